@@ -1,0 +1,55 @@
+"""Calls a checker and turns whatever it does into a share of the points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from numbers import Real
+from typing import NamedTuple, NoReturn
+
+from checkers.errors import WrongAnswer
+from checkers.reader import Reader
+
+
+class Outcome(NamedTuple):
+    share: float
+    message: str
+
+
+class JuryFault(Exception):
+    """The input, the answer or the checker is at fault, not the submission."""
+
+
+class AnswerNeeded(Exception):
+    """The checker read an answer that was not supplied."""
+
+
+class _AbsentAnswer(Reader):
+    """Has none of a reader's state, so that every kind of read ends up in `__getattr__`."""
+
+    def __init__(self) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise AnswerNeeded("the checker reads the jury's answer, and none was supplied")
+
+
+def apply_check(
+    check: Callable[[Reader, Reader, Reader], object], given: bytes, output: bytes, answer: bytes | None
+) -> Outcome:
+    """Every exception but WrongAnswer propagates: none of them is the submission's doing."""
+    output_reader = Reader(output, "output", WrongAnswer)
+    answer_reader = _AbsentAnswer() if answer is None else Reader(answer, "answer", JuryFault)
+    try:
+        share = _as_share(check(Reader(given, "input", JuryFault), output_reader, answer_reader))
+        output_reader.end()
+    except WrongAnswer as error:
+        return Outcome(0.0, str(error) or "the checker rejected the output")
+    return Outcome(share, "" if share == 1 else f"the checker gave {share * 100:g}% of the points")
+
+
+def _as_share(returned: object) -> float:
+    if returned is None:
+        return 1.0
+    if isinstance(returned, Real) and not isinstance(returned, bool) and returned <= 1 and not returned < 0:
+        return float(returned)
+    raise JuryFault(f"the checker returned {returned!r:.60}; expected None or a number from 0 to 1")

@@ -1,0 +1,101 @@
+"""Checkers that compare the output with the jury's answer, as bytes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from io import BytesIO
+from itertools import chain, islice, zip_longest
+from types import MappingProxyType
+
+from checkers.errors import WrongAnswer
+from checkers.reader import Reader
+from checkers.text import (
+    CHUNK_BYTES,
+    EXCERPT_BYTES,
+    TOKEN,
+    excerpt,
+    line_number,
+    parse_float,
+    token_batches,
+    token_position,
+)
+
+_ROUNDING_SLACK = 1e-15  # in binary, 0.500001 - 0.5 comes out just above 1e-6
+
+
+def tokens(given: Reader, output: Reader, answer: Reader) -> None:
+    """The same tokens in the same order, however they are spaced."""
+    _compare_tokens(output.rest(), answer.rest(), lambda got, wanted: False)
+
+
+def floats(given: Reader, output: Reader, answer: Reader, *, tolerance: float = 1e-6) -> None:
+    """Like `tokens`, but numbers may be off by `tolerance`, absolute or relative to the answer."""
+
+    def close(got: bytes, wanted: bytes) -> bool:
+        value, target = parse_float(got), parse_float(wanted)
+        if value is None or target is None:
+            return False
+        return abs(value - target) <= (tolerance + _ROUNDING_SLACK) * max(1.0, abs(target))
+
+    _compare_tokens(output.rest(), answer.rest(), close)
+
+
+def lines(given: Reader, output: Reader, answer: Reader) -> None:
+    """The same lines, apart from whitespace at their ends and blank lines after the last."""
+    printed, expected = output.rest(), answer.rest()
+    if printed == expected:
+        return
+    pairs = zip_longest(map(bytes.rstrip, BytesIO(printed)), map(bytes.rstrip, BytesIO(expected)))
+    for number, (got, wanted) in enumerate(pairs, 1):
+        if got != wanted and (got or wanted):
+            raise WrongAnswer(f"line {number}: " + _contrast(got, wanted, quote="'"))
+
+
+def exact(given: Reader, output: Reader, answer: Reader) -> None:
+    """The same bytes."""
+    printed, expected = output.rest(), answer.rest()
+    if printed == expected:
+        return
+    offset = _common_prefix_length(printed, expected)
+    start = printed.rfind(b"\n", 0, offset) + 1
+    got, wanted = (data[start : data.find(b"\n", start) + 1 or None] or None for data in (printed, expected))
+    position = f"line {line_number(printed, offset)}, byte {offset - start + 1}"
+    raise WrongAnswer(f"{position}: " + _contrast(got, wanted, quote="'"))
+
+
+STANDARD: Mapping[str, Callable[..., None]] = MappingProxyType(
+    {"tokens": tokens, "lines": lines, "exact": exact, "floats": floats}
+)
+
+
+def _compare_tokens(printed: bytes, expected: bytes, close: Callable[[bytes, bytes], bool]) -> None:
+    if printed == expected:
+        return
+    for index, (got, wanted) in enumerate(zip_longest(_tokens_of(printed), _tokens_of(expected))):
+        if got != wanted and not (got and wanted and close(got, wanted)):
+            match = next(islice(TOKEN.finditer(printed), index, None), None)
+            offset = match.start() if match else len(printed.rstrip())
+            raise WrongAnswer(f"{token_position(printed, offset)}: {_contrast(got, wanted)}")
+
+
+def _tokens_of(data: bytes) -> Iterator[bytes]:
+    return chain.from_iterable(token_batches(data, 0, len(data)))
+
+
+def _contrast(got: bytes | None, wanted: bytes | None, quote: str = "") -> str:
+    """Shows both sides around their first difference. None is a side that has run out."""
+    common = _common_prefix_length(got or b"", wanted or b"")
+    start = 0 if common < EXCERPT_BYTES else common - EXCERPT_BYTES // 2
+
+    def show(side: bytes | None) -> str:
+        return "the end of the output" if side is None else quote + excerpt(side, start) + quote
+
+    return f"expected {show(wanted)}, got {show(got)}"
+
+
+def _common_prefix_length(left: bytes, right: bytes) -> int:
+    length, shorter = 0, min(len(left), len(right))
+    for step in (CHUNK_BYTES, 1):
+        while length + step <= shorter and left[length : length + step] == right[length : length + step]:
+            length += step
+    return length
