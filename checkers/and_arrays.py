@@ -1,0 +1,36 @@
+"""Random arrays in the shapes that trip up solvers of the AND problems."""
+
+from __future__ import annotations
+
+from random import Random
+
+SHAPES = ("dense", "rare", "nearly-full", "equal")
+
+
+def random_array(rng: Random, n: int, max_value: int, shape: str | None) -> list[int]:
+    """n values from 0 to `max_value`. A named shape uses every bit; otherwise shape and width are drawn too."""
+    full_width = width = max_value.bit_length()
+    if shape is None:
+        shape = rng.choice(SHAPES)
+        width = min(rng.randint(1, full_width * 3 // 2), full_width)
+    top = min((1 << width) - 1, max_value)
+    if shape == "dense":
+        return [rng.randint(0, top) for _ in range(n)]
+    if shape == "equal":
+        return [rng.choice((0, top, rng.randint(0, top)))] * n
+    if shape == "rare":
+        values = _rare_bits(rng, n, width)
+    elif shape == "nearly-full":
+        values = [value ^ ((1 << width) - 1) for value in _rare_bits(rng, n, width)]
+    else:
+        raise ValueError(f"unknown shape {shape!r}; expected one of {', '.join(SHAPES)}")
+    return [value if value <= max_value else value ^ (1 << (width - 1)) for value in values]
+
+
+def _rare_bits(rng: Random, n: int, width: int) -> list[int]:
+    """Gives each bit to at most two elements, often the first or the last, where loop bounds go wrong."""
+    values = [0] * n
+    for bit in range(width):
+        for _ in range(rng.choice((0, 1, 2, 2))):
+            values[rng.choice((0, n - 1, rng.randrange(n)))] |= 1 << bit
+    return values
