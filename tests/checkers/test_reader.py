@@ -105,7 +105,7 @@ def test_a_flood_of_digits_fails_quickly():
 def test_tokens_survive_chunk_boundaries(padding):
     values = list(range(100_000, 100_000 + CHUNK_BYTES))
     source = reader(b" " * (CHUNK_BYTES + padding) + " ".join(map(str, values)).encode())
-    assert source.ints(len(values) - 1) + [source.int()] == values
+    assert [*source.ints(len(values) - 1), source.int()] == values
 
 
 def test_memory_stays_near_the_size_of_the_data():
@@ -146,8 +146,28 @@ def test_rows():
 
 @pytest.mark.parametrize(
     "data",
-    [b"", b"\n", b"1 2", b"1 2\r\n", b" 1 2\n", b"1 2 \n", b"1  2\n", b"1\t2\n", b"1\n2\n", b"1 2 3\n", b"\n1 2\n"]
-    + [b"01 2\n", b"1 00\n", b"-0 2\n", b"-01 2\n", b"+1 2\n", b"1 -\n", b"1 10\n", b"1 -10\n", b"1 \n2\n"],
+    [
+        b"",
+        b"\n",
+        b"1 2",
+        b"1 2\r\n",
+        b" 1 2\n",
+        b"1 2 \n",
+        b"1  2\n",
+        b"1\t2\n",
+        b"1\n2\n",
+        b"1 2 3\n",
+        b"\n1 2\n",
+        b"01 2\n",
+        b"1 00\n",
+        b"-0 2\n",
+        b"-01 2\n",
+        b"+1 2\n",
+        b"1 -\n",
+        b"1 10\n",
+        b"1 -10\n",
+        b"1 \n2\n",
+    ],
 )
 def test_rows_are_strict(data):
     assert re.match("output line 1[:,]", message_of(reader(data).row, 2, -9, 9))

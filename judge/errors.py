@@ -1,0 +1,21 @@
+"""Whose fault it is. The command line turns these into a message and an exit status."""
+
+from collections.abc import Iterable
+
+
+class UsageError(Exception):
+    """The user's mistake. The message names the file, the place and the remedy."""
+
+
+class JudgeError(Exception):
+    """The problem or the judge is at fault, never the contestant."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, or else all of them."""
+    import difflib
+
+    choices = sorted(known)
+    if close := difflib.get_close_matches(word, choices, n=1):
+        return f"did you mean '{close[0]}'?"
+    return f"choose from {', '.join(choices[:20])}{', ...' * (len(choices) > 20)}"
