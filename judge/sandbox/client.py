@@ -1,0 +1,112 @@
+"""The judge's handle on one fork server."""
+
+import contextlib
+import os
+import socket
+import sys
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+
+from msgspec.structs import asdict
+
+from judge.errors import JudgeError
+from judge.sandbox.command import Command, RunResult
+from judge.sandbox.server import wire
+
+_BOOT = "import sys; sys.path.append(sys.argv[1]); from judge.sandbox.server.main import main; main()"
+_IMPORT_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+
+class Sandbox:
+    """Runs one command at a time. Only `cancel` and `interrupt` may be called from another thread."""
+
+    def __init__(self, contained: bool, forks: bool) -> None:
+        self._channel, theirs = socket.socketpair()
+        self._sending = threading.Lock()
+        self.broken = False
+        with theirs:
+            self._pid = os.posix_spawn(
+                sys.executable,
+                [sys.executable, "-I", "-S", "-X", "utf8", "-c", _BOOT, _IMPORT_ROOT],
+                {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"},
+                file_actions=[
+                    (os.POSIX_SPAWN_DUP2, theirs.fileno(), 0),
+                    (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+                ],
+                setpgroup=0,  # Ctrl-C is for the judge, which then closes the channel
+            )
+        self._send((temporary_folder(), contained, forks))
+
+    @property
+    def scratch(self) -> str:
+        """The working folder, which keeps a program's files until the next one starts."""
+        return self._greeting[0]
+
+    @property
+    def features(self) -> frozenset[str]:
+        """Which of `landlock`, `seccomp` and `proc` are in use."""
+        return frozenset(self._greeting[1])
+
+    def run(self, command: Command, fds: Sequence[int]) -> RunResult:
+        self.start(command, fds)
+        return self.wait()
+
+    def start(self, command: Command, fds: Sequence[int]) -> None:
+        """`fds` are its input, its output, and any more that it gets from descriptor 3 on."""
+        if self.scratch:
+            self._send(asdict(command), fds)
+
+    def wait(self) -> RunResult:
+        reply = self._receive()
+        if not isinstance(reply, dict):
+            raise JudgeError(str(reply))
+        return RunResult(**reply)
+
+    def cancel(self) -> None:
+        with contextlib.suppress(JudgeError):
+            self._send(None)
+
+    def interrupt(self) -> None:
+        """Ends the server, and with it whatever it is running."""
+        with contextlib.suppress(OSError):
+            self._channel.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self.interrupt()
+        self._channel.close()
+        with contextlib.suppress(ChildProcessError):
+            os.waitpid(self._pid, 0)
+        if self.broken and "_greeting" in vars(self):
+            import shutil
+
+            shutil.rmtree(self.scratch, ignore_errors=True)
+
+    @cached_property
+    def _greeting(self) -> tuple[str, list[str]]:
+        greeting = self._receive()
+        assert isinstance(greeting, tuple)
+        return greeting
+
+    def _send(self, message: object, fds: Sequence[int] = ()) -> None:
+        try:
+            with self._sending:
+                wire.send(self._channel, message, fds)
+        except OSError as error:
+            raise self._lost() from error
+
+    def _receive(self) -> object:
+        try:
+            return wire.receive(self._channel)[0]
+        except (EOFError, OSError) as error:
+            raise self._lost() from error
+
+    def _lost(self) -> JudgeError:
+        self.broken = True
+        return JudgeError("the process that runs programs for the judge ended unexpectedly")
+
+
+def temporary_folder() -> str:
+    """As `tempfile.gettempdir`, without that module's import time."""
+    chosen = os.environ.get("TMPDIR", "")
+    return os.path.abspath(chosen) if os.access(chosen, os.W_OK | os.X_OK) else "/tmp"

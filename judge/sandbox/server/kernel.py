@@ -1,0 +1,73 @@
+"""The Linux calls that Python does not wrap."""
+
+import ctypes
+import os
+
+from judge.sandbox.server.syscalls import Syscalls
+
+SIGKILL = 9
+PR_SET_PDEATHSIG = 1
+PR_SET_DUMPABLE = 4
+PR_SET_CHILD_SUBREAPER = 36
+PR_SET_NO_NEW_PRIVS = 38
+_SIGCHLD = 17
+_AT_FDCWD = -100
+_CAPABILITY_VERSION_3 = 0x20080522
+
+
+class Kernel:
+    """Makes system calls by name.
+
+    Installing a seccomp filter costs more than starting a program, so the server installs it once, on itself, and
+    every child inherits it. The server's own calls pass because their unused sixth argument carries `password`,
+    which `exec` erases from a child along with the rest of its memory.
+    """
+
+    def __init__(self) -> None:
+        self.syscalls = Syscalls.here()
+        self.known = bool(self.syscalls.number)
+        self.password = int.from_bytes(os.urandom(8)) >> 1
+        self._syscall = ctypes.PyDLL(None, use_errno=True).syscall
+        self._syscall.restype = ctypes.c_long
+        self._syscall.argtypes = [ctypes.c_void_p] * 7
+
+    def call(self, name: str, a: object = 0, b: object = 0, c: object = 0, d: object = 0) -> int:
+        result: int = self._syscall(self.syscalls.number[name], a, b, c, d, 0, self.password)
+        if result < 0:
+            code = ctypes.get_errno()
+            raise OSError(code, f"{name}: {os.strerror(code)}")
+        return result
+
+    def prctl(self, option: int, value: int) -> None:
+        if self.known:
+            self.call("prctl", option, value)
+
+    def drop_capabilities(self) -> None:
+        """Root keeps its uid, since interpreters may live in its home, but none of its powers."""
+        self.call("prctl", PR_SET_NO_NEW_PRIVS, 1)
+        self.call("capset", (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0), bytes(24))
+
+    def fork(self) -> int:
+        return self.call("clone", _SIGCHLD) if self.known else os.fork()
+
+    def lead_session(self) -> None:
+        if self.known:
+            self.call("setsid")
+        else:
+            os.setsid()
+
+    def kill(self, target: int) -> None:
+        """Kills a process, or a group if negative, unless it has gone already."""
+        try:
+            if self.known:
+                self.call("kill", target, SIGKILL)
+            else:
+                os.kill(target, SIGKILL)
+        except (ProcessLookupError, PermissionError):  # macOS answers EPERM for a group of zombies
+            return
+
+    def unlock(self, folder: str) -> None:
+        if self.known:
+            self.call("fchmodat", _AT_FDCWD, os.fsencode(folder), 0o700)
+        else:
+            os.chmod(folder, 0o700)

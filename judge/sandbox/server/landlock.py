@@ -1,0 +1,77 @@
+"""Landlock: the list of files that a program may open."""
+
+import errno
+import os
+import stat
+import struct
+
+from judge.sandbox.server.kernel import Kernel
+
+SCOPES_SIGNALS = 6  # the first version that does
+
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(6))
+_MAKE_DIR, _MAKE_REG, _MAKE_SYM, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 12, 1 << 13, 1 << 14
+_READ = _EXECUTE | _READ_FILE | _READ_DIR
+_WRITE = _READ | _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_REG | _MAKE_SYM | _REFER | _TRUNCATE
+_APPLY_TO_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+_RIGHTS_IN_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
+_TCP = _SOCKETS_AND_SIGNALS = 0b11
+_QUERY_VERSION = _PATH_BENEATH = 1
+
+
+def usable_version(kernel: Kernel) -> int:
+    """0 where Landlock is absent, switched off, or blocked by a container's filter."""
+    if not kernel.known:
+        return 0
+    try:
+        version = kernel.call("landlock_create_ruleset", 0, 0, _QUERY_VERSION)
+    except OSError:
+        return 0
+    try:
+        kernel.call("landlock_restrict_self", -1)
+    except OSError as error:
+        return version if error.errno == errno.EBADF else 0
+    return 0
+
+
+class Landlock:
+    """Keeps the latest ruleset, since consecutive runs are mostly of one program."""
+
+    def __init__(self, kernel: Kernel, version: int, scratch: str) -> None:
+        self._kernel = kernel
+        self._version = version
+        self._scratch = scratch
+        self._handled = (1 << _RIGHTS_IN_VERSION.get(version, 16)) - 1
+        self._paths: object = None
+        self._ruleset = -1
+
+    def prepare(self, readable: tuple[str, ...], listable: tuple[str, ...]) -> None:
+        if self._paths == (readable, listable):
+            return
+        network = _TCP if self._version >= 4 else 0
+        scoped = _SOCKETS_AND_SIGNALS if self._version >= SCOPES_SIGNALS else 0
+        attributes = struct.pack("QQQ", self._handled, network, scoped)
+        if self._ruleset >= 0:
+            os.close(self._ruleset)
+        self._paths, self._ruleset = None, -1
+        self._ruleset = self._kernel.call("landlock_create_ruleset", attributes, len(attributes))
+        for paths, rights in ((readable, _READ), (listable, _READ_DIR), ((self._scratch, os.devnull), _WRITE)):
+            for path in paths:
+                self._allow(path, rights)
+        self._paths = (readable, listable)
+
+    def enter(self) -> None:
+        self._kernel.call("landlock_restrict_self", self._ruleset)
+
+    def _allow(self, path: str, rights: int) -> None:
+        try:
+            fd = os.open(path, os.O_PATH)
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            return
+        try:
+            if not stat.S_ISDIR(os.fstat(fd).st_mode):
+                rights &= _APPLY_TO_FILES
+            rule = struct.pack("=Qi", rights & self._handled, fd)
+            self._kernel.call("landlock_add_rule", self._ruleset, _PATH_BENEATH, rule)
+        finally:
+            os.close(fd)

@@ -1,0 +1,64 @@
+"""The server's loop. It ends, and cleans up, when the judge's end of the channel closes for any reason."""
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import os
+import sys
+import types
+
+from judge.sandbox.server import wire
+from judge.sandbox.server.kernel import Kernel
+from judge.sandbox.server.launcher import Launcher
+from judge.sandbox.server.scratch import Scratch
+from judge.sandbox.server.watch import Watch
+
+_CHILD_FDS = 8
+
+
+def main() -> None:
+    """The channel arrives as standard input."""
+    # Occupying the low numbers keeps every later descriptor clear of those that a child's files move to.
+    while os.dup(0) < _CHILD_FDS:
+        pass
+    channel = _socket.socket(fileno=os.dup(0))
+    for ending in (_signal.SIGTERM, _signal.SIGHUP, _signal.SIGINT):
+        _signal.signal(ending, lambda *_: sys.exit())
+    _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
+    _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
+    try:
+        (temporary, contained, forks), _ = wire.receive(channel)
+        kernel = Kernel()
+        scratch = Scratch(kernel, temporary)
+        try:
+            _serve(channel, Launcher(kernel, scratch.path, contained, forks), scratch)
+        finally:
+            scratch.remove()
+    except (EOFError, ConnectionError):
+        pass
+    os._exit(0)  # the judge waits for this, and there is nothing to flush
+
+
+def _serve(channel: _socket.socket, launcher: Launcher, scratch: Scratch) -> None:
+    child_signals, wake = os.pipe()
+    os.set_blocking(wake, False)
+    _signal.signal(_signal.SIGCHLD, lambda *_: None)
+    _signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+    wire.send(channel, (scratch.path, sorted(launcher.features)))
+    while True:
+        request, fds = wire.receive(channel)
+        if request is None:  # a cancellation, which has done its work or came too late
+            continue
+        command = types.SimpleNamespace(**request)
+        try:
+            try:
+                scratch.fill(command.files)
+                command.files = request = None  # a child would be charged for them
+                watch = Watch(launcher, scratch, command, fds)  # type: ignore[arg-type]
+            finally:
+                for fd in fds:
+                    os.close(fd)
+        except OSError as error:
+            wire.send(channel, f"cannot start {command.argv[0]}: {error}")
+            continue
+        result = watch.finish(channel.fileno(), child_signals)
+        wire.send(channel, launcher.failure() or result)

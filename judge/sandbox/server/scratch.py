@@ -1,0 +1,62 @@
+"""The one folder in which a program may write."""
+
+import os
+
+from judge.sandbox.server.kernel import Kernel
+
+_LEAST_ENTRY_BYTES = 32 << 10  # so that the size limit also bounds the number of files
+_BEYOND_ANY_LIMIT = 1 << 62
+
+
+class Scratch:
+    def __init__(self, kernel: Kernel, parent: str) -> None:
+        self._kernel = kernel
+        self.path = os.path.join(os.path.realpath(parent), f"judge-{os.urandom(8).hex()}")
+        os.mkdir(self.path, 0o700)
+        os.chdir(self.path)
+
+    def fill(self, files: "tuple[tuple[str, bytes | None], ...]") -> None:
+        """Leaves it holding only `files`, where None makes a folder."""
+        self._empty()
+        for name, content in files:
+            os.makedirs(name if content is None else os.path.dirname(name) or ".", exist_ok=True)
+            if content is not None:
+                with open(os.open(name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o700), "wb") as file:
+                    file.write(content)
+
+    def size(self) -> int:
+        total, folders = 0, [self.path]
+        while folders:
+            try:
+                for entry in list(os.scandir(folders.pop())):
+                    try:
+                        total += max(entry.stat(follow_symlinks=False).st_size, _LEAST_ENTRY_BYTES)
+                    except FileNotFoundError:
+                        continue
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError:  # locked or nested too deep to measure, so it could hide anything
+                return _BEYOND_ANY_LIMIT
+        return total
+
+    def remove(self) -> None:
+        self._empty()
+        os.rmdir(self.path)
+
+    def _empty(self) -> None:
+        """Works by lifting subfolders to the top, so that no depth defeats it."""
+        while entries := list(os.scandir(self.path)):
+            for entry in entries:
+                if not entry.is_dir(follow_symlinks=False):
+                    os.unlink(entry)
+                    continue
+                self._kernel.unlock(entry.path)
+                for inner in list(os.scandir(entry)):
+                    if inner.is_dir(follow_symlinks=False):
+                        self._kernel.unlock(inner.path)
+                        os.rename(inner, os.path.join(self.path, os.urandom(8).hex()))
+                    else:
+                        os.unlink(inner)
+                os.rmdir(entry)

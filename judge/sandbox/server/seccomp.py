@@ -1,0 +1,115 @@
+"""The system call filter: an allow-list, with a few calls referred to the server."""
+
+import ctypes
+import errno
+import os
+import struct
+
+from judge.sandbox.server.kernel import PR_SET_PDEATHSIG, SIGKILL, Kernel
+from judge.sandbox.server.syscalls import Syscalls
+
+CLONE_THREAD = 0x10000
+MAP_SHARED = 0x1
+
+_LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x45, 0x06
+_NUMBER, _ARCH, _ARGUMENTS = 0, 4, 16
+_SET_MODE_FILTER, _WITH_LISTENER = 1, 8
+_FIRST_RECENT_CALL = 424  # libraries try these, and fall back on ENOSYS alone
+
+_CLONE_FILES = 0x400
+_CLONE_ESCAPES = 0x7E028000  # every new namespace, and CLONE_PARENT
+_MAP_ANONYMOUS, _MAP_NORESERVE, _PROT_WRITE = 0x20, 0x4000, 0x2
+_SOCK_STREAM, _SOCK_SEQPACKET = 1, 5  # a datagram socket could send to any address
+_IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # isatty, window size, bytes waiting, fd flags
+_FCNTLS = (0, 1, 2, 3, 4, 5, 6, 7, 1030, 1032)  # duplicates, flags, locks, reading a pipe's size
+_PRCTLS = (2, 3, 15, 16, 0x53564D41)  # two reads, thread names, mapping names
+
+Code = list[bytes]
+
+
+def _op(code: int, value: int, if_true: int = 0, if_false: int = 0) -> Code:
+    return [struct.pack("HBBI", code, if_true, if_false, value)]
+
+
+def _fail(code: int) -> Code:
+    return _op(_RETURN, 0x50000 | code)
+
+
+def _when(test: int, value: int, then: Code) -> Code:
+    return _op(test, value, 0, len(then)) + then
+
+
+def _argument(index: int, high_half: bool = False) -> Code:
+    return _op(_LOAD, _ARGUMENTS + 8 * index + 4 * high_half)
+
+
+_ALLOW, _REFER, _KILL = _op(_RETURN, 0x7FFF0000), _op(_RETURN, 0x7FC00000), _op(_RETURN, 0x80000000)
+_REFUSE, _PRETEND = _fail(errno.EPERM), _fail(0)
+
+
+def _allow_among(values: "tuple[int, ...]") -> Code:
+    return [line for value in values for line in _when(_IF_EQUAL, value, _ALLOW)]
+
+
+def _open_rule(flags: int) -> Code:
+    """Before its third version, Landlock lets a read-only open truncate."""
+    return _argument(flags) + _op(_AND, os.O_TRUNC | os.O_ACCMODE) + _when(_IF_EQUAL, os.O_TRUNC, _REFUSE) + _ALLOW
+
+
+def _mmap_rule(refereed: bool) -> Code:
+    """Shared anonymous memory can hide from resident size, and a huge request explains a crash."""
+    if not refereed:
+        return _ALLOW
+    hideable = MAP_SHARED | _MAP_ANONYMOUS
+    huge = _argument(1, True) + _when(_IF_AT_LEAST, 1, _REFER) + _argument(1) + _when(_IF_AT_LEAST, 1 << 30, _REFER)
+    return [
+        *_argument(3), *_op(_AND, hideable), *_when(_IF_EQUAL, hideable, _REFER),
+        *_argument(3), *_when(_IF_ANY_BIT, _MAP_NORESERVE, _ALLOW),
+        *_argument(2), *_when(_IF_ANY_BIT, _PROT_WRITE, huge), *_ALLOW,
+    ]  # fmt: skip
+
+
+def _rules(forks: bool, refereed: bool, signals_scoped: bool) -> dict[str, Code]:
+    # A referred call can fail with EINTR, which shells do not expect of fork; so their tasks are polled instead.
+    counted = refereed and not forks
+    process = _ALLOW if forks else _REFER if refereed else _REFUSE
+    thread = _when(_IF_ANY_BIT, _CLONE_FILES, _REFER if counted else _ALLOW) + _REFUSE
+    signal = _ALLOW if signals_scoped else _REFER if refereed else _REFUSE
+    metadata = _PRETEND if forks else _REFUSE  # build tools give up when they cannot set a mode or a date
+    dying_with_parent = _when(_IF_EQUAL, PR_SET_PDEATHSIG, _argument(1) + _allow_among((SIGKILL,)) + _REFUSE)
+    clone = _when(_IF_ANY_BIT, _CLONE_ESCAPES, _REFUSE) + _when(_IF_ANY_BIT, CLONE_THREAD, thread) + process
+    return {
+        "clone": _argument(0) + clone,
+        **dict.fromkeys(("fork", "vfork"), process),
+        **dict.fromkeys(("kill", "tkill", "tgkill"), signal),
+        **dict.fromkeys(("chmod", "fchmod", "fchmodat", "utimensat"), metadata),
+        "mmap": _mmap_rule(refereed),
+        "open": _open_rule(1),
+        "openat": _open_rule(2),
+        "ioctl": _argument(1) + _allow_among(_IOCTLS) + _fail(errno.ENOTTY),
+        "fcntl": _argument(1) + _allow_among(_FCNTLS) + _fail(errno.EINVAL),
+        "prctl": _argument(0) + _allow_among(_PRCTLS) + dying_with_parent + _fail(errno.EINVAL),
+        "prlimit64": _argument(0) + _allow_among((0,)) + _REFUSE,
+        "socketpair": _argument(1) + _op(_AND, 0xF) + _allow_among((_SOCK_STREAM, _SOCK_SEQPACKET)) + _REFUSE,
+        "fallocate": _fail(errno.EOPNOTSUPP),  # it can pass the file size limit
+    }
+
+
+def assemble(syscalls: Syscalls, password: int, forks: bool, refereed: bool, signals_scoped: bool) -> bytes:
+    code = _op(_LOAD, _ARCH) + _op(_IF_EQUAL, syscalls.audit_arch, 1) + _KILL
+    # These come first so that the kernel can see that they need no arguments, and skip the filter for them.
+    code += _op(_LOAD, _NUMBER) + _allow_among(tuple(syscalls.harmless.values()))
+    code += _argument(5) + _when(_IF_EQUAL, password & 0xFFFFFFFF, _argument(5, True) + _allow_among((password >> 32,)))
+    code += _op(_LOAD, _NUMBER)
+    for name, rule in _rules(forks, refereed, signals_scoped).items():
+        if name in syscalls.number:
+            code += _when(_IF_EQUAL, syscalls.number[name], rule)
+    return b"".join(code + _when(_IF_AT_LEAST, _FIRST_RECENT_CALL, _fail(errno.ENOSYS)) + _REFUSE)
+
+
+def install(kernel: Kernel, forks: bool, refereed: bool, signals_scoped: bool) -> int:
+    """Filters this process and all its children. Returns the descriptor on which referred calls arrive."""
+    code = assemble(kernel.syscalls, kernel.password, forks, refereed, signals_scoped)
+    buffer = ctypes.create_string_buffer(code)
+    program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
+    return kernel.call("seccomp", _SET_MODE_FILTER, _WITH_LISTENER if refereed else 0, program)

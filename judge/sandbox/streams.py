@@ -1,0 +1,43 @@
+"""Nameless files for a program's input and output."""
+
+import fcntl
+import os
+from typing import BinaryIO
+
+
+def blank() -> BinaryIO:
+    if hasattr(os, "memfd_create"):
+        return open(os.memfd_create("stream", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING), "r+b", buffering=0)
+    import tempfile
+
+    return tempfile.TemporaryFile(buffering=0)
+
+
+def holding(data: bytes) -> BinaryIO:
+    stream = blank()
+    view = memoryview(data)
+    while view:
+        view = view[stream.write(view) :]
+    return _sealed(stream)
+
+
+def copy_of(path: str) -> BinaryIO:
+    """A program could learn the real file's path, and from that the size of the answer beside it."""
+    with open(path, "rb", buffering=0) as original:
+        if not hasattr(os, "memfd_create"):
+            return holding(original.read())
+        stream = blank()
+        while os.sendfile(stream.fileno(), original.fileno(), None, 1 << 30):
+            pass
+    return _sealed(stream)
+
+
+def contents(stream: BinaryIO, most: int) -> bytes:
+    return os.pread(stream.fileno(), min(most, os.fstat(stream.fileno()).st_size), 0)
+
+
+def _sealed(stream: BinaryIO) -> BinaryIO:
+    stream.seek(0)
+    if hasattr(os, "memfd_create"):
+        fcntl.fcntl(stream, fcntl.F_ADD_SEALS, fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK)
+    return stream
