@@ -1,0 +1,1 @@
+"""Languages, which are data, and the programs written in them."""

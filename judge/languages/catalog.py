@@ -1,0 +1,105 @@
+"""The known languages: ours, changed and extended by the user's file."""
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from judge.errors import UsageError, suggestion
+from judge.model.problem import Source
+from judge.yamlfile import Mebibytes, YamlFile
+
+Words = Annotated[tuple[str, ...], Meta(min_length=1)]
+_FORMAT = 1
+
+
+class Locate(Struct, frozen=True, forbid_unknown_fields=True):
+    """Asks a tool, which may be a version manager's shim, where it really is and which folders it needs."""
+
+    command: Words
+    pattern: str = "^(/.*)$"
+    tool: str = "{found}"
+
+
+class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    id: str
+    name: str
+    extensions: Words
+    tool: Words
+    install: str = "install it"
+    locate: Locate | None = None
+    version: Words = ("{tool}", "--version")
+    build: tuple[str, ...] = ()
+    run: Words
+    entries: tuple[str, ...] = ("main",)
+    jvm: bool = False
+    env: dict[str, str] = {}
+    reads: tuple[str, ...] = ()
+    runtime_memory: Mebibytes | None = None
+    out_of_memory: str | None = None
+    hello: str | None = None
+
+    def __post_init__(self) -> None:
+        for pattern in (self.out_of_memory, self.locate and self.locate.pattern):
+            try:
+                re.compile(pattern or "")
+            except re.error as error:
+                raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+
+
+def extension(name: str) -> str:
+    return os.path.splitext(name)[1].lower()
+
+
+class Catalog:
+    def __init__(self, user_file: Path | None = None, python: Path | None = None) -> None:
+        self.languages: dict[str, Language] = {}
+        written: dict[str, dict[str, Any]] = {}
+        for path in filter(None, (Path(__file__).with_name("languages.yaml"), user_file or _default_user_file())):
+            file = YamlFile(path)
+            entries = file.convert(dict[str, Any], file.data)
+            if entries.pop("format", _FORMAT) != _FORMAT:
+                file.fail(("format",), f"this judge reads format {_FORMAT}; upgrade it")
+            for name, entry in entries.items():
+                changes = file.convert(dict[str, Any], entry, (name,))
+                if isinstance(changes.get("tool"), str):
+                    changes["tool"] = [changes["tool"]]
+                written[name] = {"name": name, **written.get(name, {}), **changes, "id": name}
+                if python and name == "python":
+                    written[name] |= {"tool": [str(python)], "install": "check the path given to --python"}
+                self.languages[name] = file.convert(Language, written[name], (name,))
+
+    @property
+    def extensions(self) -> frozenset[str]:
+        return frozenset(each for language in self.languages.values() for each in language.extensions)
+
+    def named(self, name: str) -> Language:
+        if name not in self.languages:
+            raise UsageError(f"unknown language '{name}'; {suggestion(name, self.languages)}")
+        return self.languages[name]
+
+    def of(self, source: Source) -> Language:
+        """The first language that covers all the code in `source`, unless it names one."""
+        if source.language:
+            return self.named(source.language)
+        names = [source.entry] if source.entry else [name for name, _ in source.files]
+        present = {extension(name) for name in names} & self.extensions
+        for language in self.languages.values():
+            if present and present.issubset(language.extensions):
+                return language
+        if present:
+            raise UsageError(f"{source.name}: mixes {' and '.join(sorted(present))} files; choose with --lang")
+        found = f"the extension '{extension(names[0])}'" if len(names) == 1 else "any file in it"
+        raise UsageError(
+            f"{source.name}: no known language has {found}; name one with --lang ({', '.join(self.languages)}), "
+            "or add it to a --languages file"
+        )
+
+
+def _default_user_file() -> Path | None:
+    if named := os.environ.get("JUDGE_LANGUAGES"):
+        return Path(named)
+    path = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "judge", "languages.yaml")
+    return path if os.path.isfile(path) else None

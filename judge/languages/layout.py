@@ -1,0 +1,88 @@
+"""Arranges a program's files as its compiler wants them."""
+
+import os
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from judge import text
+from judge.errors import UsageError
+from judge.languages import jvm
+from judge.languages.catalog import Language, extension
+from judge.model.problem import Source
+
+_HEADERS = (".h", ".hpp", ".hh")
+_DECLARES_ENCODING = rb"\A(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?!utf-?8)[-\w.]+"
+# In Shift JIS, Big5 and GBK a character can end with the byte of a backslash, which would join the next line on.
+_FALSE_CONTINUATION = rb"(?m)(//.*[\x81-\xfe])\\$"
+
+
+class Layout(Struct, frozen=True):
+    """Holds nothing of what a single file was called, so that equal programs are equal."""
+
+    files: tuple[tuple[str, bytes], ...]
+    sources: tuple[str, ...]
+    entry: str
+
+
+def lay_out(source: Source, language: Language) -> Layout:
+    files, code = {}, {}
+    alone = len(source.files) == 1
+    for name, content in source.files:
+        stem, suffix = os.path.splitext(name)[0], extension(name)
+        if alone or suffix in language.extensions:
+            content = _as_utf8(content)
+            suffix = suffix if suffix in language.extensions else language.extensions[0]
+            stem = "main" if alone else stem
+            if suffix == ".java" and (public := jvm.public_type(content)):
+                wanted = os.path.join(os.path.dirname(name), public)
+                stem = stem if wanted + suffix in code else wanted
+            code[stem + suffix] = content
+        else:
+            files[name] = _as_utf8(content) if suffix in _HEADERS else content
+    if not code:
+        raise UsageError(f"{source.name}: holds no {language.name} file ({', '.join(language.extensions)})")
+    return Layout(tuple(sorted((files | code).items())), tuple(sorted(code)), _entry(source, language, code))
+
+
+def _as_utf8(content: bytes) -> bytes:
+    content = text.clean(content)
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        if not re.match(_DECLARES_ENCODING, content, re.IGNORECASE):
+            return text.decode(re.sub(_FALSE_CONTINUATION, rb"\1", content)).encode()
+    return content
+
+
+def _entry(source: Source, language: Language, code: dict[str, bytes]) -> str:
+    if language.jvm:  # the compiled classes will tell
+        return source.entry or ""
+    if len(code) == 1:
+        return next(iter(code))
+    if not any("{entry}" in word for word in (*language.build, *language.run)):
+        return ""
+    if source.entry:
+        named = [name for name in code if name.lower() == source.entry.lower()]
+        if not named:
+            raise UsageError(f"{source.name}: holds no file {source.entry} to start from")
+        return named[0]
+    conventional = [name for name in code if _stem(name).lower() in language.entries]
+    if conventional:
+        return min(conventional, key=lambda name: name.count("/"))
+    unused = [name for name in code if not _mentioned(_stem(name), (code[other] for other in code if other != name))]
+    unused = [name for name in unused if not _stem(name).startswith(("_", "test"))]
+    if len(unused) != 1:
+        main = language.entries[0] + language.extensions[0]
+        raise UsageError(f"{source.name}: cannot tell which of its {len(code)} files to run; call that one {main}")
+    return unused[0]
+
+
+def _stem(name: str) -> str:
+    return os.path.splitext(os.path.basename(name))[0]
+
+
+def _mentioned(stem: str, contents: Iterable[bytes]) -> bool:
+    imported = re.compile(rb"\b(?:import|from|require|mod)\b.*\b" + re.escape(stem.encode()) + rb"\b")
+    return any(imported.search(content) for content in contents)

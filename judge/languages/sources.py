@@ -1,0 +1,70 @@
+"""Reads a program from a file or a folder."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from judge import text
+from judge.errors import UsageError
+from judge.model.problem import MIB, Source
+
+MOST_SOURCE_BYTES = 2 * MIB
+MOST_SOURCE_FILES = 500
+
+_LITTER = re.compile(
+    r"\..*|__MACOSX|__pycache__|node_modules|venv|cmake-build-.*|CMakeFiles|Thumbs\.db|desktop\.ini|~\$.*|#.*#"
+    r"|.*(~|\.(bak|swp|tmp|orig|pyc|class|o|obj|exe|pdb|ilk|iml|dSYM)|:Zone\.Identifier)",
+    re.IGNORECASE | re.DOTALL,
+)
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".png", ".jpg", ".jpeg", ".gif", ".mp4")
+
+
+def is_litter(name: str) -> bool:
+    """Whether an operating system, an editor or a build left it."""
+    return _LITTER.fullmatch(name) is not None
+
+
+def is_inside(path: str | Path, folder: str | Path) -> bool:
+    """Whether `path`, with every link followed, lies in `folder`, which is a real path."""
+    return (os.path.realpath(path) + "/").startswith(str(folder).rstrip("/") + "/")
+
+
+def files_under(folder: Path) -> Iterator[Path]:
+    """Its regular files, without litter, and without links that lead out of it."""
+    real = os.path.realpath(folder)
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not is_litter(name))
+        for name in sorted(names):
+            path = Path(parent, name)
+            if not is_litter(name) and path.is_file() and (not path.is_symlink() or is_inside(path, real)):
+                yield path
+
+
+def read_source(path: Path, language: str | None = None) -> Source:
+    if not os.path.exists(path):
+        raise UsageError(f"{path}: no such file or folder")
+    files = {path.name: path}
+    if path.is_dir():
+        wanted = (file for file in files_under(path) if file.suffix.lower() not in _DOCUMENTS)
+        files = {file.relative_to(path).as_posix(): file for file in wanted}
+    return Source(str(path), read_files(str(path), files), language, path=str(path))
+
+
+def read_files(name: str, paths: dict[str, Path], most_bytes: int = MOST_SOURCE_BYTES) -> tuple[tuple[str, bytes], ...]:
+    if not paths:
+        raise UsageError(f"{name}: holds no source file")
+    if len(paths) > MOST_SOURCE_FILES:
+        raise UsageError(f"{name}: holds more than {MOST_SOURCE_FILES} files, the limit; leave only the program")
+    files, left = [], most_bytes
+    for relative, path in sorted(paths.items()):
+        try:
+            with path.open("rb") as file:
+                content = file.read(left + 1)
+        except OSError as error:
+            raise UsageError(f"{path}: {error.strerror}") from None
+        left -= len(content)
+        if left < 0:
+            raise UsageError(f"{name}: larger than {text.size(most_bytes)}, the limit for a program's source")
+        files.append((os.fsencode(relative).decode(errors="replace"), content))
+    return tuple(files)

@@ -1,0 +1,118 @@
+"""Finds a language's real tool, its version, and the files that it needs."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Mapping
+
+import msgspec
+from msgspec import Struct
+
+from judge.cache import Cache, digest
+from judge.errors import UsageError
+from judge.languages.catalog import Language
+
+_PROBE_TIMEOUT_S = 60
+_SHARED_PREFIXES = ("/", "/usr", "/usr/local")
+_COMPILER_CACHES = ("ccache", "sccache", "distcc")  # they need their own folders, and we cache builds anyway
+
+
+class MissingToolchain(UsageError):
+    pass
+
+
+class _Probe(Struct, frozen=True):
+    tool: str
+    version: str
+    found: tuple[str, ...]
+
+
+class Toolchain(Struct, frozen=True):
+    language: Language
+    version: str
+    places: dict[str, str]  # the values of {tool}, {bin} and {prefix}
+    reads: tuple[str, ...]
+    key: str  # changes with anything that could change a program's behaviour
+
+
+def fill(template: str, values: Mapping[str, object]) -> str:
+    """Replaces the placeholders that it knows, and leaves every other brace alone."""
+    return re.sub(r"\{(\w+)\}", lambda match: str(values.get(match[1], match[0])), template)
+
+
+def resolve(language: Language, cache: Cache) -> Toolchain:
+    probe = _remembered_probe(language, _search(language), cache)
+    folder = os.path.dirname(probe.tool)
+    places = {"tool": probe.tool, "bin": folder, "prefix": os.path.dirname(folder)}
+    reads = [probe.tool, *(path for path in probe.found if path not in _SHARED_PREFIXES)]
+    for prefix in {places["prefix"], os.path.dirname(os.path.dirname(os.path.realpath(probe.tool)))}:
+        if prefix not in _SHARED_PREFIXES:
+            reads += [f"{prefix}/{part}" for part in ("lib", "lib64", "libexec", "include")]
+    for pattern in language.reads:
+        reads += _matches(os.path.expanduser(fill(pattern, places)))
+    # Installing a package changes the date of the folder that it goes into.
+    stamps = _stamps([probe.tool, *(path for path in probe.found if path.endswith("-packages"))])
+    return Toolchain(language, probe.version, places, tuple(reads), digest(language, probe, stamps))
+
+
+def _search(language: Language) -> str:
+    base_python = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+    names = [os.path.expanduser(fill(name, {"base_python": base_python})) for name in language.tool]
+    for name in names:
+        for path in [name] if os.sep in name else [os.path.join(folder, name) for folder in os.get_exec_path()]:
+            usable = os.path.isfile(path) and os.access(path, os.X_OK)
+            if usable and os.path.basename(os.path.realpath(path)) not in _COMPILER_CACHES:
+                return os.path.abspath(path)
+    raise MissingToolchain(f"{language.name} needs {names[0]}, which was not found; {language.install}")
+
+
+def _remembered_probe(language: Language, path: str, cache: Cache) -> _Probe:
+    key = digest(language, path, _stamps([path]))
+    try:
+        return msgspec.json.decode(cache.read("toolchains", key) or b"", type=_Probe)
+    except msgspec.DecodeError:
+        probe = _probe(language, path)
+    with open(path, "rb") as file:
+        is_script = file.read(2) == b"#!"
+    if os.path.samefile(probe.tool, path) and not is_script:  # a shim may point elsewhere next time
+        cache.write("toolchains", key, msgspec.json.encode(probe))
+    return probe
+
+
+def _probe(language: Language, tool: str) -> _Probe:
+    found: list[str] = []
+    if language.locate:
+        found = re.findall(language.locate.pattern, _ask(language, language.locate.command, tool), re.MULTILINE)
+        if not found:
+            raise MissingToolchain(f"{tool} did not say where {language.name} is installed; {language.install}")
+        tool = fill(language.locate.tool, {"found": found[0]})
+    version = _ask(language, language.version, tool).strip().partition("\n")[0]
+    return _Probe(tool, version, tuple(found))
+
+
+def _ask(language: Language, command: Iterable[str], tool: str) -> str:
+    import subprocess
+
+    argv = [fill(word, {"tool": tool}) for word in command]
+    env = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "JAVA_TOOL", "_JAVA"))}
+    try:
+        done = subprocess.run(argv, input=b"", capture_output=True, env=env, timeout=_PROBE_TIMEOUT_S)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise MissingToolchain(f"{tool} does not run ({error}); {language.install}") from None
+    said = (done.stdout + done.stderr).decode(errors="replace")
+    if done.returncode:
+        first_line = said.strip().partition("\n")[0]
+        raise MissingToolchain(f"{tool} does not work ({first_line}); {language.install}")
+    return said
+
+
+def _stamps(paths: Iterable[str]) -> list[tuple[int, int]]:
+    return [(info.st_size, info.st_mtime_ns) for info in map(os.stat, filter(os.path.exists, paths))]
+
+
+def _matches(pattern: str) -> list[str]:
+    if "*" not in pattern:
+        return [pattern]
+    import glob
+
+    return glob.glob(pattern)

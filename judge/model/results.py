@@ -1,0 +1,96 @@
+"""What judging yields."""
+
+from enum import StrEnum
+from fractions import Fraction
+
+from msgspec import Struct
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    PA = "PA"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RE = "RE"
+    CE = "CE"
+    JE = "JE"
+    SKIPPED = "SKIPPED"
+    UNJUDGED = "UNJUDGED"
+
+
+class Evidence(Struct, frozen=True, omit_defaults=True):
+    """Short excerpts from a failed test."""
+
+    input: str = ""
+    output: str = ""
+    answer: str = ""
+    stderr: str = ""
+
+
+class TestResult(Struct, frozen=True, omit_defaults=True):
+    name: str
+    verdict: Verdict
+    message: str = ""
+    time_s: float = 0.0
+    memory_kib: int = 0
+    share: float = 0.0  # of the test's points
+    borderline: bool = False  # it was close to the time limit, or the machine was busy, so it ran again alone
+    sample: bool = False
+    evidence: Evidence | None = None
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    """One submission's outcome on one problem."""
+
+    problem: str
+    submission: str
+    path: str | None = None  # how a command line names the submission
+    author: str | None = None
+    language: str | None
+    verdict: Verdict
+    message: str = ""
+    score: Fraction | None  # None when nothing could be judged
+    max_score: Fraction
+    tests: tuple[TestResult, ...] = ()
+
+    @property
+    def time_s(self) -> float:
+        return max((test.time_s for test in self.tests), default=0.0)
+
+    @property
+    def memory_kib(self) -> int:
+        return max((test.memory_kib for test in self.tests), default=0)
+
+    @property
+    def failure(self) -> TestResult | None:
+        """The test that gave the verdict."""
+        if self.verdict is Verdict.AC:
+            return None
+        return next((test for test in self.tests if (test.verdict, test.message) == (self.verdict, self.message)), None)
+
+
+class Finding(Struct, frozen=True, kw_only=True):
+    """Something wrong with a problem or a submission, with the input and output that show it."""
+
+    kind: str
+    message: str
+    problem: str
+    submission: str | None = None
+    input: str = ""
+    output: str = ""
+
+
+class Containment(Struct, frozen=True):
+    mode: str
+    enforced: tuple[str, ...]
+    missing: tuple[str, ...]
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    results: tuple[Result, ...]
+    executed: int = 0
+    reused: int = 0
+    findings: tuple[Finding, ...] = ()
+    sandbox: Containment | None = None

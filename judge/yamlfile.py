@@ -1,0 +1,150 @@
+"""Reads a YAML file into typed values, with errors that name the line."""
+
+import re
+from pathlib import Path
+from typing import Any, NoReturn, Self, TypeVar
+
+import msgspec
+import yaml
+
+from judge import text
+from judge.errors import UsageError, suggestion
+
+T = TypeVar("T")
+Place = tuple[str | int, ...]
+
+_MOST_BYTES = 1 << 20
+_MOST_DEPTH = 40
+_MOST_VALUES = 200_000
+_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+_TYPE_NAMES = {"str": "text", "int": "a whole number", "float": "a number", "object": "keys with values",
+               "array": "a list", "bool": "true or false", "null": "nothing"}  # fmt: skip
+
+
+class Quantity(float):
+    """A number that may be written with a unit."""
+
+    units: tuple[tuple[str, float], ...]
+    most: float
+    remedy: str
+
+    @classmethod
+    def parse(cls, written: object) -> Self:
+        match = re.fullmatch(r"([0-9]*\.?[0-9]+(?:e-?[0-9]+)?) ?([a-z]*)", str(written).strip().lower())
+        scales = [scale for names, scale in cls.units if match and match[2] in names.split(",")]
+        if not match or not scales or not 0 < float(match[1]) * scales[0] <= cls.most:
+            raise ValueError(f"{str(written)[:40]!r} is not {cls.remedy}")
+        return cls(float(match[1]) * scales[0])
+
+
+class Seconds(Quantity):
+    units = ((",s,sec,secs,second,seconds", 1), ("ms", 0.001), ("min", 60))
+    most = 3600
+    remedy = "a time above 0 and up to an hour; write seconds, as in 2, 1.5s or 500ms"
+
+
+class Mebibytes(Quantity):
+    units = ((",m,mb,mib", 1), ("k,kb,kib", 1 / 1024), ("g,gb,gib", 1024))
+    most = 1 << 18
+    remedy = "a size above 0 and up to 256 GiB; write MiB, as in 256, 256MB or 1GB"
+
+
+class YamlFile:
+    def __init__(self, path: Path, shown_as: str | None = None) -> None:
+        self._name = shown_as or str(path)
+        self._lines: dict[Place, int] = {}
+        try:
+            with path.open("rb") as file:
+                content = file.read(_MOST_BYTES + 1)
+        except OSError as error:
+            raise UsageError(f"{self._name}: {error.strerror}") from None
+        if len(content) > _MOST_BYTES:
+            self.fail((), f"larger than {text.size(_MOST_BYTES)}, the most that a settings file may be")
+        try:
+            self.data: Any = self._load(text.decode(content))
+        except yaml.MarkedYAMLError as error:
+            mark = error.problem_mark or error.context_mark
+            hint = "; indent with spaces, not tabs" if b"\n\t" in content else ""
+            line = f", line {mark.line + 1}" if mark else ""
+            raise UsageError(f"{self._name}{line}: not valid YAML: {error.problem}{hint}") from None
+        except (yaml.YAMLError, ValueError) as error:
+            raise UsageError(f"{self._name}: not valid YAML: {str(error).splitlines()[0]}") from None
+
+    def convert(self, kind: type[T], data: object, at: Place = ()) -> T:
+        """`data` is what stands at the place `at`."""
+        try:
+            return msgspec.convert(data, kind, strict=False, dec_hook=lambda quantity, value: quantity.parse(value))
+        except msgspec.ValidationError as error:
+            self._explain(str(error), kind, at)
+
+    def _explain(self, error: str, kind: type, at: Place) -> NoReturn:
+        complaint, _, path = error.partition(" - at `$")
+        steps = tuple(int(step) if step.isdigit() else step for step in re.findall(r"\w+|\.\.\.", path))
+        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", complaint, re.DOTALL):
+            hint = suggestion(unknown[1], _choices(kind, steps))
+            self.fail((*at, *steps, unknown[1]), f"unknown key '{unknown[1]}'; {hint}")
+        if invalid := re.fullmatch(r"Invalid enum value '?(.*?)'?", complaint):
+            complaint = f"unknown value '{invalid[1]}'; {suggestion(invalid[1], _choices(kind, steps))}"
+        complaint = re.sub(r"`([\w |]+)`", _in_words, complaint).replace("Object missing required field", "needs")
+        where = ".".join(str(step) for step in (*at, *steps) if isinstance(step, str) and step != "...")
+        self.fail((*at, *steps), f"{where}: " * bool(where) + complaint[0].lower() + complaint[1:])
+
+    def fail(self, at: Place, message: str) -> NoReturn:
+        while at and at not in self._lines:
+            at = at[:-1]
+        raise UsageError(f"{self._name}{f', line {self._lines[at]}' if at else ''}: {message}")
+
+    def _load(self, content: str) -> object:
+        depth = 0
+        for event in yaml.parse(content, _LOADER):  # composing recurses, in C
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > _MOST_DEPTH:
+                self.fail((), f"nested more than {_MOST_DEPTH} deep")
+        loader = _LOADER(content)
+        root = loader.get_single_node()
+        if root is None:
+            return {}
+        self._index(root, ())
+        return loader.construct_document(root)
+
+    def _index(self, node: yaml.Node, at: Place) -> None:
+        if len(at) > _MOST_DEPTH or len(self._lines) > _MOST_VALUES:
+            self.fail((), "its aliases expand without end; write the values out")
+        children: list[tuple[str | int, yaml.Node, yaml.Node]] = []
+        if isinstance(node, yaml.SequenceNode):
+            children = [(index, item, item) for index, item in enumerate(node.value)]
+        elif isinstance(node, yaml.MappingNode):
+            if not all(isinstance(key, yaml.ScalarNode) for key, _ in node.value):
+                self.fail(at, "a key must be a plain word; quote any value that begins with a brace")
+            children = [(key.value, key, value) for key, value in node.value]
+        for step, start, child in children:
+            first = self._lines.get((*at, step))
+            self._lines[*at, step] = start.start_mark.line + 1
+            if first:
+                self.fail((*at, step), f"'{step}' was already given on line {first}; keep one")
+            self._index(child, (*at, step))
+
+
+def _in_words(match: re.Match[str]) -> str:
+    names = match[1].split(" | ")
+    return " or ".join(_TYPE_NAMES.get(name, f"'{name}'") for name in names if name != "null" or len(names) == 1)
+
+
+def _choices(kind: type, steps: Place) -> list[str]:
+    """The keys or the values that may stand at a place."""
+    from msgspec import inspect
+
+    def alternatives(info: inspect.Type) -> list[inspect.Type]:
+        if isinstance(info, inspect.Metadata):
+            return alternatives(info.type)
+        if isinstance(info, inspect.UnionType):
+            return [each for member in info.types for each in alternatives(member)]
+        return [info]
+
+    found = alternatives(inspect.type_info(kind))
+    for step in steps:
+        inner = [field.type for info in found for field in getattr(info, "fields", ()) if field.encode_name == step]
+        inner += [getattr(info, name) for info in found for name in ("item_type", "value_type") if hasattr(info, name)]
+        found = [each for info in inner for each in alternatives(info)]
+    keys = [field.encode_name for info in found for field in getattr(info, "fields", ())]
+    return keys + [str(value) for info in found for value in getattr(info, "values", ())]
