@@ -1,0 +1,1 @@
+"""Where jobs run. Nothing here decides a verdict."""

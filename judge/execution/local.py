@@ -1,0 +1,128 @@
+"""Judges jobs on this machine's workers.
+
+A worker keeps to one submission while it can, so that its checker stays warm. With none left to start, it helps
+with another's later tests.
+"""
+
+import queue
+import threading
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from judge.errors import JudgeError, UsageError
+from judge.grading.attempt import Attempt, Job
+from judge.grading.builder import CompileError
+from judge.grading.crew import Crew
+from judge.grading.testing import Contestant
+from judge.grading.worker import Worker
+from judge.model.results import Result, TestResult, Verdict
+
+_JOBS_PER_WORKER = 2
+
+
+class Ran(NamedTuple):
+    job: Job
+    test: TestResult
+
+
+class Finished(NamedTuple):
+    job: Job
+    result: Result
+
+
+def judge_locally(crew: Crew, jobs: Iterable[Job]) -> Iterator[Ran | Finished]:
+    """Draws on `jobs` only as there is room, and only from the caller's thread."""
+    board, waiting, in_flight = _Board(), iter(jobs), 0
+    with crew.working(board.work, board.news.put, board.close):
+        while True:
+            while in_flight < _JOBS_PER_WORKER * len(crew.workers) and (job := next(waiting, None)):
+                board.add(job)
+                in_flight += 1
+            if not in_flight:
+                return
+            news = board.news.get()
+            if isinstance(news, BaseException):
+                raise news
+            in_flight -= isinstance(news, Finished)
+            yield news
+
+
+class _Entry:
+    def __init__(self, job: Job) -> None:
+        self.attempt = Attempt(job)
+        self.started = False
+        self.contestant: Contestant | None = None
+        self.running: set[Worker] = set()
+
+
+class _Board:
+    def __init__(self) -> None:
+        self.news: queue.SimpleQueue[Ran | Finished | BaseException] = queue.SimpleQueue()
+        self._entries: list[_Entry] = []
+        self._changed = threading.Condition()
+        self._closed = False
+
+    def add(self, job: Job) -> None:
+        with self._changed:
+            self._entries.append(_Entry(job))
+            self._changed.notify_all()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def work(self, worker: Worker) -> None:
+        entry = None
+        while task := self._next_task(worker, entry):
+            entry, index = task
+            with worker.gate.working():
+                if index is None:
+                    self._build(worker, entry)
+                else:
+                    self._test(worker, entry, index)
+
+    def _next_task(self, worker: Worker, own: _Entry | None) -> tuple[_Entry, int | None] | None:
+        """An entry, and the test to run for it, or None to build it."""
+        with self._changed:
+            while not self._closed:
+                fresh = [entry for entry in self._entries if not entry.started]
+                for entry in [*filter(None, [own]), *fresh, *self._entries]:
+                    if not entry.started:
+                        entry.started = True
+                        return entry, None
+                    if entry.contestant and (index := entry.attempt.claim()) is not None:
+                        entry.running.add(worker)
+                        return entry, index
+                self._changed.wait()
+        return None
+
+    def _build(self, worker: Worker, entry: _Entry) -> None:
+        job = entry.attempt.job
+        try:
+            entry.contestant = Contestant(worker, job.problem, job.source)
+        except CompileError as error:
+            entry.attempt.stop(Verdict.CE, str(error))
+        except (JudgeError, UsageError, OSError) as error:
+            entry.attempt.stop(Verdict.JE, str(error))
+        with self._changed:
+            self._settle(entry)
+            self._changed.notify_all()
+
+    def _test(self, worker: Worker, entry: _Entry, index: int) -> None:
+        assert entry.contestant
+        job = entry.attempt.job
+        result = entry.contestant.take(worker, job.problem.tests[index])
+        with self._changed:
+            entry.running.remove(worker)
+            if not entry.attempt.finished:
+                self.news.put(Ran(job, result))
+                entry.attempt.record(index, result)
+                self._settle(entry)
+
+    def _settle(self, entry: _Entry) -> None:
+        if entry.attempt.finished and entry in self._entries:
+            self._entries.remove(entry)
+            for worker in entry.running:
+                worker.cancel()
+            self.news.put(Finished(entry.attempt.job, entry.attempt.result()))

@@ -1,0 +1,44 @@
+"""What a native problem.yaml may say."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from judge.yamlfile import Mebibytes, Seconds
+
+FORMAT = 1
+
+
+class LimitSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    time_limit: Annotated[Seconds, Meta(description="CPU seconds for each test")] = Seconds(2)
+    memory: Annotated[Mebibytes, Meta(description="MiB of resident memory")] = Mebibytes(256)
+    output: Annotated[Mebibytes, Meta(description="MiB of standard output")] = Mebibytes(8)
+    scratch: Annotated[Mebibytes, Meta(description="MiB of files in the working folder")] = Mebibytes(256)
+    time_factors: Annotated[
+        dict[str, Annotated[float, Meta(gt=0, le=100)]], Meta(description="Multiplies the time limit, by language")
+    ] = {}
+
+
+class CheckerSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Literal["tokens", "lines", "exact", "floats"]
+    tolerance: Annotated[float, Meta(ge=0, le=1e9, description="For floats: absolute or relative")] | None = None
+
+
+class PlannedTest(Struct, frozen=True, forbid_unknown_fields=True):
+    name: Annotated[str, Meta(description="Its path among the tests, without .in")]
+    seed: int
+    size: Annotated[int, Meta(ge=0)]
+    args: Annotated[dict[str, str | int | float | bool], Meta(description="Keyword arguments for generate")] = {}
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    format: Annotated[int, Meta(description="The version of this file's format")] = FORMAT
+    name: Annotated[str | int | float | None, Meta(description="The title")] = None
+    limits: LimitSettings | None = None
+    scoring: Annotated[Literal["all", "per-test"], Meta(description="all: full points or none")] = "all"
+    points: Annotated[float, Meta(ge=0, le=1e9)] = 100
+    testdata: Annotated[str, Meta(description="The folder of the tests")] = "testdata"
+    checker: Annotated[
+        CheckerSettings | str | None, Meta(description="Default: the problem's own checker file, else tokens")
+    ] = None
+    generate: Annotated[tuple[PlannedTest, ...], Meta(description="Tests that the generator makes")] = ()

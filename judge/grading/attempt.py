@@ -1,0 +1,84 @@
+"""One submission's way through a problem's tests."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from judge.grading.scoring import Tally, walk
+from judge.model.problem import Problem, Source
+from judge.model.results import Result, TestResult, Verdict
+
+
+class Job(Struct, frozen=True):
+    problem: Problem
+    source: Source  # its language is settled
+    all_tests: bool = False
+
+
+class Attempt:
+    """Hands out tests and takes their results in any order, and ends as a one-at-a-time run would."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._results: dict[int, TestResult] = {}
+        self._claimed: set[int] = set()
+        self._counted: set[int] = set()
+        self._ahead = 0
+        self._tally: Tally | None = None
+        self._stopped: tuple[Verdict, str] | None = None
+        self._walk = walk(job.problem.scoring)
+        self._wanted = next(self._walk)
+
+    @property
+    def finished(self) -> bool:
+        complete = len(self._results) == len(self.job.problem.tests)
+        return self._stopped is not None or (self._tally is not None and (complete or not self.job.all_tests))
+
+    def claim(self) -> int | None:
+        """The test that is needed next, or if someone has that, a later one that may be."""
+        if self.finished:
+            return None
+        index = self._wanted
+        if index in self._claimed:
+            self._ahead = max(self._ahead, 0 if self.job.all_tests else index)
+            while self._ahead in self._claimed:
+                self._ahead += 1
+            index = self._ahead
+        if index >= len(self.job.problem.tests):
+            return None
+        self._claimed.add(index)
+        return index
+
+    def record(self, index: int, result: TestResult) -> None:
+        self._results[index] = result
+        while self._tally is None and self._wanted in self._results:
+            self._counted.add(self._wanted)
+            try:
+                self._wanted = self._walk.send(self._results[self._wanted])
+            except StopIteration as end:
+                self._tally = end.value
+
+    def stop(self, verdict: Verdict, message: str) -> None:
+        """Ends it before any test, as when it does not compile."""
+        self._stopped = verdict, message
+
+    def result(self) -> Result:
+        problem = self.job.problem
+        shown = self._results.keys() if self.job.all_tests else self._counted
+        tests = tuple(
+            self._results[index] if index in shown else TestResult(test.name, Verdict.SKIPPED, sample=test.sample)
+            for index, test in enumerate(problem.tests)
+        )
+        score, failure = self._tally or Tally(Fraction(), None)
+        verdict, message = self._stopped or ((failure.verdict, failure.message) if failure else (Verdict.AC, ""))
+        return Result(
+            problem=problem.name,
+            submission=self.job.source.name,
+            path=self.job.source.path,
+            language=self.job.source.language,
+            verdict=verdict,
+            message=message,
+            score=None if verdict is Verdict.JE else score,
+            max_score=problem.scoring.points,
+            tests=tests,
+        )

@@ -1,0 +1,18 @@
+"""Tells when a failed run is the machine's doing rather than the program's."""
+
+import os
+
+from judge.model.problem import MIB
+from judge.sandbox.command import RunResult
+
+_NEARLY_FULL = 16 * MIB
+
+
+def machine_fault(run: RunResult, scratch: str) -> str | None:
+    if run.exceeded == "wall" and run.starved_s > 0.9 * run.wall_s:
+        return "the machine is too busy to measure anything; try again when it is quieter"
+    if not run.exceeded:
+        disk = os.statvfs(scratch)
+        if disk.f_blocks and disk.f_bavail * disk.f_frsize < _NEARLY_FULL:
+            return f"the disk that holds {os.path.dirname(scratch)} is full; free some space, or set TMPDIR"
+    return None

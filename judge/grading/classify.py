@@ -1,0 +1,83 @@
+"""From a measured run to a verdict. Pure."""
+
+import re
+import signal
+from typing import NamedTuple
+
+from judge import text
+from judge.model.problem import Limits
+from judge.model.results import Verdict
+from judge.sandbox.command import MOST_TASKS, RunResult
+
+BORDERLINE = 0.1  # of the time limit, on either side
+
+_SIGNALS = {
+    signal.SIGSEGV: "invalid memory access",
+    signal.SIGBUS: "invalid memory access",
+    signal.SIGABRT: "aborted: a failed assertion or an uncaught exception",
+    signal.SIGFPE: "arithmetic error, such as division by zero",
+    signal.SIGILL: "illegal instruction, often a function that ends without returning",
+    signal.SIGTRAP: "a trap, often for undefined behaviour",
+    signal.SIGKILL: "killed",
+    signal.SIGPIPE: "wrote after the reader had gone",
+    signal.SIGSYS: "a forbidden system call",
+}
+_REFUSALS = {
+    "fork": "tried to start another process, which is not allowed",
+    "thread": f"tried to have more than {MOST_TASKS} threads",
+}
+_ALLOCATION_FAILED = rb"bad_alloc|bad_array_new_length|MemoryError|memory allocation of \d+ bytes failed"
+_LAST_WORDS = r"(?m)^(?:Exception in thread .*|[\w.]*(?:Error|Exception)\b.*|panic: .*|.*panicked at .*\n.*)$"
+
+
+class Failure(NamedTuple):
+    verdict: Verdict
+    message: str  # reads on from the program as its subject
+
+
+def failure_of(
+    run: RunResult, limits: Limits, runtime_memory: int = 0, out_of_memory: str | None = None
+) -> Failure | None:
+    """None when the program ended well and within its limits, so that its output decides."""
+    memory_limit = f"the memory limit of {text.size(limits.memory)}"
+    if run.exceeded == "memory" or run.memory_kib << 10 > limits.memory + runtime_memory:
+        return Failure(Verdict.MLE, f"used more than {memory_limit}")
+    if run.exceeded == "output":
+        return Failure(Verdict.OLE, f"printed more than the output limit of {text.size(limits.output)}")
+    if run.exceeded == "scratch" or run.signal == signal.SIGXFSZ:
+        return Failure(Verdict.OLE, f"wrote more than {text.size(limits.scratch)} of files, or too many of them")
+    if run.exceeded == "cpu" or run.cpu_s > limits.time_s:
+        return Failure(Verdict.TLE, f"used more than the CPU time limit of {limits.time_s:g} s")
+    if run.exceeded == "wall":
+        return Failure(Verdict.TLE, "was stopped by the wall clock while asleep or waiting, with CPU time to spare")
+    if run.exceeded == "tasks":
+        return Failure(Verdict.RE, f"had more than {MOST_TASKS} processes and threads")
+    if run.succeeded:
+        return None
+    if run.refused_bytes > limits.memory:
+        return Failure(Verdict.MLE, f"asked for {text.size(run.refused_bytes)} at once, far beyond {memory_limit}")
+    if out_of_memory and re.search(out_of_memory.encode(), run.stderr):
+        return Failure(Verdict.MLE, f"filled its heap, which is as large as {memory_limit}")
+    return Failure(Verdict.RE, _crash(run))
+
+
+def is_borderline(run: RunResult, time_s: float) -> bool:
+    """Whether other work on the machine could have decided the verdict."""
+    if run.exceeded == "wall":
+        return run.starved_s > BORDERLINE * run.wall_s
+    return not run.exceeded and abs(run.cpu_s - time_s) <= BORDERLINE * time_s
+
+
+def _crash(run: RunResult) -> str:
+    if run.signal in signal.Signals.__members__.values():
+        name = signal.Signals(run.signal)
+        message = f"crashed with {name.name}" + (f" ({_SIGNALS[name]})" if name in _SIGNALS else "")
+    else:
+        message = f"crashed with signal {run.signal}" if run.signal else f"exited with status {run.exit_code}"
+    if run.refused:
+        return f"{message} after it {_REFUSALS[run.refused]}"
+    if re.search(_ALLOCATION_FAILED, run.stderr):
+        return f"{message} after an allocation failed: it asked for more memory at once than there is"
+    said = run.stderr.decode(errors="replace").strip()
+    last_words = (re.findall(_LAST_WORDS, said) or [said.rpartition("\n")[2]])[-1]
+    return f"{message}: {' '.join(last_words.split())[:160]}" if last_words else message

@@ -1,0 +1,64 @@
+"""A built program, and the command that runs it."""
+
+import os
+
+from msgspec import Struct
+
+from judge.languages.toolchain import Toolchain, fill
+from judge.model.problem import MIB, Limits
+from judge.sandbox.command import Command
+from judge.sandbox.visibility import View
+
+# For a problem's own programs.
+TOOL_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=1024 * MIB, scratch=1024 * MIB)
+CHECK_TIME_S = 10
+_MOST_STACK_MIB = 1024  # the JVM refuses more
+
+
+class Program(Struct, frozen=True):
+    toolchain: Toolchain
+    folder: str
+    entry: str
+    view: View
+    inherits_env: bool
+
+    def memory_for(self, limits: Limits) -> int:
+        return limits.memory + int((self.toolchain.language.runtime_memory or 0) * MIB)
+
+    def command(self, limits: Limits, *args: str) -> Command:
+        values = placeholders(self.toolchain, limits) | {"build": self.folder, "entry": self.entry}
+        return Command(
+            argv=(*(fill(word, values) for word in self.toolchain.language.run), *args),
+            env=environment(self.toolchain, limits, self.inherits_env),
+            readable=self.view.readable,
+            listable=self.view.listable,
+            cpu_s=limits.time_s,
+            wall_s=wall_limit(limits.time_s),
+            memory=self.memory_for(limits),
+            output=limits.output,
+            scratch=limits.scratch,
+        )
+
+
+def wall_limit(time_s: float) -> float:
+    return 2 * time_s + 1
+
+
+def placeholders(toolchain: Toolchain, limits: Limits) -> dict[str, object]:
+    memory_mib = max(limits.memory // MIB, 16)
+    stack_mib = min(memory_mib, _MOST_STACK_MIB)
+    return {
+        **toolchain.places,
+        "memory_mib": memory_mib,
+        "young_mib": memory_mib // 16,  # small, so that one array can fill most of the heap
+        "stack_mib": stack_mib,
+        "stack_kib": stack_mib * 1024,
+    }
+
+
+def environment(toolchain: Toolchain, limits: Limits, inherit: bool) -> dict[str, str]:
+    values = placeholders(toolchain, limits)
+    env = {"PATH": f"{toolchain.places['bin']}:/usr/bin:/bin", "LANG": "C.UTF-8"}
+    if inherit:
+        env |= {name: value for name, value in os.environ.items() if name != "TMPDIR"}
+    return env | {name: fill(value, values) for name, value in toolchain.language.env.items()}

@@ -1,0 +1,84 @@
+"""From a package to a problem: generated inputs and missing answers, each made once and cached."""
+
+from collections.abc import Callable
+
+from judge import text
+from judge.cache import Cache, digest
+from judge.errors import JudgeError, UsageError
+from judge.grading.builder import Builder
+from judge.grading.crew import Crew
+from judge.grading.worker import Worker
+from judge.model.events import Listener
+from judge.model.package import Generator, Package, TestRecipe
+from judge.model.problem import Blob, Problem, Test
+from judge.prepare import jury
+
+
+def prepare(package: Package, crew: Crew, listener: Listener) -> Problem:
+    """Raises JudgeError if one of the problem's programs fails."""
+    maker = _TestMaker(package, crew.builder)
+    tests = {recipe.name: test for recipe in package.tests if (test := maker.test(recipe, worker=None))}
+    missing = [recipe for recipe in package.tests if recipe.name not in tests]
+    stage = f"{package.name}: making tests"
+    for test in crew.map(stage, lambda worker, recipe: maker.test(recipe, worker), missing, listener):
+        assert test
+        tests[test.name] = test
+    for worker in crew.workers if missing else ():
+        worker.release_hosts()
+    return Problem(
+        name=package.name,
+        limits=package.limits,
+        checker=package.checker,
+        tests=tuple(tests[recipe.name] for recipe in package.tests),
+        scoring=package.scoring,
+    )
+
+
+class _TestMaker:
+    def __init__(self, package: Package, builder: Builder) -> None:
+        self._package = package
+        self._builder = builder
+        self._cache: Cache = builder.cache
+        self._generator_keys: dict[Generator, str] = {}
+
+    def test(self, recipe: TestRecipe, worker: Worker | None) -> Test | None:
+        """Without a worker, it gives the test only if nothing has to be run for it."""
+        try:
+            given = self._admit(recipe.input) if recipe.input else self._generated(recipe, worker)
+            if not given:
+                return None
+            solution = self._package.solution
+            if recipe.answer or not solution:
+                return Test(recipe.name, given, self._admit(recipe.answer) if recipe.answer else None, recipe.sample)
+            key = digest(self._builder.key(solution), given.digest)
+            answer = self._made(key, worker, lambda worker: jury.solve(worker, solution, self._package.limits, given))
+            return Test(recipe.name, given, answer, recipe.sample) if answer else None
+        except JudgeError as error:
+            raise JudgeError(f"cannot make test {recipe.name}: {error}") from None
+
+    def _generated(self, recipe: TestRecipe, worker: Worker | None) -> Blob | None:
+        call = recipe.generation
+        assert call
+        if call.generator not in self._generator_keys:
+            self._generator_keys[call.generator] = self._builder.key(jury.program_of(call.generator))
+        key = digest(self._generator_keys[call.generator], call.seed, call.size, call.args)
+        blob = self._made(key, worker, lambda worker: jury.generate(worker, call))
+        if blob and recipe.sha256 not in (None, blob.digest):
+            raise JudgeError(f"what {call.generator.source.name} made does not match its sum in SHA256SUMS")
+        return blob
+
+    def _admit(self, path: str) -> Blob:
+        try:
+            return self._cache.admit(path)
+        except OSError as error:
+            raise UsageError(f"{path}: {error.strerror}") from None
+
+    def _made(self, key: str, worker: Worker | None, make: Callable[[Worker], bytes]) -> Blob | None:
+        name = self._cache.read("recipes", key)
+        if name and (blob := self._cache.find(name.decode(errors="replace"))):
+            return blob
+        if not worker:
+            return None
+        blob = self._cache.keep(text.clean(make(worker)))
+        self._cache.write("recipes", key, blob.digest.encode())
+        return blob
