@@ -1,0 +1,5 @@
+import sys
+
+from judge.cli.main import main
+
+sys.exit(main())

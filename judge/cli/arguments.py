@@ -1,0 +1,98 @@
+"""Every command and flag. It imports little, so that `--help` is quick."""
+
+import argparse
+
+from judge.errors import suggestion
+from judge.version import __version__
+
+_PROBLEM = "a folder, a zip, or a name that `judge list` shows"
+_EXITS = "exit status: 0 all is well, 1 a rejection or a finding, 2 your mistake, 3 a judge error"
+
+
+def parse(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="judge", description="Judge programs against tests, safely.", epilog=_EXITS)
+    parser.add_argument("--version", action="version", version=f"judge {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, (summary, _) in _COMMANDS.items():
+        commands.add_parser(name, help=summary, add_help=False)
+    if not words or words[0].startswith("-"):
+        parser.parse_args(words[:1] or ["--help"])
+    name = words[0]
+    if name not in _COMMANDS:
+        parser.error(f"unknown command '{name}'; {suggestion(name, _COMMANDS)}")
+    summary, add_arguments = _COMMANDS[name]
+    command = argparse.ArgumentParser(prog=f"judge {name}", description=summary, epilog=_EXITS, allow_abbrev=False)
+    command.set_defaults(command=name)
+    add_arguments(command)
+    command.add_argument("--json", action="store_true", help="print one JSON document")
+    return command.parse_intermixed_args(words[1:])
+
+
+def _list(parser: argparse.ArgumentParser) -> None:
+    _language_flags(parser)
+
+
+def _show(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
+    _machine_flags(parser)
+
+
+def _run(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
+    parser.add_argument("sources", metavar="SOURCE", nargs="+", help="a file, or a folder of files")
+    parser.add_argument("--test", action="append", metavar="NAME", help="run only this test; may be repeated")
+    _lang_flag(parser)
+    _judging_flags(parser)
+
+
+def _check(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
+    parser.add_argument("input", metavar="INPUT")
+    parser.add_argument("output", metavar="OUTPUT")
+    parser.add_argument("answer", metavar="ANSWER", nargs="?", help="needed only if the checker reads it")
+    _machine_flags(parser)
+
+
+def _verify(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problems", metavar="PROBLEM", nargs="*", help=f"{_PROBLEM}; default: all of those")
+    _judging_flags(parser)
+
+
+def _lang_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--lang", metavar="ID", help="the language; default: by extension")
+
+
+def _judging_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--all-tests", action="store_true", help="go on after the verdict is settled")
+    _limit_flags(parser)
+
+
+def _limit_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--time-limit", metavar="SECONDS", help="CPU time a test, in place of the problem's")
+    parser.add_argument("--memory-limit", metavar="MIB", help="resident memory, in place of the problem's")
+    _machine_flags(parser)
+
+
+def _machine_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-j", "--jobs", type=int, metavar="N", help="runs at once; default: the usable cores")
+    parser.add_argument(
+        "--sandbox",
+        choices=("auto", "strict", "none"),
+        help="auto (default) warns of a missing guard, strict refuses, none is for your own code",
+    )
+    _language_flags(parser)
+
+
+def _language_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--python", metavar="PATH", help="the interpreter for Python programs")
+    parser.add_argument("--languages", metavar="FILE", help="YAML that adds or changes languages")
+
+
+_COMMANDS = {
+    "list": ("list the problems that can be named", _list),
+    "show": ("show a problem's statement, limits and samples", _show),
+    "run": ("judge submissions", _run),
+    "check": ("run a problem's checker alone", _check),
+    "verify": ("validate problems and their example submissions", _verify),
+    "doctor": ("try the sandbox and the languages on this machine", _machine_flags),
+}

@@ -1,0 +1,22 @@
+from argparse import Namespace
+from pathlib import Path
+
+from judge.cli.shared import exit_status, optional_path, options_from, print_json
+from judge.model.results import Verdict
+from judge.render.progress import ProgressDisplay
+from judge.text import printable
+from judge.workflows.check import check
+from judge.workflows.options import load_problem
+
+
+def main(arguments: Namespace) -> int:
+    options = options_from(arguments)
+    package = load_problem(arguments.problem, options)
+    files = Path(arguments.input), Path(arguments.output), optional_path(arguments.answer)
+    with ProgressDisplay() as progress:
+        result = check(package, *files, options, progress)
+    if arguments.json:
+        print_json({"verdict": result.verdict, "message": result.message, "share": result.share})
+    else:
+        print(printable(f"{result.verdict}  {result.message}".strip()))
+    return exit_status([result.verdict], failed=result.verdict is not Verdict.AC)

@@ -1,0 +1,17 @@
+from argparse import Namespace
+
+from judge.cli.shared import options_from, print_json
+from judge.render.diagnosis import diagnosis_document, show_diagnosis
+from judge.render.progress import ProgressDisplay
+from judge.render.style import console
+from judge.workflows.doctor import diagnose
+
+
+def main(arguments: Namespace) -> int:
+    with ProgressDisplay() as progress:
+        diagnosis = diagnose(options_from(arguments), progress)
+    if arguments.json:
+        print_json(diagnosis_document(diagnosis))
+    else:
+        show_diagnosis(console(), diagnosis)
+    return 0

@@ -1,0 +1,23 @@
+from argparse import Namespace
+
+from judge.cli.shared import options_from, print_json
+from judge.errors import UsageError
+from judge.render.documents import package_document
+from judge.render.problems import show_list
+from judge.render.progress import warn
+from judge.render.style import console
+from judge.workflows.options import load_problem, nameable_problems
+
+
+def main(arguments: Namespace) -> int:
+    packages = []
+    for name in nameable_problems():
+        try:
+            packages.append(load_problem(name, options_from(arguments)))
+        except UsageError as error:
+            warn(f"{name} cannot be read: {error}")
+    if arguments.json:
+        print_json({"problems": [package_document(package) for package in packages]})
+    else:
+        show_list(console(), packages)
+    return 0

@@ -1,0 +1,26 @@
+from argparse import Namespace
+
+from judge.cli.shared import exit_status, flags_to_repeat, options_from, print_json
+from judge.model.results import Verdict
+from judge.render.documents import report_document
+from judge.render.progress import ProgressDisplay
+from judge.workflows.options import load_problem
+from judge.workflows.run import only_tests, run
+
+
+def main(arguments: Namespace) -> int:
+    options = options_from(arguments)
+    package = load_problem(arguments.problem, options)
+    if arguments.test:
+        package = only_tests(package, arguments.test)
+    with ProgressDisplay() as progress:
+        report = run(package, arguments.sources, options, progress)
+    if arguments.json:
+        print_json(report_document(report))
+    else:
+        from judge.render.runs import show_run
+        from judge.render.style import console
+
+        show_run(console(), report, package.location, flags_to_repeat(arguments))
+    verdicts = {result.verdict for result in report.results}
+    return exit_status(verdicts, failed=verdicts != {Verdict.AC})

@@ -1,0 +1,22 @@
+from argparse import Namespace
+
+from judge.cli.shared import options_from, print_json
+from judge.render.documents import package_document
+from judge.render.problems import show_problem
+from judge.render.progress import ProgressDisplay
+from judge.render.style import console
+from judge.workflows.options import load_problem
+from judge.workflows.samples import samples
+
+
+def main(arguments: Namespace) -> int:
+    options = options_from(arguments)
+    package = load_problem(arguments.problem, options)
+    with ProgressDisplay() as progress:
+        shown = samples(package, options, progress)
+    if arguments.json:
+        details = {"statement": package.statement, "samples": [sample._asdict() for sample in shown]}
+        print_json(package_document(package) | details)
+    else:
+        show_problem(console(), package, shown)
+    return 0

@@ -1,0 +1,23 @@
+from argparse import Namespace
+
+from judge.cli.shared import exit_status, flags_to_repeat, options_from, print_json
+from judge.render.documents import report_document
+from judge.render.progress import ProgressDisplay
+from judge.render.style import console
+from judge.render.verification import show_verification
+from judge.workflows.options import load_problem, nameable_problems
+from judge.workflows.verify import verify
+
+
+def main(arguments: Namespace) -> int:
+    options = options_from(arguments)
+    packages = [load_problem(name, options) for name in arguments.problems or nameable_problems()]
+    with ProgressDisplay() as progress:
+        report = verify(packages, options, progress)
+    if arguments.json:
+        print_json(report_document(report))
+    else:
+        show_verification(
+            console(), report, [options.applied_to(each) for each in packages], flags_to_repeat(arguments)
+        )
+    return exit_status({result.verdict for result in report.results}, failed=bool(report.findings))

@@ -1,0 +1,43 @@
+"""Runs a problem's checker alone."""
+
+from pathlib import Path
+
+from checkers.outcome import AnswerNeeded
+from judge import text
+from judge.errors import JudgeError, UsageError
+from judge.grading import checking
+from judge.model.events import Listener
+from judge.model.package import Package
+from judge.model.problem import Blob, Test
+from judge.model.results import TestResult, Verdict
+from judge.workflows.options import Options
+from judge.workflows.session import Session
+
+
+def check(
+    package: Package, given: Path, output: Path, answer: Path | None, options: Options, listener: Listener
+) -> TestResult:
+    printed = text.clean(_read(output))
+    with Session(options, listener, [package]) as session:
+
+        def blob(path: Path) -> Blob:
+            try:  # a pipe can be read only once, so it needs a copy
+                return session.cache.admit(str(path)) if path.is_file() else session.cache.keep(text.clean(_read(path)))
+            except OSError as error:
+                raise UsageError(f"{path}: {error.strerror}") from None
+
+        test = Test(str(given), blob(given), blob(answer) if answer else None)
+        try:
+            outcome = checking.check(session.crew.workers[0], package.checker, test, printed, caller=None)
+        except AnswerNeeded:
+            raise UsageError(f"the checker of {package.name} reads the jury's answer; give ANSWER too") from None
+        except JudgeError as error:
+            return TestResult(test.name, Verdict.JE, str(error))
+    return TestResult(test.name, checking.verdict_of(outcome), outcome.message, share=outcome.share)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None

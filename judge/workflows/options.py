@@ -1,0 +1,57 @@
+"""The choices that every workflow shares."""
+
+from pathlib import Path
+from typing import get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.cache import Cache
+from judge.errors import UsageError
+from judge.formats import locate
+from judge.languages.catalog import Catalog
+from judge.model.package import Package
+from judge.model.problem import MIB
+from judge.sandbox.guards import Mode
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """Each field is the flag of the same name, and None leaves its default."""
+
+    jobs: int | None = None
+    lang: str | None = None
+    all_tests: bool = False
+    time_limit: float | None = None
+    memory_limit: float | None = None
+    sandbox: Mode | None = None
+    python: Path | None = None
+    languages: Path | None = None
+    cache: Path | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("jobs", "time_limit", "memory_limit"):
+            if (value := getattr(self, name)) is not None and not value > 0:
+                raise UsageError(f"{name} must be above 0, not {value}")
+        if self.sandbox not in (None, *get_args(Mode)):
+            raise UsageError(f"sandbox must be one of {', '.join(get_args(Mode))}, not {self.sandbox!r}")
+
+    def catalog(self) -> Catalog:
+        return Catalog(self.languages, self.python)
+
+    def applied_to(self, package: Package) -> Package:
+        limits = package.limits
+        if self.time_limit:
+            limits = replace(limits, time_s=float(self.time_limit))
+        if self.memory_limit:
+            limits = replace(limits, memory=round(self.memory_limit * MIB))
+        return replace(package, limits=limits)
+
+
+def load_problem(problem: str | Path, options: Options | None = None) -> Package:
+    """Reads a folder, a zip, a problem under ./problems or a bundled one. It runs none of the problem's code."""
+    options = options or Options()
+    return locate.load(str(problem), options.catalog(), Cache(options.cache))
+
+
+def nameable_problems() -> list[str]:
+    return list(locate.nameable())

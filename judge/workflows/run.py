@@ -1,0 +1,65 @@
+"""Judges a few submissions on one problem."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.errors import JudgeError, UsageError, suggestion
+from judge.grading.attempt import Job
+from judge.languages.sources import read_source
+from judge.model.events import Listener
+from judge.model.package import Package
+from judge.model.problem import Source, all_or_nothing
+from judge.model.results import Report, Result, Verdict
+from judge.workflows.options import Options
+from judge.workflows.session import Session
+
+
+def run(
+    problem: Package, sources: Iterable[str | Path], options: Options | None = None, listener: Listener | None = None
+) -> Report:
+    """Judges each file or folder, always afresh. The results are in the order of `sources`."""
+    options = options or Options()
+    paths = [Path(sources)] if isinstance(sources, str | Path) else [Path(source) for source in sources]
+    read = [read_source(path, options.lang) for path in paths]
+    with Session(options, listener, [problem], paths) as session:
+        submissions = _briefly_named([session.with_language(source) for source in read])
+        try:
+            ready = session.prepare(problem)
+        except JudgeError as error:
+            return session.report(unjudgeable(problem, source, str(error)) for source in submissions)
+        jobs = [Job(ready, source, options.all_tests) for source in submissions]
+        return session.report(session.judge(problem.name, jobs))
+
+
+def only_tests(package: Package, names: Sequence[str]) -> Package:
+    """The package with just these tests, scored as all or nothing."""
+    known = [test.name for test in package.tests]
+    for name in names:
+        if name not in known:
+            raise UsageError(f"{package.location}: has no test '{name}'; {suggestion(name, known)}")
+    tests = tuple(test for test in package.tests if test.name in names)
+    return replace(package, tests=tests, scoring=all_or_nothing(len(tests), package.scoring.points))
+
+
+def unjudgeable(package: Package, source: Source, reason: str) -> Result:
+    """The result of a submission to a broken problem."""
+    return Result(
+        problem=package.name,
+        submission=source.name,
+        path=source.path,
+        language=source.language,
+        verdict=Verdict.JE,
+        message=reason,
+        score=None,
+        max_score=package.scoring.points,
+    )
+
+
+def _briefly_named(sources: list[Source]) -> list[Source]:
+    brief = [os.path.basename(os.path.abspath(source.name)) for source in sources]
+    uses = Counter(brief)
+    return [replace(each, name=name) if uses[name] == 1 else each for each, name in zip(sources, brief, strict=True)]

@@ -1,0 +1,36 @@
+"""A problem's sample tests, for showing."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.model.events import Listener
+from judge.model.package import Package
+from judge.workflows.options import Options
+from judge.workflows.session import Session
+
+_MOST_SHOWN_BYTES = 1 << 16
+
+
+class Sample(NamedTuple):
+    name: str
+    input: str
+    answer: str | None
+
+
+def samples(package: Package, options: Options, listener: Listener) -> list[Sample]:
+    recipes = tuple(test for test in package.tests if test.sample)
+    paths = [(test.name, test.input, test.answer) for test in recipes]
+    if not all(given and answer for _, given, answer in paths):
+        with Session(options, listener, [package]) as session:
+            made = session.prepare(replace(package, tests=recipes)).tests
+        paths = [(test.name, test.input.path, test.answer.path if test.answer else None) for test in made]
+    return [Sample(name, _shown(given or ""), _shown(answer) if answer else None) for name, given, answer in paths]
+
+
+def _shown(path: str) -> str:
+    with Path(path).open("rb") as file:
+        data = file.read(_MOST_SHOWN_BYTES + 1)
+    return text.decode(data) if len(data) <= _MOST_SHOWN_BYTES else text.head(text.clean(data))

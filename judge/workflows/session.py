@@ -1,0 +1,102 @@
+"""The workers, cache and languages behind one piece of work."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Self
+
+from msgspec.structs import replace
+
+from judge.cache import Cache
+from judge.errors import UsageError
+from judge.execution.local import Ran, judge_locally
+from judge.formats.locate import bundled_root
+from judge.grading.attempt import Job
+from judge.grading.builder import Builder
+from judge.grading.crew import Crew
+from judge.model.events import Advanced, Judged, Listener, Notice, Started, Tested
+from judge.model.package import Package
+from judge.model.problem import MIB, Problem, Source
+from judge.model.results import Containment, Finding, Report, Result
+from judge.prepare.problem import prepare
+from judge.sandbox import guards, machine
+from judge.sandbox.client import temporary_folder
+from judge.workflows.options import Options
+
+_MOST_JOBS = 256
+
+
+class Session:
+    """A context manager. `private` are paths, besides the packages, that no program may read."""
+
+    def __init__(
+        self,
+        options: Options,
+        listener: Listener | None,
+        packages: Sequence[Package] = (),
+        private: Iterable[str | Path] = (),
+    ) -> None:
+        self.options = options
+        self.emit: Listener = listener or (lambda event: None)
+        self.executed = 0
+        self.cache = Cache(options.cache)
+        self.catalog = options.catalog()
+        if options.lang:
+            self.catalog.named(options.lang)
+        secrets = [self.cache.folder, os.path.expanduser("~"), temporary_folder(), *private]
+        secrets += [bundled_root() / "problems", bundled_root() / "testdata"]
+        secrets += [folder for package in packages for folder in package.folders]
+        self.builder = Builder(self.cache, self.catalog, set(map(os.path.realpath, secrets)), options.sandbox != "none")
+        memory = max((options.applied_to(package).limits.memory for package in packages), default=256 * MIB)
+        self.crew = Crew(self.builder, min(options.jobs or machine.default_jobs(memory), _MOST_JOBS))
+
+    def __enter__(self) -> Self:
+        try:
+            self.containment = self._containment()
+        except BaseException:
+            self.crew.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.crew.close()
+
+    def prepare(self, package: Package) -> Problem:
+        return prepare(self.options.applied_to(package), self.crew, self.emit)
+
+    def with_language(self, source: Source) -> Source:
+        """Raises UsageError if its language is unknown or not installed."""
+        source = replace(source, language=self.catalog.of(source).id)
+        self.builder.key(source)
+        return source
+
+    def judge(self, stage: str, jobs: Sequence[Job]) -> list[Result]:
+        self.emit(Started(stage, sum(len(job.problem.tests) for job in jobs)))
+        left = {id(job): len(job.problem.tests) for job in jobs}
+        results = {}
+        for news in judge_locally(self.crew, jobs):
+            if isinstance(news, Ran):
+                self.executed += 1
+                left[id(news.job)] -= 1
+                self.emit(Tested(news.job.problem.name, news.job.source.name, news.test))
+                self.emit(Advanced())
+            else:
+                results[id(news.job)] = news.result
+                self.emit(Advanced(left[id(news.job)]))
+                self.emit(Judged(news.result))
+        return [results[id(job)] for job in jobs]
+
+    def report(self, results: Iterable[Result], findings: Iterable[Finding] = ()) -> Report:
+        return Report(
+            results=tuple(results), executed=self.executed, findings=tuple(findings), sandbox=self.containment
+        )
+
+    def _containment(self) -> Containment:
+        mode = self.options.sandbox or "auto"
+        features = self.crew.workers[0].sandbox(forks=False).features
+        if mode != "none" and (shortfall := guards.shortfall(features)):
+            if mode == "strict":
+                raise UsageError(f"--sandbox strict refuses to run: {shortfall}. Use Linux 5.13 or later with Landlock")
+            self.emit(Notice(shortfall))
+        enforced = guards.enforced(mode, features)
+        return Containment(mode, enforced, tuple(guard.name for guard in guards.GUARDS if guard.name not in enforced))
