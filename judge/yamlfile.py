@@ -61,7 +61,7 @@ class YamlFile:
         if len(content) > _MOST_BYTES:
             self.fail((), f"larger than {text.size(_MOST_BYTES)}, the most that a settings file may be")
         try:
-            self.data: Any = self._load(text.decode(content))
+            self.data: Any = self._load(text.decode(content).replace("\N{NO-BREAK SPACE}", " "))
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
             hint = "; indent with spaces, not tabs" if b"\n\t" in content else ""

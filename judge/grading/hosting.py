@@ -106,7 +106,9 @@ class Host:
         run = self.sandbox.wait()
         if run.signal == signal.SIGPROF:
             return f"gave no result within {self._seconds:g} s"
-        failure = None if run.exceeded == "cancelled" else failure_of(run, replace(TOOL_LIMITS, time_s=_FOREVER_S))
+        if run.exceeded == "cancelled":  # it was already ending, unless the signal is ours
+            run = replace(run, exceeded="", signal=0 if run.signal == signal.SIGKILL else run.signal)
+        failure = failure_of(run, replace(TOOL_LIMITS, time_s=_FOREVER_S))
         return failure.message if failure else "exited instead of returning"
 
 

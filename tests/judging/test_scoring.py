@@ -1,0 +1,52 @@
+from fractions import Fraction
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from judge.grading.attempt import Attempt, Job
+from judge.model import problem as model
+from judge.model import results
+from judge.model.problem import Blob, Case, Checker, Group, Limits, Problem, Source, all_or_nothing
+from judge.model.results import Verdict
+
+OUTCOMES = st.sampled_from([("AC", 1.0)] * 6 + [("WA", 0.0), ("TLE", 0.0), ("PA", 1 / 3), ("JE", 0.0)])
+
+
+def job(count, scoring, all_tests=False):
+    tests = tuple(model.Test(str(index), Blob("", "", 0), None) for index in range(count))
+    problem = Problem(name="p", limits=Limits(), checker=Checker("tokens"), tests=tests, scoring=scoring)
+    return Job(problem, Source("s", ()), all_tests)
+
+
+def per_test(count):
+    cases = tuple(Case(index, Fraction(100, count)) for index in range(count))
+    return Group(rule="sum", members=cases, points=Fraction(100))
+
+
+def play(job, outcomes, workers=1, pick=min):
+    """Runs an attempt on several workers, where `pick` says which running test ends next."""
+    attempt, running = Attempt(job), []
+    while not attempt.finished:
+        while len(running) < workers and (index := attempt.claim()) is not None:
+            running.append(index)
+        running.remove(index := pick(running))
+        verdict, share = outcomes[index]
+        attempt.record(index, results.TestResult(str(index), Verdict(verdict), f"on {index}", share=share))
+    return attempt.result()
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(OUTCOMES, min_size=1, max_size=9), st.booleans(), st.integers(2, 5), st.randoms())
+def test_neither_parallelism_nor_all_tests_changes_the_outcome(outcomes, summed, workers, rng):
+    count = len(outcomes)
+    scoring = per_test(count) if summed else all_or_nothing(count, Fraction(100))
+    serial = play(job(count, scoring), outcomes)
+    assert play(job(count, scoring), outcomes, workers, rng.choice) == serial
+    full = play(job(count, scoring, all_tests=True), outcomes, workers, rng.choice)
+    assert (full.verdict, full.message, full.score) == (serial.verdict, serial.message, serial.score)
+    assert [test.verdict for test in full.tests] == [verdict for verdict, _ in outcomes]
+
+
+def test_scores_are_exact():
+    assert play(job(7, per_test(7)), [("AC", 1.0)] * 7).score == 100
+    assert play(job(3, per_test(3)), [("PA", 1 / 3)] * 3).score == Fraction(100, 3)
