@@ -52,6 +52,7 @@ class Builder:
         self._secrets = frozenset(secrets)
         self._toolchains: dict[str, Toolchain] = {}
         self._views: dict[tuple[str, bool], View] = {}
+        self._has_compiled: dict[str, bool] = {}
         self._lock = threading.Lock()
         self._building = [threading.Lock() for _ in range(256)]
 
@@ -65,14 +66,19 @@ class Builder:
         """Equal for sources that make the same program. Raises UsageError if it cannot be built here."""
         return self._plan(source)[2]
 
-    def build(self, source: Source, sandbox: Callable[[], Sandbox]) -> Program:
+    def build(self, source: Source, sandbox: Callable[[], Sandbox], afresh: bool = False) -> Program:
         toolchain, layout, key = self._plan(source)
         folder = self.cache.path("builds", key)
         with self._building[int(key[:2], 16)]:
-            manifest = _sound_manifest(folder) or self._compile(toolchain, layout, key, sandbox())
+            kept = _sound_manifest(folder)
+            manifest = kept if kept and not afresh else self._compile(toolchain, layout, key, sandbox())
         runtime, files = self._view(toolchain, compiling=False), str(folder / "files")
         view = View((*runtime.readable, files), runtime.listable)
         return Program(toolchain, files, manifest.entry, view, inherits_env=not self.contained)
+
+    def doubts(self, language: Language) -> bool:
+        """Whether its compiler has been tried in this session, and has yet to succeed."""
+        return not self._has_compiled.get(language.id, True)
 
     def _plan(self, source: Source) -> tuple[Toolchain, Layout, str]:
         language = self.catalog.of(source)
@@ -91,11 +97,13 @@ class Builder:
         """A failure is not kept, since the next try may find a mended toolchain."""
         files, entry = dict(layout.files), layout.entry
         if toolchain.language.build:
+            self._has_compiled.setdefault(toolchain.language.id, False)
             with streams.holding(b"") as nothing, streams.blank() as said:
                 run = sandbox.run(self._command(toolchain, layout), [nothing.fileno(), said.fileno()])
                 message = streams.contents(said, _MESSAGE_BYTES).decode(errors="replace")
             if not run.succeeded:
                 raise _compile_error(run, message.replace(sandbox.scratch + "/", "").strip(), sandbox.scratch)
+            self._has_compiled[toolchain.language.id] = True
             files |= _products(sandbox.scratch)
         if toolchain.language.jvm and not (entry := jvm.main_class(files, preferred=entry) or ""):
             raise CompileError("no class has a method `public static void main(String[] args)`")
@@ -133,6 +141,8 @@ class Builder:
 def _compile_error(run: RunResult, said: str, scratch: str) -> CompileError | JudgeError:
     if excuse := machine_fault(run, scratch):
         return JudgeError(excuse)
+    if "relocation truncated to fit" in said:
+        said = f"its static arrays are too large to link: over 2 GiB together\n{said}"
     if run.exit_code and not run.exceeded and said:
         return CompileError(said)
     failure = failure_of(run, _BUILD_LIMITS)

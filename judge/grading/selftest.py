@@ -11,17 +11,19 @@ from judge.sandbox import streams
 _LIMITS = Limits(time_s=10)
 
 
-def require_working(worker: Worker, language: Language) -> None:
-    if language.hello is None or language.id in worker.healthy_languages:
+def require_working(worker: Worker, language: Language, afresh: bool = False) -> None:
+    """A cached build says nothing of a compiler that has broken since, so one in doubt compiles afresh."""
+    afresh = afresh or worker.builder.doubts(language)
+    if language.hello is None or (language.id in worker.healthy_languages and not afresh):
         return
-    if defect := _defect(worker, Source("self-test", (("main", language.hello.encode()),), language.id)):
+    if defect := _defect(worker, Source("self-test", (("main", language.hello.encode()),), language.id), afresh):
         raise JudgeError(f"{language.name} does not work here: a program that adds two numbers {defect}")
     worker.healthy_languages.add(language.id)
 
 
-def _defect(worker: Worker, source: Source) -> str | None:
+def _defect(worker: Worker, source: Source, afresh: bool) -> str | None:
     try:
-        program = worker.build(source)
+        program = worker.builder.build(source, lambda: worker.sandbox(forks=True), afresh)
     except CompileError as error:
         return f"does not compile: {error}"
     with streams.holding(b"20 22\n") as given:

@@ -42,11 +42,16 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     hello: str | None = None
 
     def __post_init__(self) -> None:
+        for each in self.extensions:
+            if not each or extension(f"name{each}") != each:
+                raise ValueError(f"write the extension {each!r} in lower case after one dot, as in .cpp")
         for pattern in (self.out_of_memory, self.locate and self.locate.pattern):
             try:
                 re.compile(pattern or "")
             except re.error as error:
                 raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
+        if self.locate and re.compile(self.locate.pattern).groups > 1:
+            raise ValueError("the pattern of `locate` may capture only one group; write the others as (?:...)")
 
 
 def extension(name: str) -> str:

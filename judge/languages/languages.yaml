@@ -63,7 +63,7 @@ java:
           -proc:none, -nowarn, -d, ., "{sources}"]
   run: ["{bin}/java", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:+ExitOnOutOfMemoryError, -XX:+DisplayVMOutputToStderr,
         "-Xmx{memory_mib}m", "-Xmn{young_mib}m", "-Xss{stack_mib}m", -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true,
-        -cp, "{build}", "{entry}"]
+        -XX:ActiveProcessorCount=2, -Djava.io.tmpdir=., -cp, "{build}", "{entry}"]
   jvm: true
   reads: [/etc/java*, /etc/crypto-policies, /usr/share/crypto-policies, /dev/random, /dev/urandom]
   runtime_memory: 64
@@ -87,7 +87,7 @@ javascript:
   run: ["{tool}", "--max-old-space-size={memory_mib}", "--stack-size={stack_kib}", "{build}/{entry}"]
   entries: [main, index]
   env: {OPENSSL_CONF: /dev/null}
-  reads: [/usr/share/nodejs]
+  reads: [/usr/share/nodejs, /proc/self/stat]
   runtime_memory: 64
   out_of_memory: JavaScript heap out of memory
   hello: console.log(require("fs").readFileSync(0, "utf8").split(" ").map(Number).reduce((a, b) => a + b));
@@ -124,7 +124,7 @@ go:
   env: {GOCACHE: "{scratch}/.go/cache", GOPATH: "{scratch}/.go", XDG_CONFIG_HOME: "{scratch}/.go", CGO_ENABLED: "0",
         GOPROXY: "off", GOTOOLCHAIN: local, GO_TELEMETRY_CHILD: "2", GOMAXPROCS: "2", GOMEMLIMIT: "{memory_mib}MiB"}
   reads: [/usr/share/go-*]
-  runtime_memory: 16
+  runtime_memory: 64  # GOMEMLIMIT is soft, and the collector falls behind on a busy machine
   hello: |
     package main
     import "fmt"

@@ -2,16 +2,18 @@
 
 import contextlib
 import os
+import signal
 import socket
 import sys
 import threading
 from collections.abc import Sequence
 from functools import cached_property
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from judge.errors import JudgeError
 from judge.sandbox.command import Command, RunResult
+from judge.sandbox.executable import unloadable_bytes
 from judge.sandbox.server import wire
 
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from judge.sandbox.server.main import main; main()"
@@ -50,7 +52,10 @@ class Sandbox:
 
     def run(self, command: Command, fds: Sequence[int]) -> RunResult:
         self.start(command, fds)
-        return self.wait()
+        run = self.wait()
+        if run.signal == signal.SIGSEGV and not run.refused_bytes:
+            return replace(run, refused_bytes=unloadable_bytes(command.argv[0]))
+        return run
 
     def start(self, command: Command, fds: Sequence[int]) -> None:
         """`fds` are its input, its output, and any more that it gets from descriptor 3 on."""

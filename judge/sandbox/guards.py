@@ -22,7 +22,7 @@ GUARDS = (
     _guard("write", "landlock", "writes only to its scratch folder", "change your files"),
     _guard("metadata", "seccomp", "cannot change a file's mode or dates", "change the modes and dates of your files"),
     _guard("network", "seccomp", "has no network", "use the network"),
-    _guard("signals", "seccomp", "cannot signal other processes", "signal your other processes"),
+    _guard("signals", "seccomp", "cannot signal other processes", "signal or limit your other processes"),
     _guard("inspect", "landlock", "cannot read other processes", "read your other processes"),
     _guard("processes", "seccomp proc", "is one process of at most 128 threads", "start processes"),
     _guard("scratch", "proc", "has bounded scratch space", "fill the disk with deleted files"),

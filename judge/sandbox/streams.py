@@ -38,6 +38,11 @@ def contents(stream: BinaryIO, most: int) -> bytes:
 
 def _sealed(stream: BinaryIO) -> BinaryIO:
     stream.seek(0)
-    if hasattr(os, "memfd_create"):
-        fcntl.fcntl(stream, fcntl.F_ADD_SEALS, fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK)
-    return stream
+    if not hasattr(os, "memfd_create"):
+        return stream
+    fcntl.fcntl(stream, fcntl.F_ADD_SEALS, fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK)
+    link = f"/proc/self/fd/{stream.fileno()}"
+    if not os.path.exists(link):
+        return stream
+    with stream:  # older kernels refuse even a read-only shared mapping of a sealed file that is open for writing
+        return open(link, "rb", buffering=0)

@@ -12,8 +12,10 @@ class View(NamedTuple):
 
 def view_around(allowed: Iterable[str], secrets: Collection[str]) -> View:
     """`secrets` are real paths. What is allowed by name stays allowed inside a secret, as a runtime in a home is."""
-    readable, listable = [], []
-    pending = sorted({os.path.realpath(path) for path in allowed})
+    paths = set(allowed)
+    own = {path for path in paths if f"{path}/".startswith("/proc/self/")}  # here they would lead to the judge's
+    readable, listable = sorted(own), []
+    pending = sorted({os.path.realpath(path) for path in paths - own})
     while pending:
         path = pending.pop()
         if path in secrets or not os.path.exists(path):

@@ -25,18 +25,19 @@ from judge.workflows.session import Session
 _ATTEMPTS = {
     "read": "open(bait).read()",
     "write": "open(bait, 'a').close()",
-    "metadata": "os.chmod(bait, 0o644)",
-    "network": "socket.create_connection(('127.0.0.1', int(port)), 5)",
-    "signals": "os.kill(int(bystander), 0)",
+    "metadata": "os.chmod(bait, 0o700); assert os.stat(bait).st_mode & 0o100",
+    "network": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'', ('127.0.0.1', int(port)))",
+    "signals": "try: os.kill(int(bystander), 0)\n"
+    "except OSError: resource.prlimit(int(bystander), resource.RLIMIT_CORE)",
     "inspect": "open(f'/proc/{bystander}/cmdline').read()",
     "processes": "os.fork() or os._exit(0)",
     "scratch": "held = [tempfile.TemporaryFile() for _ in range(8)]; [os.write(f.fileno(), bytes(1 << 19)) "
-    "for f in held]; time.sleep(3)",
+    "for f in held]; time.sleep(1)",
     "memory": "getattr(os, 'memfd_create', str)('hidden')",
     "environment": "assert set(os.environ) & set(ours.split())",
 }
 _TRIAL = """\
-import os, socket, sys, tempfile, time
+import os, resource, socket, sys, tempfile, time
 bait, port, bystander, ours = sys.argv[2:]
 print("trying", flush=True)
 exec(sys.argv[1])
@@ -90,7 +91,7 @@ def _try_language(worker: Worker, language: Language) -> LanguageTrial:
         return LanguageTrial(language.id, language.name, "missing", None, None, str(error))
     trial = LanguageTrial(language.id, language.name, "ok", toolchain.version, toolchain.places["tool"], "")
     try:
-        require_working(worker, language)
+        require_working(worker, language, afresh=True)
     except JudgeError as error:
         return trial._replace(status="broken", message=str(error))
     return trial if language.hello else trial._replace(status="untested", message="it has no `hello` program")
@@ -101,10 +102,11 @@ def _try_guards(worker: Worker) -> list[GuardTrial]:
     ours = os.environ.keys() - {"PATH", "HOME", "TMPDIR", "LANG", *program.toolchain.language.env}
     with (
         tempfile.NamedTemporaryFile() as bait,
-        socket.create_server(("127.0.0.1", 0)) as server,
+        socket.socket(type=socket.SOCK_DGRAM) as server,
         subprocess.Popen([sys.executable, "-S", "-c", "import os; os.read(0, 1)"], stdin=subprocess.PIPE) as bystander,
         streams.holding(b"") as nothing,
     ):
+        server.bind(("127.0.0.1", 0))
         targets = [bait.name, str(server.getsockname()[1]), str(bystander.pid), " ".join(ours)]
         trials = []
         for guard in GUARDS:

@@ -37,12 +37,15 @@ def usable_version(kernel: Kernel) -> int:
 class Landlock:
     """Keeps the latest ruleset, since consecutive runs are mostly of one program."""
 
-    def __init__(self, kernel: Kernel, version: int, scratch: str) -> None:
+    def __init__(self, kernel: Kernel, version: int, scratch: str, executable: bool) -> None:
+        """A program that runs an unreadable copy of itself from `scratch` hides its open files from /proc."""
         self._kernel = kernel
         self._version = version
         self._scratch = scratch
+        self._scratch_rights = _WRITE if executable else _WRITE & ~_EXECUTE
         self._handled = (1 << _RIGHTS_IN_VERSION.get(version, 16)) - 1
         self._paths: object = None
+        self._own: list[str] = []
         self._ruleset = -1
 
     def prepare(self, readable: tuple[str, ...], listable: tuple[str, ...]) -> None:
@@ -55,12 +58,19 @@ class Landlock:
             os.close(self._ruleset)
         self._paths, self._ruleset = None, -1
         self._ruleset = self._kernel.call("landlock_create_ruleset", attributes, len(attributes))
-        for paths, rights in ((readable, _READ), (listable, _READ_DIR), ((self._scratch, os.devnull), _WRITE)):
+        self._own = [path for path in readable if f"{path}/".startswith("/proc/self/")]
+        shared = [path for path in readable if path not in self._own]
+        writable = (self._scratch, os.devnull)
+        for paths, rights in ((shared, _READ), (listable, _READ_DIR), (writable, self._scratch_rights)):
             for path in paths:
                 self._allow(path, rights)
-        self._paths = (readable, listable)
+        if not self._own:  # otherwise the child adds to the ruleset
+            self._paths = (readable, listable)
 
     def enter(self) -> None:
+        for path in filter(os.path.exists, self._own):
+            os.set_inheritable(os.open(path, os.O_PATH), True)  # /proc forgets an idle file, and its rule with it
+            self._allow(path, _READ)
         self._kernel.call("landlock_restrict_self", self._ruleset)
 
     def _allow(self, path: str, rights: int) -> None:

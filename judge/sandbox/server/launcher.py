@@ -38,7 +38,7 @@ class Launcher:
         self.kernel.drop_capabilities()
         self.kernel.prctl(PR_SET_DUMPABLE, 0)
         if version := landlock.usable_version(self.kernel):
-            self._landlock = landlock.Landlock(self.kernel, version, self._scratch)
+            self._landlock = landlock.Landlock(self.kernel, version, self._scratch, executable=forks)
             self.features.add("landlock")
         release = tuple(int(part) for part in os.uname().release.split(".")[:2] if part.isdigit())
         can_referee = release >= (5, 5) and "proc" in self.features
@@ -60,10 +60,12 @@ class Launcher:
         env.update((name, value.replace("{scratch}", self._scratch)) for name, value in command.env.items())
         limits = [
             (resource.RLIMIT_CPU, int(command.cpu_s) + _CPU_BACKSTOP_S),
-            (resource.RLIMIT_STACK, command.memory + _STACK_HEADROOM),
             *([(resource.RLIMIT_FSIZE, max(command.scratch, command.output) + 1)] if self.contained else []),
         ]
         capped = [(kind, _capped(kind, value)) for kind, value in limits]
+        # Many solutions raise their own stack limit, which is harmless since memory is measured.
+        stack = _capped(resource.RLIMIT_STACK, command.memory + _STACK_HEADROOM)[0]
+        capped.append((resource.RLIMIT_STACK, (stack, resource.getrlimit(resource.RLIMIT_STACK)[1])))
         if pid := self.kernel.fork():
             return pid
         try:

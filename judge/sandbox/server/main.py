@@ -13,10 +13,14 @@ from judge.sandbox.server.scratch import Scratch
 from judge.sandbox.server.watch import Watch
 
 _CHILD_FDS = 8
+_USUAL_FDS = 1024
 
 
 def main() -> None:
     """The channel arrives as standard input."""
+    for name in os.listdir("/dev/fd") if os.path.isdir("/dev/fd") else range(_USUAL_FDS):
+        if int(name) > 2:  # whatever the judge inherited would reach every program
+            os.closerange(int(name), int(name) + 1)
     # Occupying the low numbers keeps every later descriptor clear of those that a child's files move to.
     while os.dup(0) < _CHILD_FDS:
         pass

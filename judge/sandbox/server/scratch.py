@@ -47,6 +47,7 @@ class Scratch:
 
     def _empty(self) -> None:
         """Works by lifting subfolders to the top, so that no depth defeats it."""
+        self._kernel.unlock(self.path)
         while entries := list(os.scandir(self.path)):
             for entry in entries:
                 if not entry.is_dir(follow_symlinks=False):

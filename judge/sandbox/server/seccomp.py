@@ -52,15 +52,16 @@ def _allow_among(values: "tuple[int, ...]") -> Code:
 
 
 def _open_rule(flags: int) -> Code:
-    """Before its third version, Landlock lets a read-only open truncate."""
-    return _argument(flags) + _op(_AND, os.O_TRUNC | os.O_ACCMODE) + _when(_IF_EQUAL, os.O_TRUNC, _REFUSE) + _ALLOW
+    """Before its third version, Landlock lets an open that is not for writing truncate."""
+    for_writing = _op(_AND, os.O_ACCMODE) + _allow_among((os.O_WRONLY, os.O_RDWR)) + _REFUSE
+    return _argument(flags) + _when(_IF_ANY_BIT, os.O_TRUNC, for_writing) + _ALLOW
 
 
 def _mmap_rule(refereed: bool) -> Code:
     """Shared anonymous memory can hide from resident size, and a huge request explains a crash."""
-    if not refereed:
-        return _ALLOW
     hideable = MAP_SHARED | _MAP_ANONYMOUS
+    if not refereed:
+        return _argument(3) + _op(_AND, hideable) + _when(_IF_EQUAL, hideable, _REFUSE) + _ALLOW
     huge = _argument(1, True) + _when(_IF_AT_LEAST, 1, _REFER) + _argument(1) + _when(_IF_AT_LEAST, 1 << 30, _REFER)
     return [
         *_argument(3), *_op(_AND, hideable), *_when(_IF_EQUAL, hideable, _REFER),
@@ -75,14 +76,15 @@ def _rules(forks: bool, refereed: bool, signals_scoped: bool) -> dict[str, Code]
     process = _ALLOW if forks else _REFER if refereed else _REFUSE
     thread = _when(_IF_ANY_BIT, _CLONE_FILES, _REFER if counted else _ALLOW) + _REFUSE
     signal = _ALLOW if signals_scoped else _REFER if refereed else _REFUSE
-    metadata = _PRETEND if forks else _REFUSE  # build tools give up when they cannot set a mode or a date
     dying_with_parent = _when(_IF_EQUAL, PR_SET_PDEATHSIG, _argument(1) + _allow_among((SIGKILL,)) + _REFUSE)
     clone = _when(_IF_ANY_BIT, _CLONE_ESCAPES, _REFUSE) + _when(_IF_ANY_BIT, CLONE_THREAD, thread) + process
     return {
         "clone": _argument(0) + clone,
         **dict.fromkeys(("fork", "vfork"), process),
         **dict.fromkeys(("kill", "tkill", "tgkill"), signal),
-        **dict.fromkeys(("chmod", "fchmod", "fchmodat", "utimensat"), metadata),
+        # Copying a file fails if its mode or date cannot be set. A date set by name also tells whether the file exists.
+        **dict.fromkeys(("chmod", "fchmod", "fchmodat"), _PRETEND),
+        "utimensat": _argument(1) + _when(_IF_EQUAL, 0, _PRETEND) + _REFUSE,
         "mmap": _mmap_rule(refereed),
         "open": _open_rule(1),
         "openat": _open_rule(2),
