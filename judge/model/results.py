@@ -44,10 +44,13 @@ class TestResult(Struct, frozen=True, omit_defaults=True):
 class Result(Struct, frozen=True, kw_only=True):
     """One submission's outcome on one problem."""
 
-    problem: str
+    problem: str | None  # None for a file that matches no problem
     submission: str
     path: str | None = None  # how a command line names the submission
     author: str | None = None
+    author_id: str | None = None
+    late: bool = False
+    attempts: int = 1  # how many were handed in, of which this is the one kept
     language: str | None
     verdict: Verdict
     message: str = ""
@@ -82,6 +85,14 @@ class Finding(Struct, frozen=True, kw_only=True):
     output: str = ""
 
 
+class Change(Struct, frozen=True):
+    """A verdict or a score that a rejudge moved."""
+
+    result: Result
+    verdict_before: Verdict
+    score_before: Fraction | None
+
+
 class Containment(Struct, frozen=True):
     mode: str
     enforced: tuple[str, ...]
@@ -93,4 +104,5 @@ class Report(Struct, frozen=True, kw_only=True):
     executed: int = 0
     reused: int = 0
     findings: tuple[Finding, ...] = ()
+    changes: tuple[Change, ...] = ()
     sandbox: Containment | None = None

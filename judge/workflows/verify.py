@@ -30,7 +30,7 @@ def verify(packages: Sequence[Package], options: Options, listener: Listener | N
             jobs = [Job(problem, example.source, options.all_tests) for example in examples]
             for example, result in zip(examples, session.judge(f"{package.name}: judging", jobs), strict=True):
                 results.append(result)
-                findings += _surprises(example, result)
+                findings += _surprises(package, example, result)
         return session.report(results, findings)
 
 
@@ -59,7 +59,7 @@ def _runnable_examples(session: Session, package: Package) -> Iterator[Example]:
             session.emit(Notice(f"{package.name}: skipped {example.source.name}: {reason}"))
 
 
-def _surprises(example: Example, result: Result) -> Iterator[Finding]:
+def _surprises(package: Package, example: Example, result: Result) -> Iterator[Finding]:
     if result.verdict in example.verdicts:
         return
     failure = result.failure
@@ -68,7 +68,7 @@ def _surprises(example: Example, result: Result) -> Iterator[Finding]:
     yield Finding(
         kind="unexpected-verdict",
         message=f"{result.submission}: expected {expected}, got {got}",
-        problem=result.problem,
+        problem=package.name,
         submission=result.submission,
         input=failure.evidence.input if failure and failure.evidence else "",
         output=failure.evidence.output if failure and failure.evidence else "",

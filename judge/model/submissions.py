@@ -1,0 +1,22 @@
+"""What was handed in, and by whom."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+
+class Author(Struct, frozen=True):
+    name: str  # distinct within a batch: namesakes have their ids added
+    id: str | None = None
+
+
+class Submission(Struct, frozen=True, kw_only=True):
+    """One attempt, or the reason why there is nothing to judge."""
+
+    author: Author
+    problem: str | None  # None when it matches no problem
+    name: str  # where it was found, as in class.zip/ann/main.py; empty for an absent author
+    origin: str  # the real path of the file or folder that the user named; empty for an absent author
+    files: dict[str, Path] = {}  # by their names within the program; empty exactly when there is a reason
+    reason: str = ""
+    late: bool = False

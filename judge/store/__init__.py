@@ -1,0 +1,1 @@
+"""Results in SQLite. Nothing here decides a verdict."""
