@@ -1,0 +1,65 @@
+// A sortable table that draws one page of its rows.
+// A column is {label, cell(row), key(row), class, descending}; it sorts by key, descending first if it says so.
+
+const PAGE_ROWS = 50;
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+// Rows without a value come last either way.
+function sorted(rows, key, direction) {
+  const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b) : a - b);
+  return rows
+    .map((row) => [key(row), row])
+    .sort(([a], [b]) => (a === null || b === null ? (a === null) - (b === null) : direction * compare(a, b)))
+    .map(([, row]) => row);
+}
+
+class PagedTable {
+  constructor(caption, columns, rows) {
+    this.columns = columns;
+    this.rows = this.ordered = rows;
+    this.headers = columns.map((column, index) =>
+      element("th", { scope: "col", class: column.class ?? "" }, button({}, () => this.sort(index), column.label)),
+    );
+    this.body = element("tbody", {});
+    this.status = element("span", { role: "status" });
+    this.previous = button({}, () => this.show(this.page - 1), "Previous");
+    this.next = button({}, () => this.show(this.page + 1), "Next");
+    const head = element("thead", {}, element("tr", {}, ...this.headers));
+    this.scroller = element("div", { class: "scroller" }, element("table", { "aria-label": caption }, head, this.body));
+    this.node = element("div", {}, this.scroller, element("footer", {}, this.status, this.previous, this.next));
+  }
+
+  sort(index) {
+    const { key, descending: atFirst } = this.columns[index];
+    const before = this.headers[index].getAttribute("aria-sort");
+    const descending = before ? before === "ascending" : atFirst;
+    for (const header of this.headers) header.removeAttribute("aria-sort");
+    this.headers[index].setAttribute("aria-sort", descending ? "descending" : "ascending");
+    this.ordered = sorted(this.rows, key, descending ? -1 : 1);
+    this.filter(this.wanted);
+  }
+
+  filter(wanted) {
+    this.wanted = wanted;
+    this.matching = this.ordered.filter(wanted);
+    this.show(0);
+  }
+
+  show(page) {
+    const [first, count] = [page * PAGE_ROWS, this.matching.length];
+    if (page < 0 || (page > 0 && first >= count)) return;
+    const last = Math.min(first + PAGE_ROWS, count);
+    this.page = page;
+    this.body.replaceChildren(...this.matching.slice(first, last).map((row) => this.draw(row)));
+    this.status.textContent = count ? `${figure(first + 1)}–${figure(last)} of ${figure(count)}` : "Nothing matches";
+    // A button that is really disabled would drop the keyboard's focus.
+    this.previous.setAttribute("aria-disabled", page === 0);
+    this.next.setAttribute("aria-disabled", last === count);
+    this.scroller.scrollTop = 0;
+  }
+
+  draw(row) {
+    const cells = this.columns.map((column) => element("td", { class: column.class ?? "" }, column.cell(row)));
+    return element("tr", {}, ...cells);
+  }
+}
