@@ -38,7 +38,7 @@ byId("scores-of").append(...problems.map((problem) => element("option", {}, prob
 byId("summary").append(...summary());
 byId("views").append(
   viewButton("Standings", standingsView),
-  ...problems.map((problem) => viewButton(problem.name, () => heatMapView(problem))),
+  ...problems.map((problem) => viewButton(`${problem.name} tests`, () => heatMapView(problem))),
 );
 byId("search").addEventListener("input", applyFilter);
 byId("verdict").addEventListener("change", applyFilter);

@@ -26,7 +26,8 @@ class PagedTable {
     this.next = button({}, () => this.show(this.page + 1), "Next");
     const head = element("thead", {}, element("tr", {}, ...this.headers));
     this.scroller = element("div", { class: "scroller" }, element("table", { "aria-label": caption }, head, this.body));
-    this.node = element("div", {}, this.scroller, element("footer", {}, this.status, this.previous, this.next));
+    const pager = element("div", { class: "pager" }, this.status, this.previous, this.next);
+    this.node = element("div", {}, pager, this.scroller);
   }
 
   sort(index) {
