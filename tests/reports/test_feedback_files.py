@@ -1,0 +1,53 @@
+import unicodedata
+
+import pytest
+from graded import case, hostile_row, report, row
+
+from judge.render.reports.feedback import feedback_files
+
+EVIDENCE = ("input", "output", "answer", "stderr")
+SECRET = case("HIDDEN-name", "RE", "HIDDEN-status", **{label: f"HIDDEN-{label}" for label in EVIDENCE})
+SAMPLE = case("sample/1", "WA", "shown-message", **{label: f"shown-{label}" for label in EVIDENCE})
+
+
+def files(*rows, reveal_secrets=False):
+    return dict(feedback_files(report(*rows), reveal_secrets))
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        row("Ann", "RE", 40, message=SECRET.message, tests=(SAMPLE, SECRET)),
+        row("Ann", "WA", 0, message="HIDDEN: a format's own summary", tests=(SECRET,)),
+        row("Ann", "JE", None, message="HIDDEN"),
+        row("Ann", "JE", None, message="HIDDEN", tests=(case("sample/1", "JE", "HIDDEN"),)),
+    ],
+)
+def test_secrets_appear_only_when_asked_for(result):
+    assert "HIDDEN" not in files(result)["Ann.txt"]
+    assert "HIDDEN" in files(result, reveal_secrets=True)["Ann.txt"]
+
+
+def test_samples_are_shown_in_full_and_secret_tests_by_position():
+    text = files(row("Ann", "WA", 40, message=SAMPLE.message, tests=(SAMPLE, SECRET)))["Ann.txt"]
+    assert all(f"shown-{label}" in text for label in ("message", *EVIDENCE))
+    assert "Score: 40 / 100\n" in text
+    assert text.endswith("Test 2, secret: RE\n")
+
+
+def test_a_student_reads_their_own_reason_and_nobody_elses():
+    written = files(row("Ann", "CE", 0, message="no such name"), row("Bob", "UNJUDGED", None, message="only a PDF"))
+    assert ["no such name" in text for text in written.values()] == [True, False]
+    assert ["only a PDF" in text for text in written.values()] == [False, True]
+
+
+def test_file_names_are_safe_and_distinct():
+    authors = ["ann", "Ann", "ann.2", "a/b", "a\\b", "../..", "?", "CON", "é", "e\u0301", "語" * 300, "語" * 301]
+    written = files(hostile_row(), *map(row, authors), reveal_secrets=True)
+    assert len({unicodedata.normalize("NFD", name).casefold() for name in written}) == len(authors) + 1
+    assert "CON.txt" not in written
+    for name, text in written.items():
+        assert len(name.encode()) < 255
+        assert name[0].isalnum()
+        assert not set(name) & set('/\\:*?"<>|')
+        assert text.replace("\n", "").isprintable()
