@@ -1,63 +1,178 @@
 """Unpacks a stranger's zip: bounded in size and entries, and never outside its folder."""
 
 import os
+import shutil
 import stat
+import struct
+import time
+import unicodedata
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from judge import text
 from judge.errors import UsageError
 
+MOST_FOLDER_DEPTH = 40
+
+_MOST_NAME_BYTES = 240
+_ENCRYPTED, _UTF8 = 0x1, 0x800
+_UNICODE_PATH = 0x7075
+# Each code page, and the bytes that its everyday characters start with.
+_CODE_PAGES = (
+    ("cp850", bytes([*range(0x80, 0x9C), 0x9D, *range(0xA0, 0xA6), 0xB5, 0xB6, 0xB7, 0xC6, 0xC7, *range(0xD0, 0xEE)])),
+    ("cp866", bytes([*range(0x80, 0xB0), *range(0xE0, 0xF8)])),
+    ("cp949", bytes(range(0xB0, 0xC9))),
+    ("gbk", bytes(range(0xB0, 0xF8))),
+    ("cp932", bytes([*range(0x81, 0x84), *range(0x88, 0x99)])),
+)
+
 
 class Allowance:
-    """How much may still be unpacked. Nested archives share one."""
+    """How much may still be unpacked. What is spent also counts against the allowance that it lies within."""
 
-    def __init__(self, most_bytes: int, most_entries: int) -> None:
-        self._most_bytes, self._most_entries = most_bytes, most_entries
+    def __init__(self, most_bytes: int, most_entries: int, within: "Allowance | None" = None) -> None:
+        self._most_bytes, self._most_entries, self._within = most_bytes, most_entries, within
         self._bytes = self._entries = 0
+
+    def share(self, ways: int) -> "Allowance":
+        """An equal part of what is left."""
+        return Allowance((self._most_bytes - self._bytes) // ways, (self._most_entries - self._entries) // ways, self)
 
     def spend(self, name: str, size: int, entries: int) -> None:
         if self._entries + entries > self._most_entries:
             raise UsageError(f"{name}: holds more than {self._most_entries:,} entries, the limit; split it")
         if self._bytes + size > self._most_bytes:
             raise UsageError(f"{name}: unpacks to more than {text.size(self._most_bytes)}, the limit; split it")
+        if self._within:
+            self._within.spend(name, size, entries)
         self._bytes += size
         self._entries += entries
 
 
-def unpack(archive: Path, folder: Path, allowance: Allowance, shown_as: str) -> None:
+def unpack(
+    archive: Path, folder: Path, allowance: Allowance, shown_as: str, skip: Callable[[str], bool] = lambda name: False
+) -> None:
+    """Files and folders whose names `skip` accepts are left out, and cost nothing."""
     try:
         with zipfile.ZipFile(archive) as source:
-            entries = source.infolist()
+            entries = _wanted(source.infolist(), shown_as, skip)
+            folders = {parts[:end] for parts, _ in entries for end in range(1, len(parts))}
+            files = [(parts, entry) for parts, entry in entries if parts[-1]]
             # An entry is never read past its declared size, so the declared sizes can be trusted.
-            allowance.spend(shown_as, sum(entry.file_size for entry in entries), len(entries))
+            allowance.spend(shown_as, sum(entry.file_size for _, entry in files), len(files) + len(folders))
             folder.mkdir(parents=True)
-            links = {}
-            for entry in entries:
-                target = folder.joinpath(*_safe_parts(entry.filename, shown_as))
-                if entry.filename.endswith(("/", "\\")):
-                    target.mkdir(parents=True, exist_ok=True)
-                    continue
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with source.open(entry) as content:
-                    if stat.S_ISLNK(entry.external_attr >> 16):
-                        links[target] = os.fsdecode(content.read(4096))
-                        continue
-                    with target.open("wb") as file:
-                        while chunk := content.read(1 << 20):
-                            file.write(chunk)
-            # Links come last, when every folder exists, so that nothing is written through one.
-            for target, destination in links.items():
-                target.symlink_to(destination)
+            # Every folder comes first and nothing is ever replaced, so nothing is written through a link.
+            for parts in sorted(folders):
+                os.makedirs(os.path.join(folder, *parts), exist_ok=True)
+            copies: dict[str, int] = {}
+            for parts, entry in files:
+                _extract(source, entry, _unused(os.path.join(folder, *parts), copies))
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError) as error:
         raise UsageError(f"{shown_as}: cannot be unpacked ({error}); zip it again, without a password") from None
     except OSError as error:
         raise UsageError(f"{shown_as}: cannot be unpacked ({error.strerror or error})") from None
 
 
-def _safe_parts(name: str, shown_as: str) -> list[str]:
-    parts = name.replace("\\", "/").split("/")
-    if ".." in parts or (not parts[0] and any(parts)):
-        raise UsageError(f"{shown_as}: the entry '{name}' lies outside the archive; zip the folder again")
-    return [part for part in parts if part not in ("", ".")]
+def _wanted(
+    entries: list[zipfile.ZipInfo], shown_as: str, skip: Callable[[str], bool]
+) -> list[tuple[tuple[str, ...], zipfile.ZipInfo]]:
+    """Each entry with the parts of its path. The last part of a folder is empty."""
+    wanted = []
+    for name, entry in zip(_names(entries), entries, strict=True):
+        *folders, last = name.replace("\\", "/").split("/")
+        if ".." in (*folders, last) or (name.startswith(("/", "\\")) and (last or any(folders))):
+            raise UsageError(f"{shown_as}: the entry '{name}' lies outside the archive; zip the folder again")
+        parts = [*(part for part in folders if part not in ("", ".")), last]
+        # The folder around what is skipped stays, since it may be all that is left of its owner.
+        parts = next(([*parts[:index], ""] for index, part in enumerate(parts) if skip(part)), parts)
+        if len(parts) > MOST_FOLDER_DEPTH:
+            raise UsageError(f"{shown_as}: nests folders more than {MOST_FOLDER_DEPTH} deep, the limit; flatten it")
+        wanted.append((tuple(map(_shortened, parts)), entry))
+    return wanted
+
+
+def _shortened(name: str) -> str:
+    """A name that fits on Windows can have too many bytes for other systems."""
+    raw = name.encode()
+    if len(raw) <= _MOST_NAME_BYTES:
+        return name
+    return (raw[: _MOST_NAME_BYTES - 80] + b"%08x" % zlib.crc32(raw) + raw[-72:]).decode(errors="ignore")
+
+
+def _unused(path: str, copies: dict[str, int]) -> str:
+    """A second a.py becomes `a (1).py`."""
+    stem, suffix = os.path.splitext(path)
+    free = path
+    while os.path.lexists(free):
+        copies[path] = copies.get(path, 0) + 1
+        free = f"{stem} ({copies[path]}){suffix}"
+    return free
+
+
+def _extract(source: zipfile.ZipFile, entry: zipfile.ZipInfo, target: str) -> None:
+    if entry.flag_bits & _ENCRYPTED:
+        raise ValueError("it is encrypted")
+    # zipfile puts no bound on the memory that bzip2 and LZMA expand into.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("it is not compressed with Deflate, the usual method")
+    with source.open(entry) as content:
+        if stat.S_ISLNK(entry.external_attr >> 16):
+            os.symlink(os.fsdecode(content.read(4096)), target)
+            return
+        with open(target, "xb") as file:
+            shutil.copyfileobj(content, file)
+    date = time.mktime((*entry.date_time, 0, 0, -1))
+    os.utime(target, (date, date))
+
+
+def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
+    names = [_declared_name(entry) for entry in entries]
+    unknown = [name for name in names if isinstance(name, bytes)]
+    code_page = _likeliest_code_page(b"/".join(unknown[:1000])) if unknown else ""
+    decoded = (name.decode(code_page, "replace") if isinstance(name, bytes) else name for name in names)
+    return [unicodedata.normalize("NFC", name) for name in decoded]
+
+
+def _declared_name(entry: zipfile.ZipInfo) -> str | bytes:
+    """Bytes, when nothing tells their encoding."""
+    if entry.flag_bits & _UTF8:
+        return entry.filename
+    raw, extra = entry.orig_filename.encode("cp437"), entry.extra
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        if kind == _UNICODE_PATH and size > 5 and extra[4:9] == struct.pack("<BL", 1, zlib.crc32(raw)):
+            return extra[9 : 4 + size].decode(errors="replace")
+        extra = extra[4 + size :]
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw
+
+
+def _likeliest_code_page(raw: bytes) -> str:
+    """The one that makes the largest share of everyday characters; the earlier one in a tie."""
+
+    def likelihood(code_page: str, everyday: bytes) -> float:
+        try:
+            name = f" {raw.decode(code_page)} "
+        except UnicodeDecodeError:
+            return -1
+        likely = []
+        for before, each, after in zip(name, name[1:], name[2:], strict=False):
+            if each.isascii():
+                continue
+            code = each.encode(code_page)
+            beside_latin = any(near.isascii() and near.isalpha() for near in (before, after))
+            odd_case = before.islower() and each.isupper()
+            if code_page == "cp850":  # accents stand among plain letters
+                fits = beside_latin and not odd_case
+            elif code_page == "cp866":
+                fits = not beside_latin and not odd_case
+            else:
+                fits = code_page == "cp932" or code[-1] > 0xA0
+            likely.append(fits and code[0] in everyday)
+        return sum(likely) / max(len(likely), 1)
+
+    return max(_CODE_PAGES, key=lambda page: likelihood(*page))[0]

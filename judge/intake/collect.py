@@ -1,0 +1,79 @@
+"""From the paths that a teacher names to a list of submissions in which nobody is missing."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from judge import text
+from judge.intake.attempts import Delivery, Sorter
+from judge.intake.authors import authors, people
+from judge.intake.claims import Claim, Identity
+from judge.intake.enrolment import enrolled
+from judge.intake.guess import Guesser
+from judge.intake.names import ProblemNames
+from judge.intake.pattern import compile_pattern, matched_claims
+from judge.intake.roster import read_roster
+from judge.intake.tree import Scanner
+from judge.model.submissions import Author, Submission
+
+_SUSPICIOUS_ATTEMPTS = 10
+
+
+def collect(
+    paths: Sequence[Path],
+    problems: Mapping[str, str],
+    extensions: Collection[str],
+    workdir: Path,
+    *,
+    pattern: str | None = None,
+    roster: Path | None = None,
+    any_extension: bool = False,
+    ignore: Collection[str] = (),
+    warn: Callable[[str], None],
+) -> list[Submission]:
+    """Sorted by author, then in the order of `problems`; of one pair, reasons first and then the oldest attempt.
+
+    `problems` maps names to titles. Zips are unpacked into `workdir`, and the real paths in `ignore` are passed over.
+    """
+    compiled = None if pattern is None else compile_pattern(pattern)
+    students = read_roster(roster) if roster else None
+    names, scanner = ProblemNames(problems), Scanner(workdir, ignore)
+    origins = {os.path.realpath(path): path for path in paths}
+    claims: dict[Identity, list[tuple[int, Claim]]] = defaultdict(list)
+    for place, path in enumerate(origins.values()):
+        root = scanner.scan(path)
+        if compiled:
+            found = matched_claims(root, compiled, names, extensions)
+        else:
+            found = Guesser(root, names, extensions, warn).claims()
+        if root.children == [] and len(origins) == 1:
+            warn(f"{path}: holds no files")
+            continue
+        for claim in found:
+            claims[claim.identity].append((place, claim))
+
+    persons = people(claims, warn)
+    if students is not None:
+        persons = enrolled(persons, students, warn)
+    sorter, real_paths = Sorter(names.all, extensions, any_extension), list(origins)
+    rows: list[Submission] = []
+    for author, person in sorted(
+        zip(authors(persons), persons, strict=True), key=lambda p: text.natural_key(p[0].name)
+    ):
+        deliveries: dict[int, Delivery] = {}
+        for place, claim in (each for identity in person.identities for each in claims[identity]):
+            deliveries.setdefault(place, Delivery(real_paths[place], [])).claims.append(claim)
+        if deliveries:
+            rows += sorter.submissions(author, [deliveries[place] for place in sorted(deliveries)])
+        else:
+            rows += _absent(author, problems)
+    for (name, _), count in Counter((row.author.name, row.problem) for row in rows if row.files).items():
+        if count >= _SUSPICIOUS_ATTEMPTS and not pattern:
+            warn(f"{name} has {count} attempts at one problem; if these are several students, use --pattern")
+    return rows
+
+
+def _absent(author: Author, problems: Collection[str]) -> Iterator[Submission]:
+    for problem in problems:
+        yield Submission(author=author, problem=problem, name="", origin="", reason="nothing was handed in")

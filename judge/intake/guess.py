@@ -1,0 +1,166 @@
+"""Guesses the author and the problem of each file from the layout around it."""
+
+import itertools
+import os
+import re
+from collections.abc import Callable, Collection, Iterator
+
+from judge.intake import names
+from judge.intake.claims import Claim, Identity
+from judge.intake.code import Code, reachable
+from judge.intake.names import ProblemNames
+from judge.intake.sites import Label, site_label
+from judge.intake.tree import Node, leaves
+
+_MOST_OWN_ATTEMPTS = 3  # more files called main or the like, and they are several students'
+_MOST_OWN_FILES = 50
+
+
+class Guesser:
+    def __init__(
+        self, root: Node, problems: ProblemNames, extensions: Collection[str], warn: Callable[[str], None]
+    ) -> None:
+        self._root, self._problems, self._extensions, self._warn = root, problems, extensions, warn
+
+    def claims(self) -> Iterator[Claim]:
+        root = self._root
+        if label := site_label(root, os.path.dirname(root.path)):
+            return self._claim(root, label, ())
+        if root.children is None:
+            parent = os.path.basename(os.path.dirname(root.path))
+            if self._problems.is_impersonal(root.stem):
+                above = reversed(root.path.split(os.sep)[1:-1])
+                author = next((name for name in above if not self._problems.is_impersonal(name)), root.stem)
+                return self._claim(root, Label(Identity(author), root.name), (parent,))
+            return self._class(Node(parent, "", "", [root]), (), "")
+        return self._visit(root, (), root.stem, "")
+
+    def _visit(self, folder: Node, above: tuple[str, ...], owner: str, section: str) -> Iterator[Claim]:
+        """`owner` is the author, should the folder turn out to be one person's."""
+        content = self._content(folder)
+        if self._is_one_persons(folder) or (folder is not self._root and not content):
+            identity = Identity(self._author(owner, strip_short=False), section=section)
+            return self._claim(folder, Label(identity, ""), (*above, owner) if folder is not self._root else ())
+        if len(content) == 1 and not site_label(only := content[0], ""):
+            if only.children is not None and not self._slug(folder):
+                owner = owner if self._problems.is_impersonal(only.stem) else only.stem
+                return self._visit(only, (*above, only.stem), owner, section)
+            is_named = not self._problems.is_impersonal(folder.stem) and not names.is_group_folder(folder.stem)
+            if folder is not self._root and is_named:
+                return self._claim(folder, Label(Identity(self._author(owner, strip_short=False)), ""), above)
+        return self._class(folder, above, section)
+
+    def _class(self, folder: Node, above: tuple[str, ...], section: str) -> Iterator[Claim]:
+        unlabelled = []
+        for child in self._content(folder) or folder.children or ():
+            if label := site_label(child, folder.path):
+                yield from self._claim(child, label, above)
+            elif child.children and self._holds_students(child):
+                inner = child.stem if re.match(r"(?i)section|period|class", child.stem) else section
+                yield from self._visit(child, (*above, child.stem), child.stem, inner)
+            else:
+                unlabelled.append(child)
+        slug = self._slug(folder)
+        strip_short = all(self._problems.mention(child.stem) for child in unlabelled)
+        labels = [self._label(child, slug, strip_short) for child in unlabelled]
+        authors = {author for author, _ in labels}
+        for child, (author, file) in zip(unlabelled, labels, strict=True):
+            plain = names.without_version(author) if child.children is None or child.is_zip else author
+            if plain != author and plain in authors and not self._problems.is_impersonal(plain):
+                self._warn(f"{child.shown}: taken as another attempt by {plain}; rename it if it is someone else's")
+                author = plain
+            hint = child.stem if not file and author != child.stem else ""
+            yield from self._claim(child, Label(Identity(author, section=section), file or hint), above)
+
+    def _label(self, node: Node, slug: str, strip_short: bool) -> tuple[str, str]:
+        """The author, and what they called the file."""
+        stem, is_file = node.stem, node.children is None
+        if slug and stem.startswith(slug):
+            return stem.removeprefix(slug), ""
+        author, dash, file = node.name.partition(" - ")
+        if dash and not self._problems.is_impersonal(author) and not file.startswith("Copy"):
+            return author.strip(), file
+        if len(self._problems.all) > 1 and any(self._problems.mention(each.stem) for each in node.children or ()):
+            mention = self._problems.mention(stem)
+            if not mention or mention.length <= 2:  # student-a/b.py
+                return stem, ""
+        return self._author(stem, strip_short), node.name if is_file else ""
+
+    def _author(self, stem: str, strip_short: bool) -> str:
+        mention = self._problems.mention(stem)
+        if mention and (strip_short or mention.length > 2):
+            return stem if self._problems.is_impersonal(stem) else names.without_coursework(mention.rest)
+        rest = names.without_coursework(stem)
+        return stem if self._problems.is_impersonal(rest) else rest
+
+    def _claim(self, top: Node, label: Label, above: tuple[str, ...]) -> Iterator[Claim]:
+        own = label.file if top.children is not None else os.path.splitext(label.file)[0]
+        for way in leaves(top):
+            problem = self._problems.choose([*above, own, *(node.stem for node in way[1:])], self._root.stem)
+            name = way[-1].name if len(way) > 1 else label.file or top.name
+            yield Claim(
+                identity=label.identity, problem=problem, way=way, name=name, late=label.late, upload=label.upload
+            )
+
+    def _content(self, folder: Node) -> list[Node]:
+        """Without the likes of README.md and grades.csv."""
+        return [
+            child
+            for child in folder.children or ()
+            if child.children is not None
+            or child.suffix in self._extensions
+            or child.fault
+            or not self._problems.is_impersonal(child.stem)
+            or self._problems.mention(child.stem)
+        ]
+
+    def _slug(self, folder: Node) -> str:
+        """What GitHub Classroom puts before each login."""
+        repositories = [child for child in folder.children or () if child.children is not None]
+        slug = re.sub(r"submissions$|\d\d-\d\d-\d{4}[-\d]*$", "", folder.stem)
+        if slug != folder.stem and slug.endswith("-") and any(each.name.startswith(slug) for each in repositories):
+            return slug
+        if len(repositories) > 1 and all(os.path.exists(f"{each.path}/.git") for each in repositories):
+            return "".join(os.path.commonprefix([each.name for each in repositories]).rpartition("-")[:2])
+        return ""
+
+    def _holds_students(self, folder: Node) -> bool:
+        if self._problems.is_impersonal(folder.stem) or folder.stem.endswith("-submissions"):
+            return True
+        while len(children := folder.children or []) == 1 and children[0].children and not site_label(children[0], ""):
+            folder = children[0]
+        # One student may well have kept a file under the name that a site gave it.
+        identities = {label.identity for child in children if (label := site_label(child, ""))}
+        return len(identities) > 1 or any("_assignsubmission_" in child.name for child in children)
+
+    def _is_one_persons(self, folder: Node) -> bool:
+        content = self._content(folder)
+        if not content or names.is_group_folder(folder.stem) or len(content) > _MOST_OWN_FILES:
+            return False
+        if any(site_label(child, "") for child in content):
+            return False
+        return self._is_one_program(folder) or self._names_nobody(content)
+
+    def _names_nobody(self, content: list[Node]) -> bool:
+        if any(child.suffix in self._extensions and child.stem.lower() == "main" for child in content):
+            content = [child for child in content if child.suffix not in (".h", ".hpp", ".txt", ".in", ".out")]
+        versions = [names.without_version(child.stem).rstrip("0123456789") for child in content]
+        if len(self._problems.all) == 1 and max(map(versions.count, versions)) > _MOST_OWN_ATTEMPTS:
+            return False
+        return all(
+            self._problems.is_impersonal(child.stem)
+            and (not self._content(child) or names.is_project_folder(child.stem) or self._is_one_persons(child))
+            for child in content
+        )
+
+    def _is_one_program(self, folder: Node) -> bool:
+        """Whether one file at the top uses all the other code."""
+        ways = list(itertools.islice(leaves(folder), _MOST_OWN_FILES + 1))
+        sources = [way for way in ways if way[-1].suffix in self._extensions and not way[-1].is_link]
+        if len(ways) > _MOST_OWN_FILES or len(sources) < 2 or all(len(way) > 2 for way in sources):
+            return False
+        codes = [Code(Claim(identity=Identity(""), problem=None, way=way, name=way[-1].name)) for way in sources]
+        stems = [code.stem for code in codes if code.stem != "__init__"]
+        if len(set(stems)) < len(stems):
+            return False
+        return any(len(code.claim.way) == 2 and len(reachable(code, codes)) == len(codes) for code in codes)

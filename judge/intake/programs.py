@@ -1,0 +1,132 @@
+"""Tells one program of several files from several attempts."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from judge.intake.claims import Claim
+from judge.intake.code import HEADERS, Code, reachable
+from judge.intake.names import is_attempt_folder, without_version
+from judge.languages.sources import MOST_SOURCE_BYTES, MOST_SOURCE_FILES
+
+_ENTRIES = ("main", "__main__", "index")
+_AIDE = re.compile(r"_.*|(test|gen|stress)s?([-_\d].*)?|.*(_test|Tests?)|generator|setup|conftest")
+_MOST_DATA_BYTES = MOST_SOURCE_BYTES // 4
+_MOST_DATA_FILES = MOST_SOURCE_FILES // 10
+
+
+class Program(Struct):
+    start: Claim
+    code: list[Claim]  # `start` is among them
+    files: dict[str, Claim]  # the code and its data, by their names within the program
+
+
+def programs(sources: Sequence[Claim], others: Sequence[Claim], shared: Sequence[Claim]) -> Iterator[Program]:
+    """`others` are headers and data. The code in `shared` names no problem, and joins whatever uses it."""
+    if len(sources) == 1 and not others and not shared:
+        yield Program(sources[0], [sources[0]], {sources[0].name: sources[0]})
+        return
+    scopes: dict[tuple[tuple[str, ...], str], list[Code]] = defaultdict(list)
+    for code in map(Code, sources):
+        scopes[_attempt_folder(code.claim), code.family].append(code)
+    extras: dict[tuple[str, ...], list[Code]] = defaultdict(list)
+    for other in others:
+        extras[_attempt_folder(other)].append(Code(other))
+    common = [Code(claim) for claim in shared[:MOST_SOURCE_FILES]]
+    for (folder, family), codes in scopes.items():
+        if len(codes) > MOST_SOURCE_FILES:  # too many to compare; refused when it is read
+            yield _program(codes[0], codes, [])
+            continue
+        starts = _starts(codes)
+        parts = [code for code in codes if code not in starts]
+        parts += [each for each in extras[folder] if each.suffix.lower() in HEADERS and family == ".c"]
+        data = [each for each in extras[folder] if each.suffix.lower() not in HEADERS][:_MOST_DATA_FILES]
+        nearest = {each: max(_closeness(each, start) for start in starts) for each in (*parts, *data)}
+        for start in starts:
+            near = [each for each in nearest if _closeness(each, start) == nearest[each]]
+            own = _own_code(start, [each for each in near if each not in data], common)
+            yield _program(start, own, [each.claim for each in near if each in data])
+
+
+def _attempt_folder(claim: Claim) -> tuple[str, ...]:
+    """The innermost zip or folder such as attempt2, which holds a whole program."""
+    ends = [end for end, node in enumerate(claim.way[:-1], 1) if node.is_zip or is_attempt_folder(node.stem)]
+    return claim.folders[: max(ends, default=0)]
+
+
+def _starts(codes: list[Code]) -> list[Code]:
+    """The files that each begin a program of their own."""
+    if len(codes) == 1:
+        return codes
+    unused = [code for code in codes if not any(other.uses(code) for other in codes)]
+    entries = [code for code in codes if code.stem.lower() in _ENTRIES]
+    if codes[0].is_script:
+        entries = [code for code in entries if code in unused]
+        free = [code for code in unused if code not in entries and not _AIDE.fullmatch(code.stem)]
+        active = [code for code in free if code.reads_input or any(map(code.uses, codes))]
+        starts = entries + active or free
+    else:
+        mains = [code for code in codes if code.defines_main]
+        serious = [code for code in mains if not _AIDE.fullmatch(code.stem)] or mains
+        starts = [code for code in serious if code in unused or code in entries] or serious
+    starts = starts or (entries or unused or codes)[:1]
+    versions = {(start.claim.folders, without_version(start.stem), start.suffix) for start in starts}
+    return [
+        code
+        for code in codes
+        if code in starts
+        or (code in unused and (code.claim.folders, without_version(code.stem), code.suffix) in versions)
+    ]
+
+
+def _closeness(one: Code, other: Code) -> int:
+    return len(os.path.commonprefix([one.claim.folders, other.claim.folders]))
+
+
+def _own_code(start: Code, near: list[Code], shared: list[Code]) -> list[Code]:
+    beside = {code.claim.name for code in near if code.claim.folders == start.claim.folders}
+    near = [
+        code for code in near if code.claim.name not in beside or _closeness(code, start) == len(start.claim.folders)
+    ]
+    shared = [code for code in shared if code.claim.name not in beside]
+    used = reachable(start, near + shared)
+    if start.is_script and start.stem.lower() not in _ENTRIES:  # a stray script would hide which one to run
+        return used
+    # Other compilers take every file, and a second main would break the build.
+    unused = [code for code in near if code not in used and not code.defines_main]
+    return used + [code for code in unused if code.is_script or not re.search(r"(_test|Tests?)$", code.stem)]
+
+
+def _program(start: Code, codes: list[Code], data: list[Claim]) -> Program:
+    named = _current_copies(start, codes) if len(codes) > 1 else {(*start.claim.folders, start.claim.name): start.claim}
+    code = list(named.values())
+    top = tuple(os.path.commonprefix([claim.folders for claim in code]))
+    room = _MOST_DATA_BYTES
+    for claim in data:
+        if claim.folders[: len(top)] == top and (size := os.path.getsize(claim.node.path)) <= room:
+            named.setdefault((*claim.folders, claim.name), claim)
+            room -= size
+    return Program(start.claim, code, {"/".join(parts[len(top) :]): claim for parts, claim in named.items()})
+
+
+def _current_copies(start: Code, codes: list[Code]) -> dict[tuple[str, ...], Claim]:
+    """Of helper.py and helper-1.py, the one that goes with `start`, under the name that the code expects."""
+    mark = start.given_stem.removeprefix(start.stem)
+    plain = {code.stem for code in codes if code.stem == code.given_stem}
+
+    def preference(code: Code) -> tuple[bool, bool, int, int, str]:
+        name = code.given_stem
+        return code is start, name == code.stem + mark, code.claim.upload, len(name), name
+
+    named = {}
+    for code in sorted(codes, key=preference):
+        is_copy = (
+            code.stem != code.given_stem
+            and (code is start or code.stem in plain or any(other.uses(code) for other in codes))
+            and not any(other.imports(code.given_stem) for other in codes)
+        )
+        named[*code.claim.folders, code.stem + code.suffix if is_copy else code.claim.name] = code.claim
+    return named
