@@ -16,7 +16,7 @@ from judge.model.problem import Blob
 _LAYOUT = "v1"
 _WORTH_REMEMBERING = 1 << 18  # smaller files are quicker to read again
 _SETTLED_NS = 2 * 10**9  # a file this new could change again without its dates changing
-_ABANDONED_S = 24 * 3600
+_ABANDONED_S = 7 * 24 * 3600
 
 
 def digest(*parts: object) -> str:
@@ -32,7 +32,7 @@ def default_folder() -> Path:
 
 
 class Cache:
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = Path(os.path.realpath(folder or default_folder()))
         self._root = self.folder / _LAYOUT
         try:
@@ -58,13 +58,21 @@ class Cache:
             temporary.write_bytes(data)
 
     @contextlib.contextmanager
+    def workspace(self) -> Iterator[Path]:
+        """An empty folder that lasts as long as the block."""
+        folder = self._temporary()
+        try:
+            folder.mkdir()
+            yield folder
+        finally:
+            remove(folder)
+
+    @contextlib.contextmanager
     def staging(self, kind: str, key: str) -> Iterator[Path]:
         """A path at which to make a file or a folder, which then becomes the entry."""
-        target, temporary = self.path(kind, key), self.path("staging", os.urandom(8).hex())
+        target, temporary = self.path(kind, key), self._temporary()
         try:
-            for folder in (target.parent, temporary.parent):
-                folder.mkdir(parents=True, exist_ok=True)
-            self._sweep(temporary.parent)
+            target.parent.mkdir(parents=True, exist_ok=True)
             yield temporary
             try:
                 temporary.replace(target)
@@ -106,13 +114,15 @@ class Cache:
             self.write("digests", stamp, blob.digest.encode())
         return blob
 
-    @staticmethod
-    def _sweep(staging: Path) -> None:
-        """Clears up after commands that were killed."""
-        for entry in list(os.scandir(staging)):
-            with contextlib.suppress(OSError):
+    def _temporary(self) -> Path:
+        """An unused path. On the way, it clears up after commands that were killed."""
+        staging = self._root / "staging"
+        with contextlib.suppress(OSError):  # using the path will say what is wrong
+            staging.mkdir(parents=True, exist_ok=True)
+            for entry in list(os.scandir(staging)):
                 if time.time() - entry.stat().st_mtime > _ABANDONED_S:
                     remove(Path(entry))
+        return staging / os.urandom(8).hex()
 
 
 def remove(path: Path) -> None:

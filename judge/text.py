@@ -41,6 +41,11 @@ def decode(data: bytes) -> str:
         return data.decode("cp1252", errors="replace")
 
 
+def encodable(text: str) -> str:
+    """Spells out the stand-ins for bytes of a file's name that were not Unicode."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def printable(text: str) -> str:
     """Spells out every character that a terminal would act on, except the line break."""
     if text.isprintable():

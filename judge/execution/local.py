@@ -6,7 +6,7 @@ with another's later tests.
 
 import queue
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from typing import NamedTuple
 
 from judge.errors import JudgeError, UsageError
@@ -22,6 +22,7 @@ _JOBS_PER_WORKER = 2
 
 class Ran(NamedTuple):
     job: Job
+    position: int  # among the problem's tests
     test: TestResult
 
 
@@ -30,7 +31,7 @@ class Finished(NamedTuple):
     result: Result
 
 
-def judge_locally(crew: Crew, jobs: Iterable[Job]) -> Iterator[Ran | Finished]:
+def judge_locally(crew: Crew, jobs: Iterable[Job]) -> Generator[Ran | Finished, None, None]:
     """Draws on `jobs` only as there is room, and only from the caller's thread."""
     board, waiting, in_flight = _Board(), iter(jobs), 0
     with crew.working(board.work, board.news.put, board.close):
@@ -116,7 +117,7 @@ class _Board:
         with self._changed:
             entry.running.remove(worker)
             if not entry.attempt.finished:
-                self.news.put(Ran(job, result))
+                self.news.put(Ran(job, index, result))
                 entry.attempt.record(index, result)
                 self._settle(entry)
 

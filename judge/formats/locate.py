@@ -4,6 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
+from judge import text
 from judge.cache import Cache
 from judge.errors import UsageError, suggestion
 from judge.formats import native
@@ -32,6 +33,15 @@ def nameable() -> dict[str, Path]:
             if _holds_settings(path):
                 found.setdefault(path.name, path)
     return found
+
+
+def members(name: str) -> list[str]:
+    """The problems in a folder of problems, or else just the one that is named."""
+    path = _find(name)
+    if not path.is_dir() or _holds_settings(path):
+        return [name]
+    found = [*filter(_holds_settings, _subfolders(path)), *(each for each in path.iterdir() if each.suffix == ".zip")]
+    return sorted(map(str, found), key=text.natural_key) or [name]
 
 
 def load(name: str, catalog: Catalog, cache: Cache) -> Package:

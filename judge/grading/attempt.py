@@ -13,6 +13,8 @@ class Job(Struct, frozen=True):
     problem: Problem
     source: Source  # its language is settled
     all_tests: bool = False
+    runs_ahead: bool = True  # idle workers may start on tests that could turn out not to be needed
+    known: dict[int, TestResult] = {}  # earlier results, by test
 
 
 class Attempt:
@@ -21,13 +23,15 @@ class Attempt:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._results: dict[int, TestResult] = {}
-        self._claimed: set[int] = set()
+        self._claimed = set(job.known)
         self._counted: set[int] = set()
         self._ahead = 0
         self._tally: Tally | None = None
         self._stopped: tuple[Verdict, str] | None = None
         self._walk = walk(job.problem.scoring)
         self._wanted = next(self._walk)
+        for index, result in job.known.items():
+            self.record(index, result)
 
     @property
     def finished(self) -> bool:
@@ -40,6 +44,8 @@ class Attempt:
             return None
         index = self._wanted
         if index in self._claimed:
+            if not (self.job.runs_ahead or self.job.all_tests):
+                return None
             self._ahead = max(self._ahead, 0 if self.job.all_tests else index)
             while self._ahead in self._claimed:
                 self._ahead += 1

@@ -75,7 +75,8 @@ class Contestant:
         with worker.gate.alone():
             second = self._execute(worker, test, replace(self._command, patient=True))
         # Other work can only add time, so the faster of two finished runs is the truer.
-        keep_first = not killed and not first.run.exceeded and first.run.cpu_s < second.run.cpu_s
+        slower = second.run.exceeded == "wall" or second.run.cpu_s > first.run.cpu_s
+        keep_first = slower and not killed and not first.run.exceeded
         return (first if keep_first else second)._replace(borderline=not killed)
 
     def _execute(self, worker: Worker, test: Test, command: Command) -> Execution:
