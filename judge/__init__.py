@@ -1,0 +1,33 @@
+"""Grades programs against tests and special judges. `__all__` is the public interface; see docs/python.md."""
+
+# The fork server and `judge --help` import this too, so each name is loaded only when it is used.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from judge.errors import JudgeError, UsageError
+    from judge.model.events import Advanced, Event, Judged, Notice, Started, Tested
+    from judge.model.package import Package
+    from judge.model.results import Report, Result, TestResult, Verdict
+    from judge.workflows.grade import Grading, grade, read_results
+    from judge.workflows.options import Options, load_problem, load_problems
+    from judge.workflows.run import run
+
+__all__ = [
+    "Advanced", "Event", "Grading", "JudgeError", "Judged", "Notice", "Options", "Package", "Report", "Result",
+    "Started", "TestResult", "Tested", "UsageError", "Verdict", "grade", "load_problem", "load_problems",
+    "read_results", "run",
+]  # fmt: skip
+
+_HOMES = "errors model.events model.package model.results workflows.options workflows.run workflows.grade"
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        import importlib
+
+        for home in _HOMES.split() if name in __all__ else ():
+            if value := getattr(importlib.import_module(f"judge.{home}"), name, None):
+                return value
+        raise AttributeError(f"module 'judge' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -58,6 +58,28 @@ def _verify(parser: argparse.ArgumentParser) -> None:
     _judging_flags(parser)
 
 
+def _grade(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problems", metavar="PROBLEMS", help="one problem, or a folder of problems")
+    parser.add_argument("paths", metavar="PATH", nargs="+", help="files, folders and zips of submissions")
+    parser.add_argument("--dry-run", action="store_true", help="show who handed in what, and judge nothing")
+    parser.add_argument("--pattern", help="where a path names them, as in '{author}/{problem}.*'")
+    parser.add_argument("--roster", metavar="CSV", help="the class list, which adds the absent and the ids")
+    parser.add_argument("--keep", choices=("best", "last"), default="best", help="of several attempts; default: best")
+    parser.add_argument("--rerun", action="store_true", help="run everything, reusing nothing")
+    _report(parser)
+    _lang_flag(parser)
+    _judging_flags(parser)
+
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--db", metavar="FILE", default="results.db", help="the results; default: results.db")
+    parser.add_argument("--csv", metavar="FILE", help="write a gradebook")
+    parser.add_argument("--html", metavar="FILE", help="write one self-contained page")
+    parser.add_argument("--junit", metavar="FILE", help="write JUnit XML")
+    parser.add_argument("--feedback", metavar="DIR", help="write a file for each student")
+    parser.add_argument("--reveal-secrets", action="store_true", help="let the feedback show the secret tests")
+
+
 def _lang_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lang", metavar="ID", help="the language; default: by extension")
 
@@ -94,5 +116,7 @@ _COMMANDS = {
     "run": ("judge submissions", _run),
     "check": ("run a problem's checker alone", _check),
     "verify": ("validate problems and their example submissions", _verify),
+    "grade": ("grade a class or a contest, and keep the results", _grade),
+    "report": ("write reports from kept results", _report),
     "doctor": ("try the sandbox and the languages on this machine", _machine_flags),
 }

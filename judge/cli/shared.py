@@ -3,7 +3,6 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
 from judge.errors import UsageError
 from judge.model.results import Verdict
@@ -23,8 +22,8 @@ def options_from(arguments: Namespace) -> Options:
         time_limit=quantity(arguments, "time_limit", Seconds),
         memory_limit=quantity(arguments, "memory_limit", Mebibytes),
         sandbox=given.get("sandbox"),
-        python=optional_path(given.get("python")),
-        languages=optional_path(given.get("languages")),
+        python=given.get("python"),
+        languages=given.get("languages"),
     )
 
 
@@ -36,17 +35,13 @@ def quantity(arguments: Namespace, name: str, kind: type[Quantity]) -> float | N
         raise UsageError(f"{_flag(name)}: {error}") from None
 
 
-def optional_path(written: str | None) -> Path | None:
-    return None if written is None else Path(written)
-
-
 def flags_to_repeat(arguments: Namespace) -> list[str]:
     given = {name: getattr(arguments, name, None) for name in _AFFECTING_A_RUN}
     return [word for name, value in given.items() if value for word in (_flag(name), value)]
 
 
 def print_json(document: Mapping[str, object]) -> None:
-    sys.stdout.write(dumps(document))
+    sys.stdout.writelines(dumps(document))
 
 
 def exit_status(verdicts: Iterable[Verdict], failed: bool) -> int:

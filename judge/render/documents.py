@@ -1,24 +1,37 @@
 """The JSON that the commands print."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from msgspec.structs import asdict
 
 from judge.model.package import Package
 from judge.model.problem import MIB
-from judge.model.results import Report, Result, TestResult
+from judge.model.results import Change, Report, Result, TestResult
+from judge.model.submissions import Submission
 
 SCHEMA = 1
 Document = dict[str, object]
 
 
-def dumps(document: Mapping[str, object]) -> str:
-    return json.dumps({"schema": SCHEMA, **document}) + "\n"
+def dumps(document: Mapping[str, object]) -> Iterator[str]:
+    """In pieces. A value that is an iterator becomes a list, without ever being held whole."""
+    yield f'{{"schema": {SCHEMA}'
+    for key, value in document.items():
+        yield f", {json.dumps(key)}: "
+        if isinstance(value, Iterator):
+            yield "["
+            yield from (", " * bool(index) + json.dumps(item) for index, item in enumerate(value))
+            yield "]"
+        else:
+            yield json.dumps(value)
+    yield "}\n"
 
 
-def number(value: Fraction) -> int | float:
+def number(value: Fraction | None) -> int | float | None:
+    if value is None:
+        return None
     return int(value) if value.denominator == 1 else round(float(value), 6)
 
 
@@ -27,7 +40,8 @@ def report_document(report: Report) -> Document:
         "runs": {"executed": report.executed, "reused": report.reused},
         "sandbox": report.sandbox and asdict(report.sandbox),
         "findings": [asdict(finding) for finding in report.findings],
-        "results": [_result(result) for result in report.results],
+        "changes": map(_change, report.changes),
+        "results": map(_result, report.results),
     }
 
 
@@ -44,15 +58,41 @@ def package_document(package: Package) -> Document:
     }
 
 
+def submission_document(submission: Submission) -> Document:
+    return {
+        "problem": submission.problem,
+        "submission": submission.name,
+        "author": submission.author.name,
+        "author_id": submission.author.id,
+        "late": submission.late,
+        "files": list(submission.files),
+        "message": submission.reason,
+    }
+
+
+def _change(change: Change) -> Document:
+    result = change.result
+    return {
+        "problem": result.problem,
+        "author": result.author,
+        "author_id": result.author_id,
+        "before": {"verdict": change.verdict_before, "score": number(change.score_before)},
+        "after": {"verdict": result.verdict, "score": number(result.score)},
+    }
+
+
 def _result(result: Result) -> Document:
     return {
         "problem": result.problem,
         "submission": result.submission,
         "author": result.author,
+        "author_id": result.author_id,
+        "late": result.late,
+        "attempts": result.attempts,
         "language": result.language,
         "verdict": result.verdict,
         "message": result.message,
-        "score": None if result.score is None else number(result.score),
+        "score": number(result.score),
         "max_score": number(result.max_score),
         "time_s": result.time_s,
         "memory_kib": result.memory_kib,

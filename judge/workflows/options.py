@@ -1,5 +1,6 @@
 """The choices that every workflow shares."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
 
@@ -24,9 +25,9 @@ class Options(Struct, frozen=True, kw_only=True):
     time_limit: float | None = None
     memory_limit: float | None = None
     sandbox: Mode | None = None
-    python: Path | None = None
-    languages: Path | None = None
-    cache: Path | None = None
+    python: str | Path | None = None
+    languages: str | Path | None = None
+    cache: str | Path | None = None
 
     def __post_init__(self) -> None:
         for name in ("jobs", "time_limit", "memory_limit"):
@@ -36,7 +37,7 @@ class Options(Struct, frozen=True, kw_only=True):
             raise UsageError(f"sandbox must be one of {', '.join(get_args(Mode))}, not {self.sandbox!r}")
 
     def catalog(self) -> Catalog:
-        return Catalog(self.languages, self.python)
+        return Catalog(*(Path(path) if path else None for path in (self.languages, self.python)))
 
     def applied_to(self, package: Package) -> Package:
         limits = package.limits
@@ -51,6 +52,15 @@ def load_problem(problem: str | Path, options: Options | None = None) -> Package
     """Reads a folder, a zip, a problem under ./problems or a bundled one. It runs none of the problem's code."""
     options = options or Options()
     return locate.load(str(problem), options.catalog(), Cache(options.cache))
+
+
+def load_problems(problems: str | Path, options: Options | None = None) -> list[Package]:
+    """Reads one problem, or each problem in a folder of them."""
+    return [load_problem(name, options) for name in locate.members(str(problems))]
+
+
+def as_paths(paths: str | Path | Iterable[str | Path]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
 
 
 def nameable_problems() -> list[str]:

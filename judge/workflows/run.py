@@ -14,16 +14,20 @@ from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.problem import Source, all_or_nothing
 from judge.model.results import Report, Result, Verdict
-from judge.workflows.options import Options
+from judge.workflows.batch import Batch
+from judge.workflows.options import Options, as_paths
 from judge.workflows.session import Session
 
 
 def run(
-    problem: Package, sources: Iterable[str | Path], options: Options | None = None, listener: Listener | None = None
+    problem: Package,
+    sources: str | Path | Iterable[str | Path],
+    options: Options | None = None,
+    listener: Listener | None = None,
 ) -> Report:
     """Judges each file or folder, always afresh. The results are in the order of `sources`."""
     options = options or Options()
-    paths = [Path(sources)] if isinstance(sources, str | Path) else [Path(source) for source in sources]
+    paths = as_paths(sources)
     read = [read_source(path, options.lang) for path in paths]
     with Session(options, listener, [problem], paths) as session:
         submissions = _briefly_named([session.with_language(source) for source in read])
@@ -32,7 +36,7 @@ def run(
         except JudgeError as error:
             return session.report(unjudgeable(problem, source, str(error)) for source in submissions)
         jobs = [Job(ready, source, options.all_tests) for source in submissions]
-        return session.report(session.judge(problem.name, jobs))
+        return session.report(Batch(session).judge_all(problem.name, jobs))
 
 
 def only_tests(package: Package, names: Sequence[str]) -> Package:

@@ -9,12 +9,10 @@ from msgspec.structs import replace
 
 from judge.cache import Cache
 from judge.errors import UsageError
-from judge.execution.local import Ran, judge_locally
 from judge.formats.locate import bundled_root
-from judge.grading.attempt import Job
 from judge.grading.builder import Builder
 from judge.grading.crew import Crew
-from judge.model.events import Advanced, Judged, Listener, Notice, Started, Tested
+from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.problem import MIB, Problem, Source
 from judge.model.results import Containment, Finding, Report, Result
@@ -38,7 +36,7 @@ class Session:
     ) -> None:
         self.options = options
         self.emit: Listener = listener or (lambda event: None)
-        self.executed = 0
+        self.executed = self.reused = 0
         self.cache = Cache(options.cache)
         self.catalog = options.catalog()
         if options.lang:
@@ -70,25 +68,13 @@ class Session:
         self.builder.key(source)
         return source
 
-    def judge(self, stage: str, jobs: Sequence[Job]) -> list[Result]:
-        self.emit(Started(stage, sum(len(job.problem.tests) for job in jobs)))
-        left = {id(job): len(job.problem.tests) for job in jobs}
-        results = {}
-        for news in judge_locally(self.crew, jobs):
-            if isinstance(news, Ran):
-                self.executed += 1
-                left[id(news.job)] -= 1
-                self.emit(Tested(news.job.problem.name, news.job.source.name, news.test))
-                self.emit(Advanced())
-            else:
-                results[id(news.job)] = news.result
-                self.emit(Advanced(left[id(news.job)]))
-                self.emit(Judged(news.result))
-        return [results[id(job)] for job in jobs]
-
     def report(self, results: Iterable[Result], findings: Iterable[Finding] = ()) -> Report:
         return Report(
-            results=tuple(results), executed=self.executed, findings=tuple(findings), sandbox=self.containment
+            results=tuple(results),
+            executed=self.executed,
+            reused=self.reused,
+            findings=tuple(findings),
+            sandbox=self.containment,
         )
 
     def _containment(self) -> Containment:

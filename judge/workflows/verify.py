@@ -11,6 +11,7 @@ from judge.model.package import Example, Package
 from judge.model.problem import Problem, Test
 from judge.model.results import Finding, Report, Result, Verdict
 from judge.prepare import jury
+from judge.workflows.batch import Batch
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 
@@ -28,7 +29,8 @@ def verify(packages: Sequence[Package], options: Options, listener: Listener | N
                 continue
             examples = list(_runnable_examples(session, package))
             jobs = [Job(problem, example.source, options.all_tests) for example in examples]
-            for example, result in zip(examples, session.judge(f"{package.name}: judging", jobs), strict=True):
+            judged = Batch(session).judge_all(f"{package.name}: judging", jobs)
+            for example, result in zip(examples, judged, strict=True):
                 results.append(result)
                 findings += _surprises(package, example, result)
         return session.report(results, findings)

@@ -101,3 +101,10 @@ def test_verdicts_stay_the_same(weakened, level):
         "memory.py": ("MLE", "x = b'x' * (64 << 20)\n" + SUM_PY),
     }
     expect_all(w, cases, "--memory-limit", 32)
+
+
+def test_grade_refuses_where_files_cannot_be_hidden_unless_told(weakened):
+    w = weakened("landlock")
+    grade = ("grade", w.problem(), w.write("ann.py", SUM_PY))
+    assert "pass --sandbox auto" in w.refused(*grade)
+    assert w.json(*grade, "--sandbox", "auto", status=0)["results"][0]["verdict"] == "AC"

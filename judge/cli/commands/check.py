@@ -1,7 +1,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from judge.cli.shared import exit_status, optional_path, options_from, print_json
+from judge.cli.shared import exit_status, options_from, print_json
 from judge.model.results import Verdict
 from judge.render.progress import ProgressDisplay
 from judge.text import printable
@@ -12,7 +12,7 @@ from judge.workflows.options import load_problem
 def main(arguments: Namespace) -> int:
     options = options_from(arguments)
     package = load_problem(arguments.problem, options)
-    files = Path(arguments.input), Path(arguments.output), optional_path(arguments.answer)
+    files = Path(arguments.input), Path(arguments.output), Path(arguments.answer) if arguments.answer else None
     with ProgressDisplay() as progress:
         result = check(package, *files, options, progress)
     if arguments.json:

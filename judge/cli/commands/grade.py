@@ -1,0 +1,35 @@
+from argparse import Namespace
+
+from judge.cli.outputs import deliver, output_paths
+from judge.cli.shared import exit_status, options_from, print_json
+from judge.render.documents import submission_document
+from judge.render.progress import ProgressDisplay
+from judge.workflows.grade import Grading, found, grade
+from judge.workflows.options import as_paths, load_problems
+
+
+def main(arguments: Namespace) -> int:
+    options = options_from(arguments)
+    packages = load_problems(arguments.problems, options)
+    grading = Grading(
+        db=arguments.db,
+        pattern=arguments.pattern,
+        roster=arguments.roster,
+        keep=arguments.keep,
+        rerun=arguments.rerun,
+        ignore=output_paths(arguments),
+    )
+    if arguments.dry_run:
+        from judge.render.standings import show_submissions
+        from judge.render.style import console
+
+        with found(packages, as_paths(arguments.paths), grading, options, ProgressDisplay()) as submissions:
+            if arguments.json:
+                print_json({"submissions": map(submission_document, submissions)})
+            else:
+                show_submissions(console(), submissions)
+        return 0
+    with ProgressDisplay() as progress:
+        report = grade(packages, arguments.paths, grading, options, progress)
+    deliver(report, arguments)
+    return exit_status({result.verdict for result in report.results}, failed=False)

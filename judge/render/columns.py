@@ -1,0 +1,37 @@
+"""A table of one line a row, for listings too long for rich's own tables to lay out quickly."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from judge.text import printable
+
+Cell = str | tuple[str, str]  # text, perhaps with a style
+_GAP = 2
+_NARROWEST = 10
+
+
+def print_columns(out: Console, headers: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
+    """A header that starts with `>` makes its column right-aligned. The widest columns are cut to fit."""
+    lines = [[(header.removeprefix(">"), "bold") for header in headers], *rows]
+    cells = [[(cell, "") if isinstance(cell, str) else cell for cell in line] for line in lines]
+    cells = [[(printable(text).partition("\n")[0], style) for text, style in line] for line in cells]
+    widths = [min(max(cell_len(line[column][0]) for line in cells), out.width) for column in range(len(headers))]
+    while sum(widths) + _GAP * (len(widths) - 1) > out.width and max(widths) > _NARROWEST:
+        widths[widths.index(max(widths))] -= 1
+    segments = []
+    for line in cells:
+        for column, (text, style) in enumerate(line):
+            if cell_len(text) > widths[column]:
+                text = set_cell_size(text, widths[column] - 3) + "..."
+            padding = " " * (widths[column] - cell_len(text))
+            text = padding + text if headers[column].startswith(">") else text + padding * (column < len(line) - 1)
+            segments.append(Segment(" " * _GAP * bool(column) + text, Style.parse(style) if style else None))
+        segments.append(Segment.line())
+        if line is cells[0]:
+            rule = "-" if out.options.ascii_only else "─"
+            segments.append(Segment(rule * (sum(widths) + _GAP * (len(widths) - 1)) + "\n"))
+    out.print(Segments(segments), crop=False)

@@ -1,0 +1,106 @@
+import contextlib
+import resource
+import signal
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from support import SETTINGS, SUM_PY, numbered_tests, wait_until
+
+STUDENTS = 8
+
+
+@pytest.fixture
+def course(w):
+    w.problem(numbered_tests(4), SETTINGS + "scoring: per-test\n")
+    w.tree("class", {f"s{n}.py": f"print(min(int(input().split()[0]), {n}))" for n in range(STUDENTS)})
+    return w
+
+
+def essentials(report):
+    return [
+        (
+            result["author"],
+            result["verdict"],
+            result["score"],
+            result["message"],
+            [t["verdict"] for t in result["tests"]],
+        )
+        for result in report["results"]
+    ]
+
+
+def stored_runs(path):
+    with (
+        contextlib.suppress(sqlite3.Error),
+        contextlib.closing(sqlite3.connect(f"file:{path}?mode=rw", uri=True)) as db,
+    ):
+        return db.execute("SELECT count(*) FROM runs").fetchone()[0]
+    return -1
+
+
+def test_a_run_killed_at_any_moment_ends_as_an_unbroken_one(course):
+    w = course
+    unbroken = essentials(w.json("grade", "sum", "class", "--db", "unbroken.db"))
+    for reached, ending in ((0, signal.SIGKILL), (3, signal.SIGINT), (9, signal.SIGKILL), (15, signal.SIGTERM)):
+        with w.start("grade", "sum", "class", "-j", 1) as process:
+            wait_until(lambda reached=reached: stored_runs(w.root / "results.db") >= reached)
+            process.send_signal(ending)
+            assert "Traceback" not in process.communicate()[1]
+    kept = stored_runs(w.root / "results.db")
+    partial = w.judge("report")
+    assert f"{STUDENTS} authors" in partial.stdout
+    assert "has not finished" in partial.stderr
+    resumed = w.json("grade", "sum", "class", status=0)
+    assert essentials(resumed) == unbroken
+    assert resumed["runs"] == {"executed": 4 * STUDENTS - kept, "reused": kept}
+
+
+def test_it_carries_on_after_the_disk_was_full(course):
+    w = course
+
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (120_000, 120_000))
+
+    with w.start("grade", "sum", "class", preexec_fn=little_room) as process:
+        assert "the same command to carry on" in process.communicate()[1]
+    assert process.returncode == 3
+    resumed = w.json("grade", "sum", "class", status=0)
+    assert resumed["runs"]["reused"] > 0
+    assert [result["score"] for result in resumed["results"]] == [0, 25, 50, 75, 100, 100, 100, 100]
+
+
+def test_two_commands_share_one_database(course):
+    w = course
+    w.write("other/ann.py", SUM_PY)
+    processes = [w.start("grade", "sum", folder) for folder in ("class", "other", "class")]
+    assert [(process.communicate()[1].count("judge:"), process.returncode) for process in processes] == [(0, 0)] * 3
+    assert len(w.json("report")["results"]) == STUDENTS + 1
+    with contextlib.closing(sqlite3.connect(w.root / "results.db")) as db:
+        assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+
+
+def test_any_other_file_is_refused_untouched(w):
+    w.problem(), w.write("ann.py", SUM_PY), w.write("notes.db", "my notes"), w.write("byte.db", "x")
+    w.json("grade", "sum", "ann.py", "--db", "newer.db")
+    for name, statement in (("newer.db", "PRAGMA user_version = 99"), ("other.db", "CREATE TABLE t (x)")):
+        with contextlib.closing(sqlite3.connect(w.root / name)) as db:
+            db.execute(statement)
+    before = {path: path.read_bytes() for path in w.root.glob("*.db*")}
+    for path in before:
+        said = "newer judge" if path.name == "newer.db" else "not a judge database"
+        assert said in w.refused("grade", "sum", "ann.py", "--db", path.name)
+        assert said in w.refused("report", "--db", path.name)
+    assert "no such database" in w.refused("report")
+    assert {path: path.read_bytes() for path in w.root.glob("*.db*")} == before
+
+
+def test_a_database_of_the_first_format_opens_whole(w):
+    with contextlib.closing(sqlite3.connect(w.root / "results.db")) as db:
+        db.executescript(Path(__file__).with_name("format-1.sql").read_text())
+    ann, bob, cy = w.json("report", "--html", "page.html")["results"]
+    assert (ann["author"], ann["verdict"], ann["score"], len(ann["tests"])) == ("ann", "AC", 100, 2)
+    assert (bob["score"], bob["tests"][1]["output"]) == (50, "3")
+    assert (cy["verdict"], cy["score"]) == ("UNJUDGED", None)
+    assert "print(3)" in (w.root / "page.html").read_text()
