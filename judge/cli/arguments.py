@@ -55,6 +55,7 @@ def _check(parser: argparse.ArgumentParser) -> None:
 
 def _verify(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problems", metavar="PROBLEM", nargs="*", help=f"{_PROBLEM}; default: all of those")
+    parser.add_argument("--db", metavar="FILE", help="keep results here, and run only what changed")
     _judging_flags(parser)
 
 
@@ -78,6 +79,38 @@ def _report(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--junit", metavar="FILE", help="write JUnit XML")
     parser.add_argument("--feedback", metavar="DIR", help="write a file for each student")
     parser.add_argument("--reveal-secrets", action="store_true", help="let the feedback show the secret tests")
+
+
+def _new(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="a folder that is absent or empty")
+
+
+def _generate(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
+    parser.add_argument("--sums-only", action="store_true", help="write only SHA256SUMS; tests are made on first use")
+    _machine_flags(parser)
+
+
+def _stress(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
+    parser.add_argument("source", metavar="SOURCE", help="a file, or a folder of files")
+    _search_flags(parser, seconds=10)
+    _lang_flag(parser)
+    _limit_flags(parser)
+
+
+def _audit(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
+    parser.add_argument("--only", choices=("checker", "tests"), help="audit just one of the two")
+    parser.add_argument("--against", metavar="CHECKER", help="report outputs on which this checker disagrees")
+    _search_flags(parser, seconds=45)
+    _limit_flags(parser)
+
+
+def _search_flags(parser: argparse.ArgumentParser, seconds: int) -> None:
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed repeats a search; default: 0")
+    parser.add_argument("--seconds", default=str(seconds), metavar="S", help=f"how long to search; default: {seconds}")
+    parser.add_argument("--save", action="store_true", help="add the inputs that were found to the tests")
 
 
 def _lang_flag(parser: argparse.ArgumentParser) -> None:
@@ -118,5 +151,10 @@ _COMMANDS = {
     "verify": ("validate problems and their example submissions", _verify),
     "grade": ("grade a class or a contest, and keep the results", _grade),
     "report": ("write reports from kept results", _report),
+    "new": ("write a small, complete problem to start from", _new),
+    "generate": ("write out a problem's planned tests and their sums", _generate),
+    "stress": ("search for a small input on which a submission fails", _stress),
+    "audit": ("look for flaws in a problem's checker and tests", _audit),
+    "schema": ("print the JSON Schema of problem.yaml", lambda parser: None),
     "doctor": ("try the sandbox and the languages on this machine", _machine_flags),
 }

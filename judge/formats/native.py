@@ -43,7 +43,8 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     solution = _program(folder, "solution")
     validator = _program(folder, "validator")
     checker = _checker(folder, file, settings)
-    tests = read_tests(folder, _testdata(folder, file, settings), _plan(file, settings, generator))
+    testdata = _testdata(folder, file, settings)
+    tests = read_tests(folder, testdata, _plan(file, settings, generator))
     for test in tests:
         if not (test.answer or solution or checker.source):
             raise UsageError(f"{folder.location}: test {test.name} has no answer; add {test.name}.ans, or solution.py")
@@ -62,6 +63,8 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
         generator=generator,
         validators=(Validator(validator, _protocol(validator, "validate")),) if validator else (),
         examples=_examples(folder),
+        waivers=settings.waive,
+        testdata=None if folder.archive else str(testdata),
     )
 
 

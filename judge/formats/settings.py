@@ -42,3 +42,4 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         CheckerSettings | str | None, Meta(description="Default: the problem's own checker file, else tokens")
     ] = None
     generate: Annotated[tuple[PlannedTest, ...], Meta(description="Tests that the generator makes")] = ()
+    waive: Annotated[tuple[str, ...], Meta(description="Suspicions of `judge audit` that do not apply")] = ()

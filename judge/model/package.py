@@ -60,3 +60,5 @@ class Package(Struct, frozen=True, kw_only=True):
     generator: Generator | None = None
     validators: tuple[Validator, ...] = ()
     examples: tuple[Example, ...] = ()
+    waivers: tuple[str, ...] = ()  # suspicions of `judge audit` that the setter has dismissed
+    testdata: str | None = None  # the folder to which tests may be added; None if it must stay as it is

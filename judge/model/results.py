@@ -83,6 +83,7 @@ class Finding(Struct, frozen=True, kw_only=True):
     submission: str | None = None
     input: str = ""
     output: str = ""
+    waiver: str | None = None  # set on a mere suspicion: what to list in problem.yaml to dismiss it
 
 
 class Change(Struct, frozen=True):
