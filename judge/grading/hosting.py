@@ -31,6 +31,7 @@ class Reply(Struct, frozen=True):
     needs_answer: bool = False
     share: float = 0.0
     message: str | None = None
+    choices: list[str] | None = None  # a generator's, in hexadecimal, since JSON parsers limit an integer's length
 
 
 def with_host(source: Source) -> Source:

@@ -1,5 +1,7 @@
 """Calls a problem's generator, validators and reference solver."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from judge import text
@@ -32,6 +34,23 @@ def generate(worker: Worker, call: Generation) -> bytes:
     if failure := failure_of(run, TOOL_LIMITS):
         raise JudgeError(f"{source.name} {failure.message}")
     return output
+
+
+def trace(worker: Worker, call: Generation, replay: Sequence[int] | None) -> tuple[bytes, tuple[int, ...]] | None:
+    """An input and the choices that made it, which follow `replay`, or else the seed. A program shows no choices.
+
+    None if the generator wanted far more choices than `replay` holds. Calls share one copy of the generator,
+    since shrinking makes thousands.
+    """
+    if call.generator.protocol != "python":
+        return generate(worker, call), ()
+    choices = None if replay is None else [f"{choice:x}" for choice in replay]
+    request = {"seed": call.seed, "size": call.size, "args": call.args, "replay": choices}
+    with streams.blank() as made:
+        reply = worker.host(call.generator.source, "generate").call(trace, request, [made.fileno()])
+        if reply.choices is None:
+            return None
+        return streams.contents(made, TOOL_LIMITS.output), tuple(int(choice, 16) for choice in reply.choices)
 
 
 def objection(worker: Worker, validator: Validator, given: Blob) -> str | None:

@@ -48,12 +48,26 @@ def validate(module: Any, request: dict[str, Any], files: list[int]) -> dict[str
 def generate(module: Any, request: dict[str, Any], files: list[int]) -> dict[str, Any]:
     from checkers.choices import FixedRandom
 
-    made = module.generate(FixedRandom(request["seed"]), request["size"], **request["args"])
+    class Overrun(BaseException):
+        """Not an Exception, which the generator might catch."""
+
+    def replayed(choices: list[str]) -> Any:
+        yield from (int(choice, 16) for choice in choices)
+        # Zeros may follow, but not for ever: a generator that draws until it gets a new value would hang.
+        yield from [0] * (len(choices) + 1000)
+        raise Overrun
+
+    replay = request.get("replay")
+    rng = FixedRandom(request["seed"], None if replay is None else replayed(replay), record="replay" in request)
+    try:
+        made = module.generate(rng, request["size"], **request["args"])
+    except Overrun:
+        return {}
     if not isinstance(made, (str, bytes)):
         raise JuryFault(f"generate returned {type(made).__name__}; expected the input as a str")
     with open(files[0], "wb", closefd=False) as file:
         file.write(made.encode() if isinstance(made, str) else made)
-    return {}
+    return {"choices": [f"{value:x}" for value, _ in rng.recorded]}
 
 
 def _contents(fd: int) -> bytes:
