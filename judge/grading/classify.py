@@ -40,6 +40,9 @@ def failure_of(
 ) -> Failure | None:
     """None when the program ended well and within its limits, so that its output decides."""
     memory_limit = f"the memory limit of {text.size(limits.memory)}"
+    too_slow = Failure(Verdict.TLE, f"used more than the CPU time limit of {limits.time_s:g} s")
+    if limits.overrun > 1 and run.cpu_s > limits.time_s * (1 + BORDERLINE):  # it would have been stopped by then
+        return too_slow
     if run.exceeded == "memory" or run.memory_kib << 10 > limits.memory + runtime_memory:
         return Failure(Verdict.MLE, f"used more than {memory_limit}")
     if run.exceeded == "output":
@@ -47,7 +50,7 @@ def failure_of(
     if run.exceeded == "scratch" or run.signal == signal.SIGXFSZ:
         return Failure(Verdict.OLE, f"wrote more than {text.size(limits.scratch)} of files, or too many of them")
     if run.exceeded == "cpu" or run.cpu_s > limits.time_s:
-        return Failure(Verdict.TLE, f"used more than the CPU time limit of {limits.time_s:g} s")
+        return too_slow
     if run.exceeded == "wall":
         return Failure(Verdict.TLE, "was stopped by the wall clock while asleep or waiting, with CPU time to spare")
     if run.exceeded == "tasks":

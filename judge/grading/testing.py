@@ -13,7 +13,7 @@ from judge.grading.blame import machine_fault
 from judge.grading.builder import CompileError
 from judge.grading.checking import check, verdict_of
 from judge.grading.classify import BORDERLINE, Failure, failure_of, is_borderline
-from judge.grading.program import Program
+from judge.grading.program import Program, wall_limit
 from judge.grading.selftest import require_working
 from judge.grading.worker import Worker
 from judge.model.problem import Blob, Problem, Source, Test
@@ -42,8 +42,9 @@ class Contestant:
         self._language = self._program.toolchain.language
         self._limits = replace(problem.limits, time_s=problem.limits.time_for(self._language.id))
         # It may run on past the limit, so that a narrow miss can be told from a wide one.
-        stop_at = self._limits.time_s * (1 + BORDERLINE)
-        self._command = replace(self._program.command(self._limits), cpu_s=stop_at, patient=False)
+        stop_at = self._limits.time_s * max(1 + BORDERLINE, self._limits.overrun)
+        wall_s = wall_limit(self._limits.time_s * self._limits.overrun)
+        self._command = replace(self._program.command(self._limits), cpu_s=stop_at, wall_s=wall_s, patient=False)
 
     def take(self, worker: Worker, test: Test) -> TestResult:
         """Never raises: whatever goes wrong that is not the submission's doing is a JE."""

@@ -45,6 +45,10 @@ class Example(Struct, frozen=True):
     source: Source
     verdicts: frozenset[Verdict]
 
+    @property
+    def too_slow(self) -> bool:
+        return self.verdicts == {Verdict.TLE}
+
 
 class Package(Struct, frozen=True, kw_only=True):
     name: str

@@ -16,6 +16,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     output: int = 8 * MIB
     scratch: int = 256 * MIB
     time_factors: dict[str, float] = {}  # by language
+    overrun: float = 1.0  # above 1, a program that is too slow runs on for that many limits, to see by how much
 
     def time_for(self, language: str) -> float:
         return self.time_s * self.time_factors.get(language, 1)

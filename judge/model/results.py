@@ -94,6 +94,17 @@ class Change(Struct, frozen=True):
     score_before: Fraction | None
 
 
+class Margin(Struct, frozen=True, kw_only=True):
+    """How well a time limit parts the accepted from the too slow. Times are divided by any language's factor."""
+
+    problem: str
+    time_limit: float
+    slowest_accepted: float
+    fastest_too_slow: float | None
+    stopped: bool  # that one was stopped, so it would have taken longer still
+    suggested_limit: float
+
+
 class Containment(Struct, frozen=True):
     mode: str
     enforced: tuple[str, ...]
@@ -106,4 +117,6 @@ class Report(Struct, frozen=True, kw_only=True):
     reused: int = 0
     findings: tuple[Finding, ...] = ()
     changes: tuple[Change, ...] = ()
+    margins: tuple[Margin, ...] = ()
+    warnings: tuple[str, ...] = ()
     sandbox: Containment | None = None

@@ -64,7 +64,8 @@ class _TestMaker:
         key = digest(self._generator_keys[call.generator], call.seed, call.size, call.args)
         blob = self._made(key, worker, lambda worker: jury.generate(worker, call))
         if blob and recipe.sha256 not in (None, blob.digest):
-            raise JudgeError(f"what {call.generator.source.name} made does not match its sum in SHA256SUMS")
+            remedy = "if it was changed on purpose, run `judge generate`; otherwise it is not deterministic"
+            raise JudgeError(f"what {call.generator.source.name} made does not match SHA256SUMS; {remedy}")
         return blob
 
     def _admit(self, path: str) -> Blob:

@@ -40,6 +40,8 @@ def report_document(report: Report) -> Document:
         "runs": {"executed": report.executed, "reused": report.reused},
         "sandbox": report.sandbox and asdict(report.sandbox),
         "findings": [asdict(finding) for finding in report.findings],
+        "warnings": report.warnings,
+        "margins": map(asdict, report.margins),
         "changes": map(_change, report.changes),
         "results": map(_result, report.results),
     }

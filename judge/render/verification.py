@@ -8,13 +8,14 @@ from rich.table import Table
 from rich.text import Text
 
 from judge.model.package import Package
-from judge.model.results import Finding, Report, Result, Verdict
+from judge.model.results import Finding, Margin, Report, Result, Verdict
 from judge.render.runs import show_failure
 from judge.render.style import COLOURS, badge, labelled, plain, seconds, table
-from judge.text import count, size
+from judge.text import count, encodable, head, size
 
 _MARKS = {Verdict.AC: ".", Verdict.SKIPPED: "-"}
 _GRID_WIDTH = 25
+_BAR_WIDTH = 30
 
 
 def show_verification(out: Console, report: Report, packages: Sequence[Package], flags: Sequence[str]) -> None:
@@ -25,6 +26,9 @@ def show_verification(out: Console, report: Report, packages: Sequence[Package],
         out.print(Text.assemble(plain(package.name, "bold"), f"  {facts}"))
         if results:
             out.print(_grid(list(results.values()), {finding.submission for finding in findings}))
+        for margin in report.margins:
+            if margin.problem == package.name:
+                _show_margin(out, margin)
         for finding in findings:
             out.print()
             if result := results.get(finding.submission or ""):
@@ -47,7 +51,23 @@ def show_finding(out: Console, finding: Finding, brief: bool = False) -> None:
     out.print(Text.assemble((finding.kind, "bold red"), "  ", plain(message)))
     for label, body in () if brief else (("input", finding.input), ("output", finding.output)):
         if body:
-            labelled(out, label, body.rstrip("\n"))
+            labelled(out, label, head(encodable(body).encode()))
+    if finding.waiver:
+        labelled(out, "waive", f"if this is intended, add `waive: [{finding.waiver}]` to problem.yaml")
+
+
+def _show_margin(out: Console, margin: Margin) -> None:
+    bars = [
+        ("slowest accepted", margin.slowest_accepted, "green", ""),
+        ("time limit", margin.time_limit, "", f"  (suggested: {margin.suggested_limit:g} s)"),
+    ]
+    if margin.fastest_too_slow:
+        bars.append(("fastest too slow", margin.fastest_too_slow, "yellow", " or more" * margin.stopped))
+    longest, block = max(value for _, value, _, _ in bars), "#" if out.options.ascii_only else "█"
+    out.print()
+    for label, value, style, note in bars:
+        bar = block * max(round(_BAR_WIDTH * value / longest), 1)
+        out.print(Text.assemble((f"{label:<17}", "dim"), (f"{bar:<{_BAR_WIDTH}}", style), f" {value:.2f} s{note}"))
 
 
 def _grid(results: Sequence[Result], unexpected: set[str | None]) -> Table:

@@ -12,7 +12,7 @@ from judge.errors import UsageError
 from judge.formats.locate import bundled_root
 from judge.grading.builder import Builder
 from judge.grading.crew import Crew
-from judge.model.events import Listener, Notice
+from judge.model.events import Event, Listener, Notice
 from judge.model.package import Package
 from judge.model.problem import MIB, Problem, Source
 from judge.model.results import Containment, Finding, Report, Result
@@ -35,7 +35,8 @@ class Session:
         private: Iterable[str | Path] = (),
     ) -> None:
         self.options = options
-        self.emit: Listener = listener or (lambda event: None)
+        self._listener = listener
+        self._warnings: list[str] = []
         self.executed = self.reused = 0
         self.cache = Cache(options.cache)
         self.catalog = options.catalog()
@@ -59,6 +60,17 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.crew.close()
 
+    def emit(self, event: Event) -> None:
+        if isinstance(event, Notice):
+            self._warnings.append(event.message)
+        if self._listener:
+            self._listener(event)
+
+    def release_hosts(self) -> None:
+        """Frees their memory, and makes the next call load the problem's code afresh."""
+        for worker in self.crew.workers:
+            worker.release_hosts()
+
     def prepare(self, package: Package) -> Problem:
         return prepare(self.options.applied_to(package), self.crew, self.emit)
 
@@ -74,6 +86,7 @@ class Session:
             executed=self.executed,
             reused=self.reused,
             findings=tuple(findings),
+            warnings=tuple(self._warnings),
             sandbox=self.containment,
         )
 

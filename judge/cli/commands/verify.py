@@ -1,23 +1,26 @@
 from argparse import Namespace
 
 from judge.cli.shared import exit_status, flags_to_repeat, options_from, print_json
+from judge.model.results import Verdict
 from judge.render.documents import report_document
 from judge.render.progress import ProgressDisplay
 from judge.render.style import console
 from judge.render.verification import show_verification
 from judge.workflows.options import load_problem, nameable_problems
-from judge.workflows.verify import verify
+from judge.workflows.verify.whole import verify
 
 
 def main(arguments: Namespace) -> int:
     options = options_from(arguments)
     packages = [load_problem(name, options) for name in arguments.problems or nameable_problems()]
     with ProgressDisplay() as progress:
-        report = verify(packages, options, progress)
+        report = verify(packages, options, progress, arguments.db)
     if arguments.json:
         print_json(report_document(report))
     else:
         show_verification(
             console(), report, [options.applied_to(each) for each in packages], flags_to_repeat(arguments)
         )
-    return exit_status({result.verdict for result in report.results}, failed=bool(report.findings))
+    verdicts = {result.verdict for result in report.results}
+    verdicts |= {Verdict.JE for finding in report.findings if finding.kind == "broken-checker"}
+    return exit_status(verdicts, failed=bool(report.findings))

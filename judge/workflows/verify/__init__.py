@@ -1,0 +1,1 @@
+"""Holds problems to what their authors say of them."""

@@ -1,0 +1,96 @@
+"""Checks a problem's tests: legal inputs, answers that the checker accepts, and a generator that repeats itself."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from judge import text
+from judge.errors import JudgeError
+from judge.grading import checking
+from judge.grading.testing import excerpt
+from judge.grading.worker import Worker
+from judge.model.events import Notice
+from judge.model.package import Generation, Package
+from judge.model.problem import Problem, Test
+from judge.model.results import Finding
+from judge.prepare import jury
+from judge.workflows.plan import generated_digests, unrepeatable
+from judge.workflows.session import Session
+
+_TRIAL_SIZE = 20
+
+
+def data_findings(session: Session, package: Package, problem: Problem) -> list[Finding]:
+    _warn_of_duplicates(session, problem)
+    findings = list(_unfaithful_generation(session, package, problem))
+
+    def each_test(stage: str, examine: Callable[[Package, Worker, Test], Finding | None]) -> None:
+        found = session.crew.map(f"{package.name}: {stage}", partial(examine, package), problem.tests, session.emit)
+        findings.extend(filter(None, found))
+        session.release_hosts()
+
+    if package.validators:
+        each_test("validating inputs", _illegal_input)
+    if problem.checker.source:
+        each_test("checking answers", _rejected_answer)
+    return findings
+
+
+def _illegal_input(package: Package, worker: Worker, test: Test) -> Finding | None:
+    for validator in package.validators:
+        if reason := jury.objection(worker, validator, test.input):
+            message = f"{test.name}: {reason}"
+            return Finding(kind="invalid-input", message=message, problem=package.name, input=excerpt(test.input))
+    return None
+
+
+def _rejected_answer(package: Package, worker: Worker, test: Test) -> Finding | None:
+    if not test.answer:
+        return None
+    answer = Path(test.answer.path).read_bytes()
+    try:
+        outcome = checking.check(worker, package.checker, test, answer, caller=None)
+    except JudgeError as error:
+        kind, message = "broken-checker", f"{test.name}: on the jury's answer, {error}"
+    else:
+        if outcome.share:
+            return None
+        kind, message = "rejected-answer", f"{test.name}: the checker rejects the jury's answer: {outcome.message}"
+    return Finding(
+        kind=kind, message=message, problem=package.name, input=excerpt(test.input), output=text.head(answer)
+    )
+
+
+def _warn_of_duplicates(session: Session, problem: Problem) -> None:
+    first: dict[str, Test] = {}
+    pairs = [
+        f"{test.name} repeats {earlier.name}"
+        for test in problem.tests
+        if (earlier := first.setdefault(test.input.digest, test)) is not test
+    ]
+    if pairs:
+        more = f", and {len(pairs) - 5} more" * (len(pairs) > 5)
+        session.emit(Notice(f"{problem.name}: duplicate tests: {', '.join(pairs[:5])}{more}"))
+
+
+def _unfaithful_generation(session: Session, package: Package, problem: Problem) -> Iterator[Finding]:
+    """A test that matches its sum has already been made the same twice. The others are made again."""
+    known = {test.name: test.input.digest for test in problem.tests}
+    calls = {}
+    for recipe in package.tests:
+        if recipe.sha256 not in (None, known[recipe.name]):
+            message = f"{recipe.name}.in does not match its sum; restore it, or run `judge generate`"
+            yield Finding(kind="stale-test", message=message, problem=package.name)
+        elif recipe.generation and (recipe.input or not recipe.sha256):
+            calls[recipe.name] = recipe.generation
+    if package.generator and not any(recipe.generation for recipe in package.tests):
+        calls[f"seed 1 and size {_TRIAL_SIZE}"] = Generation(package.generator, 1, _TRIAL_SIZE)
+    made = generated_digests(session, calls)
+    changed = {name: call for name, call in calls.items() if made[name] != known.get(name)}
+    for name, digest in generated_digests(session, changed).items():
+        written = any(recipe.name == name and recipe.input for recipe in package.tests)
+        if digest != made[name] or (name in known and not written):
+            yield unrepeatable(package, name)
+        elif written:
+            message = f"{name}.in is not what the generator makes now; run `judge generate`"
+            yield Finding(kind="stale-test", message=message, problem=package.name)
