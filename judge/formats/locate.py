@@ -4,6 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
+from checkers.standard import STANDARD
 from judge import text
 from judge.cache import Cache
 from judge.errors import UsageError, suggestion
@@ -12,7 +13,7 @@ from judge.formats.folder import Folder
 from judge.languages.catalog import Catalog
 from judge.languages.sources import is_litter
 from judge.model.package import Package
-from judge.model.problem import MIB
+from judge.model.problem import MIB, Checker
 
 _MOST_ZIP_BYTES = 4096 * MIB
 _MOST_ZIP_ENTRIES = 50_000
@@ -54,6 +55,17 @@ def load(name: str, catalog: Catalog, cache: Cache) -> Package:
     if not settings:
         raise UsageError(f"{name}: not a problem, since it holds no problem.yaml")
     return native.read(folder, folder.yaml(settings), catalog)
+
+
+def load_checker(path: Path, like: Checker, catalog: Catalog) -> Checker:
+    """A checker's file, or a standard comparison's name, to set against a problem's own."""
+    if not path.exists() and str(path) in STANDARD:
+        return Checker(str(path))
+    if not path.exists():
+        raise UsageError(f"{path}: no such checker; give its file, or one of {', '.join(STANDARD)}")
+    path = path.resolve()
+    source = Folder(path.parent, str(path), catalog.extensions).program_with_imports(path, native.NEVER_IMPORTED)
+    return Checker("python", source)
 
 
 def _find(name: str) -> Path:

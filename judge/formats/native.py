@@ -32,7 +32,7 @@ _EXPECTATIONS = {
     "compile_error": "CE",
     "rejected": "PA WA TLE MLE OLE RE",
 }
-_NEVER_IMPORTED = ("testdata", "submissions", "problem.yaml", "statement.md")
+NEVER_IMPORTED = ("testdata", "submissions", "problem.yaml", "statement.md")
 
 
 def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
@@ -86,7 +86,7 @@ def _program(folder: Folder, role: str) -> Source | None:
     if len(found) > 1:
         names = " and ".join(path.name for path in found)
         raise UsageError(f"{folder.location}: has both {names}; keep one as the {role}")
-    return folder.program_with_imports(found[0], _NEVER_IMPORTED) if found else None
+    return folder.program_with_imports(found[0], NEVER_IMPORTED) if found else None
 
 
 def _protocol(source: Source, function: str) -> Literal["python", "program"]:
@@ -104,7 +104,7 @@ def _generator(folder: Folder) -> Generator | None:
 def _checker(folder: Folder, file: YamlFile, settings: Settings) -> Checker:
     chosen = settings.checker
     if isinstance(chosen, str):
-        chosen = file.convert(CheckerSettings, {"name": chosen}, ("checker",))
+        chosen = CheckerSettings(chosen)
     if chosen is None:
         source = _program(folder, "checker")
         return Checker("python", source) if source else Checker("tokens")

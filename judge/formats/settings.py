@@ -1,7 +1,8 @@
 """What a native problem.yaml may say."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, cast
 
+import msgspec
 from msgspec import Meta, Struct
 
 from judge.yamlfile import Mebibytes, Seconds
@@ -10,17 +11,20 @@ FORMAT = 1
 
 
 class LimitSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    time_limit: Annotated[Seconds, Meta(description="CPU seconds for each test")] = Seconds(2)
-    memory: Annotated[Mebibytes, Meta(description="MiB of resident memory")] = Mebibytes(256)
-    output: Annotated[Mebibytes, Meta(description="MiB of standard output")] = Mebibytes(8)
-    scratch: Annotated[Mebibytes, Meta(description="MiB of files in the working folder")] = Mebibytes(256)
+    time_limit: Annotated[Seconds, Meta(description="CPU seconds for each test")] = cast(Seconds, 2)
+    memory: Annotated[Mebibytes, Meta(description="MiB of resident memory")] = cast(Mebibytes, 256)
+    output: Annotated[Mebibytes, Meta(description="MiB of standard output")] = cast(Mebibytes, 8)
+    scratch: Annotated[Mebibytes, Meta(description="MiB of files in the working folder")] = cast(Mebibytes, 256)
     time_factors: Annotated[
         dict[str, Annotated[float, Meta(gt=0, le=100)]], Meta(description="Multiplies the time limit, by language")
     ] = {}
 
 
+Comparison = Literal["tokens", "lines", "exact", "floats"]
+
+
 class CheckerSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    name: Literal["tokens", "lines", "exact", "floats"]
+    name: Comparison
     tolerance: Annotated[float, Meta(ge=0, le=1e9, description="For floats: absolute or relative")] | None = None
 
 
@@ -39,7 +43,19 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     points: Annotated[float, Meta(ge=0, le=1e9)] = 100
     testdata: Annotated[str, Meta(description="The folder of the tests")] = "testdata"
     checker: Annotated[
-        CheckerSettings | str | None, Meta(description="Default: the problem's own checker file, else tokens")
+        CheckerSettings | Comparison | None, Meta(description="Default: the problem's own checker file, else tokens")
     ] = None
     generate: Annotated[tuple[PlannedTest, ...], Meta(description="Tests that the generator makes")] = ()
     waive: Annotated[tuple[str, ...], Meta(description="Suspicions of `judge audit` that do not apply")] = ()
+
+
+def settings_schema() -> dict[str, Any]:
+    """A JSON Schema, from the very types that parse the file."""
+
+    def quantity(kind: type) -> dict[str, Any]:
+        return {"type": ["number", "string"], "exclusiveMinimum": 0, "pattern": r"^[0-9.e-]+ ?[A-Za-z]*$"}
+
+    schema = msgspec.json.schema(Settings, schema_hook=quantity)
+    # YAML 1.1 reads 1e-6 as text, and the reader then takes it for the number.
+    schema["$defs"]["CheckerSettings"]["properties"]["tolerance"]["anyOf"].append({"type": "string"})
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

@@ -1,0 +1,27 @@
+from argparse import Namespace
+from pathlib import Path
+
+from judge.cli.shared import options_from, print_json, quantity
+from judge.errors import UsageError
+from judge.render.audits import audit_document, show_audit
+from judge.render.progress import ProgressDisplay
+from judge.render.style import console
+from judge.workflows.audit.whole import Request, audit
+from judge.workflows.options import load_problem
+from judge.yamlfile import Seconds
+
+
+def main(arguments: Namespace) -> int:
+    if arguments.against and arguments.only == "tests":
+        raise UsageError("--against compares checkers, so it cannot go with --only tests")
+    options = options_from(arguments)
+    against = Path(arguments.against) if arguments.against else None
+    seconds = quantity(arguments, "seconds", Seconds) or 0
+    request = Request(arguments.only, against, arguments.seed, seconds, arguments.save)
+    with ProgressDisplay() as progress:
+        result = audit(load_problem(arguments.problem, options), request, options, progress)
+    if arguments.json:
+        print_json(audit_document(result))
+    else:
+        show_audit(console(), result)
+    return int(bool(result.findings))

@@ -1,0 +1,16 @@
+import shlex
+from argparse import Namespace
+from pathlib import Path
+
+from judge.cli.shared import print_json
+from judge.text import printable
+from judge.workflows.new import new_problem
+
+
+def main(arguments: Namespace) -> int:
+    files = new_problem(Path(arguments.folder))
+    if arguments.json:
+        print_json({"path": arguments.folder, "files": files})
+    else:
+        print(printable(f"Wrote {len(files)} files. Next: judge verify {shlex.quote(arguments.folder)}"))
+    return 0

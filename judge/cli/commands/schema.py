@@ -1,0 +1,8 @@
+from argparse import Namespace
+
+from judge.workflows.new import schema_text
+
+
+def main(arguments: Namespace) -> int:
+    print(schema_text(), end="")
+    return 0
