@@ -26,8 +26,8 @@ from judge.workflows.session import Session
 
 _STRICT_BY_CHOICE = ("exact", "lines")
 _THOROUGH_TESTS = 3  # the smallest get every probe, however large they are
-_FULL_TESTS = 20  # the next get as many as their size allows, and the rest a few
-_FEW_PROBES = 20
+_FULL_TESTS = 20  # the next get as many as their size allows on one output; all other outputs get a few
+_FEW_PROBES = 40
 _BYTES_PER_BASELINE = 2 * MIB
 _SMALL_INPUT = 1 << 16
 _TESTS_TO_GENERALISE = 10  # if the time runs out, "never rejected" needs this many behind it
@@ -80,6 +80,8 @@ def audit_checker(
     found = list(flaws.shown_by_one(opening + trials))
     if _may_generalise(trials, bench.late):
         found += flaws.shown_by_all(trials, norms)
+    if trials and all(trial.accepted for trial in trials):  # one flaw, which every probe shows
+        found = [flaw for flaw in found if flaw.kind in ("garbage", "disagreement", flaws.JURY_ANSWER)]
     findings, waived = findings_of(found, package)
     return CheckerAudit(findings, len(opening) + len(trials), waived, not bench.late)
 
@@ -124,7 +126,8 @@ def _plan(
             chosen += probes.respaced(output)
         chosen += revalued(output, norms, rng, thorough=rank < _THOROUGH_TESTS)
         if rank >= _THOROUGH_TESTS:
-            chosen = rng.sample(chosen, min(len(chosen), allowance, _FEW_PROBES if rank >= _FULL_TESTS else allowance))
+            full = rank < _FULL_TESTS and baseline is baselines[0]
+            chosen = rng.sample(chosen, min(len(chosen), allowance, allowance if full else _FEW_PROBES))
         yield from ((baseline, probe) for probe in chosen)
 
 

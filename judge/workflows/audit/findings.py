@@ -12,7 +12,7 @@ from judge.workflows.audit.flaws import WAIVABLE, Flaw, size_of
 _MOST_BYTES = 4000
 # A checker with the first flaw would show the others too.
 _IMPLIED = {
-    "garbage": ("not-finite", "negative-value", "large-value", "special-answer"),
+    "garbage": ("not-finite", "negative-value", "large-value"),
     "empty-output": ("cut-output",),
     "large-value": ("modular-value",),
 }

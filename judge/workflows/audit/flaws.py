@@ -6,11 +6,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge import text
 from judge.workflows.audit.norms import Norms
 from judge.workflows.audit.probes import Place
-from judge.workflows.audit.trials import Ruling, Trial
+from judge.workflows.audit.trials import Baseline, Ruling, Trial
 
 K = TypeVar("K", bound=Hashable)
 
@@ -78,18 +79,18 @@ def shown_by_all(trials: Sequence[Trial], norms: Norms) -> Iterator[Flaw]:
         always = len(taken) == len(by_kind["empty-output"])
         if always or not norms.may_be_empty:
             waiver = None if always and not norms.may_be_empty else "empty-output"
-            yield Flaw("empty-output", "the checker accepts an empty output", smallest(taken), waiver)
+            yield Flaw("empty-output", "the checker accepts an empty output", _smallest(taken), waiver)
     kinds = {"cut-output": "cut-output", "repeated-output": "extra-output"}
     if not all(trial.accepted for trial in by_kind["modular-control"]):  # or else larger values are simply as good
         kinds["modular-value"] = "modular-value"
     for probed, kind in kinds.items():
         for change, alike in _grouped(by_kind[probed], lambda trial: trial.probe.change).items():
             if all(trial.accepted for trial in alike) and _test_count(alike) >= min(2, _test_count(trials)):
-                yield Flaw(kind, f"the checker never rejects an output with {change}", smallest(alike), kind)
+                yield Flaw(kind, f"the checker never rejects an output with {change}", _smallest(alike), kind)
     yield from _unchecked(trials)
 
 
-def smallest(trials: Iterable[Trial]) -> Trial:
+def _smallest(trials: Iterable[Trial]) -> Trial:
     return min(trials, key=size_of)
 
 
@@ -98,27 +99,37 @@ def size_of(trial: Trial) -> int:
 
 
 def _unchecked(trials: Sequence[Trial]) -> Iterator[Flaw]:
+    free = dict(_free_places(trials))
+
+    def continues_run(place: Place) -> bool:
+        return replace(place, depth=place.depth - 1) in free
+
+    # The neighbour of a free position, or the same one seen from the other end, is the same flaw.
+    explained: set[tuple[Baseline, int]] = set()
+    for place in sorted(free, key=lambda place: (place.character, place.depth > 0, not continues_run(place), place)):
+        changes = free[place]
+        tokens = {(trial.baseline, trial.probe.start) for trial in changes}
+        if not continues_run(place) and 2 * len(tokens & explained) < len(tokens):
+            name, wording = _named(place)
+            tally = f"{text.count(len(changes), 'change')} on {text.count(_test_count(changes), 'test')}"
+            message = f"the checker never rejects a plausible change of {wording} ({tally})"
+            yield Flaw("unchecked", message, _smallest(changes), f"unchecked:{name}", site=name)
+        if not place.depth or replace(place, depth=0) in free or not continues_run(place):
+            explained |= tokens
+
+
+def _free_places(trials: Sequence[Trial]) -> Iterator[tuple[Place, list[Trial]]]:
     by_place: dict[Place, list[Trial]] = defaultdict(list)
     for trial in trials:
         for place in trial.probe.places:
             by_place[place].append(trial)
-    explained: set[tuple[str, bytes, int]] = set()
-    free: set[tuple[str, int]] = set()
-    for place, changes in sorted(by_place.items()):
+    for place, changes in by_place.items():
         # An output of one token is often a case apart, such as n = 1: it counts only if there is no other.
         changes = [trial for trial in changes if not _is_alone(trial)] or changes
-        enough = len(changes) >= _LEAST_CHANGES and _test_count(changes) >= (2 if place.depth else 1)
-        if not enough or any(each.ruling.share != each.baseline.share for each in changes):
-            continue
-        tokens = {(each.baseline.test.name, each.baseline.output, each.probe.start) for each in changes}
-        # The neighbour of a free position, or the same one seen from the other end, is the same flaw.
-        if (place.end, place.depth - 1) not in free and 2 * len(tokens & explained) < len(tokens):
-            name, wording = _named(place)
-            tally = f"{text.count(len(changes), 'change')} on {text.count(_test_count(changes), 'test')}"
-            message = f"the checker never rejects a plausible change of {wording} ({tally})"
-            yield Flaw("unchecked", message, smallest(changes), f"unchecked:{name}", site=name)
-        explained |= tokens
-        free.add((place.end, place.depth))
+        many, widespread = len(changes) >= _LEAST_CHANGES, _test_count(changes) > 1
+        enough = (many and widespread) if place.depth else (many or widespread)
+        if enough and all(trial.ruling.share == trial.baseline.share for trial in changes):
+            yield place, changes
 
 
 def _is_alone(trial: Trial) -> bool:
