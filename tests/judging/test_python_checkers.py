@@ -37,6 +37,10 @@ def test_a_broken_checker_is_a_judge_error(w, source, reason):
     assert reason in result["message"]
 
 
+def test_quoting_a_huge_number_is_no_crash(w):
+    w.expect("WA", "a.py", "print('9' * 5000)", problem=w.problem(files={"checker.py": SUM_CHECKER}))
+
+
 def test_it_starts_afresh_after_failing(w):
     source = "import os\ndef check(given, output, answer):\n    if output.int() == 7: os._exit(1)\n"
     report = w.json(

@@ -129,6 +129,8 @@ def _serve(channel: _socket.socket, module: Any, function: str, seconds: float) 
 
 
 def main(entry: str, function: str, seconds: float) -> None:
+    if hasattr(sys, "set_int_max_str_digits"):  # quoting a contestant's huge number must not crash a checker
+        sys.set_int_max_str_digits(0)
     channel = _socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.setitimer(signal.ITIMER_PROF, seconds)
