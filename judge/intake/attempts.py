@@ -23,7 +23,7 @@ _COPYING_SECONDS = 10  # dates this close tell only the order in which the files
 
 
 class Delivery(Struct):
-    """One author's files under one of the paths that the user named."""
+    """One author's files in one download."""
 
     origin: str
     claims: list[Claim]
@@ -49,10 +49,10 @@ class Sorter:
             name = claim.node.shown
             return Submission(author=author, problem=problem, name=name, origin=origin, reason=reason, late=claim.late)
 
-        strays = [(origin, claim) for origin, claim in unused.pop(None, ()) if not claim.fault or attempts or unused]
-        lost = [(origin, claim) for origin, claim in strays if claim.fault or self._is_source(claim)]
-        if not attempts and not unused and not lost:
-            unused = dict.fromkeys(self._problems, [(each.origin, one) for each in deliveries for one in each.claims])
+        lost = [(origin, claim) for origin, claim in unused.pop(None, ()) if claim.fault or self._is_source(claim)]
+        if not attempts and not unused and all(claim.fault for _, claim in lost):
+            everything = [(delivery.origin, claim) for delivery in deliveries for claim in delivery.claims]
+            unused, lost = dict.fromkeys(self._problems, everything), []
         rows = []
         for problem in self._problems:
             left = unused.get(problem, [])

@@ -40,17 +40,15 @@ def collect(
     students = read_roster(roster) if roster else None
     names, scanner = ProblemNames(problems), Scanner(workdir, ignore)
     origins = {os.path.realpath(path): path for path in paths}
+    fellows = Counter(path.name for path in origins.values())
     claims: dict[Identity, list[tuple[int, Claim]]] = defaultdict(list)
     for place, path in enumerate(origins.values()):
         root = scanner.scan(path)
-        if compiled:
-            found = matched_claims(root, compiled, names, extensions)
-        else:
-            found = Guesser(root, names, extensions, warn).claims()
         if root.children == [] and len(origins) == 1:
             warn(f"{path}: holds no files")
             continue
-        for claim in found:
+        guesses = Guesser(root, names, extensions, (lambda _: None) if compiled else warn, fellows).claims()
+        for claim in matched_claims(root, compiled, names, guesses) if compiled else guesses:
             claims[claim.identity].append((place, claim))
 
     persons = people(claims, warn)
@@ -61,11 +59,13 @@ def collect(
     for author, person in sorted(
         zip(authors(persons), persons, strict=True), key=lambda p: text.natural_key(p[0].name)
     ):
-        deliveries: dict[int, Delivery] = {}
+        deliveries: dict[tuple[int, str], Delivery] = {}
         for place, claim in (each for identity in person.identities for each in claims[identity]):
-            deliveries.setdefault(place, Delivery(real_paths[place], [])).claims.append(claim)
+            deliveries.setdefault((place, claim.identity.download), Delivery(real_paths[place], [])).claims.append(
+                claim
+            )
         if deliveries:
-            rows += sorter.submissions(author, [deliveries[place] for place in sorted(deliveries)])
+            rows += sorter.submissions(author, [deliveries[key] for key in sorted(deliveries, key=lambda key: key[0])])
         else:
             rows += _absent(author, problems)
     for (name, _), count in Counter((row.author.name, row.problem) for row in rows if row.files).items():

@@ -32,7 +32,7 @@ def enrolled(persons: Sequence[Person], roster: Sequence[Student], warn: Callabl
             rivals[min(places)].append(person)
     others = []
     for person, places in by_name:
-        if len(places) == 1 and sum(each.id is not None for each in rivals[min(places)]) <= 1:
+        if len(places) == 1 and sum(map(_is_told_apart, rivals[min(places)])) <= 1:
             matched[min(places)].append(person)
             continue
         others.append(person)
@@ -48,6 +48,10 @@ def enrolled(persons: Sequence[Person], roster: Sequence[Student], warn: Callabl
     return listed + others
 
 
+def _is_told_apart(person: Person) -> bool:
+    return any(identity.id or identity.section for identity in person.identities)
+
+
 def _by_id(person: Person, named: set[int], index: dict[tuple[str, str], set[int]]) -> set[int]:
     for identity in person.identities:
         places = index.get(("id", _id(identity.id)), set()) if identity.id else set()
@@ -57,8 +61,8 @@ def _by_id(person: Person, named: set[int], index: dict[tuple[str, str], set[int
         if places:
             return places
     name = person.name
-    if places := index.get(("id", _id(name))) or index.get(("login", name.casefold())):
-        return places
+    if found := index.get(("id", _id(name))) or index.get(("login", name.casefold())):
+        return found
     # As in `12345_Ann Lee`, or a username that the site put before the name.
     words = [word for word in re.split(r"[\s_()]+", name) if not word.isalpha() and len(word) > 3]
     keys = [key for word in words for key in (("id", _id(word)), ("login", word.casefold()))]

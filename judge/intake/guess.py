@@ -3,7 +3,10 @@
 import itertools
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
+
+from msgspec import Struct
 
 from judge.intake import names
 from judge.intake.claims import Claim, Identity
@@ -14,40 +17,48 @@ from judge.intake.tree import Node, leaves
 
 _MOST_OWN_ATTEMPTS = 3  # more files called main or the like, and they are several students'
 _MOST_OWN_FILES = 50
+_NOTES = ("", ".md", ".txt", ".pdf", ".docx", ".html", ".csv", ".xlsx", ".json", ".xml", ".in", ".out")
 
 
-class Guesser:
-    def __init__(
-        self, root: Node, problems: ProblemNames, extensions: Collection[str], warn: Callable[[str], None]
-    ) -> None:
-        self._root, self._problems, self._extensions, self._warn = root, problems, extensions, warn
+class Guesser(Struct):
+    root: Node
+    problems: ProblemNames
+    extensions: Collection[str]
+    warn: Callable[[str], None]
+    fellows: Counter[str]  # the names of all the paths that the user named
 
     def claims(self) -> Iterator[Claim]:
-        root = self._root
+        root = self.root
         if label := site_label(root, os.path.dirname(root.path)):
             return self._claim(root, label, ())
         if root.children is None:
             parent = os.path.basename(os.path.dirname(root.path))
-            if self._problems.is_impersonal(root.stem):
+            if self.problems.is_impersonal(root.stem) or self._is_common_name(parent):
                 above = reversed(root.path.split(os.sep)[1:-1])
-                author = next((name for name in above if not self._problems.is_impersonal(name)), root.stem)
+                author = next((name for name in above if not self.problems.is_impersonal(name)), root.stem)
                 return self._claim(root, Label(Identity(author), root.name), (parent,))
             return self._class(Node(parent, "", "", [root]), (), "")
         return self._visit(root, (), root.stem, "")
 
+    def _is_common_name(self, parent: str) -> bool:
+        """As with ann/star.py beside bob/star.py, but not week1/ann.py beside week2/ann.py."""
+        return self.fellows[self.root.name] > 1 and self._is_personal(parent)
+
+    def _is_personal(self, stem: str) -> bool:
+        return not self.problems.is_impersonal(stem) and not names.is_group_folder(stem)
+
     def _visit(self, folder: Node, above: tuple[str, ...], owner: str, section: str) -> Iterator[Claim]:
         """`owner` is the author, should the folder turn out to be one person's."""
         content = self._content(folder)
-        if self._is_one_persons(folder) or (folder is not self._root and not content):
+        only = content[0] if len(content) == 1 and not site_label(content[0], "") else None
+        # A lone file is named after its author only in what is plainly the folder of a class.
+        is_whole_class = (folder is self.root and self.fellows.total() == 1) or not self._is_personal(folder.stem)
+        if not content or self._is_one_persons(folder) or (only and only.children is None and not is_whole_class):
             identity = Identity(self._author(owner, strip_short=False), section=section)
-            return self._claim(folder, Label(identity, ""), (*above, owner) if folder is not self._root else ())
-        if len(content) == 1 and not site_label(only := content[0], ""):
-            if only.children is not None and not self._slug(folder):
-                owner = owner if self._problems.is_impersonal(only.stem) else only.stem
-                return self._visit(only, (*above, only.stem), owner, section)
-            is_named = not self._problems.is_impersonal(folder.stem) and not names.is_group_folder(folder.stem)
-            if folder is not self._root and is_named:
-                return self._claim(folder, Label(Identity(self._author(owner, strip_short=False)), ""), above)
+            return self._claim(folder, Label(identity, ""), above)
+        if only and only.children is not None and not self._slug(folder):
+            owner = owner if self.problems.is_impersonal(only.stem) else only.stem
+            return self._visit(only, (*above, only.stem), owner, section)
         return self._class(folder, above, section)
 
     def _class(self, folder: Node, above: tuple[str, ...], section: str) -> Iterator[Claim]:
@@ -61,13 +72,13 @@ class Guesser:
             else:
                 unlabelled.append(child)
         slug = self._slug(folder)
-        strip_short = all(self._problems.mention(child.stem) for child in unlabelled)
+        strip_short = all(self.problems.mention(child.stem) for child in unlabelled)
         labels = [self._label(child, slug, strip_short) for child in unlabelled]
         authors = {author for author, _ in labels}
         for child, (author, file) in zip(unlabelled, labels, strict=True):
             plain = names.without_version(author) if child.children is None or child.is_zip else author
-            if plain != author and plain in authors and not self._problems.is_impersonal(plain):
-                self._warn(f"{child.shown}: taken as another attempt by {plain}; rename it if it is someone else's")
+            if plain != author and plain in authors and not self.problems.is_impersonal(plain):
+                self.warn(f"{child.shown}: taken as another attempt by {plain}; rename it if it is someone else's")
                 author = plain
             hint = child.stem if not file and author != child.stem else ""
             yield from self._claim(child, Label(Identity(author, section=section), file or hint), above)
@@ -78,25 +89,25 @@ class Guesser:
         if slug and stem.startswith(slug):
             return stem.removeprefix(slug), ""
         author, dash, file = node.name.partition(" - ")
-        if dash and not self._problems.is_impersonal(author) and not file.startswith("Copy"):
+        if dash and not self.problems.is_impersonal(author) and not file.startswith("Copy"):
             return author.strip(), file
-        if len(self._problems.all) > 1 and any(self._problems.mention(each.stem) for each in node.children or ()):
-            mention = self._problems.mention(stem)
+        if len(self.problems.all) > 1 and any(self.problems.mention(each.stem) for each in node.children or ()):
+            mention = self.problems.mention(stem)
             if not mention or mention.length <= 2:  # student-a/b.py
                 return stem, ""
         return self._author(stem, strip_short), node.name if is_file else ""
 
     def _author(self, stem: str, strip_short: bool) -> str:
-        mention = self._problems.mention(stem)
+        mention = self.problems.mention(stem)
         if mention and (strip_short or mention.length > 2):
-            return stem if self._problems.is_impersonal(stem) else names.without_coursework(mention.rest)
+            return stem if self.problems.is_impersonal(stem) else names.without_coursework(mention.rest)
         rest = names.without_coursework(stem)
-        return stem if self._problems.is_impersonal(rest) else rest
+        return stem if self.problems.is_impersonal(rest) else rest
 
     def _claim(self, top: Node, label: Label, above: tuple[str, ...]) -> Iterator[Claim]:
         own = label.file if top.children is not None else os.path.splitext(label.file)[0]
         for way in leaves(top):
-            problem = self._problems.choose([*above, own, *(node.stem for node in way[1:])], self._root.stem)
+            problem = self.problems.choose([*above, own, *(node.stem for node in way[1:])], self.root.stem)
             name = way[-1].name if len(way) > 1 else label.file or top.name
             yield Claim(
                 identity=label.identity, problem=problem, way=way, name=name, late=label.late, upload=label.upload
@@ -108,10 +119,10 @@ class Guesser:
             child
             for child in folder.children or ()
             if child.children is not None
-            or child.suffix in self._extensions
+            or child.suffix not in _NOTES
             or child.fault
-            or not self._problems.is_impersonal(child.stem)
-            or self._problems.mention(child.stem)
+            or not self.problems.is_impersonal(child.stem)
+            or self.problems.mention(child.stem)
         ]
 
     def _slug(self, folder: Node) -> str:
@@ -121,11 +132,13 @@ class Guesser:
         if slug != folder.stem and slug.endswith("-") and any(each.name.startswith(slug) for each in repositories):
             return slug
         if len(repositories) > 1 and all(os.path.exists(f"{each.path}/.git") for each in repositories):
-            return "".join(os.path.commonprefix([each.name for each in repositories]).rpartition("-")[:2])
+            return "".join(
+                f"{word}-" for word in names.common_start([each.name.split("-")[:-1] for each in repositories])
+            )
         return ""
 
     def _holds_students(self, folder: Node) -> bool:
-        if self._problems.is_impersonal(folder.stem) or folder.stem.endswith("-submissions"):
+        if self.problems.is_impersonal(folder.stem) or folder.stem.endswith("-submissions"):
             return True
         while len(children := folder.children or []) == 1 and children[0].children and not site_label(children[0], ""):
             folder = children[0]
@@ -139,16 +152,21 @@ class Guesser:
             return False
         if any(site_label(child, "") for child in content):
             return False
+        if self._is_personal(folder.stem) and any(child.suffix in self.extensions for child in content):
+            # Beside a main.py, a PDF under any name is more likely a report than another student.
+            content = [
+                child
+                for child in content
+                if child.children is not None or child.fault or child.suffix in self.extensions or " - " in child.name
+            ]
         return self._is_one_program(folder) or self._names_nobody(content)
 
     def _names_nobody(self, content: list[Node]) -> bool:
-        if any(child.suffix in self._extensions and child.stem.lower() == "main" for child in content):
-            content = [child for child in content if child.suffix not in (".h", ".hpp", ".txt", ".in", ".out")]
         versions = [names.without_version(child.stem).rstrip("0123456789") for child in content]
-        if len(self._problems.all) == 1 and max(map(versions.count, versions)) > _MOST_OWN_ATTEMPTS:
+        if len(self.problems.all) == 1 and max(map(versions.count, versions)) > _MOST_OWN_ATTEMPTS:
             return False
         return all(
-            self._problems.is_impersonal(child.stem)
+            self.problems.is_impersonal(child.stem)
             and (not self._content(child) or names.is_project_folder(child.stem) or self._is_one_persons(child))
             for child in content
         )
@@ -156,7 +174,9 @@ class Guesser:
     def _is_one_program(self, folder: Node) -> bool:
         """Whether one file at the top uses all the other code."""
         ways = list(itertools.islice(leaves(folder), _MOST_OWN_FILES + 1))
-        sources = [way for way in ways if way[-1].suffix in self._extensions and not way[-1].is_link]
+        sources = [way for way in ways if way[-1].suffix in self.extensions and not way[-1].is_link]
+        if any(way[-1].fault for way in sources):  # opening a pipe would wait for ever
+            return False
         if len(ways) > _MOST_OWN_FILES or len(sources) < 2 or all(len(way) > 2 for way in sources):
             return False
         codes = [Code(Claim(identity=Identity(""), problem=None, way=way, name=way[-1].name)) for way in sources]

@@ -1,5 +1,6 @@
 """What the name of a file or folder says: a problem, a version, or nothing personal at all."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -42,6 +43,11 @@ def without_coursework(stem: str) -> str:
     """`hw1_ann` becomes `ann`, but `hw_1` stays."""
     rest = _COURSEWORK_AT_EDGE.sub("", stem)
     return rest if len(rest) > 3 or rest.isalpha() else stem
+
+
+def common_start(sequences: Sequence[Sequence[str]]) -> tuple[str, ...]:
+    columns = zip(*sequences, strict=False)
+    return tuple(column[0] for column in itertools.takewhile(lambda column: len(set(column)) == 1, columns))
 
 
 def is_attempt_folder(stem: str) -> bool:

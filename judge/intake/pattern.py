@@ -2,13 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
 from judge.intake.claims import Claim, Identity
-from judge.intake.guess import Guesser
 from judge.intake.names import ProblemNames
 from judge.intake.tree import Node, leaves
 
@@ -52,7 +51,7 @@ def _translated(pattern: str) -> str:
 
 
 def matched_claims(
-    root: Node, pattern: re.Pattern[str], problems: ProblemNames, extensions: Collection[str]
+    root: Node, pattern: re.Pattern[str], problems: ProblemNames, guesses: Iterable[Claim]
 ) -> Iterator[Claim]:
     """What does not match goes to the author of the folder that it lies in, or else to a guessed one."""
     owners: dict[int, set[Identity]] = defaultdict(set)
@@ -69,7 +68,7 @@ def matched_claims(
         identity = Identity(fields.get("author") or fields["id"], fields.get("id"))
         owners[id(way[owner])].add(identity)
         yield Claim(identity=identity, problem=problem, way=way[owner:], name=way[-1].name)
-    for guess in Guesser(root, problems, extensions, lambda message: None).claims() if unmatched else ():
+    for guess in guesses if unmatched else ():
         if way := unmatched.get(id(guess.node), ()):
             homes = [place for place, node in enumerate(way) if len(owners.get(id(node), ())) == 1]
             if homes:

@@ -9,11 +9,12 @@ from msgspec import Struct
 
 from judge.intake.claims import Claim
 from judge.intake.code import HEADERS, Code, reachable
-from judge.intake.names import is_attempt_folder, without_version
+from judge.intake.names import common_start, is_attempt_folder, without_version
 from judge.languages.sources import MOST_SOURCE_BYTES, MOST_SOURCE_FILES
 
 _ENTRIES = ("main", "__main__", "index")
-_AIDE = re.compile(r"_.*|(test|gen|stress)s?([-_\d].*)?|.*(_test|Tests?)|generator|setup|conftest")
+_TEST = re.compile(r"(test|stress)s?([-_\d].*)?|.*(_test|Tests?)")
+_AIDE = re.compile(rf"{_TEST.pattern}|_.*|gen(erator)?\d*|setup|conftest|helpers?|utils?")
 _MOST_DATA_BYTES = MOST_SOURCE_BYTES // 4
 _MOST_DATA_FILES = MOST_SOURCE_FILES // 10
 
@@ -61,7 +62,8 @@ def _starts(codes: list[Code]) -> list[Code]:
     """The files that each begin a program of their own."""
     if len(codes) == 1:
         return codes
-    unused = [code for code in codes if not any(other.uses(code) for other in codes)]
+    users = [code for code in codes if not _TEST.fullmatch(code.stem)]  # a test imports what it tests
+    unused = [code for code in codes if not any(user.uses(code) for user in users)]
     entries = [code for code in codes if code.stem.lower() in _ENTRIES]
     if codes[0].is_script:
         entries = [code for code in entries if code in unused]
@@ -83,7 +85,7 @@ def _starts(codes: list[Code]) -> list[Code]:
 
 
 def _closeness(one: Code, other: Code) -> int:
-    return len(os.path.commonprefix([one.claim.folders, other.claim.folders]))
+    return len(common_start([one.claim.folders, other.claim.folders]))
 
 
 def _own_code(start: Code, near: list[Code], shared: list[Code]) -> list[Code]:
@@ -97,13 +99,13 @@ def _own_code(start: Code, near: list[Code], shared: list[Code]) -> list[Code]:
         return used
     # Other compilers take every file, and a second main would break the build.
     unused = [code for code in near if code not in used and not code.defines_main]
-    return used + [code for code in unused if code.is_script or not re.search(r"(_test|Tests?)$", code.stem)]
+    return used + [code for code in unused if code.is_script or not _TEST.fullmatch(code.stem)]
 
 
 def _program(start: Code, codes: list[Code], data: list[Claim]) -> Program:
     named = _current_copies(start, codes) if len(codes) > 1 else {(*start.claim.folders, start.claim.name): start.claim}
     code = list(named.values())
-    top = tuple(os.path.commonprefix([claim.folders for claim in code]))
+    top = common_start([claim.folders for claim in code])
     room = _MOST_DATA_BYTES
     for claim in data:
         if claim.folders[: len(top)] == top and (size := os.path.getsize(claim.node.path)) <= room:

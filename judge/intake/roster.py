@@ -69,7 +69,7 @@ def _student(cells: dict[str, list[str]]) -> Student | None:
         cells["last"] = cells["name"]
     parted = " ".join(cells["first"][:1] + cells["last"][:1])
     names = [parted] if cells["first"] and cells["last"] else [*cells["name"], parted, *logins, *ids]
-    name = next(filter(None, names), None)
+    name = next((name for name in names if re.search(r"\w", name)), None)
     return Student(name, next(iter(ids + logins), None), tuple(ids), tuple(logins)) if name else None
 
 

@@ -1,0 +1,95 @@
+import os
+import stat
+import struct
+import zipfile
+import zlib
+
+import pytest
+
+from judge.errors import UsageError
+from judge.intake import tree
+
+
+def link(name, destination):
+    entry = zipfile.ZipInfo(name)
+    entry.external_attr = stat.S_IFLNK << 16
+    return entry, destination
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *(
+            (name, "cp850")
+            for name in ("José Müller", "Øystein", "François", "João Gonçalves", "Éloïse", "Jääskeläinen")
+        ),
+        *((name, "cp866") for name in ("Иван Петров", "Анна", "Смирнова")),
+        *((name, "gbk") for name in ("张伟", "王小明", "李娜 张伟")),
+        *((name, "cp932") for name in ("山田太郎", "さくら", "佐藤")),
+        *((name, "cp949") for name in ("김민준", "이서연")),
+        ("Zoë 李", "utf-8"),
+    ],
+)
+def test_names_without_the_utf8_flag(inbox, name, encoding):
+    raw = name.encode(encoding)
+    path = inbox.write("class.zip", inbox.zipped(["Q" * len(raw) + "/a.py"]).replace(b"Q" * len(raw), raw))
+    assert inbox.summary(path) == [f"{name}|deathstar|a.py"]
+
+
+def test_the_unicode_path_field(inbox):
+    entry, name = zipfile.ZipInfo("__/a.py"), "李明/a.py".encode()
+    entry.extra = struct.pack("<HHBL", 0x7075, len(name) + 5, 1, zlib.crc32(b"__/a.py")) + name
+    assert inbox.summary(inbox.put([(entry, "")], "class.zip")) == ["李明|deathstar|a.py"]
+
+
+def test_a_bad_archive_harms_only_its_author(inbox, monkeypatch):
+    monkeypatch.setattr(tree, "INNER_ZIP_LIMITS", (10_000, 20))
+    monkeypatch.setattr(tree, "ALL_INNER_ZIPS_LIMITS", (50_000, 1000))
+    nested = inbox.zipped(["a.py"])
+    for _ in range(tree.MOST_ZIP_DEPTH):
+        nested = inbox.zipped({"x.zip": nested})
+    locked = bytearray(inbox.zipped(["a.py"]))
+    locked[locked.index(b"PK\1\2") + 8] |= 1
+    archives = {
+        "big": (inbox.zipped({"a.py": "#" * 20_000}), "unpacks to more than"),
+        "broken": (b"PK", "cannot be unpacked"),
+        "deep": (nested, "nest more than"),
+        "escape": (inbox.zipped(["../a.py"]), "outside the archive"),
+        "locked": (bytes(locked), "encrypted"),
+        "many": (inbox.zipped([f"{n}.py" for n in range(21)]), "more than 20 entries"),
+        "right": (inbox.zipped({"x.zip": inbox.zipped(["a.py", *(f"venv/{n}.py" for n in range(30))])}), ""),
+    }
+    files = {f"{author}.zip": content for author, (content, _) in archives.items()}
+    files |= {f"greedy/{n}.zip": inbox.zipped({"a.py": "#" * 9000}) for n in range(9)}
+    reasons = {row.author.name: row.reason for row in inbox.collect(inbox.put(files, "class.zip"))}
+    assert all(expected in reasons[author] for author, (_, expected) in archives.items())
+    assert not reasons["right"]
+
+
+def test_a_bad_path_is_refused(inbox, monkeypatch):
+    monkeypatch.setattr(tree, "NAMED_ZIP_LIMITS", (100, 10))
+    paths = [inbox.root / "missing", inbox.write("a.zip", "PK"), inbox.write("a.7z", "")]
+    for path in [*paths, inbox.put({"a.py": "#" * 101}, "big.zip"), inbox.put(["d/" * 50 + "a.py"], "deep.zip")]:
+        with pytest.raises(UsageError, match=path.name):
+            inbox.collect(path)
+
+
+def test_links_stay_in_their_authors_folder(inbox):
+    secret = str(inbox.write("secret.py", ""))
+    files = ["ann/code.txt", link("ann/a.py", "code.txt"), link("bob/a.py", "../ann/a.py"), link("cy/a.py", secret)]
+    rows = inbox.collect(inbox.put([*files, link("di", "ann"), link("ed.py", "ann/a.py")], "class.zip"))
+    assert ["outside" in row.reason for row in rows] == [False, True, True, True, True]
+    assert rows[0].files
+
+
+def test_nothing_is_written_through_a_link(inbox):
+    outside = inbox.write("outside/", "")
+    inbox.collect(inbox.put([link("ann/x", str(outside)), "ann/x/a.py", link("b.py", f"{outside}/b"), "b.py"], "c.zip"))
+    assert not os.listdir(outside)
+
+
+def test_a_pipe_is_never_opened(inbox, monkeypatch):
+    monkeypatch.setattr("judge.intake.code.open", lambda *_: pytest.fail("it would block"), raising=False)
+    path = inbox.put(["ann.py"])
+    os.mkfifo(path / "bob.py")
+    assert inbox.summary(path) == ["ann|deathstar|ann.py", "bob|deathstar|"]
