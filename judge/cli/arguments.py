@@ -107,6 +107,13 @@ def _audit(parser: argparse.ArgumentParser) -> None:
     _limit_flags(parser)
 
 
+def _export(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
+    parser.add_argument("--format", choices=("kattis",), default="kattis", help="kattis: version 2025-09")
+    parser.add_argument("-o", "--output", metavar="DIR", required=True, help="a folder that is absent or empty")
+    _limit_flags(parser)
+
+
 def _search_flags(parser: argparse.ArgumentParser, seconds: int) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed repeats a search; default: 0")
     parser.add_argument("--seconds", default=str(seconds), metavar="S", help=f"how long to search; default: {seconds}")
@@ -135,6 +142,7 @@ def _machine_flags(parser: argparse.ArgumentParser) -> None:
         choices=("auto", "strict", "none"),
         help="auto (default) warns of a missing guard, strict refuses, none is for your own code",
     )
+    parser.add_argument("--testlib", metavar="PATH", help="testlib.h, for a problem that does not bring its own")
     _language_flags(parser)
 
 
@@ -155,6 +163,7 @@ _COMMANDS = {
     "generate": ("write out a problem's planned tests and their sums", _generate),
     "stress": ("search for a small input on which a submission fails", _stress),
     "audit": ("look for flaws in a problem's checker and tests", _audit),
+    "export": ("write a problem in another judge's format", _export),
     "schema": ("print the JSON Schema of problem.yaml", lambda parser: None),
     "doctor": ("try the sandbox and the languages on this machine", _machine_flags),
 }

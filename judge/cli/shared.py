@@ -10,7 +10,7 @@ from judge.render.documents import dumps
 from judge.workflows.options import Options
 from judge.yamlfile import Mebibytes, Quantity, Seconds
 
-_AFFECTING_A_RUN = ("lang", "time_limit", "memory_limit", "sandbox", "python", "languages")
+_AFFECTING_A_RUN = ("lang", "time_limit", "memory_limit", "sandbox", "python", "languages", "testlib")
 
 
 def options_from(arguments: Namespace) -> Options:
@@ -24,6 +24,7 @@ def options_from(arguments: Namespace) -> Options:
         sandbox=given.get("sandbox"),
         python=given.get("python"),
         languages=given.get("languages"),
+        testlib=given.get("testlib"),
     )
 
 

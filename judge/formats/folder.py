@@ -11,7 +11,8 @@ from judge import text
 from judge.errors import UsageError
 from judge.languages.catalog import extension
 from judge.languages.sources import files_under, is_inside, is_litter, read_files
-from judge.model.problem import MIB, Source
+from judge.languages.testlib import TESTLIB, wants_testlib
+from judge.model.problem import MIB, SCRIPTS, Source
 from judge.yamlfile import YamlFile
 
 _MOST_ENTRIES = 200_000
@@ -100,8 +101,15 @@ class Folder:
         files = {path.name: self.inside(path)}
         if path.is_dir():
             files = {name: Path(self.file(entry)) for name, entry in self.walk(path) if os.path.exists(entry)}
-        name = os.path.relpath(path, self.path)
-        return Source(name, read_files(self.shown(path), files, _MOST_PROGRAM_BYTES), path=self._typed(path))
+        return self._source(path, files)
+
+    def tool(self, path: Path, never: Collection[str] = ()) -> Source:
+        """One of the problem's own programs, which may be a folder with a `build` or a `run` script."""
+        source = self.program_with_imports(path, never)
+        if path.suffix == ".sh":
+            return replace(source, files=(("run", dict(source.files)[path.name]),), language=SCRIPTS, entry=None)
+        scripted = path.is_dir() and any(name in ("build", "run") for name, _ in source.files)
+        return replace(source, language=SCRIPTS) if scripted else source
 
     def program_with_imports(self, path: Path, never: Collection[str] = ()) -> Source:
         """A file, with whatever it mentions among the entries beside it, and whatever those mention."""
@@ -116,11 +124,16 @@ class Folder:
                 found = list(files_under(entry)) if self.inside(entry).is_dir() else [entry]
                 files |= {file.relative_to(path.parent).as_posix(): file for file in found}
                 unread += [file for file in found if self.is_code(file) or extension(file.name) in (".h", ".hpp")]
-        contents = read_files(self.shown(path), files, _MOST_PROGRAM_BYTES)
-        return replace(self.program(path), files=contents, entry=path.name)
+        return replace(self._source(path, files), entry=path.name)
 
-    def _typed(self, path: Path) -> str:
-        return str(path) if self.archive else self.shown(path)
+    def _source(self, path: Path, files: dict[str, Path]) -> Source:
+        """A program that includes testlib.h gets the package's, wherever packages keep it."""
+        contents = read_files(self.shown(path), files, _MOST_PROGRAM_BYTES)
+        if wants_testlib(contents):
+            places = (path.parent, self.path, self.path / "files", self.path / "include")
+            if header := next(filter(None, (self.find(TESTLIB, within=place) for place in places)), None):
+                contents = read_files(self.shown(path), files | {TESTLIB: header}, _MOST_PROGRAM_BYTES)
+        return Source(os.path.relpath(path, self.path), contents, path=str(path) if self.archive else self.shown(path))
 
 
 def _mentions(code: str, entry: Path, language_extension: str) -> bool:

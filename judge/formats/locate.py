@@ -9,6 +9,7 @@ from judge import text
 from judge.cache import Cache
 from judge.errors import UsageError, suggestion
 from judge.formats import native
+from judge.formats.detect import is_bare_problem, is_package, read_package
 from judge.formats.folder import Folder
 from judge.languages.catalog import Catalog
 from judge.languages.sources import is_litter
@@ -17,7 +18,6 @@ from judge.model.problem import MIB, Checker
 
 _MOST_ZIP_BYTES = 4096 * MIB
 _MOST_ZIP_ENTRIES = 50_000
-_SETTINGS = ("problem.yaml", "problem.yml")
 
 
 def bundled_root() -> Path:
@@ -31,7 +31,7 @@ def nameable() -> dict[str, Path]:
     found: dict[str, Path] = {}
     for top in (Path("problems"), bundled_root() / "problems"):
         for path in _subfolders(top):
-            if _holds_settings(path):
+            if is_package(path):
                 found.setdefault(path.name, path)
     return found
 
@@ -39,9 +39,10 @@ def nameable() -> dict[str, Path]:
 def members(name: str) -> list[str]:
     """The problems in a folder of problems, or else just the one that is named."""
     path = _find(name)
-    if not path.is_dir() or _holds_settings(path):
+    if not path.is_dir() or is_package(path):
         return [name]
-    found = [*filter(_holds_settings, _subfolders(path)), *(each for each in path.iterdir() if each.suffix == ".zip")]
+    folders = [each for each in _subfolders(path) if is_package(each) or is_bare_problem(each)]
+    found = [*folders, *(each for each in path.iterdir() if each.suffix.lower() == ".zip")]
     return sorted(map(str, found), key=text.natural_key) or [name]
 
 
@@ -50,27 +51,26 @@ def load(name: str, catalog: Catalog, cache: Cache) -> Package:
     if not path.is_dir():
         archive = _unpacked(path, cache)
         path = _only_problem(archive)
-    folder = Folder(path, name, catalog.extensions, archive)
-    settings = folder.find(*_SETTINGS)
-    if not settings:
-        raise UsageError(f"{name}: not a problem, since it holds no problem.yaml")
-    return native.read(folder, folder.yaml(settings), catalog)
+    inner = [each.name for each in _subfolders(path) if is_package(each)] if not is_package(path) else []
+    if inner and not (len(inner) == 1 and inner[0] in ("testdata", "data")):
+        raise UsageError(f"{name}: is a folder of problems; name one of them, such as {inner[0]}")
+    return read_package(Folder(path, name, catalog.extensions, archive), catalog)
 
 
 def load_checker(path: Path, like: Checker, catalog: Catalog) -> Checker:
-    """A checker's file, or a standard comparison's name, to set against a problem's own."""
+    """A checker's file, or a standard comparison's name, to set against a problem's own, whose protocol it has."""
     if not path.exists() and str(path) in STANDARD:
         return Checker(str(path))
     if not path.exists():
         raise UsageError(f"{path}: no such checker; give its file, or one of {', '.join(STANDARD)}")
     path = path.resolve()
-    source = Folder(path.parent, str(path), catalog.extensions).program_with_imports(path, native.NEVER_IMPORTED)
-    return Checker("python", source)
+    source = Folder(path.parent, str(path), catalog.extensions).tool(path, native.NEVER_IMPORTED)
+    return native.own_checker(source, like.name if like.source and like.name != "python" else None)
 
 
 def _find(name: str) -> Path:
     path = Path(name)
-    if name and _holds_settings(path):
+    if name and is_package(path):
         return path
     named = nameable()
     if name in named:  # a folder of one's own work may share a problem's name
@@ -82,17 +82,14 @@ def _find(name: str) -> Path:
 
 
 def _subfolders(top: Path) -> list[Path]:
+    return list(filter(os.path.isdir, _kept(top)))
+
+
+def _kept(top: Path) -> list[Path]:
     try:
-        return sorted(path for path in top.iterdir() if not is_litter(path.name) and os.path.isdir(path))
+        return sorted(path for path in top.iterdir() if not is_litter(path.name))
     except OSError:
         return []
-
-
-def _holds_settings(folder: Path) -> bool:
-    try:
-        return any(name.lower() in _SETTINGS for name in os.listdir(folder))
-    except OSError:
-        return False
 
 
 def _unpacked(path: Path, cache: Cache) -> Path:
@@ -115,10 +112,11 @@ def _unpacked(path: Path, cache: Cache) -> Path:
 
 def _only_problem(top: Path) -> Path:
     """A zip often wraps its problem in a folder, or keeps it under problems/."""
-    while not _holds_settings(top):
+    while not is_package(top):
         inner = [path for path in _subfolders(top) if not path.is_symlink()]
         inner = [path for path in inner if path.name == "problems"] or inner
-        if len(inner) != 1:
+        only_wraps = len(_kept(top)) == 1 or any(path.name == "problems" or is_package(path) for path in inner)
+        if len(inner) != 1 or not only_wraps:
             break
         top = inner[0]
     return top

@@ -2,7 +2,6 @@
 
 import os
 import re
-from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
@@ -11,13 +10,13 @@ from msgspec.structs import replace
 from judge import text
 from judge.errors import UsageError, suggestion
 from judge.formats.folder import Folder
-from judge.formats.settings import FORMAT, CheckerSettings, LimitSettings, Settings
+from judge.formats.groups import read_scoring
+from judge.formats.settings import FORMAT, CheckerSettings, InteractorSettings, LimitSettings, Settings
 from judge.formats.testdata import read_tests
 from judge.languages.catalog import Catalog, extension
 from judge.languages.sources import is_inside
-from judge.model.package import Example, Generation, Generator, Package, TestRecipe, Validator
-from judge.model.problem import MIB, Case, Checker, Group, Limits, Source, all_or_nothing
-from judge.model.results import Verdict
+from judge.model.package import Example, Generation, Generator, Package, Validator, expecting
+from judge.model.problem import MIB, Checker, Limits, Rules, Source
 from judge.yamlfile import YamlFile
 
 _EXPECTATIONS = {
@@ -45,8 +44,9 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     checker = _checker(folder, file, settings)
     testdata = _testdata(folder, file, settings)
     tests = read_tests(folder, testdata, _plan(file, settings, generator))
+    rules = _rules(folder, file, settings, checker)
     for test in tests:
-        if not (test.answer or solution or checker.source):
+        if not (test.answer or solution or checker.source or rules.interactor):
             raise UsageError(f"{folder.location}: test {test.name} has no answer; add {test.name}.ans, or solution.py")
     statement = folder.find("statement.md")
     return Package(
@@ -58,7 +58,8 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
         limits=_limits(file, settings.limits or LimitSettings(), catalog),
         checker=checker,
         tests=tests,
-        scoring=_scoring(settings, tests),
+        rules=rules,
+        scoring=read_scoring(file, settings, tests),
         solution=solution,
         generator=generator,
         validators=(Validator(validator, _protocol(validator, "validate")),) if validator else (),
@@ -86,7 +87,7 @@ def _program(folder: Folder, role: str) -> Source | None:
     if len(found) > 1:
         names = " and ".join(path.name for path in found)
         raise UsageError(f"{folder.location}: has both {names}; keep one as the {role}")
-    return folder.program_with_imports(found[0], NEVER_IMPORTED) if found else None
+    return folder.tool(found[0], NEVER_IMPORTED) if found else None
 
 
 def _protocol(source: Source, function: str) -> Literal["python", "program"]:
@@ -102,17 +103,42 @@ def _generator(folder: Folder) -> Generator | None:
 
 
 def _checker(folder: Folder, file: YamlFile, settings: Settings) -> Checker:
-    chosen = settings.checker
-    if isinstance(chosen, str):
-        chosen = CheckerSettings(chosen)
-    if chosen is None:
-        source = _program(folder, "checker")
-        return Checker("python", source) if source else Checker("tokens")
-    if chosen.tolerance is None:
-        return Checker(chosen.name)
-    if chosen.name != "floats":
-        file.fail(("checker", "tolerance"), f"'{chosen.name}' takes no tolerance; use `name: floats`")
-    return Checker(chosen.name, options={"tolerance": chosen.tolerance})
+    chosen = CheckerSettings(settings.checker) if isinstance(settings.checker, str) else settings.checker
+    chosen = chosen or CheckerSettings()
+    if chosen.tolerance is not None and chosen.name != "floats":
+        file.fail(("checker", "tolerance"), f"'{chosen.name or 'checker'}' takes no tolerance; use `name: floats`")
+    if chosen.name:
+        if chosen.protocol:
+            file.fail(("checker", "protocol"), "a standard checker has no protocol; give `name` or `protocol`")
+        return Checker(chosen.name, options={} if chosen.tolerance is None else {"tolerance": chosen.tolerance})
+    source = _program(folder, "checker")
+    if not source and chosen.protocol:
+        file.fail(("checker",), "there is no checker file; add one, such as checker.cpp")
+    return own_checker(source, chosen.protocol) if source else Checker("tokens")
+
+
+def own_checker(source: Source, protocol: str | None) -> Checker:
+    in_python = extension(source.entry or "") == ".py"
+    if protocol == "python" and not in_python:
+        raise UsageError(f"{source.path}: only a .py file can have the protocol `python`")
+    return Checker(protocol or ("python" if in_python else "testlib"), source)
+
+
+def _rules(folder: Folder, file: YamlFile, settings: Settings, checker: Checker) -> Rules:
+    source, interactor = _program(folder, "interactor"), None
+    if settings.interactor and not source:
+        file.fail(("interactor",), "there is no interactor file; add one, such as interactor.cpp")
+    if source:
+        interactor = Checker((settings.interactor or InteractorSettings()).protocol, source)
+        if settings.input_file or settings.output_file:
+            file.fail(("input_file",), "an interactive problem talks on the standard streams, not through files")
+        if interactor.name == "kattis" and checker.source:
+            file.fail(("interactor",), f"a kattis interactor gives the verdict itself; remove {checker.source.name}")
+    if settings.passes > 1 and not (interactor or checker.name == "kattis"):
+        file.fail(("passes",), "several passes need an interactor, or a checker with the kattis protocol")
+    return Rules(
+        input_file=settings.input_file, output_file=settings.output_file, interactor=interactor, passes=settings.passes
+    )
 
 
 def _testdata(folder: Folder, file: YamlFile, settings: Settings) -> Path:
@@ -139,15 +165,6 @@ def _plan(file: YamlFile, settings: Settings, generator: Generator | None) -> di
     return plan
 
 
-def _scoring(settings: Settings, tests: tuple[TestRecipe, ...]) -> Group:
-    points = Fraction(str(settings.points))
-    paying = sum(not test.sample for test in tests)
-    if settings.scoring == "all" or not paying:
-        return all_or_nothing(len(tests), points)
-    cases = (Case(index, Fraction() if test.sample else points / paying) for index, test in enumerate(tests))
-    return Group(rule="sum", members=tuple(cases), points=points)
-
-
 def _examples(folder: Folder) -> tuple[Example, ...]:
     top = folder.find("submissions")
     kinds = {path: path.name.lower() for path in (folder.entries(top) if top else ()) if path.is_dir()}
@@ -158,5 +175,5 @@ def _examples(folder: Folder) -> tuple[Example, ...]:
     for path in sorted(kinds, key=lambda path: list(_EXPECTATIONS).index(kinds[path])):
         for entry in folder.entries(path):
             source = replace(folder.program(entry), name=f"{path.name}/{entry.name}")
-            examples.append(Example(source, frozenset(map(Verdict, _EXPECTATIONS[kinds[path]].split()))))
+            examples.append(Example(source, expecting(*_EXPECTATIONS[kinds[path]].split())))
     return tuple(examples)

@@ -24,8 +24,28 @@ Comparison = Literal["tokens", "lines", "exact", "floats"]
 
 
 class CheckerSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    name: Comparison
+    name: Annotated[Comparison | None, Meta(description="A standard checker")] = None
     tolerance: Annotated[float, Meta(ge=0, le=1e9, description="For floats: absolute or relative")] | None = None
+
+    protocol: Annotated[
+        Literal["python", "testlib", "kattis", "cms"] | None,
+        Meta(description="How the problem's own checker is called. Default: python for a .py file, else testlib"),
+    ] = None
+
+
+class InteractorSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    protocol: Literal["testlib", "kattis"] = "testlib"
+
+
+class GroupSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str | int
+    points: Annotated[float, Meta(ge=0, le=1e9)]
+    tests: Annotated[tuple[str | int, ...], Meta(description="Folders, names or patterns. Default: its name")] = ()
+    scoring: Annotated[Literal["min", "sum"], Meta(description="The least share of any test, or each its part")] = "min"
+    requires: Annotated[tuple[str | int, ...], Meta(description="Earlier groups that must be accepted")] = ()
+
+
+FileName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", description="In place of the standard stream")]
 
 
 class PlannedTest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,6 +65,11 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     checker: Annotated[
         CheckerSettings | Comparison | None, Meta(description="Default: the problem's own checker file, else tokens")
     ] = None
+    groups: Annotated[tuple[GroupSettings, ...], Meta(description="Subtasks, in place of scoring and points")] = ()
+    interactor: Annotated[InteractorSettings | None, Meta(description="For the problem's interactor file")] = None
+    passes: Annotated[int, Meta(ge=1, le=100, description="How many times a submission runs on a test")] = 1
+    input_file: FileName | None = None
+    output_file: FileName | None = None
     generate: Annotated[tuple[PlannedTest, ...], Meta(description="Tests that the generator makes")] = ()
     waive: Annotated[tuple[str, ...], Meta(description="Suspicions of `judge audit` that do not apply")] = ()
 

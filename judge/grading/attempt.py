@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from judge.grading.scoring import Tally, walk
+from judge.grading.scoring import Scorer, Tally, outcome
 from judge.model.problem import Problem, Source
 from judge.model.results import Result, TestResult, Verdict
 
@@ -28,7 +28,8 @@ class Attempt:
         self._ahead = 0
         self._tally: Tally | None = None
         self._stopped: tuple[Verdict, str] | None = None
-        self._walk = walk(job.problem.scoring)
+        self._scorer = Scorer(job.problem.scoring)
+        self._walk = self._scorer.walk()
         self._wanted = next(self._walk)
         for index, result in job.known.items():
             self.record(index, result)
@@ -75,8 +76,8 @@ class Attempt:
             self._results[index] if index in shown else TestResult(test.name, Verdict.SKIPPED, sample=test.sample)
             for index, test in enumerate(problem.tests)
         )
-        score, failure = self._tally or Tally(Fraction(), None)
-        verdict, message = self._stopped or ((failure.verdict, failure.message) if failure else (Verdict.AC, ""))
+        tally = self._tally or Tally(Fraction(), None)
+        verdict, message = self._stopped or outcome(problem.scoring, tally)
         return Result(
             problem=problem.name,
             submission=self.job.source.name,
@@ -84,7 +85,8 @@ class Attempt:
             language=self.job.source.language,
             verdict=verdict,
             message=message,
-            score=None if verdict is Verdict.JE else score,
+            score=None if verdict is Verdict.JE else tally.score,
             max_score=problem.scoring.points,
             tests=tests,
+            groups=() if self._stopped else self._scorer.group_results(),
         )

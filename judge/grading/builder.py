@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.cache import Cache, digest, remove
 from judge.errors import JudgeError
@@ -17,8 +18,9 @@ from judge.grading.program import Program, environment, placeholders, wall_limit
 from judge.languages import jvm
 from judge.languages.catalog import Catalog, Language
 from judge.languages.layout import Layout, lay_out
+from judge.languages.testlib import with_testlib
 from judge.languages.toolchain import Toolchain, fill, resolve
-from judge.model.problem import MIB, Limits, Source
+from judge.model.problem import MIB, SCRIPTS, Limits, Source
 from judge.sandbox import streams
 from judge.sandbox.client import Sandbox
 from judge.sandbox.command import Command, RunResult
@@ -45,7 +47,10 @@ class _Manifest(Struct, frozen=True):
 class Builder:
     """Shared by all the workers of a session."""
 
-    def __init__(self, cache: Cache, catalog: Catalog, secrets: Collection[str], contained: bool) -> None:
+    def __init__(
+        self, cache: Cache, catalog: Catalog, secrets: Collection[str], contained: bool, testlib: bytes | None = None
+    ) -> None:
+        self._testlib = testlib
         self.cache = cache
         self.catalog = catalog
         self.contained = contained
@@ -53,13 +58,19 @@ class Builder:
         self._toolchains: dict[str, Toolchain] = {}
         self._views: dict[tuple[str, bool], View] = {}
         self._has_compiled: dict[str, bool] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._building = [threading.Lock() for _ in range(256)]
 
     def toolchain(self, language: Language) -> Toolchain:
         with self._lock:
             if language.id not in self._toolchains:
-                self._toolchains[language.id] = resolve(language, self.cache)
+                toolchain = resolve(language, self.cache)
+                if language.id == SCRIPTS:  # a script may count on python3, and it should be the usual one
+                    python = self.toolchain(self.catalog.named("python"))
+                    places = toolchain.places | {"bin": python.places["bin"]}
+                    reads = (*python.reads, python.places["bin"], *_TOOLS)
+                    toolchain = replace(toolchain, places=places, reads=reads, key=digest(toolchain.key, python.key))
+                self._toolchains[language.id] = toolchain
             return self._toolchains[language.id]
 
     def key(self, source: Source) -> str:
@@ -74,7 +85,7 @@ class Builder:
             manifest = kept if kept and not afresh else self._compile(toolchain, layout, key, sandbox())
         runtime, files = self._view(toolchain, compiling=False), str(folder / "files")
         view = View((*runtime.readable, files), runtime.listable)
-        return Program(toolchain, files, manifest.entry, view, inherits_env=not self.contained)
+        return Program(toolchain, files, manifest.entry, tuple(manifest.sizes), view, inherits_env=not self.contained)
 
     def doubts(self, language: Language) -> bool:
         """Whether its compiler has been tried in this session, and has yet to succeed."""
@@ -82,7 +93,7 @@ class Builder:
 
     def _plan(self, source: Source) -> tuple[Toolchain, Layout, str]:
         language = self.catalog.of(source)
-        toolchain, layout = self.toolchain(language), lay_out(source, language)
+        toolchain, layout = self.toolchain(language), with_testlib(lay_out(source, language), source, self._testlib)
         # Without the sandbox a compiler can read anything, so what it makes is not to be trusted later.
         return toolchain, layout, digest(toolchain.key, layout, self.contained)
 

@@ -1,30 +1,67 @@
-"""Each kind of checker, adapted to one result: a share of the points, and a message."""
+"""Each kind of checker, adapted to one result."""
 
 import contextlib
+import os
 from functools import partial
 from pathlib import Path
 
-from checkers.outcome import AnswerNeeded, Outcome, apply_check
+from checkers.outcome import AnswerNeeded, apply_check
 from checkers.standard import STANDARD
+from judge.grading import referee
+from judge.grading.protocols import Judgement
 from judge.grading.worker import Worker
-from judge.model.problem import Checker, Test
-from judge.model.results import Verdict
+from judge.model.problem import Checker, Files, Test
 from judge.sandbox import streams
 
 
-def check(worker: Worker, checker: Checker, test: Test, output: bytes, caller: object) -> Outcome:
+def check(
+    worker: Worker, checker: Checker, test: Test, output: bytes, caller: object, feedback: Files = ()
+) -> Judgement:
     """Raises JudgeError if the checker fails, and AnswerNeeded if it reads an answer that the test lacks."""
     if checker.source is None:
-        answer = Path(test.answer.path).read_bytes() if test.answer else None
-        return apply_check(partial(STANDARD[checker.name], **checker.options), b"", output, answer)
+        judgement = _compare(checker, test, output)
+    elif checker.name == "python":
+        judgement = _call(worker, checker, test, output, caller)
+    else:
+        judgement = _run(worker, checker, test, output, feedback)
+    if checker.then and judgement.share == 1:
+        return check(worker, checker.then, test, output, caller, judgement.feedback)
+    return judgement
+
+
+def _compare(checker: Checker, test: Test, output: bytes) -> Judgement:
+    answer = Path(test.answer.path).read_bytes() if test.answer else None
+    if checker.name == "kattis":
+        from checkers.kattis import default_validator
+
+        return Judgement(*apply_check(default_validator(test.setup.checker_args), b"", output, answer))
+    return Judgement(*apply_check(partial(STANDARD[checker.name], **checker.options), b"", output, answer))
+
+
+def _call(worker: Worker, checker: Checker, test: Test, output: bytes, caller: object) -> Judgement:
+    assert checker.source
     with contextlib.ExitStack() as stack:
         files = [stack.enter_context(open(test.input.path, "rb", 0)), stack.enter_context(streams.holding(output))]
         files += [stack.enter_context(open(test.answer.path, "rb", 0))] if test.answer else []
         reply = worker.host(checker.source, "check").call(caller, {}, [file.fileno() for file in files])
     if reply.needs_answer:
         raise AnswerNeeded(reply.error)
-    return Outcome(reply.share, reply.message or "")
+    return Judgement(reply.share, reply.message or "")
 
 
-def verdict_of(outcome: Outcome) -> Verdict:
-    return Verdict.AC if outcome.share == 1 else Verdict.PA if outcome.share else Verdict.WA
+def _run(worker: Worker, checker: Checker, test: Test, output: bytes, feedback: Files) -> Judgement:
+    given, answer = test.input.path, test.answer.path if test.answer else "/dev/fd/3"
+    args = {
+        "testlib": (given, referee.OUTPUT, answer),
+        "cms": (given, answer, referee.OUTPUT),
+        "kattis": (given, answer, referee.FEEDBACK),
+    }[checker.name]
+    files = ((referee.OUTPUT, output),) if referee.OUTPUT in args else ()
+    command = referee.command_for(worker, checker, test, args, files, feedback)
+    # A missing answer is a blank one whose date of access tells whether the checker read it.
+    with streams.holding(b"" if files else output) as stdin, streams.holding(b"\n") as blank:
+        os.utime(blank.fileno(), (0, 0))
+        run, printed = worker.capture(command, [stdin.fileno(), blank.fileno()], forks=True)
+        if os.fstat(blank.fileno()).st_atime:
+            raise AnswerNeeded
+    return referee.judgement_of(worker, checker, run, printed)

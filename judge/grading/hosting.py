@@ -14,7 +14,7 @@ from msgspec.structs import replace
 import checkers
 from judge.errors import JudgeError
 from judge.grading.classify import failure_of
-from judge.grading.program import CHECK_TIME_S, TOOL_LIMITS, Program
+from judge.grading.program import CHECK_TIME_S, FOREVER_S, TOOL_LIMITS, Program
 from judge.model.problem import MIB, Source
 from judge.sandbox.client import Sandbox
 
@@ -22,7 +22,6 @@ Function = Literal["check", "validate", "generate"]
 
 _HOST = "_judge_host.py"
 _RENEW = b"\n"
-_FOREVER_S = 10**7
 _MOST_REPLY_BYTES = 64 * MIB
 
 
@@ -50,7 +49,7 @@ class Host:
         entry = os.path.splitext(source.entry or source.files[0][0])[0] + ".py"
         command = program.command(TOOL_LIMITS, entry, function, str(self._seconds))
         data = tuple((name, content) for name, content in source.files if not name.lower().endswith(".py"))
-        self._command = replace(command, cpu_s=_FOREVER_S, wall_s=_FOREVER_S, output=0, files=data)
+        self._command = replace(command, cpu_s=FOREVER_S, wall_s=FOREVER_S, output=0, files=data)
         self._channel: socket.socket | None = None
         self._caller: object = None
 
@@ -109,7 +108,7 @@ class Host:
             return f"gave no result within {self._seconds:g} s"
         if run.exceeded == "cancelled":  # it was already ending, unless the signal is ours
             run = replace(run, exceeded="", signal=0 if run.signal == signal.SIGKILL else run.signal)
-        failure = failure_of(run, replace(TOOL_LIMITS, time_s=_FOREVER_S))
+        failure = failure_of(run, replace(TOOL_LIMITS, time_s=FOREVER_S))
         return failure.message if failure else "exited instead of returning"
 
 

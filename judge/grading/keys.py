@@ -3,20 +3,27 @@
 from msgspec.structs import replace
 
 from judge.cache import digest
-from judge.errors import UsageError
 from judge.grading.builder import Builder
 from judge.grading.hosting import with_host
-from judge.model.problem import Problem, Source
+from judge.model.problem import Checker, Problem, Rules, Source
 from judge.version import __version__
 
 
 def test_keys(problem: Problem, builder: Builder, guards: tuple[str, ...]) -> list[str]:
     """A test's name and points are left out, since they change no run."""
-    source = problem.checker.source
-    kit = with_host(source or Source("", ()))
-    try:
-        built = builder.key(kit) if source else digest(kit.files)
-    except UsageError:  # every test will be a JE, which is never kept
-        built = ""
-    shared = digest(__version__, guards, problem.limits, replace(problem.checker, source=None), built)
-    return [digest(shared, test.input.digest, test.answer and test.answer.digest) for test in problem.tests]
+    ours = __version__, with_host(Source("", ())).files
+    shared = digest(
+        ours, guards, problem.limits, _checker_key(problem.checker, builder), rules_key(problem.rules, builder)
+    )
+    return [digest(shared, test.input.digest, test.answer and test.answer.digest, test.setup) for test in problem.tests]
+
+
+def rules_key(rules: Rules, builder: Builder) -> str:
+    return digest(replace(rules, interactor=None), _checker_key(rules.interactor, builder))
+
+
+def _checker_key(checker: Checker | None, builder: Builder) -> str:
+    if not checker:
+        return ""
+    built = checker.source and builder.key(checker.source)
+    return digest(checker.name, checker.options, built, _checker_key(checker.then, builder))

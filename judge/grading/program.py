@@ -1,17 +1,19 @@
 """A built program, and the command that runs it."""
 
 import os
+from pathlib import Path
 
 from msgspec import Struct
 
 from judge.languages.toolchain import Toolchain, fill
-from judge.model.problem import MIB, Limits
+from judge.model.problem import MIB, SCRIPTS, Files, Limits
 from judge.sandbox.command import Command
 from judge.sandbox.visibility import View
 
 # For a problem's own programs.
 TOOL_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=1024 * MIB, scratch=1024 * MIB)
 CHECK_TIME_S = 10
+FOREVER_S = 10**7
 _MOST_STACK_MIB = 1024  # the JVM refuses more
 
 
@@ -19,11 +21,19 @@ class Program(Struct, frozen=True):
     toolchain: Toolchain
     folder: str
     entry: str
+    names: tuple[str, ...]  # of its files
     view: View
     inherits_env: bool
 
     def memory_for(self, limits: Limits) -> int:
         return limits.memory + int((self.toolchain.language.runtime_memory or 0) * MIB)
+
+    def surroundings(self) -> Files:
+        """What one of the problem's programs expects in its working folder: its data, or for scripts, everything."""
+        language = self.toolchain.language
+        code = () if language.id == SCRIPTS else (*language.extensions, ".h", ".hpp", ".class")
+        names = [name for name in self.names if not name.endswith(code) and (not code or name != "program")]
+        return tuple((name, Path(self.folder, name).read_bytes()) for name in names)
 
     def command(self, limits: Limits, *args: str) -> Command:
         values = placeholders(self.toolchain, limits) | {"build": self.folder, "entry": self.entry}

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from judge.errors import UsageError, suggestion
-from judge.model.problem import Source
+from judge.model.problem import SCRIPTS, Source
 from judge.yamlfile import Mebibytes, YamlFile
 
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
@@ -54,6 +54,21 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise ValueError("the pattern of `locate` may capture only one group; write the others as (?:...)")
 
 
+_SCRIPTED = Language(
+    id=SCRIPTS,
+    name="a build or run script",
+    extensions=(".sh",),
+    tool=("/bin/sh",),
+    version=("{tool}", "-c", "echo sh"),
+    build=(
+        "{tool}",
+        "-c",
+        "if [ -e build ]; then ./build || exit; fi; [ -e run ] || ! echo it left no file called run",
+    ),
+    run=("{tool}", "-c", './run "$@"', "run"),
+)
+
+
 def extension(name: str) -> str:
     return os.path.splitext(name)[1].lower()
 
@@ -87,6 +102,8 @@ class Catalog:
 
     def of(self, source: Source) -> Language:
         """The first language that covers all the code in `source`, unless it names one."""
+        if source.language == SCRIPTS:
+            return _SCRIPTED
         if source.language:
             return self.named(source.language)
         names = [source.entry] if source.entry else [name for name, _ in source.files]

@@ -10,9 +10,10 @@ from judge import text
 from judge.errors import UsageError
 from judge.languages import jvm
 from judge.languages.catalog import Language, extension
-from judge.model.problem import Source
+from judge.model.problem import SCRIPTS, Files, Source
 
 _HEADERS = (".h", ".hpp", ".hh")
+_INCLUDE = rb'(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"'
 _DECLARES_ENCODING = rb"\A(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?!utf-?8)[-\w.]+"
 # In Shift JIS, Big5 and GBK a character can end with the byte of a backslash, which would join the next line on.
 _FALSE_CONTINUATION = rb"(?m)(//.*[\x81-\xfe])\\$"
@@ -26,7 +27,25 @@ class Layout(Struct, frozen=True):
     entry: str
 
 
+def with_included(source: Source, language: Language, included: dict[str, Files]) -> Source:
+    """Adds the files that a problem supplies. A driver among them, with the language's usual name, is the entry."""
+    if not (extra := included.get(language.id, included.get("default"))):
+        return source
+    drivers = [
+        name for name, _ in extra if _stem(name).lower() in language.entries and extension(name) in language.extensions
+    ]
+    own = source.entry or (source.files[0][0] if len(source.files) == 1 else None)
+    entry = drivers[0] if drivers else own
+    files = tuple(sorted((dict(source.files) | dict(extra)).items()))
+    return Source(source.name, files, language.id, _stem(entry) if entry and language.jvm else entry, source.path)
+
+
 def lay_out(source: Source, language: Language) -> Layout:
+    if language.id == SCRIPTS:
+        scripts = ("build", "run")
+        return Layout(
+            tuple((name, text.clean(body) if name in scripts else body) for name, body in source.files), (), ""
+        )
     files, code = {}, {}
     alone = len(source.files) == 1
     for name, content in source.files:
@@ -43,7 +62,11 @@ def lay_out(source: Source, language: Language) -> Layout:
             files[name] = _as_utf8(content) if suffix in _HEADERS else content
     if not code:
         raise UsageError(f"{source.name}: holds no {language.name} file ({', '.join(language.extensions)})")
-    return Layout(tuple(sorted((files | code).items())), tuple(sorted(code)), _entry(source, language, code))
+    files |= code
+    # A file that another one includes is compiled as part of that one.
+    included = {os.fsdecode(name) for content in files.values() for name in re.findall(_INCLUDE, content)}
+    sources = sorted(name for name in code if os.path.basename(name) not in included) or sorted(code)
+    return Layout(tuple(sorted(files.items())), tuple(sources), _entry(source, language, code))
 
 
 def _as_utf8(content: bytes) -> bytes:

@@ -1,11 +1,13 @@
 """A problem as it was read: what is there, and recipes for what must be made."""
 
+from fractions import Fraction
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from judge.model.problem import Checker, Group, Limits, Source
+from judge.model.problem import Checker, Limits, Rules, Setup, Source
 from judge.model.results import Verdict
+from judge.model.scoring import Group
 
 
 class Generator(Struct, frozen=True):
@@ -20,6 +22,8 @@ class Generation(Struct, frozen=True):
     seed: int
     size: int
     args: dict[str, Any] = {}
+    argv: tuple[str, ...] | None = None  # a program's whole command line, in place of the three above
+    produces: str | None = None  # the file in which it leaves the input, if it does not print it
 
 
 class Validator(Struct, frozen=True):
@@ -37,17 +41,48 @@ class TestRecipe(Struct, frozen=True, kw_only=True):
     sample: bool = False
     generation: Generation | None = None
     sha256: str | None = None  # what a generated input must come to
+    setup: Setup = Setup()
+    validator_args: dict[str, tuple[str, ...]] = {}  # by the name of the validator's source
+
+
+class Expectation(Struct, frozen=True, kw_only=True):
+    """Every part that is given must hold."""
+
+    verdicts: frozenset[Verdict] | None = None  # the submission's is one of these
+    tests: frozenset[str] | None = None  # what the next three speak of; None for every test
+    permitted: frozenset[Verdict] | None = None  # each test's verdict is one of these
+    required: frozenset[Verdict] | None = None  # some test's verdict is one of these
+    message: str | None = None  # some test's message holds this
+    score: tuple[Fraction, Fraction] | None = None  # from, to
+    group: str | None = None  # whose score; None for the submission's
 
 
 class Example(Struct, frozen=True):
-    """A submission that comes with the problem, and the verdicts that its authors expect."""
+    """A submission that comes with the problem, and what its authors expect of it."""
 
     source: Source
-    verdicts: frozenset[Verdict]
+    expectations: tuple[Expectation, ...]
+
+    @property
+    def accepted(self) -> bool:
+        whole = (each.verdicts or each.permitted for each in self.expectations if each.tests is None)
+        return any(verdicts and Verdict.AC in verdicts and verdicts <= {Verdict.AC, Verdict.PA} for verdicts in whole)
 
     @property
     def too_slow(self) -> bool:
-        return self.verdicts == {Verdict.TLE}
+        return any(frozenset([Verdict.TLE]) in (each.verdicts, each.required) for each in self.expectations)
+
+
+class Timing(Struct, frozen=True):
+    """Derives the time limit: `factor` times the slowest of some runs, rounded up to a multiple of `resolution`."""
+
+    factor: float
+    resolution: float
+    runs: tuple[tuple[Source, frozenset[str] | None], ...]  # each with its tests, or None for every test
+
+
+def expecting(*verdicts: str) -> tuple[Expectation, ...]:
+    return (Expectation(verdicts=frozenset(map(Verdict, verdicts))),)
 
 
 class Package(Struct, frozen=True, kw_only=True):
@@ -57,6 +92,8 @@ class Package(Struct, frozen=True, kw_only=True):
     folders: tuple[str, ...]  # the real paths of everything that submissions must not see
     statement: str = ""
     limits: Limits
+    timing: Timing | None = None  # replaces the time in `limits`, which is then only a fallback
+    rules: Rules = Rules()
     checker: Checker
     tests: tuple[TestRecipe, ...]
     scoring: Group
@@ -64,5 +101,7 @@ class Package(Struct, frozen=True, kw_only=True):
     generator: Generator | None = None
     validators: tuple[Validator, ...] = ()
     examples: tuple[Example, ...] = ()
+    answers_are_outputs: bool = True  # if not, an answer file may hold anything that helps the checker
+    notes: tuple[str, ...] = ()  # what the reader assumed or passed over, for the user to know
     waivers: tuple[str, ...] = ()  # suspicions of `judge audit` that the setter has dismissed
     testdata: str | None = None  # the folder to which tests may be added; None if it must stay as it is

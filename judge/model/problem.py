@@ -1,11 +1,15 @@
 """A problem that is ready to judge."""
 
-from fractions import Fraction
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
+from judge.model.scoring import Group
+
 MIB = 1 << 20
+SCRIPTS = "scripts"  # the language of a problem's program that has its own `build` or `run` script
+
+Files = tuple[tuple[str, bytes], ...]
 
 
 class Limits(Struct, frozen=True, kw_only=True):
@@ -26,7 +30,7 @@ class Source(Struct, frozen=True):
     """A program's files, by relative path."""
 
     name: str
-    files: tuple[tuple[str, bytes], ...]
+    files: Files
     language: str | None = None  # None: tell by the extensions
     entry: str | None = None  # None: tell by the language's conventions
     path: str | None = None  # how a command line names it
@@ -40,34 +44,50 @@ class Blob(Struct, frozen=True):
     size: int
 
 
+class Setup(Struct, frozen=True, kw_only=True):
+    """What sets one test apart from the problem's others, besides its data."""
+
+    args: tuple[str, ...] = ()  # for the submission
+    files: Files = ()  # placed in its working folder
+    checker_args: tuple[str, ...] = ()
+    time_s: float | None = None
+    memory: int | None = None
+
+
 class Test(Struct, frozen=True):
     name: str
     input: Blob
     answer: Blob | None
     sample: bool = False
-
-
-class Case(Struct, frozen=True):
-    """A test's place in the scoring."""
-
-    test: int  # an index into the problem's tests
-    points: Fraction
-
-
-class Group(Struct, frozen=True, kw_only=True):
-    """`all` pays `points` only if every member is accepted; `sum` adds up what the members earn."""
-
-    rule: Literal["all", "sum"]
-    members: "tuple[Case | Group, ...]"
-    points: Fraction
+    setup: Setup = Setup()
 
 
 class Checker(Struct, frozen=True):
-    """A standard comparison by `name`, or the problem's own `source`, which speaks the protocol of that name."""
+    """A built-in comparison by `name`, or the problem's own `source`, which speaks the protocol of that name.
+
+    The protocols are python, testlib, kattis and cms. For testlib, the option `points` says what a checker's
+    points are: a `share` of 1 (a percentage if above 1), a `percent`, or `absolute`.
+    """
 
     name: str
     source: Source | None = None
     options: dict[str, Any] = {}
+    then: "Checker | None" = None  # one more that must accept too
+
+
+class Rules(Struct, frozen=True, kw_only=True):
+    """How a submission is built and run, where that is more than standard input and output."""
+
+    input_file: str | None = None
+    output_file: str | None = None
+    # A kattis interactor gives the verdict. A testlib one writes a file, for the problem's checker if it has a source.
+    interactor: Checker | None = None
+    passes: int = 1  # at most so many with the kattis protocol; exactly so many with a testlib interactor
+    included: dict[str, Files] = {}  # overwrite a submission's files; by language, or else under "default"
+    languages: tuple[str, ...] | None = None  # the only ones allowed
+    most_code: int | None = None  # bytes
+    beside_own_files: bool = False  # its working folder starts with its files
+    may_write: bool = True
 
 
 class Problem(Struct, frozen=True, kw_only=True):
@@ -76,7 +96,4 @@ class Problem(Struct, frozen=True, kw_only=True):
     checker: Checker
     tests: tuple[Test, ...]
     scoring: Group
-
-
-def all_or_nothing(test_count: int, points: Fraction) -> Group:
-    return Group(rule="all", members=tuple(Case(index, Fraction()) for index in range(test_count)), points=points)
+    rules: Rules = Rules()

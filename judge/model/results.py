@@ -27,6 +27,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     output: str = ""
     answer: str = ""
     stderr: str = ""
+    transcript: str = ""  # of an interaction: `<` is what the submission was sent, and `>` what it said
 
 
 class TestResult(Struct, frozen=True, omit_defaults=True):
@@ -36,9 +37,17 @@ class TestResult(Struct, frozen=True, omit_defaults=True):
     time_s: float = 0.0
     memory_kib: int = 0
     share: float = 0.0  # of the test's points
+    points: float | None = None  # awarded by the checker, in place of a share
     borderline: bool = False  # it was close to the time limit, or the machine was busy, so it ran again alone
     sample: bool = False
     evidence: Evidence | None = None
+
+
+class GroupResult(Struct, frozen=True):
+    name: str
+    verdict: Verdict
+    score: Fraction
+    max_score: Fraction
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -57,6 +66,7 @@ class Result(Struct, frozen=True, kw_only=True):
     score: Fraction | None  # None when nothing could be judged
     max_score: Fraction
     tests: tuple[TestResult, ...] = ()
+    groups: tuple[GroupResult, ...] = ()
 
     @property
     def time_s(self) -> float:

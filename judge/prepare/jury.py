@@ -7,11 +7,14 @@ from msgspec.structs import replace
 from judge import text
 from judge.errors import JudgeError
 from judge.grading.classify import failure_of
+from judge.grading.execution import execute
 from judge.grading.hosting import with_host
 from judge.grading.program import TOOL_LIMITS
+from judge.grading.referee import left_behind
 from judge.grading.worker import Worker
-from judge.model.package import Generation, Generator, Validator
-from judge.model.problem import Blob, Limits, Source
+from judge.languages.layout import with_included
+from judge.model.package import Generation, Generator, Package, Validator
+from judge.model.problem import Problem, Source, Test
 from judge.sandbox import streams
 
 _SOLVER_SLACK = 5  # times the time limit; whether the solver keeps the limit itself is for `verify` to say
@@ -24,16 +27,23 @@ def program_of(tool: Generator | Validator) -> Source:
 def generate(worker: Worker, call: Generation) -> bytes:
     source = call.generator.source
     if call.generator.protocol == "python":
-        with streams.blank() as made:
+        with streams.blank() as file:
             request = {"seed": call.seed, "size": call.size, "args": call.args}
-            worker.host(source, "generate").call(object(), request, [made.fileno()])
-            return streams.contents(made, TOOL_LIMITS.output)
-    args = [str(call.seed), str(call.size), *(f"{name}={value}" for name, value in call.args.items())]
+            worker.host(source, "generate").call(object(), request, [file.fileno()])
+            return streams.contents(file, TOOL_LIMITS.output)
+    args = (str(call.seed), str(call.size), *(f"{name}={value}" for name, value in call.args.items()))
+    program = worker.tool(source)
+    command = program.command(TOOL_LIMITS, *(args if call.argv is None else call.argv))
     with streams.holding(b"") as nothing:
-        run, output = worker.capture(worker.tool(source).command(TOOL_LIMITS, *args), [nothing.fileno()], forks=True)
+        run, output = worker.capture(replace(command, files=program.surroundings()), [nothing.fileno()], forks=True)
     if failure := failure_of(run, TOOL_LIMITS):
         raise JudgeError(f"{source.name} {failure.message}")
-    return output
+    if not call.produces:
+        return output
+    made = left_behind(f"{worker.sandbox(forks=True).scratch}/{call.produces}", TOOL_LIMITS.output)
+    if made is None:
+        raise JudgeError(f"{source.name} did not write the file {call.produces}")
+    return made
 
 
 def trace(worker: Worker, call: Generation, replay: Sequence[int] | None) -> tuple[bytes, tuple[int, ...]] | None:
@@ -53,12 +63,14 @@ def trace(worker: Worker, call: Generation, replay: Sequence[int] | None) -> tup
         return streams.contents(made, TOOL_LIMITS.output), tuple(int(choice, 16) for choice in reply.choices)
 
 
-def objection(worker: Worker, validator: Validator, given: Blob) -> str | None:
+def objection(worker: Worker, validator: Validator, test: Test, args: Sequence[str] = ()) -> str | None:
     """Why the input is not legal, if it is not."""
-    with streams.copy_of(given.path) as file:
+    with streams.copy_of(test.input.path) as file:
         if validator.protocol == "python":
             return worker.host(validator.source, "validate").call(object(), {}, [file.fileno()]).message
-        run, output = worker.capture(worker.tool(validator.source).command(TOOL_LIMITS), [file.fileno()], forks=True)
+        program = worker.tool(validator.source)
+        command = replace(program.command(TOOL_LIMITS, *args), files=program.surroundings() + test.setup.files)
+        run, output = worker.capture(command, [file.fileno()], forks=True)
     if run.exceeded and (failure := failure_of(run, TOOL_LIMITS)):
         raise JudgeError(f"{validator.source.name} {failure.message}")
     if not run.signal and run.exit_code in validator.valid_exits:
@@ -67,11 +79,17 @@ def objection(worker: Worker, validator: Validator, given: Blob) -> str | None:
     return said or f"{validator.source.name} rejected it"
 
 
-def solve(worker: Worker, solution: Source, limits: Limits, given: Blob) -> bytes:
+def solve(worker: Worker, solution: Source, problem: Problem | Package, test: Test) -> bytes:
+    """What the solver prints or writes, or for an interactive problem, what the interactor writes of it."""
+    limits, rules = problem.limits, problem.rules
     time_s = max(limits.time_s * _SOLVER_SLACK, TOOL_LIMITS.time_s)
     generous = replace(TOOL_LIMITS, time_s=time_s, memory=max(limits.memory, TOOL_LIMITS.memory))
-    with streams.copy_of(given.path) as file:
-        run, output = worker.capture(worker.tool(solution).command(generous), [file.fileno()], forks=False)
-    if failure := failure_of(run, generous):
+    program = worker.tool(with_included(solution, worker.builder.catalog.of(solution), rules.included))
+    done = execute(worker, program.command(generous), rules, test)
+    if done.judgement and not done.judgement.share and (done.excused or done.run.succeeded):
+        raise JudgeError(f"the interactor rejects {solution.name}: {done.judgement.message}")
+    if failure := failure_of(done.run, generous):
         raise JudgeError(f"{solution.name} {failure.message}")
-    return output
+    if done.output is None:
+        raise JudgeError(f"{solution.name} did not write {rules.output_file}")
+    return done.output

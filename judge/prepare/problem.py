@@ -2,20 +2,27 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from judge import text
 from judge.cache import Cache, digest
 from judge.errors import JudgeError, UsageError
 from judge.grading.builder import Builder
 from judge.grading.crew import Crew
+from judge.grading.keys import rules_key
 from judge.grading.worker import Worker
 from judge.model.events import Listener
 from judge.model.package import Generator, Package, TestRecipe
 from judge.model.problem import Blob, Problem, Test
 from judge.prepare import jury
+from judge.prepare.timing import derived_limit
 
 
 def prepare(package: Package, crew: Crew, listener: Listener) -> Problem:
     """Raises JudgeError if one of the problem's programs fails."""
+    for checker in (package.checker, package.rules.interactor):
+        if checker and checker.source:  # a missing compiler or header is the user's to mend, before any work
+            crew.builder.key(checker.source)
     maker = _TestMaker(package, crew.builder)
     tests = {recipe.name: test for recipe in package.tests if (test := maker.test(recipe, worker=None))}
     missing = [recipe for recipe in package.tests if recipe.name not in tests]
@@ -25,12 +32,18 @@ def prepare(package: Package, crew: Crew, listener: Listener) -> Problem:
         tests[test.name] = test
     for worker in crew.workers if missing else ():
         worker.release_hosts()
-    return Problem(
+    problem = Problem(
         name=package.name,
         limits=package.limits,
         checker=package.checker,
         tests=tuple(tests[recipe.name] for recipe in package.tests),
         scoring=package.scoring,
+        rules=package.rules,
+    )
+    if not package.timing:
+        return problem
+    return replace(
+        problem, limits=replace(problem.limits, time_s=derived_limit(problem, package.timing, crew, listener))
     )
 
 
@@ -47,12 +60,15 @@ class _TestMaker:
             given = self._admit(recipe.input) if recipe.input else self._generated(recipe, worker)
             if not given:
                 return None
-            solution = self._package.solution
-            if recipe.answer or not solution:
-                return Test(recipe.name, given, self._admit(recipe.answer) if recipe.answer else None, recipe.sample)
-            key = digest(self._builder.key(solution), given.digest)
-            answer = self._made(key, worker, lambda worker: jury.solve(worker, solution, self._package.limits, given))
-            return Test(recipe.name, given, answer, recipe.sample) if answer else None
+            package, solution = self._package, self._package.solution
+            test = Test(
+                recipe.name, given, self._admit(recipe.answer) if recipe.answer else None, recipe.sample, recipe.setup
+            )
+            if test.answer or not solution or (package.rules.interactor and not package.checker.source):
+                return test
+            key = digest(self._builder.key(solution), rules_key(package.rules, self._builder), test.setup, given.digest)
+            answer = self._made(key, worker, lambda worker: jury.solve(worker, solution, package, test))
+            return replace(test, answer=answer) if answer else None
         except JudgeError as error:
             raise JudgeError(f"cannot make test {recipe.name}: {error}") from None
 
@@ -61,7 +77,7 @@ class _TestMaker:
         assert call
         if call.generator not in self._generator_keys:
             self._generator_keys[call.generator] = self._builder.key(jury.program_of(call.generator))
-        key = digest(self._generator_keys[call.generator], call.seed, call.size, call.args)
+        key = digest(self._generator_keys[call.generator], call.seed, call.size, call.args, call.argv, call.produces)
         blob = self._made(key, worker, lambda worker: jury.generate(worker, call))
         if blob and recipe.sha256 not in (None, blob.digest):
             remedy = "if it was changed on purpose, run `judge generate`; otherwise it is not deterministic"

@@ -53,7 +53,11 @@ def package_document(package: Package) -> Document:
         "name": package.name,
         "title": package.title,
         "path": package.folders[0],
-        "limits": {"time_limit": limits.time_s, "memory": limits.memory / MIB, "output": limits.output / MIB},
+        "limits": {
+            "time_limit": None if package.timing else limits.time_s,
+            "memory": limits.memory / MIB,
+            "output": limits.output / MIB,
+        },
         "checker": package.checker.source.name if package.checker.source else package.checker.name,
         "tests": len(package.tests),
         "max_score": number(package.scoring.points),
@@ -98,6 +102,15 @@ def _result(result: Result) -> Document:
         "max_score": number(result.max_score),
         "time_s": result.time_s,
         "memory_kib": result.memory_kib,
+        "groups": [
+            {
+                "name": each.name,
+                "verdict": each.verdict,
+                "score": number(each.score),
+                "max_score": number(each.max_score),
+            }
+            for each in result.groups
+        ],
         "tests": [_test(test) for test in result.tests],
     }
 

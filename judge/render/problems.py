@@ -11,10 +11,14 @@ from judge.text import count, printable, size
 from judge.workflows.samples import Sample
 
 
+def time_limit(package: Package) -> str:
+    return "derived" if package.timing else f"{package.limits.time_s:g} s"
+
+
 def show_list(out: Console, packages: Sequence[Package]) -> None:
     rows = table("Name", "Title", ">Tests", ">Time", ">Memory")
     for package in packages:
-        limits = f"{package.limits.time_s:g} s", size(package.limits.memory)
+        limits = time_limit(package), size(package.limits.memory)
         rows.add_row(plain(package.name), plain(package.title), str(len(package.tests)), *limits)
     out.print(rows)
 
@@ -27,7 +31,7 @@ def show_problem(out: Console, package: Package, samples: Sequence[Sample]) -> N
     factors = "".join(f" (x{factor:g} for {language})" for language, factor in limits.time_factors.items())
     sizes = f"{size(limits.memory)} of memory, {size(limits.output)} of output"
     out.print()
-    out.print(Text.assemble(("Limits  ", "bold"), plain(f"{limits.time_s:g} s of CPU time{factors}, {sizes}")))
+    out.print(Text.assemble(("Limits  ", "bold"), plain(f"{time_limit(package)} CPU time{factors}, {sizes}")))
     worth = f"{points(package.scoring.points)} points, {count(len(package.tests), 'test')}"
     out.print(Text.assemble(("Score   ", "bold"), worth, ", all or nothing" * (package.scoring.rule == "all")))
     for sample in samples:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from judge.model.results import Report, Result, TestResult, Verdict
+from judge.model.results import GroupResult, Report, Result, TestResult, Verdict
 from judge.render.style import badge, labelled, mebibytes, plain, points, seconds, table
 from judge.text import count, printable
 
@@ -22,6 +22,7 @@ def show_run(out: Console, report: Report, location: str, flags: Sequence[str]) 
             out.print()
         out.print(plain(f"{result.submission} on {result.problem}", "bold"))
         _show_tests(out, result.tests)
+        _show_groups(out, result.groups)
         out.print(_summary(result))
         show_failure(out, result, location, flags)
     if len(report.results) > 1:
@@ -41,12 +42,15 @@ def show_failure(out: Console, result: Result, location: str, flags: Sequence[st
     failure = result.failure
     if failure:
         out.print(Padding(plain(f"{failure.name}: {message}"), (0, 0, 0, 2), expand=False))
-    else:
+    elif message:
         out.print(plain(message), soft_wrap=True)
     if failure and failure.evidence:
         evidence = failure.evidence
         labelled(out, "input", evidence.input or "(nothing)")
-        labelled(out, "output", evidence.output or "(nothing)")
+        if evidence.transcript:
+            labelled(out, "talk", evidence.transcript)
+        else:
+            labelled(out, "output", evidence.output or "(nothing)")
         for label, body in (("answer", evidence.answer), ("stderr", evidence.stderr)):
             if body:
                 labelled(out, label, body)
@@ -76,6 +80,15 @@ def _show_tests(out: Console, tests: Sequence[TestResult]) -> None:
     if len(ran) < len(tests):
         out.print(Text(f"{count(len(tests) - len(ran), 'test')} skipped; --all-tests runs them", "dim"))
     out.print()
+
+
+def _show_groups(out: Console, groups: Sequence[GroupResult]) -> None:
+    if groups:
+        rows = table("Group", "Verdict", ">Score")
+        for group in groups:
+            rows.add_row(plain(group.name), badge(group.verdict), f"{points(group.score)}/{points(group.max_score)}")
+        out.print(rows)
+        out.print()
 
 
 def _summary(result: Result) -> Text:

@@ -9,8 +9,9 @@ from rich.text import Text
 
 from judge.model.package import Package
 from judge.model.results import Finding, Margin, Report, Result, Verdict
+from judge.render.problems import time_limit
 from judge.render.runs import show_failure
-from judge.render.style import COLOURS, badge, labelled, plain, seconds, table
+from judge.render.style import COLOURS, badge, labelled, plain, points, seconds, table
 from judge.text import count, encodable, head, size
 
 _MARKS = {Verdict.AC: ".", Verdict.SKIPPED: "-"}
@@ -22,7 +23,7 @@ def show_verification(out: Console, report: Report, packages: Sequence[Package],
     for package in packages:
         results = {result.submission: result for result in report.results if result.problem == package.name}
         findings = [finding for finding in report.findings if finding.problem == package.name]
-        facts = f"{count(len(package.tests), 'test')}, {package.limits.time_s:g} s, {size(package.limits.memory)}"
+        facts = f"{count(len(package.tests), 'test')}, {time_limit(package)} CPU time, {size(package.limits.memory)}"
         out.print(Text.assemble(plain(package.name, "bold"), f"  {facts}"))
         if results:
             out.print(_grid(list(results.values()), {finding.submission for finding in findings}))
@@ -80,5 +81,7 @@ def _grid(results: Sequence[Result], unexpected: set[str | None]) -> Table:
         name = Group(plain(result.submission), *[Padding(plain(reason, "dim"), (0, 0, 0, 2))] * bool(reason))
         verdict = Text.assemble(badge(result.verdict), (" (!)", "bold red") if result.submission in unexpected else "")
         marks = [(_MARKS.get(test.verdict, test.verdict[0]), COLOURS[test.verdict]) for test in result.tests]
+        if result.groups and result.score is not None:
+            verdict.append(f" {points(result.score)}")
         grid.add_row(name, verdict, seconds(result.time_s), Text.assemble(*marks))
     return grid

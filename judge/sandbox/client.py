@@ -68,6 +68,10 @@ class Sandbox:
             raise JudgeError(str(reply))
         return RunResult(**reply)
 
+    def fileno(self) -> int:
+        """Becomes readable when `wait` would not block."""
+        return self._channel.fileno()
+
     def cancel(self) -> None:
         with contextlib.suppress(JudgeError):
             self._send(None)

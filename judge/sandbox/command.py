@@ -23,6 +23,7 @@ class Command(Struct, frozen=True, kw_only=True):
     scratch: int
     tasks: int = MOST_TASKS
     merge_stderr: bool = False
+    may_write: bool = True  # in its working folder
 
 
 class RunResult(Struct, frozen=True, kw_only=True):

@@ -1,5 +1,6 @@
 """Runs a problem's checker alone."""
 
+import os
 from pathlib import Path
 
 from checkers.outcome import AnswerNeeded
@@ -26,14 +27,21 @@ def check(
             except OSError as error:
                 raise UsageError(f"{path}: {error.strerror}") from None
 
-        test = Test(str(given), blob(given), blob(answer) if answer else None)
+        if package.rules.interactor and not package.checker.source:
+            raise UsageError(f"{package.location}: is interactive, so there is no output to check; use `judge run`")
+        if package.checker.source:
+            session.builder.key(package.checker.source)
+        # Some formats give the checker flags by test. An input from elsewhere gets those of the last test.
+        same = (test for test in package.tests if test.input == os.path.abspath(given))
+        setup = next(same, package.tests[-1]).setup
+        test = Test(str(given), blob(given), blob(answer) if answer else None, setup=setup)
         try:
             outcome = checking.check(session.crew.workers[0], package.checker, test, printed, caller=None)
         except AnswerNeeded:
             raise UsageError(f"the checker of {package.name} reads the jury's answer; give ANSWER too") from None
         except JudgeError as error:
             return TestResult(test.name, Verdict.JE, str(error))
-    return TestResult(test.name, checking.verdict_of(outcome), outcome.message, share=outcome.share)
+    return TestResult(test.name, outcome.verdict, outcome.message, share=outcome.share)
 
 
 def _read(path: Path) -> bytes:

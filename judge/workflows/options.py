@@ -27,6 +27,7 @@ class Options(Struct, frozen=True, kw_only=True):
     sandbox: Mode | None = None
     python: str | Path | None = None
     languages: str | Path | None = None
+    testlib: str | Path | None = None
     cache: str | Path | None = None
 
     def __post_init__(self) -> None:
@@ -40,12 +41,16 @@ class Options(Struct, frozen=True, kw_only=True):
         return Catalog(*(Path(path) if path else None for path in (self.languages, self.python)))
 
     def applied_to(self, package: Package) -> Package:
-        limits = package.limits
+        changes: dict[str, float] = {}
         if self.time_limit:
-            limits = replace(limits, time_s=float(self.time_limit))
+            changes["time_s"] = float(self.time_limit)
+            package = replace(package, timing=None)
         if self.memory_limit:
-            limits = replace(limits, memory=round(self.memory_limit * MIB))
-        return replace(package, limits=limits)
+            changes["memory"] = round(self.memory_limit * MIB)
+        if not changes:
+            return package
+        tests = tuple(replace(test, setup=replace(test.setup, **dict.fromkeys(changes))) for test in package.tests)
+        return replace(package, limits=replace(package.limits, **changes), tests=tests)
 
 
 def load_problem(problem: str | Path, options: Options | None = None) -> Package:

@@ -12,8 +12,9 @@ from judge.grading.attempt import Job
 from judge.languages.sources import read_source
 from judge.model.events import Listener
 from judge.model.package import Package
-from judge.model.problem import Source, all_or_nothing
+from judge.model.problem import Source
 from judge.model.results import Report, Result, Verdict
+from judge.model.scoring import all_or_nothing
 from judge.workflows.batch import Batch
 from judge.workflows.options import Options, as_paths
 from judge.workflows.session import Session

@@ -25,7 +25,7 @@ def samples(package: Package, options: Options, listener: Listener) -> list[Samp
     paths = [(test.name, test.input, test.answer) for test in recipes]
     if not all(given and answer for _, given, answer in paths):
         with Session(options, listener, [package]) as session:
-            made = session.prepare(replace(package, tests=recipes)).tests
+            made = session.prepare(replace(package, tests=recipes, timing=None)).tests
         paths = [(test.name, test.input.path, test.answer.path if test.answer else None) for test in made]
     return [Sample(name, _shown(given or ""), _shown(answer) if answer else None) for name, given, answer in paths]
 

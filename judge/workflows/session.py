@@ -12,6 +12,7 @@ from judge.errors import UsageError
 from judge.formats.locate import bundled_root
 from judge.grading.builder import Builder
 from judge.grading.crew import Crew
+from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
 from judge.model.package import Package
 from judge.model.problem import MIB, Problem, Source
@@ -45,7 +46,8 @@ class Session:
         secrets = [self.cache.folder, os.path.expanduser("~"), temporary_folder(), *private]
         secrets += [bundled_root() / "problems", bundled_root() / "testdata"]
         secrets += [folder for package in packages for folder in package.folders]
-        self.builder = Builder(self.cache, self.catalog, set(map(os.path.realpath, secrets)), options.sandbox != "none")
+        contained, testlib = options.sandbox != "none", read_testlib(options.testlib)
+        self.builder = Builder(self.cache, self.catalog, set(map(os.path.realpath, secrets)), contained, testlib)
         memory = max((options.applied_to(package).limits.memory for package in packages), default=256 * MIB)
         self.crew = Crew(self.builder, min(options.jobs or machine.default_jobs(memory), _MOST_JOBS))
 
@@ -72,6 +74,9 @@ class Session:
             worker.release_hosts()
 
     def prepare(self, package: Package) -> Problem:
+        for note in package.notes:
+            if f"{package.name}: {note}" not in self._warnings:
+                self.emit(Notice(f"{package.name}: {note}"))
         return prepare(self.options.applied_to(package), self.crew, self.emit)
 
     def with_language(self, source: Source) -> Source:

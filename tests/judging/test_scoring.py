@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from judge.grading.attempt import Attempt, Job
 from judge.model import problem as model
 from judge.model import results
-from judge.model.problem import Blob, Case, Checker, Group, Limits, Problem, Source, all_or_nothing
+from judge.model.problem import Blob, Checker, Limits, Problem, Source
 from judge.model.results import Verdict
+from judge.model.scoring import Case, Group, all_or_nothing
 
 OUTCOMES = st.sampled_from([("AC", 1.0)] * 6 + [("WA", 0.0), ("TLE", 0.0), ("PA", 1 / 3), ("JE", 0.0)])
 

@@ -48,8 +48,8 @@ class Landlock:
         self._own: list[str] = []
         self._ruleset = -1
 
-    def prepare(self, readable: tuple[str, ...], listable: tuple[str, ...]) -> None:
-        if self._paths == (readable, listable):
+    def prepare(self, readable: tuple[str, ...], listable: tuple[str, ...], may_write: bool) -> None:
+        if self._paths == (readable, listable, may_write):
             return
         network = _TCP if self._version >= 4 else 0
         scoped = _SOCKETS_AND_SIGNALS if self._version >= SCOPES_SIGNALS else 0
@@ -60,12 +60,12 @@ class Landlock:
         self._ruleset = self._kernel.call("landlock_create_ruleset", attributes, len(attributes))
         self._own = [path for path in readable if f"{path}/".startswith("/proc/self/")]
         shared = [path for path in readable if path not in self._own]
-        writable = (self._scratch, os.devnull)
-        for paths, rights in ((shared, _READ), (listable, _READ_DIR), (writable, self._scratch_rights)):
+        for paths, rights in ((shared, _READ), (listable, _READ_DIR), ([os.devnull], _WRITE)):
             for path in paths:
                 self._allow(path, rights)
+        self._allow(self._scratch, self._scratch_rights & (_WRITE if may_write else _READ))
         if not self._own:  # otherwise the child adds to the ruleset
-            self._paths = (readable, listable)
+            self._paths = (readable, listable, may_write)
 
     def enter(self) -> None:
         for path in filter(os.path.exists, self._own):

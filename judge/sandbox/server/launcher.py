@@ -55,7 +55,7 @@ class Launcher:
     def start(self, command: "Command", fds: list[int]) -> int:
         """Starts the program with `fds` as its descriptors 0, 1, 2 and so on, each of which must lie above them."""
         if self._landlock:
-            self._landlock.prepare(command.readable, command.listable)
+            self._landlock.prepare(command.readable, command.listable, command.may_write)
         env = {"HOME": self._scratch, "TMPDIR": self._scratch}
         env.update((name, value.replace("{scratch}", self._scratch)) for name, value in command.env.items())
         limits = [

@@ -14,7 +14,7 @@ from judge.grading.worker import Worker
 from judge.model.events import Notice
 from judge.model.package import Package
 from judge.model.problem import MIB, Checker, Problem, Source, Test
-from judge.model.results import Finding, Verdict
+from judge.model.results import Finding
 from judge.prepare import jury
 from judge.workflows.audit import flaws, probes
 from judge.workflows.audit.findings import findings_of, unknown_waivers
@@ -91,7 +91,7 @@ def _solved(
 ) -> list[Baseline]:
     """What the right programs print on the small tests, each output once."""
     sources = [package.solution] if package.solution else []
-    sources += [example.source for example in package.examples if example.verdicts == {Verdict.AC}]
+    sources += [example.source for example in package.examples if example.accepted]
     small = [test for test in tests[:_FULL_TESTS] if test.input.size <= _SMALL_INPUT] or tests[:_THOROUGH_TESTS]
     broken: set[Source] = set()
 
@@ -100,7 +100,7 @@ def _solved(
         if source in broken or not bench.in_time(deadline):
             return None
         try:
-            return Baseline(test, jury.solve(worker, source, problem.limits, test.input))
+            return Baseline(test, jury.solve(worker, source, problem, test))
         except JudgeError:  # for `verify` to report
             broken.add(source)
             return None

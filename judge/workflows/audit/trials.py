@@ -95,7 +95,7 @@ class Bench:
 
     def _ask(self, worker: Worker, checker: Checker, test: Test, output: bytes) -> Ruling | None:
         try:
-            return Ruling(*checking.check(worker, checker, test, output, caller=object()))
+            return Ruling(*checking.check(worker, checker, test, output, caller=object())[:2])
         except AnswerNeeded:
             self.unanswered.add(test.name)
             return None

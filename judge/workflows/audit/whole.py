@@ -4,14 +4,16 @@ import time
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from judge.errors import UsageError
 from judge.formats.locate import load_checker
-from judge.model.events import Listener
+from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.results import Finding
 from judge.workflows.audit.checker import CheckerAudit, audit_checker
 from judge.workflows.audit.tests import TestsAudit, audit_tests
 from judge.workflows.options import Options
 from judge.workflows.session import Session
+from judge.workflows.stress.saving import testdata_of
 
 _CHECKER_SHARE = 0.45  # of the time; the tests get whatever it leaves
 
@@ -35,6 +37,15 @@ class Audit(NamedTuple):
 
 def audit(package: Package, request: Request, options: Options, listener: Listener) -> Audit:
     checker = tests = None
+    if request.save:
+        testdata_of(package)
+    if package.rules.interactor or package.rules.passes > 1:
+        if request.only == "checker":
+            raise UsageError(
+                f"{package.location}: is interactive or has several passes, so it has no outputs to change"
+            )
+        listener(Notice("the checker of an interactive or multi-pass problem is not audited"))
+        request = request._replace(only="tests")
     with Session(options, listener, [package]) as session:
         against = load_checker(request.against, package.checker, session.catalog) if request.against else None
         problem = session.prepare(package)

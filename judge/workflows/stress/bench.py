@@ -68,7 +68,7 @@ class Trial:
 
     def objection(self) -> str | None:
         """Why the input is not legal, if it is not."""
-        reasons = (jury.objection(self._worker, each, self._test.input) for each in self._bench.package.validators)
+        reasons = (jury.objection(self._worker, each, self._test) for each in self._bench.package.validators)
         return next(filter(None, reasons), None)
 
     def judge(self, contestant: Contestant) -> TestResult:
@@ -96,7 +96,7 @@ class Trial:
         if self._test.answer or not package.solution:
             return False
         try:
-            answer = jury.solve(self._worker, package.solution, package.limits, self._test.input)
+            answer = jury.solve(self._worker, package.solution, package, self._test)
         except JudgeError as error:
             raise self._fault(str(error)) from None
         self._test = replace(self._test, answer=self._written(".ans", text.clean(answer)))

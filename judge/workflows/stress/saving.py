@@ -8,7 +8,7 @@ from judge import text
 from judge.errors import UsageError
 from judge.model.events import Notice
 from judge.model.package import Package
-from judge.model.problem import Blob, Problem
+from judge.model.problem import Blob, Problem, Test
 from judge.prepare import jury
 from judge.workflows.session import Session
 
@@ -30,7 +30,9 @@ def save_test(session: Session, package: Package, problem: Problem, stem: str, d
         with session.cache.workspace() as folder:
             (folder / "input").write_bytes(data)
             given = Blob(str(folder / "input"), digest, len(data))
-            contents[".ans"] = text.clean(jury.solve(session.crew.workers[0], package.solution, package.limits, given))
+            contents[".ans"] = text.clean(
+                jury.solve(session.crew.workers[0], package.solution, package, Test(stem, given, None))
+            )
     try:
         path = _unused(package, stem)
         for suffix, content in contents.items():

@@ -1,16 +1,19 @@
 """Checks a problem's tests: legal inputs, answers that the checker accepts, and a generator that repeats itself."""
 
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge import text
-from judge.errors import JudgeError
+from judge.errors import JudgeError, UsageError
 from judge.grading import checking
 from judge.grading.testing import excerpt
 from judge.grading.worker import Worker
 from judge.model.events import Notice
-from judge.model.package import Generation, Package
+from judge.model.package import Generation, Package, Validator
 from judge.model.problem import Problem, Test
 from judge.model.results import Finding
 from judge.prepare import jury
@@ -29,16 +32,32 @@ def data_findings(session: Session, package: Package, problem: Problem) -> list[
         findings.extend(filter(None, found))
         session.release_hosts()
 
+    package = replace(package, validators=tuple(_runnable_validators(session, package)))
     if package.validators:
         each_test("validating inputs", _illegal_input)
-    if problem.checker.source:
+    if (
+        problem.checker.source
+        and package.answers_are_outputs
+        and not problem.rules.interactor
+        and problem.rules.passes == 1
+    ):
         each_test("checking answers", _rejected_answer)
     return findings
 
 
-def _illegal_input(package: Package, worker: Worker, test: Test) -> Finding | None:
+def _runnable_validators(session: Session, package: Package) -> Iterator[Validator]:
     for validator in package.validators:
-        if reason := jury.objection(worker, validator, test.input):
+        try:
+            session.builder.key(validator.source)
+            yield validator
+        except UsageError as error:
+            session.emit(Notice(f"{package.name}: skipped a validator: {error}"))
+
+
+def _illegal_input(package: Package, worker: Worker, test: Test) -> Finding | None:
+    recipe = next(recipe for recipe in package.tests if recipe.name == test.name)
+    for validator in package.validators:
+        if reason := jury.objection(worker, validator, test, recipe.validator_args.get(validator.source.name, ())):
             message = f"{test.name}: {reason}"
             return Finding(kind="invalid-input", message=message, problem=package.name, input=excerpt(test.input))
     return None
@@ -53,7 +72,7 @@ def _rejected_answer(package: Package, worker: Worker, test: Test) -> Finding | 
     except JudgeError as error:
         kind, message = "broken-checker", f"{test.name}: on the jury's answer, {error}"
     else:
-        if outcome.share:
+        if outcome.share or outcome.accepted:
             return None
         kind, message = "rejected-answer", f"{test.name}: the checker rejects the jury's answer: {outcome.message}"
     return Finding(
@@ -62,11 +81,12 @@ def _rejected_answer(package: Package, worker: Worker, test: Test) -> Finding | 
 
 
 def _warn_of_duplicates(session: Session, problem: Problem) -> None:
-    first: dict[str, Test] = {}
+    first: dict[object, Test] = {}
     pairs = [
         f"{test.name} repeats {earlier.name}"
         for test in problem.tests
-        if (earlier := first.setdefault(test.input.digest, test)) is not test
+        if (earlier := first.setdefault((test.input.digest, test.setup), test)) is not test
+        and os.path.realpath(test.input.path) != os.path.realpath(earlier.input.path)  # a link is on purpose
     ]
     if pairs:
         more = f", and {len(pairs) - 5} more" * (len(pairs) > 5)
@@ -81,7 +101,7 @@ def _unfaithful_generation(session: Session, package: Package, problem: Problem)
         if recipe.sha256 not in (None, known[recipe.name]):
             message = f"{recipe.name}.in does not match its sum; restore it, or run `judge generate`"
             yield Finding(kind="stale-test", message=message, problem=package.name)
-        elif recipe.generation and (recipe.input or not recipe.sha256):
+        elif recipe.generation and (recipe.input or not recipe.sha256) and recipe.generation.argv is None:
             calls[recipe.name] = recipe.generation
     if package.generator and not any(recipe.generation for recipe in package.tests):
         calls[f"seed 1 and size {_TRIAL_SIZE}"] = Generation(package.generator, 1, _TRIAL_SIZE)

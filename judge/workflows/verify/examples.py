@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from judge.errors import UsageError
 from judge.grading.attempt import Job
 from judge.model.events import Notice
-from judge.model.package import Example, Package
+from judge.model.package import Example, Package, expecting
 from judge.model.problem import Problem
 from judge.model.results import Evidence, Finding, Result, Verdict
 from judge.workflows.batch import Batch
 from judge.workflows.session import Session
+from judge.workflows.verify.expectations import breach, needs_every_test
 
 OVERRUN = 2.0
 
@@ -26,7 +27,10 @@ class Verified(NamedTuple):
 
 def all_examples(package: Package) -> list[Example]:
     """The reference solver first."""
-    return [*([Example(package.solution, frozenset([Verdict.AC]))] if package.solution else []), *package.examples]
+    solution = package.solution
+    if not solution or any(example.source.path == solution.path for example in package.examples):
+        return list(package.examples)
+    return [Example(solution, expecting(Verdict.AC)), *package.examples]
 
 
 def runnable_examples(session: Session, package: Package) -> list[Example]:
@@ -42,7 +46,10 @@ def runnable_examples(session: Session, package: Package) -> list[Example]:
 
 def judge_examples(session: Session, batch: Batch, problem: Problem, examples: Sequence[Example]) -> list[Verified]:
     lenient = replace(problem, limits=replace(problem.limits, overrun=OVERRUN))
-    jobs = [Job(lenient if each.too_slow else problem, each.source, session.options.all_tests) for each in examples]
+    jobs = [
+        Job(lenient if each.too_slow else problem, each.source, session.options.all_tests or needs_every_test(each))
+        for each in examples
+    ]
     results = batch.judge_all(f"{problem.name}: judging", jobs)
     return [
         Verified(example, job, result, _surprise(problem, example, result))
@@ -51,15 +58,13 @@ def judge_examples(session: Session, batch: Batch, problem: Problem, examples: S
 
 
 def _surprise(problem: Problem, example: Example, result: Result) -> Finding | None:
-    if result.verdict in example.verdicts:
+    breaches = (breach(expectation, result) for expectation in example.expectations)
+    if not (found := next(filter(None, breaches), None)):
         return None
-    failure = result.failure
-    expected = " or ".join(verdict for verdict in Verdict if verdict in example.verdicts)
-    got = result.verdict + (f" on {failure.name}" if failure else "") + (f": {result.message}" * bool(result.message))
-    evidence = (failure and failure.evidence) or Evidence()
+    evidence = (found.test and found.test.evidence) or Evidence()
     return Finding(
         kind="unexpected-verdict",
-        message=f"{result.submission}: expected {expected}, got {got}",
+        message=f"{result.submission}: {found.message}",
         problem=problem.name,
         submission=result.submission,
         input=evidence.input,

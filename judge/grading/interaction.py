@@ -1,0 +1,143 @@
+"""Runs a submission against an interactor."""
+
+import contextlib
+import os
+import select
+import time
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.errors import JudgeError
+from judge.grading import referee
+from judge.grading.program import CHECK_TIME_S, FOREVER_S, wall_limit
+from judge.grading.worker import Worker
+from judge.model.problem import Checker, Files, Test
+from judge.sandbox.command import Command, RunResult
+
+_SUBMISSION, _INTERACTOR = 0, 1
+_ACCEPTING_EXITS = {"kattis": (42,), "testlib": (0, 7)}
+_TRANSCRIPT_LINES = 12
+
+
+class Interaction(NamedTuple):
+    submission: RunResult
+    interactor: RunResult
+    interactor_first: bool  # to end
+    transcript: str
+
+
+def interact(
+    worker: Worker, command: Command, interactor: Checker, test: Test, feedback: Files, recorded: bool = False
+) -> Interaction:
+    """The two talk directly, since passing their words on would slow them, unless the talk is `recorded`.
+
+    The judge holds every pipe open until it has seen one side end. So neither side can fail of the other's ending
+    before the judge knows which ended first.
+    """
+    answer = test.answer.path if test.answer else os.devnull
+    args = (answer, referee.FEEDBACK) if interactor.name == "kattis" else (referee.OUTPUT, answer)
+    jury = referee.command_for(worker, interactor, test, (test.input.path, *args), (), feedback)
+    sandboxes = worker.sandbox(forks=False), worker.sandbox(forks=True)
+    runs: dict[int, RunResult] = {}
+    started: list[int] = []
+    with contextlib.closing(_Wiring(recorded)) as wiring:
+        try:
+            for side, each in ((_INTERACTOR, replace(jury, wall_s=FOREVER_S)), (_SUBMISSION, command)):
+                sandboxes[side].start(replace(each, output=0), wiring.ends(side))
+                started.append(side)
+            deadline = None
+            while started:
+                ready = wiring.wait([sandboxes[side].fileno() for side in started], deadline)
+                if not ready:
+                    raise JudgeError(
+                        f"{interactor.source and interactor.source.name} went on after the submission ended"
+                    )
+                side = next(side for side in started if sandboxes[side].fileno() in ready)
+                started.remove(side)
+                runs[side] = sandboxes[side].wait()
+                wiring.hang_up(side)
+                if side == _SUBMISSION:
+                    deadline = time.monotonic() + wall_limit(CHECK_TIME_S)
+                elif started and runs[side].exit_code not in _ACCEPTING_EXITS[interactor.name]:
+                    sandboxes[_SUBMISSION].cancel()
+        finally:
+            for side in started:
+                sandboxes[side].cancel()
+                with contextlib.suppress(JudgeError):
+                    sandboxes[side].wait()
+    first = min(runs, key=lambda side: runs[side].ended_at)
+    return Interaction(runs[_SUBMISSION], runs[_INTERACTOR], first == _INTERACTOR, wiring.transcript())
+
+
+class _Wiring:
+    """A pipe into each side. When recording, each side speaks into a pipe of its own, which the judge passes on."""
+
+    def __init__(self, recorded: bool) -> None:
+        self._into = [os.pipe(), os.pipe()]
+        self._out_of = [os.pipe(), os.pipe()] if recorded else self._into[::-1]
+        self._open = {fd for pipe in (*self._into, *self._out_of) for fd in pipe}
+        self._relayed = {self._out_of[side][0]: side for side in (_SUBMISSION, _INTERACTOR) if recorded}
+        self._unsent = [b"", b""]  # by the side that it is for
+        self._ended: set[int] = set()
+        self._said: list[tuple[int, bytes]] = []
+        for _, inlet in self._into if recorded else ():
+            os.set_blocking(inlet, False)
+
+    def ends(self, side: int) -> list[int]:
+        return [self._into[side][0], self._out_of[side][1]]
+
+    def hang_up(self, side: int) -> None:
+        """The other side now reads the end of its input, and whatever more it says is thrown away."""
+        self._ended.add(side)
+        self._close(self._out_of[side][1])
+
+    def wait(self, channels: list[int], deadline: float | None) -> list[int]:
+        """Those of `channels` that are ready; none if the deadline passed."""
+        while deadline is None or time.monotonic() < deadline:
+            drains = [self._into[side][0] for side in self._ended]
+            taps = [fd for fd, side in self._relayed.items() if not self._unsent[1 - side]]
+            inlets = {self._into[side][1]: side for side in (_SUBMISSION, _INTERACTOR) if self._unsent[side]}
+            events = select.poll()
+            for fd in (*channels, *self._open.intersection(drains + taps), *inlets):
+                events.register(fd, select.POLLOUT if fd in inlets else select.POLLIN)
+            ready = [fd for fd, _ in events.poll(1000)]
+            for fd in ready:
+                if fd in inlets:
+                    side = inlets[fd]
+                    self._unsent[side] = self._unsent[side][os.write(fd, self._unsent[side]) :]
+                elif fd not in channels:
+                    self._take(fd)
+            if finished := [fd for fd in ready if fd in channels]:
+                return finished
+        return []
+
+    def transcript(self) -> str:
+        lines = [
+            f"{'><'[side]} {text.head(line)}"
+            for side, words in self._said
+            for line in words.splitlines()[-_TRANSCRIPT_LINES - 1 :]
+        ]
+        return "\n".join(["..."] * (len(lines) > _TRANSCRIPT_LINES) + lines[-_TRANSCRIPT_LINES:])
+
+    def close(self) -> None:
+        for fd in list(self._open):
+            self._close(fd)
+
+    def _take(self, fd: int) -> None:
+        words, side = os.read(fd, 1 << 16), self._relayed.get(fd)
+        if not words:
+            self._close(fd)
+            if side is not None:
+                self._close(self._into[1 - side][1])
+        elif side is not None:
+            self._unsent[1 - side] = words
+            if self._said and self._said[-1][0] == side:
+                words = self._said.pop()[1][-text.EXCERPT_BYTES :] + words
+            self._said = [*self._said[-_TRANSCRIPT_LINES:], (side, words)]
+
+    def _close(self, fd: int) -> None:
+        if fd in self._open:
+            self._open.remove(fd)
+            os.close(fd)

@@ -1,0 +1,47 @@
+"""How tests add up to a verdict and a score."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Case(Struct, frozen=True):
+    """A test's place in the scoring. One test may have several."""
+
+    test: int  # an index into the problem's tests
+    points: Fraction
+    consolation: Fraction = Fraction()  # what a rejection earns
+    partial_passes: bool = False  # a partly accepted test counts as passed
+    unbounded: bool = False  # the checker may award more than `points`
+
+
+class Group(Struct, frozen=True, kw_only=True):
+    """`all` pays `points` only if every member passes. The other rules combine what the members earn."""
+
+    rule: Literal["all", "sum", "min", "max", "avg"]
+    members: "tuple[Case | Group, ...]"
+    points: Fraction  # the most that it can earn, or as near as is known
+    name: str = ""  # a named group has a row in the results
+    requires: tuple[str, ...] = ()  # groups that must pass, or else this one is skipped and earns nothing
+    stops: bool = False  # at the first member that does not pass, even if later ones could score
+    # The verdict is the first failure in test order, the gravest failure, or always accepted.
+    verdict: Literal["first", "worst", "accepted"] = "first"
+    any_passes: bool = False  # it passes if any member does
+    counts: bool = True  # if not, it is run and shown, but its parent ignores it
+    unbounded: bool = False  # `points` is only a guess, so earning less is no shortfall
+
+    def groups(self) -> "Iterator[Group]":
+        """Itself, and every group within it."""
+        yield self
+        for member in self.members:
+            if isinstance(member, Group):
+                yield from member.groups()
+
+    def tests(self) -> set[int]:
+        return {member.test for group in self.groups() for member in group.members if isinstance(member, Case)}
+
+
+def all_or_nothing(test_count: int, points: Fraction) -> Group:
+    return Group(rule="all", members=tuple(Case(index, Fraction()) for index in range(test_count)), points=points)

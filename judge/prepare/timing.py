@@ -1,0 +1,77 @@
+"""Derives a time limit that a package leaves out, from how long its own submissions take here."""
+
+import math
+
+from msgspec.structs import replace
+
+from judge.cache import digest
+from judge.errors import JudgeError, UsageError
+from judge.grading.builder import CompileError
+from judge.grading.crew import Crew
+from judge.grading.keys import test_keys
+from judge.grading.testing import Contestant
+from judge.grading.worker import Worker
+from judge.model.events import Listener, Notice
+from judge.model.package import Timing
+from judge.model.problem import Problem, Source, Test
+from judge.model.results import Verdict
+
+_LONGEST_RUN_S = 30.0
+
+
+def derived_limit(problem: Problem, timing: Timing, crew: Crew, listener: Listener) -> float:
+    """It is kept, so that the same submissions and tests give the same limit every time."""
+    runs = {}
+    for source, names in timing.runs:
+        try:
+            runs[crew.builder.key(source), tuple(sorted(names or ()))] = source, names
+        except UsageError:
+            continue
+    key = digest(sorted(runs), test_keys(problem, crew.builder, ()))
+    try:
+        slowest = float(crew.builder.cache.read("timings", key) or "")
+    except ValueError:
+        slowest = _slowest(problem, list(runs.values()), crew, listener)
+    if not slowest:
+        fallback = problem.limits.time_s
+        reason = "has no time limit, and no submission to derive one from"
+        listener(Notice(f"{problem.name}: {reason}; using {fallback:g} s, which --time-limit replaces"))
+        return fallback
+    crew.builder.cache.write("timings", key, str(slowest).encode())
+    return round(math.ceil(slowest * timing.factor / timing.resolution) * timing.resolution, 6)
+
+
+def _slowest(
+    problem: Problem, runs: list[tuple[Source, frozenset[str] | None]], crew: Crew, listener: Listener
+) -> float:
+    patient = replace(problem, limits=replace(problem.limits, time_s=_LONGEST_RUN_S))
+    hopeless: set[Contestant] = set()
+
+    def build(worker: Worker, source: Source) -> Contestant | None:
+        try:
+            return Contestant(worker, patient, source)
+        except CompileError:  # `verify` will say so
+            return None
+
+    def time(worker: Worker, run: tuple[Contestant, Test]) -> float:
+        contestant, test = run
+        if contestant in hopeless:
+            return 0
+        result = contestant.take(worker, test)
+        if result.verdict is Verdict.JE:
+            raise JudgeError(f"cannot derive the time limit: {result.message}")
+        if result.verdict is Verdict.TLE:  # it cannot be what the limit was meant to allow
+            hopeless.add(contestant)
+        return result.time_s
+
+    built = crew.map(f"{problem.name}: building", build, [source for source, _ in runs], listener)
+    pairs = [
+        (contestant, test)
+        for contestant, (_, names) in zip(built, runs, strict=True)
+        for test in problem.tests
+        if contestant and (names is None or test.name in names)
+    ]
+    times = crew.map(f"{problem.name}: deriving the time limit", time, pairs, listener)
+    return max(
+        (each for each, (contestant, _) in zip(times, pairs, strict=True) if contestant not in hopeless), default=0
+    )
