@@ -15,6 +15,10 @@ Words = Annotated[tuple[str, ...], Meta(min_length=1)]
 _FORMAT = 1
 
 
+def extension(name: str) -> str:
+    return os.path.splitext(name)[1].lower()
+
+
 class Locate(Struct, frozen=True, forbid_unknown_fields=True):
     """Asks a tool, which may be a version manager's shim, where it really is and which folders it needs."""
 
@@ -67,10 +71,6 @@ _SCRIPTED = Language(
     ),
     run=("{tool}", "-c", './run "$@"', "run"),
 )
-
-
-def extension(name: str) -> str:
-    return os.path.splitext(name)[1].lower()
 
 
 class Catalog:

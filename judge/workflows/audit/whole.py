@@ -41,9 +41,7 @@ def audit(package: Package, request: Request, options: Options, listener: Listen
         testdata_of(package)
     if package.rules.interactor or package.rules.passes > 1:
         if request.only == "checker":
-            raise UsageError(
-                f"{package.location}: is interactive or has several passes, so it has no outputs to change"
-            )
+            raise UsageError(f"{package.location}: is interactive or multi-pass, so it has no outputs to change")
         listener(Notice("the checker of an interactive or multi-pass problem is not audited"))
         request = request._replace(only="tests")
     with Session(options, listener, [package]) as session:
