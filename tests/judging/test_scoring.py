@@ -24,6 +24,16 @@ def per_test(count):
     return Group(rule="sum", members=cases, points=Fraction(100))
 
 
+def subtasks(count, rng):
+    groups = []
+    for name in "abcd":
+        cases = tuple(Case(index, Fraction(5)) for index in sorted(rng.sample(range(count), rng.randint(1, count))))
+        requires = tuple(group.name for group in groups if rng.random() < 0.3)
+        rule = rng.choice(["all", "sum", "min", "max"])
+        groups.append(Group(name=name, rule=rule, members=cases, points=Fraction(5), requires=requires))
+    return Group(rule="sum", members=tuple(groups), points=Fraction(20))
+
+
 def play(job, outcomes, workers=1, pick=min):
     """Runs an attempt on several workers, where `pick` says which running test ends next."""
     attempt, running = Attempt(job), []
@@ -37,14 +47,19 @@ def play(job, outcomes, workers=1, pick=min):
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
-@given(st.lists(OUTCOMES, min_size=1, max_size=9), st.booleans(), st.integers(2, 5), st.randoms())
-def test_neither_parallelism_nor_all_tests_changes_the_outcome(outcomes, summed, workers, rng):
+@given(st.lists(OUTCOMES, min_size=1, max_size=9), st.integers(2, 5), st.randoms())
+def test_neither_parallelism_nor_all_tests_changes_the_outcome(outcomes, workers, rng):
     count = len(outcomes)
-    scoring = per_test(count) if summed else all_or_nothing(count, Fraction(100))
+    scoring = rng.choice([per_test(count), all_or_nothing(count, Fraction(100)), subtasks(count, rng)])
     serial = play(job(count, scoring), outcomes)
     assert play(job(count, scoring), outcomes, workers, rng.choice) == serial
     full = play(job(count, scoring, all_tests=True), outcomes, workers, rng.choice)
-    assert (full.verdict, full.message, full.score) == (serial.verdict, serial.message, serial.score)
+    assert (full.verdict, full.message, full.score, full.groups) == (
+        serial.verdict,
+        serial.message,
+        serial.score,
+        serial.groups,
+    )
     assert [test.verdict for test in full.tests] == [verdict for verdict, _ in outcomes]
 
 
