@@ -1,0 +1,20 @@
+from argparse import Namespace
+from pathlib import Path
+
+from judge import text
+from judge.cli.shared import options_from, print_json
+from judge.render.progress import ProgressDisplay
+from judge.render.style import console, plain
+from judge.workflows.export.whole import export_kattis
+from judge.workflows.options import load_problem
+
+
+def main(arguments: Namespace) -> int:
+    options, folder = options_from(arguments), Path(arguments.output)
+    with ProgressDisplay() as progress:
+        files = export_kattis(load_problem(arguments.problem, options), folder, options, progress)
+    if arguments.json:
+        print_json({"path": str(folder), "files": files})
+    else:
+        console().print(plain(f"wrote {text.count(len(files), 'file')} to {folder}"), soft_wrap=True)
+    return 0

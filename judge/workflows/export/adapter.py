@@ -1,0 +1,124 @@
+"""Makes a checker or a validator speak the Kattis protocol. It travels in the package, beside that program.
+
+Usage: adapter.py PROTOCOL PROGRAM [INPUT ANSWER FEEDBACK [partial]]
+PROGRAM is a Python file for the protocols `check` and `validate`, and otherwise a command.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import re
+import shlex
+import subprocess
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+ACCEPTS, REJECTS, FAILS = 42, 43, 1
+_TESTLIB_REJECTIONS = (1, 2, 4, 8)
+_TESTLIB_POINTS = 7
+# An uncaught exception ends Python with status 1, which testlib reads as a rejection.
+_UNCAUGHT = r"(?m)^(Traceback \(most recent|\w*Error: )"
+
+
+def check(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
+    from checkers.outcome import apply_check
+
+    return apply_check(_load(program).check, given.read_bytes(), sys.stdin.buffer.read(), answer.read_bytes())
+
+
+def testlib(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
+    output = feedback / "output"
+    status, printed, said = _run(program, output, given, output, answer)
+    said = said or printed
+    if partly := re.match(r"partially correct \((\d+)\)", said):  # its exit status is that same number
+        return min(int(partly[1]) / 100, 1), said
+    if status == 0:
+        return 1, said
+    if status == _TESTLIB_POINTS:
+        written = re.search(r"(?m)^points (\S+)", said)
+        points = float(written[1] if written else said.partition(" ")[0])
+        return points / 100 if points > 1 else points, said
+    if status in _TESTLIB_REJECTIONS and (said.startswith("wrong ") or not re.search(_UNCAUGHT, said)):
+        return 0, said
+    raise RuntimeError(f"the checker failed with status {status}: {said}")
+
+
+def cms(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
+    output = feedback / "output"
+    status, printed, said = _run(program, output, given, answer, output)
+    if status:
+        raise RuntimeError(f"the checker failed with status {status}: {said}")
+    return float(printed.partition("\n")[0]), said
+
+
+def validate(program: str) -> int:
+    from checkers import InvalidInput, Reader, WrongAnswer
+
+    given, function = Reader(sys.stdin.buffer.read(), "input", InvalidInput), _load(program).validate
+    try:
+        if function(given) is False:
+            return REJECTS
+        given.end()
+    except (InvalidInput, WrongAnswer, AssertionError) as error:
+        print(error, file=sys.stderr)
+        return REJECTS
+    return ACCEPTS
+
+
+def _load(entry: str) -> Any:
+    spec = importlib.util.spec_from_file_location(Path(entry).stem, os.path.abspath(entry))
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _run(program: str, output: Path, *args: Path) -> tuple[int, str, str]:
+    output.write_bytes(sys.stdin.buffer.read())
+    try:
+        done = subprocess.run([*shlex.split(program), *map(str, args)], stdin=subprocess.DEVNULL, capture_output=True)
+    finally:
+        output.unlink()
+    return done.returncode, done.stdout.decode(errors="replace").strip(), done.stderr.decode(errors="replace").strip()
+
+
+def _report(share: float, message: str, feedback: Path, pays_in_part: bool) -> int:
+    if not 0 <= share <= 1:
+        raise RuntimeError(f"the checker gave {share} of the points")
+    if message:
+        (feedback / "judgemessage.txt").write_bytes(message.encode(errors="replace") + b"\n")
+    if share == 1:
+        return ACCEPTS
+    if not (share and pays_in_part):  # a multiplier is an error wherever a test can only pass or fail
+        return REJECTS
+    (feedback / "score_multiplier.txt").write_text(f"{share!r}\n")
+    return ACCEPTS
+
+
+def main(protocol: str, program: str, *args: str) -> int:
+    paths = [Path(os.path.abspath(arg)) for arg in args[:3]]
+    os.chdir(os.path.dirname(os.path.abspath(__file__)))  # where the program's data files are
+    if hasattr(sys, "set_int_max_str_digits"):  # quoting a contestant's huge number must not crash a checker
+        sys.set_int_max_str_digits(0)
+    if protocol == "validate":
+        return validate(program)
+    if protocol == "program":
+        return ACCEPTS if subprocess.call(shlex.split(program)) in (0, ACCEPTS) else REJECTS
+    given, answer, feedback = paths
+    if protocol == "kattis":
+        command = shlex.split(program)
+        os.execvp(command[0], [*command, str(given), str(answer), f"{feedback}/", *args[3:]])
+    share, message = {"check": check, "testlib": testlib, "cms": cms}[protocol](program, given, answer, feedback)
+    return _report(share, message, feedback, "partial" in args[3:])
+
+
+if __name__ == "__main__":
+    try:
+        status = main(*sys.argv[1:])
+    except BaseException:  # even a checker's exit(42) is a failure, not a verdict
+        traceback.print_exc()
+        status = FAILS
+    sys.exit(status)

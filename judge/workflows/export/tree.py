@@ -1,0 +1,85 @@
+"""A package's files, the names that they may have, and writing them all or none."""
+
+import os
+import re
+import shutil
+import tempfile
+import unicodedata
+from collections.abc import Container, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+from judge.errors import UsageError
+from judge.model.problem import Blob
+
+_MOST_NAME = 200  # leaves room for a number and an extension within 255
+
+
+class Link(NamedTuple):
+    target: str  # from the top of the package
+
+
+class Script(NamedTuple):
+    content: bytes
+
+
+Tree = dict[str, bytes | Blob | Link | Script]
+
+
+def legal(name: str, taken: Container[str] = ()) -> str:
+    """The nearest name that the format allows, and that is not `taken`."""
+    name = "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
+    name = re.sub(r"^[.-]|[^A-Za-z0-9_.-]", "_", name.replace("/", "-"))[-_MOST_NAME:].lstrip(".-")
+    while name in taken:
+        name = f"_{name}"
+    return name
+
+
+def under(folder: str, tree: Tree) -> Tree:
+    return {f"{folder}/{name}": content for name, content in tree.items()}
+
+
+def as_yaml(data: Mapping[str, object]) -> bytes:
+    return yaml.safe_dump(dict(data), sort_keys=False, allow_unicode=True).encode()
+
+
+def require_vacant(folder: Path) -> None:
+    try:
+        if os.path.lexists(folder) and (not folder.is_dir() or os.listdir(folder)):
+            raise UsageError(f"{folder}: is already there and is not an empty folder; name a new one")
+    except OSError as error:
+        raise UsageError(f"{folder}: {error.strerror}") from None
+
+
+def write(tree: Tree, folder: Path) -> None:
+    """An empty folder is filled, not replaced: it may be a mount point, or the user's working folder."""
+    require_vacant(folder)
+    present = folder.exists()
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".export-", dir=folder if present else folder.parent) as temporary:
+            staged = Path(temporary, "package")
+            _fill(staged, tree)
+            if not present:
+                staged.rename(folder)
+            for path in list(staged.iterdir()) if present else ():
+                path.rename(folder / path.name)
+    except OSError as error:
+        raise UsageError(f"{folder}: {error.strerror}") from None
+
+
+def _fill(top: Path, tree: Tree) -> None:
+    for name, content in tree.items():
+        path = top / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Blob):
+            shutil.copyfile(content.path, path)
+        elif isinstance(content, Link):
+            path.symlink_to(os.path.relpath(top / content.target, path.parent))
+        elif isinstance(content, Script):
+            path.write_bytes(content.content)
+            path.chmod(0o755)
+        else:
+            path.write_bytes(content)
