@@ -1,6 +1,7 @@
 """Reads a YAML file into typed values, with errors that name the line."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, Self, TypeVar
 
@@ -50,7 +51,7 @@ class Mebibytes(Quantity):
 
 
 class YamlFile:
-    def __init__(self, path: Path, shown_as: str | None = None) -> None:
+    def __init__(self, path: Path, shown_as: str | None = None, expand: Callable[[str], str] = str) -> None:
         self._name = shown_as or str(path)
         self._lines: dict[Place, int] = {}
         try:
@@ -61,7 +62,7 @@ class YamlFile:
         if len(content) > _MOST_BYTES:
             self.fail((), f"larger than {text.size(_MOST_BYTES)}, the most that a settings file may be")
         try:
-            self.data: Any = self._load(text.decode(content).replace("\N{NO-BREAK SPACE}", " "))
+            self.data: Any = self._load(expand(text.decode(content).replace("\N{NO-BREAK SPACE}", " ")))
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
             hint = "; indent with spaces, not tabs" if b"\n\t" in content else ""
