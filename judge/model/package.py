@@ -70,7 +70,8 @@ class Example(Struct, frozen=True):
 
     @property
     def too_slow(self) -> bool:
-        return any(frozenset([Verdict.TLE]) in (each.verdicts, each.required) for each in self.expectations)
+        wanted = (each.verdicts or each.required or frozenset() for each in self.expectations)
+        return any(verdicts - {Verdict.OLE} == {Verdict.TLE} for verdicts in wanted)
 
 
 class Timing(Struct, frozen=True):
