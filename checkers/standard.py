@@ -25,7 +25,7 @@ _ROUNDING_SLACK = 1e-15  # in binary, 0.500001 - 0.5 comes out just above 1e-6
 
 def tokens(given: Reader, output: Reader, answer: Reader) -> None:
     """The same tokens in the same order, however they are spaced."""
-    _compare_tokens(output.rest(), answer.rest(), lambda got, wanted: False)
+    compare_tokens(output.rest(), answer.rest(), lambda got, wanted: False)
 
 
 def floats(given: Reader, output: Reader, answer: Reader, *, tolerance: float = 1e-6) -> None:
@@ -37,7 +37,7 @@ def floats(given: Reader, output: Reader, answer: Reader, *, tolerance: float = 
             return False
         return abs(value - target) <= (tolerance + _ROUNDING_SLACK) * max(1.0, abs(target))
 
-    _compare_tokens(output.rest(), answer.rest(), close)
+    compare_tokens(output.rest(), answer.rest(), close)
 
 
 def lines(given: Reader, output: Reader, answer: Reader) -> None:
@@ -68,7 +68,7 @@ STANDARD: Mapping[str, Callable[..., None]] = MappingProxyType(
 )
 
 
-def _compare_tokens(printed: bytes, expected: bytes, close: Callable[[bytes, bytes], bool]) -> None:
+def compare_tokens(printed: bytes, expected: bytes, close: Callable[[bytes, bytes], bool]) -> None:
     if printed == expected:
         return
     for index, (got, wanted) in enumerate(zip_longest(_tokens_of(printed), _tokens_of(expected))):
