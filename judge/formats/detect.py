@@ -1,30 +1,47 @@
 """Tells which format a folder is in. Each reader is imported only when it is needed."""
 
 import os
+import re
+from itertools import filterfalse
 from pathlib import Path
 
 from judge.formats import native
 from judge.formats.folder import Folder
 from judge.languages.catalog import Catalog
+from judge.languages.sources import is_litter
 from judge.model.package import Package
 
 _SETTINGS = ("problem.yaml", "problem.yml")
 _HYDRO_CONFIGS = ("config.yaml", "config.yml")
 _MARKERS = {*_SETTINGS, *_HYDRO_CONFIGS, "problem.xml", "domjudge-problem.ini"}
-_PARTS_OF_ONE_PROBLEM = ("in", "out", "ans", "input", "output", "answer", "sample", "secret", "public", "hidden",
-                         "private", "test", "data", "testdata", "example", "expected")  # fmt: skip
+_PART_OF_ONE_PROBLEM = (
+    r"(?i)((in|out|ans|input|output|answer|expected|sample|example|secret|public|hidden|private|(pre)?test|case|data"
+    r"|subtask|group|batch)s?[-_ ]?)+\d*"
+)
+_DEEPEST_TESTS = 3
 
 
 def is_package(path: Path) -> bool:
     """Whether it says that it is a problem, as a bare folder of tests does not."""
-    return not _MARKERS.isdisjoint(_names(path)) or (path / "data/secret").is_dir()
+    return not _MARKERS.isdisjoint(map(str.lower, _names(path))) or (path / "data/secret").is_dir()
 
 
 def is_bare_problem(path: Path) -> bool:
     """Whether a folder among others holds the tests of a problem of its own."""
-    if path.name.lower().removesuffix("s") in _PARTS_OF_ONE_PROBLEM or path.name.lower() == "ans":
-        return False
-    return any(name.endswith(".in") or name.startswith("input") for name in _names(path))
+    return not re.fullmatch(_PART_OF_ONE_PROBLEM, path.name) and holds_tests(path, _DEEPEST_TESTS)
+
+
+def holds_tests(path: Path, levels: int = 1, prefix: str = "") -> bool:
+    """Whether an input or an answer lies within so many levels."""
+    from judge.formats.flat.naming import part_of
+
+    for name in filterfalse(is_litter, _names(path)):
+        if os.path.isdir(path / name):
+            if levels > 1 and holds_tests(path / name, levels - 1, f"{prefix}{name}/"):
+                return True
+        elif name != "a.out" and (part := part_of(prefix + name)) and part.role != "unmarked":
+            return True
+    return False
 
 
 def read_package(folder: Folder, catalog: Catalog) -> Package:
@@ -44,7 +61,9 @@ def read_package(folder: Folder, catalog: Catalog) -> Package:
         from judge.formats.kattis import package as kattis
 
         return kattis.read(folder, file, catalog)
-    if file and (is_ours or keys.isdisjoint(("pid", "owner", "tag", "nSubmit"))):  # Hydro exports a problem.yaml too
+    has_hydro_config = any(os.path.exists(folder.path / "testdata" / name) for name in _HYDRO_CONFIGS)
+    is_hydro_export = not keys.isdisjoint(("pid", "owner", "tag", "nSubmit")) or ("title" in keys and has_hydro_config)
+    if file and (is_ours or not is_hydro_export):
         return native.read(folder, file, catalog)
     from judge.formats.flat import package as flat
 
@@ -53,6 +72,6 @@ def read_package(folder: Folder, catalog: Catalog) -> Package:
 
 def _names(path: Path) -> list[str]:
     try:
-        return [name.lower() for name in os.listdir(path)]
+        return os.listdir(path)
     except OSError:
         return []

@@ -9,7 +9,7 @@ from judge import text
 from judge.cache import Cache
 from judge.errors import UsageError, suggestion
 from judge.formats import native
-from judge.formats.detect import is_bare_problem, is_package, read_package
+from judge.formats.detect import holds_tests, is_bare_problem, is_package, read_package
 from judge.formats.folder import Folder
 from judge.languages.catalog import Catalog
 from judge.languages.sources import is_litter
@@ -18,6 +18,7 @@ from judge.model.problem import MIB, Checker
 
 _MOST_ZIP_BYTES = 4096 * MIB
 _MOST_ZIP_ENTRIES = 50_000
+_DATA_FOLDERS = ("testdata", "data")
 
 
 def bundled_root() -> Path:
@@ -41,8 +42,14 @@ def members(name: str) -> list[str]:
     path = _find(name)
     if not path.is_dir() or is_package(path):
         return [name]
-    folders = [each for each in _subfolders(path) if is_package(each) or is_bare_problem(each)]
-    found = [*folders, *(each for each in path.iterdir() if each.suffix.lower() == ".zip")]
+    if (path / "contest.xml").exists() and (path / "problems").is_dir():  # a contest from Polygon
+        path /= "problems"
+    if holds_tests(path) and not any(map(is_package, _subfolders(path))):
+        return [name]
+    found = [each for each in _subfolders(path) if is_package(each) or is_bare_problem(each)]
+    found += [each for each in _kept(path) if each.suffix.lower() == ".zip"]
+    if len(found) == 1 and found[0].name in _DATA_FOLDERS:
+        return [name]
     return sorted(map(str, found), key=text.natural_key) or [name]
 
 
@@ -52,7 +59,7 @@ def load(name: str, catalog: Catalog, cache: Cache) -> Package:
         archive = _unpacked(path, cache)
         path = _only_problem(archive)
     inner = [each.name for each in _subfolders(path) if is_package(each)] if not is_package(path) else []
-    if inner and not (len(inner) == 1 and inner[0] in ("testdata", "data")):
+    if inner and not (len(inner) == 1 and inner[0] in _DATA_FOLDERS):
         raise UsageError(f"{name}: is a folder of problems; name one of them, such as {inner[0]}")
     return read_package(Folder(path, name, catalog.extensions, archive), catalog)
 

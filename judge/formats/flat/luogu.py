@@ -1,0 +1,88 @@
+"""Reads a Luogu data folder, whose config.yml is keyed by the tests' files."""
+
+import os
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from judge.formats.flat import bare
+from judge.formats.flat.limits import hoisted
+from judge.formats.folder import Folder
+from judge.formats.foreign.defaults import POINTS
+from judge.model.package import Package
+from judge.model.problem import Setup
+from judge.model.scoring import Case, Group
+from judge.yamlfile import Mebibytes, Quantity, Seconds, YamlFile
+
+_NOTE = "a Luogu folder does not say how subtasks are scored: subtask 0 is summed, and each other takes its minimum"
+
+
+class _Milliseconds(Quantity):
+    units = ((",ms", 0.001), ("s", 1))
+    most = Seconds.most
+    remedy = "a time above 0 and up to an hour; write milliseconds, as in 1000"
+
+
+class _Kibibytes(Quantity):
+    units = ((",k,kb,kib", 1), ("m,mb,mib", 1024))
+    most = Mebibytes.most * 1024
+    remedy = "a size above 0 and up to 256 GiB; write KiB, as in 262144"
+
+
+class _Entry(Struct, frozen=True, rename="camel", forbid_unknown_fields=True):
+    time_limit: _Milliseconds | None = None
+    memory_limit: _Kibibytes | None = None
+    score: Annotated[float, Meta(ge=0, le=1e9)] | None = None
+    subtask_id: Annotated[int, Meta(ge=0)] = 0
+    is_pretest: bool = False
+
+
+def is_luogu(config: YamlFile) -> bool:
+    entries = config.data.items() if isinstance(config.data, dict) else ()
+    keys = set(_Entry.__struct_encode_fields__)
+    return any(isinstance(entry, dict) and ("." in str(name) or keys & entry.keys()) for name, entry in entries)
+
+
+def read(folder: Folder, top: Path, config: YamlFile) -> Package:
+    package = bare.read(folder, top, "lines")
+    entries = _entries(package, top, config)
+    setups = [
+        Setup(time_s=each.time_limit and float(each.time_limit), memory=round((each.memory_limit or 0) * 1024) or None)
+        for each in entries
+    ]
+    limits, tests = hoisted([replace(test, setup=setup) for test, setup in zip(package.tests, setups, strict=True)])
+    return replace(package, limits=limits, tests=tests, scoring=_scoring(entries), notes=(*package.notes, _NOTE))
+
+
+def _entries(package: Package, top: Path, config: YamlFile) -> list[_Entry]:
+    """One for each test."""
+    indices = {
+        os.path.relpath(path, top).lower(): index
+        for index, test in enumerate(package.tests)
+        for path in filter(None, (test.input, test.answer))
+    }
+    entries: dict[int, _Entry] = {}
+    for key, written in config.data.items():
+        index, entry = indices.get(str(key).lower()), config.convert(_Entry, written or {}, (str(key),))
+        if index is None:
+            config.fail((str(key),), f"'{key}' is not the input or the answer of any test")
+        if entries.setdefault(index, entry) != entry:
+            config.fail((str(key),), f"test {package.tests[index].name} already has other settings; keep one")
+    return [entries.get(index, _Entry()) for index in range(len(package.tests))]
+
+
+def _scoring(entries: list[_Entry]) -> Group:
+    subtasks: dict[int, list[Case]] = {}
+    for index, entry in enumerate(entries):
+        points = POINTS / len(entries) if entry.score is None else Fraction(str(entry.score))
+        subtasks.setdefault(entry.subtask_id, []).append(Case(index, points))
+    groups = tuple(
+        Group(name=str(number), rule="min", members=tuple(cases), points=min(case.points for case in cases))
+        if number
+        else Group(name="0", rule="sum", members=tuple(cases), points=sum((case.points for case in cases), Fraction()))
+        for number, cases in sorted(subtasks.items())
+    )
+    return Group(rule="sum", members=groups, points=sum((group.points for group in groups), Fraction()))

@@ -1,0 +1,1 @@
+"""What the readers of Polygon, Hydro, Luogu and bare folders share."""

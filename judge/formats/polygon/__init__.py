@@ -1,0 +1,1 @@
+"""Packages from Polygon, where Codeforces problems are made."""
