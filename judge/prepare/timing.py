@@ -1,6 +1,7 @@
 """Derives a time limit that a package leaves out, from how long its own submissions take here."""
 
 import math
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -68,10 +69,15 @@ def _slowest(
     pairs = [
         (contestant, test)
         for contestant, (_, names) in zip(built, runs, strict=True)
-        for test in problem.tests
-        if contestant and (names is None or test.name in names)
+        for test in _distinct(test for test in problem.tests if names is None or test.name in names)
+        if contestant
     ]
     times = crew.map(f"{problem.name}: deriving the time limit", time, pairs, listener)
     return max(
         (each for each, (contestant, _) in zip(times, pairs, strict=True) if contestant not in hopeless), default=0
     )
+
+
+def _distinct(tests: Iterable[Test]) -> Iterable[Test]:
+    """Groups often share their tests."""
+    return {(test.input.digest, test.setup): test for test in tests}.values()

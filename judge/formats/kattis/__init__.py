@@ -1,0 +1,1 @@
+"""Reads the Kattis/ICPC problem package format, with what DOMjudge adds to it."""

@@ -1,0 +1,57 @@
+"""Kattis's names for languages, and telling Python 2 from Python 3."""
+
+import ast
+import re
+import warnings
+
+from msgspec.structs import replace
+
+from judge.model.problem import Source
+
+PYTHON_2 = "python2"
+_OURS = {
+    "python3": ("python", "pypy"),
+    "python3numpy": ("python",),
+    "cgmp": ("c",),
+    "cppgmp": ("cpp",),
+    "javaalgs4": ("java",),
+}
+_GONE_FROM_PYTHON_3 = {"raw_input", "xrange"}
+
+
+def our_languages(code: str) -> tuple[str, ...]:
+    return _OURS.get(code, (code,))
+
+
+def with_language(source: Source, legacy: bool) -> Source:
+    """Names the language where Kattis would choose another than the extensions suggest to us."""
+    if source.language:
+        return source
+    if any(name.endswith(".C") for name, _ in source.files):
+        return replace(source, language="cpp")
+    for name, code in source.files:
+        if name.endswith(".py2") or (name.endswith(".py") and _is_python_2(code, legacy)):
+            return replace(source, language=PYTHON_2)
+    return source
+
+
+def _is_python_2(code: bytes, legacy: bool) -> bool:
+    if shebang := re.match(rb"#!.*(?:python|pypy)([23])", code):
+        return shebang[1] == b"2"
+    return legacy and _reads_as_python_2(code)  # which old packages meant by a bare .py
+
+
+def _reads_as_python_2(code: bytes) -> bool:
+    if not re.search(rb"""raw_input|xrange|\bprint[ \t]*[\w"'>\[-]""", code):
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True
+    if any(isinstance(node, ast.FunctionDef) and node.name in _GONE_FROM_PYTHON_3 for node in nodes):
+        return False
+    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id in _GONE_FROM_PYTHON_3]
+    # A program that is written for both assigns one of these names, or tries it and falls back.
+    guarded = any(isinstance(node, ast.Name) and node.id == "NameError" for node in nodes) or b"version_info" in code
+    return bool(uses) and not guarded and all(isinstance(node.ctx, ast.Load) for node in uses)
