@@ -8,7 +8,8 @@ from judge.errors import UsageError
 from judge.model.package import Package
 from judge.model.problem import MIB
 from judge.workflows.export.data import is_scored
-from judge.workflows.export.tree import as_yaml
+from judge.workflows.export.latex import TooRich, to_latex
+from judge.workflows.export.tree import Tree, as_yaml
 
 _NAMESPACE = uuid.UUID("6b0f5a52-3c1e-4d87-9a64-0e2f7c91d3b8")  # changing it makes every problem a new one
 _USUAL_POINTS = 100
@@ -32,7 +33,9 @@ def problem_yaml(package: Package, warn: Callable[[str], None]) -> bytes:
     rules, seconds = package.rules, package.limits.time_s
     kinds = ["scoring" if is_scored(package) else "pass-fail"]
     kinds += ["interactive"] * bool(rules.interactor) + ["multi-pass"] * (rules.passes > 1)
-    if not is_scored(package) and package.scoring.points != _USUAL_POINTS:
+    if is_scored(package):
+        warn("it is a scoring problem, which BAPCtools does not read; for that tool, export it with `scoring: all`")
+    elif package.scoring.points != _USUAL_POINTS:
         warn(f"its {float(package.scoring.points):g} points are left out: a pass-fail problem has none")
     limits = {
         "time_limit": seconds,
@@ -53,10 +56,14 @@ def problem_yaml(package: Package, warn: Callable[[str], None]) -> bytes:
     return as_yaml(settings)
 
 
-def statement(package: Package, warn: Callable[[str], None]) -> bytes:
+def statement(package: Package, warn: Callable[[str], None]) -> Tree:
     body = re.sub(r"\A\s*# .*", "", package.statement).strip("\n")  # the judge adds the title
     if not body:
         warn("Kattis wants a statement, so it gets a placeholder; add statement.md")
     if re.search(r"!\[.*\]\(|<img\b", body):
         warn("the statement's images are left out; copy them to statement/")
-    return f"{body or 'This problem has no statement yet.'}\n".encode()
+    try:
+        return {"problem.en.tex": to_latex(body or "This problem has no statement yet.").encode()}
+    except TooRich:
+        warn("the statement is too rich to convert to LaTeX, so it stays Markdown, which BAPCtools does not read")
+        return {"problem.en.md": f"{body}\n".encode()}

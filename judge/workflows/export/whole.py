@@ -37,7 +37,7 @@ def export_kattis(package: Package, folder: Path, options: Options, listener: Li
     tree = under("output_validator", programs.output_validator(package.rules.interactor or package.checker))
     tree |= under("input_validators", _input_validators(package, programs, warn))
     tree |= submission_files(package, catalog, warn)
-    tree["statement/problem.en.md"] = description.statement(package, warn)
+    tree |= under("statement", description.statement(package, warn))
     tree["problem.yaml"] = description.problem_yaml(package, warn)
     with Session(options, listener, [package]) as session:
         tests = session.prepare(package).tests
