@@ -36,7 +36,10 @@ def with_included(source: Source, language: Language, included: dict[str, Files]
     ]
     own = source.entry or (source.files[0][0] if len(source.files) == 1 else None)
     entry = drivers[0] if drivers else own
-    files = tuple(sorted((dict(source.files) | dict(extra)).items()))
+    submitted = dict(source.files)
+    if len(submitted) == 1 and not language.jvm and _mentioned("solution", (dict(extra)[name] for name in drivers)):
+        submitted = {"solution" + language.extensions[0]: source.files[0][1]}  # the name that the driver imports
+    files = tuple(sorted((submitted | dict(extra)).items()))
     return Source(source.name, files, language.id, _stem(entry) if entry and language.jvm else entry, source.path)
 
 
