@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.grading.scoring import Scorer, Tally, outcome
 from judge.model.problem import Problem, Source
@@ -25,6 +26,10 @@ class Attempt:
         self._results: dict[int, TestResult] = {}
         self._claimed = set(job.known)
         self._counted: set[int] = set()
+        same: dict[object, list[int]] = {}  # tests that are the very same files run once
+        self._twins = [same.setdefault((test.input, test.answer, test.setup), []) for test in job.problem.tests]
+        for index, twins in enumerate(self._twins):
+            twins.append(index)
         self._ahead = 0
         self._tally: Tally | None = None
         self._stopped: tuple[Verdict, str] | None = None
@@ -53,11 +58,15 @@ class Attempt:
             index = self._ahead
         if index >= len(self.job.problem.tests):
             return None
-        self._claimed.add(index)
+        self._claimed.update(self._twins[index])
         return index
 
     def record(self, index: int, result: TestResult) -> None:
         self._results[index] = result
+        for twin in set(self._twins[index]).difference(self._results):
+            test = self.job.problem.tests[twin]
+            self._results[twin] = replace(result, name=test.name, sample=test.sample)
+            self._claimed.add(twin)
         while self._tally is None and self._wanted in self._results:
             self._counted.add(self._wanted)
             try:
