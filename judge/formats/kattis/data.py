@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from checkers.kattis import default_validator
 from judge.errors import UsageError
 from judge.formats.kattis.settings import Scalar, Settings, Words, words
+from judge.languages.sources import is_inside
 from judge.model.package import TestRecipe, Validator
 from judge.model.problem import Setup
 from judge.yamlfile import YamlFile
@@ -95,6 +96,8 @@ class DataReader:
         present, prefix = self._listing[name], f"{name}/" * bool(name)
         node = self._configured(name, next((prefix + each for each in _CONFIGS if each in present), None), parent)
         inputs = {each.removesuffix(".in") for each in present if each.endswith(".in")}
+        lost = {each for each in inputs if self._dangles(self._top / f"{prefix}{each}.in")}
+        inputs -= lost
         folders = {each for each in present if prefix + each in self._listing and not each.endswith(".files")}
         for each in sorted(inputs | folders):
             if each in inputs:
@@ -102,12 +105,17 @@ class DataReader:
                 self.tests.append(self._test(prefix + each, present, node))
             if each in folders and (inner := self._node(prefix + each, node)).members:
                 node.members.append(inner)
-        orphans = sorted(each for each in present if each.endswith(".ans") and each[:-4] not in inputs)
-        if orphans and name.startswith("secret"):
-            if not node.members:
-                raise UsageError(f"{self._folder.shown(self._top / name / orphans[0])}: has no .in file; generate it")
-            self._settings.notes.append(f"passed over data/{prefix}{orphans[0]}, which has no .in file")
+        if name.startswith("secret"):  # a sample's answer may be only for the statement
+            lost |= {each.removesuffix(".ans") for each in present if each.endswith(".ans")} - inputs
+        if lost and not node.members:
+            raise UsageError(f"{self._folder.shown(self._top / name / min(lost))}.in: is missing; generate the tests")
+        if lost:
+            more = f" and {len(lost) - 1} more" * (len(lost) > 1)
+            self._settings.notes.append(f"passed over test {prefix}{min(lost)}{more}: the .in file is missing")
         return node
+
+    def _dangles(self, path: Path) -> bool:
+        return not os.path.exists(path) and is_inside(path, self._folder.path)
 
     def _configured(self, name: str, config_name: str | None, parent: Node) -> Node:
         if not config_name:
@@ -152,8 +160,8 @@ class DataReader:
         args = _arguments(config.args)
         return TestRecipe(
             name=name,
-            input=str(given),
-            answer=str(answer) if answer else None,
+            input=os.path.realpath(given),  # so that a test that is linked into several groups runs once
+            answer=os.path.realpath(answer) if answer else None,
             sample=name.startswith("sample/"),
             setup=Setup(
                 args=args,

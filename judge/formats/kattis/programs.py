@@ -1,5 +1,6 @@
 """A package's validators and included files."""
 
+import os
 import re
 from pathlib import Path
 
@@ -93,13 +94,17 @@ def _several(settings: Settings, top: Path) -> list[Source]:
     if any(path.name in ("build", "run") and path.is_file() for path in entries):
         return [_tool(settings, top)]
     sources = {path: _tool(settings, path) for path in entries}
-    helpers = {
-        name.partition("/")[0]
+    return [
+        source
         for path, source in sources.items()
-        for name, _ in source.files
-        if path.is_file() and name != path.name
-    }
-    return [source for path, source in sources.items() if path.name not in helpers] or list(sources.values())
+        if not any(_imports(other, path) for place, other in sources.items() if place != path)
+    ]
+
+
+def _imports(source: Source, path: Path) -> bool:
+    """Then that is a helper, and no program of its own."""
+    line = rf'(?m)^[ \t]*((from|import) +{re.escape(path.stem)}\b|#\s*include *"{re.escape(path.name)}["/])'
+    return re.search(os.fsencode(line), dict(source.files).get(source.entry or "", b"")) is not None
 
 
 def _tool(settings: Settings, path: Path) -> Source:
