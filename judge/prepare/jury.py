@@ -92,4 +92,7 @@ def solve(worker: Worker, solution: Source, problem: Problem | Package, test: Te
         raise JudgeError(f"{solution.name} {failure.message}")
     if done.output is None:
         raise JudgeError(f"{solution.name} did not write {rules.output_file}")
+    if rules.passes > 1 and rules.interactor and rules.interactor.name == "testlib":
+        rest = replace(problem, rules=replace(rules, passes=rules.passes - 1))
+        return solve(worker, solution, rest, replace(test, input=worker.builder.cache.keep(done.output)))
     return done.output
