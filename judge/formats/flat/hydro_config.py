@@ -1,6 +1,6 @@
 """Hydro's config.yaml."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -58,9 +58,7 @@ class Config(Limited, frozen=True):
 
 
 def read_config(file: YamlFile, notes: list[str]) -> Config:
-    written = {
-        key: value for key, value in file.convert(dict[str, object], file.data).items() if value not in (None, "")
-    }
+    written = {key: value for key, value in file.convert(dict[str, Any], file.data).items() if value not in (None, "")}
     config = file.convert(Config, written)
     if config.type not in ("default", "interactive"):
         file.fail(("type",), f"Hydro problems of the type '{config.type}' are not supported")

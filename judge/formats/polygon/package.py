@@ -30,6 +30,8 @@ def read(folder: Folder) -> Package:
     tests = read_tests(paths, programs, testset, validators)
     examples = read_examples(programs, root, testset, tests, notes)
     solution = next((example.source for element, example in examples.items() if element.get("tag") == "main"), None)
+    if options["points"] == "percent" and testset.all("groups/group/dependencies/dependency"):
+        notes.append("a group whose dependency is only partly right earns nothing here, where Polygon may give a part")
     for test in tests:
         if not (test.answer or solution or rules.interactor):
             testset.fail(f"test {test.name} has no answer, and there is no main solution; download the full package")
