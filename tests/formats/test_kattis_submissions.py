@@ -76,7 +76,8 @@ def test_globs(glob, matched):
 
 def test_domjudge_comments_count_outside_the_standard_folders(k):
     tagged = "# @EXPECTED_RESULTS@: TIMELIMIT, WRONG-ANSWER\n" + ECHO
-    package = k.load(LEGACY, submissions({"accepted/a.py": tagged, "mixed/b.py": tagged, "slow/c.py": ECHO}))
+    manual = "# @EXPECTED_RESULTS@: CHECK-MANUALLY\n"
+    package = k.load(LEGACY, submissions({"accepted/a.py": tagged, "mixed/b.py": tagged, "slow/c.py": manual}))
     assert k.surprises(package) == {"mixed/b.py"}
     assert package.notes == ("skipped slow/c.py: nothing says what is expected of it",)
 

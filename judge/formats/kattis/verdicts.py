@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 
-from judge.errors import UsageError, suggestion
 from judge.model.problem import Source
 from judge.model.results import Verdict
 
@@ -44,13 +43,9 @@ def admitted(names: Iterable[str], partly: bool = False) -> frozenset[Verdict]:
 
 
 def tagged_verdicts(source: Source) -> list[str]:
+    """Empty if one of them is no verdict, as CHECK-MANUALLY is not."""
     names = [each.upper().replace("_", "-") for each in re.findall(r"\w[\w-]*", _tag(source, "RESULTS"))]
-    for name in names:
-        if name not in _DOMJUDGE:
-            raise UsageError(
-                f"{source.path}: unknown result '{name}' in @EXPECTED_RESULTS@; {suggestion(name, _DOMJUDGE)}"
-            )
-    return [_DOMJUDGE[name] for name in names]
+    return [_DOMJUDGE[name] for name in names] if _DOMJUDGE.keys() >= set(names) else []
 
 
 def tagged_score(source: Source) -> Fraction | None:
