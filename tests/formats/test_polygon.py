@@ -141,6 +141,13 @@ def test_graders_go_with_submissions_of_their_language(w):
     assert run(w, package, "def add(a, b): return a + b", "main.py").verdict == "AC"
 
 
+@needs("g++")
+def test_a_solution_from_windows_may_use_a_name_of_posix(w):
+    xml = descriptor(assets=solutions(("main", "ok.cpp", "cpp.g++11"))).replace(".a<", ".missing<")
+    package = load(w, xml, DATA | {"ok.cpp": "\ufeff" + sum_c("a += link[0];", "int link[9];")})
+    assert run(w, package, SUM_PY).verdict == "AC"
+
+
 def test_verify_holds_solutions_to_their_tags_and_validates_by_group(w):
     extra = '<extra-tags><extra-tag group="b" tag="accepted"/></extra-tags>'
     assets = f"<validators>{program('validator', 'val.py')}</validators>" + solutions(

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from judge.formats.foreign.names import language_of
 from judge.formats.foreign.paths import Paths
 from judge.formats.polygon.descriptor import Element
+from judge.formats.polygon.windows import with_posix_names_freed
 from judge.model.problem import Files, Source
 
 
@@ -30,6 +31,8 @@ class Programs:
         source = self._paths.folder.program(path)
         language = language_of(declared.get("type")) or None
         files = dict(source.files)
+        if language == "cpp" and path.name in files:
+            files[path.name] = with_posix_names_freed(files[path.name])
         if owner.tag != "solution":  # submissions get theirs through `included`
             files |= self._files([each for each in self._marked(owner.tag) if _serves(each, language or "")])
             language = "python" if language == "pypy" else language
