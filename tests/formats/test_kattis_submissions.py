@@ -74,8 +74,9 @@ def test_globs(glob, matched):
     assert matches(glob, "a/b42.py") == matched
 
 
-def test_domjudge_comments_count_outside_the_standard_folders(k):
-    tagged = "# @EXPECTED_RESULTS@: TIMELIMIT, WRONG-ANSWER\n" + ECHO
+@pytest.mark.parametrize("tag", ["RESULTS", "SCORE"])
+def test_domjudge_comments_count_outside_the_standard_folders(k, tag):
+    tagged = f"# @EXPECTED_{tag}@: TIMELIMIT, WRONG-ANSWER\n" + ECHO
     manual = "# @EXPECTED_RESULTS@: CHECK-MANUALLY\n"
     package = k.load(LEGACY, submissions({"accepted/a.py": tagged, "mixed/b.py": tagged, "slow/c.py": manual}))
     assert k.surprises(package) == {"mixed/b.py"}

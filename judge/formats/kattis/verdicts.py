@@ -44,7 +44,8 @@ def admitted(names: Iterable[str], partly: bool = False) -> frozenset[Verdict]:
 
 def tagged_verdicts(source: Source) -> list[str]:
     """Empty if one of them is no verdict, as CHECK-MANUALLY is not."""
-    names = [each.upper().replace("_", "-") for each in re.findall(r"\w[\w-]*", _tag(source, "RESULTS"))]
+    written = _tag(source, "RESULTS") or _tag(source, "SCORE")  # DOMjudge takes verdicts under either
+    names = [each.upper().replace("_", "-") for each in re.findall(r"\w[\w-]*", written)]
     return [_DOMJUDGE[name] for name in names] if _DOMJUDGE.keys() >= set(names) else []
 
 
