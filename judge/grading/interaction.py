@@ -19,6 +19,7 @@ from judge.sandbox.command import Command, RunResult
 _SUBMISSION, _INTERACTOR = 0, 1
 _ACCEPTING_EXITS = {"kattis": (42,), "testlib": (0, 7)}
 _TRANSCRIPT_LINES = 12
+_ENDING_S = 2  # from closing its output to being reported dead, on a busy machine
 
 
 class Interaction(NamedTuple):
@@ -33,8 +34,8 @@ def interact(
 ) -> Interaction:
     """The two talk directly, since passing their words on would slow them, unless the talk is `recorded`.
 
-    The judge holds every pipe open until it has seen one side end. So neither side can fail of the other's ending
-    before the judge knows which ended first.
+    The interactor sees the end of its input only once the judge has seen the submission end. If it ends before that,
+    its verdict owes nothing to how the submission ended, and so it was first.
     """
     answer = test.answer.path if test.answer else os.devnull
     args = (answer, referee.FEEDBACK) if interactor.name == "kattis" else (referee.OUTPUT, answer)
@@ -47,18 +48,21 @@ def interact(
             for side, each in ((_INTERACTOR, replace(jury, wall_s=FOREVER_S)), (_SUBMISSION, command)):
                 sandboxes[side].start(replace(each, output=0), wiring.ends(side))
                 started.append(side)
-            deadline = None
+            wiring.let_go(_INTERACTOR)
+            deadline, unprompted = None, True
             while started:
-                ready = wiring.wait([sandboxes[side].fileno() for side in started], deadline)
-                if not ready:
-                    raise JudgeError(
-                        f"{interactor.source and interactor.source.name} went on after the submission ended"
-                    )
+                if not (ready := wiring.wait([sandboxes[side].fileno() for side in started], deadline)):
+                    name = interactor.source and interactor.source.name
+                    raise JudgeError(f"{name} went on after the submission ended")
                 side = next(side for side in started if sandboxes[side].fileno() in ready)
                 started.remove(side)
                 runs[side] = sandboxes[side].wait()
-                wiring.hang_up(side)
-                if side == _SUBMISSION:
+                wiring.discard_input(side)
+                if side == _SUBMISSION and started:
+                    may_be_ending = not runs[side].succeeded and wiring.interactor_is_silent()
+                    grace = time.monotonic() + _ENDING_S
+                    unprompted = may_be_ending and bool(wiring.wait([sandboxes[_INTERACTOR].fileno()], grace))
+                    wiring.let_go(_SUBMISSION)
                     deadline = time.monotonic() + wall_limit(CHECK_TIME_S)
                 elif started and runs[side].exit_code not in _ACCEPTING_EXITS[interactor.name]:
                     sandboxes[_SUBMISSION].cancel()
@@ -67,8 +71,7 @@ def interact(
                 sandboxes[side].cancel()
                 with contextlib.suppress(JudgeError):
                     sandboxes[side].wait()
-    first = min(runs, key=lambda side: runs[side].ended_at)
-    return Interaction(runs[_SUBMISSION], runs[_INTERACTOR], first == _INTERACTOR, wiring.transcript())
+    return Interaction(runs[_SUBMISSION], runs[_INTERACTOR], unprompted, wiring.transcript())
 
 
 class _Wiring:
@@ -88,10 +91,19 @@ class _Wiring:
     def ends(self, side: int) -> list[int]:
         return [self._into[side][0], self._out_of[side][1]]
 
-    def hang_up(self, side: int) -> None:
-        """The other side now reads the end of its input, and whatever more it says is thrown away."""
-        self._ended.add(side)
+    def let_go(self, side: int) -> None:
+        """From now on, the other side reads the end of its input as soon as this one closes its output."""
         self._close(self._out_of[side][1])
+
+    def discard_input(self, side: int) -> None:
+        """For a side that has ended, so that the other neither blocks nor dies of writing to it."""
+        self._ended.add(side)
+
+    def interactor_is_silent(self) -> bool:
+        """Whether it has closed its output, which is the first that anyone sees of its ending."""
+        events = select.poll()
+        events.register(self._into[_SUBMISSION][0], select.POLLHUP)
+        return bool(events.poll(0))
 
     def wait(self, channels: list[int], deadline: float | None) -> list[int]:
         """Those of `channels` that are ready; none if the deadline passed."""

@@ -33,7 +33,6 @@ class RunResult(Struct, frozen=True, kw_only=True):
     cpu_s: float
     wall_s: float
     starved_s: float  # time spent waiting for a core; measured only once the wall-clock limit has passed
-    ended_at: float  # on the monotonic clock
     memory_kib: int
     stderr: bytes  # the end of it
     refused: Literal["", "fork", "thread"]

@@ -62,6 +62,12 @@ def test_an_interactor_that_fails_is_a_judge_error(w, protocol):
     assert "ZeroDivisionError" in result["message"]
 
 
+def test_an_interactor_may_close_its_output_and_listen_on(w):
+    interactor = "import os, sys\nos.write(1, b'1 2')\nos.close(1)\nsys.exit(42 if sys.stdin.read() == '3\\n' else 43)"
+    codes = ["print(sum(map(int, open(0).read().split())))", "open(0).read(); 1 / 0"]
+    assert [result["verdict"] for result in judged(w, guessing(w, "kattis", interactor), codes)] == ["AC", "RE"]
+
+
 def test_a_slow_interactor_is_not_charged_to_the_submission(w):
     slow = "import time\nwhile time.process_time() < 1.8: pass\n" + INTERACTORS["kattis"]
     w.expect("AC", "a.py", BISECT, "--time-limit", 0.3, problem=guessing(w, "kattis", slow))

@@ -10,7 +10,7 @@ from judge.sandbox.command import RunResult
 
 LIMITS = Limits(time_s=1, memory=64 * MIB)
 CLEAN = RunResult(
-    exit_code=0, signal=0, exceeded="", cpu_s=0.1, wall_s=3, starved_s=0, ended_at=0, memory_kib=1024, stderr=b"",
+    exit_code=0, signal=0, exceeded="", cpu_s=0.1, wall_s=3, starved_s=0, memory_kib=1024, stderr=b"",
     refused="", refused_bytes=0,
 )  # fmt: skip
 KILLED = {"signal": signal.SIGKILL}

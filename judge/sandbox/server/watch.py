@@ -65,7 +65,6 @@ class Watch:
             "cpu_s": max(self._cpu_s, self._reaped_cpu_s),
             "wall_s": ended - self._started,
             "starved_s": self._starved_s,
-            "ended_at": ended,
             "memory_kib": self._memory_kib,
             "stderr": self._stderr,
             "refused": self._referee.refused,
