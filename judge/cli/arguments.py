@@ -111,6 +111,7 @@ def _export(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
     parser.add_argument("--format", choices=("kattis",), default="kattis", help="kattis: version 2025-09")
     parser.add_argument("-o", "--output", metavar="DIR", required=True, help="a folder that is absent or empty")
+    parser.add_argument("--scores", action="store_true", help="keep per-test points, which BAPCtools cannot read")
     _limit_flags(parser)
 
 

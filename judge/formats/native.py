@@ -52,6 +52,7 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     return Package(
         name=folder.name,
         title=str(settings.name or folder.name),
+        native=True,
         location=folder.location,
         folders=tuple(map(str, folder.roots)),
         statement=folder.text(statement) if statement else "",

@@ -89,6 +89,7 @@ def expecting(*verdicts: str) -> tuple[Expectation, ...]:
 class Package(Struct, frozen=True, kw_only=True):
     name: str
     title: str
+    native: bool = False  # in the judge's own format
     location: str  # how a command line names it
     folders: tuple[str, ...]  # the real paths of everything that submissions must not see
     statement: str = ""

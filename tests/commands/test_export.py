@@ -48,15 +48,23 @@ sys.exit(42 if input() == open(sys.argv[2]).read().strip() else 43)
 """
 
 
-def export(w, problem, name="out"):
+def export(w, problem, name="out", scores=True):
     """The package, and the warnings."""
     options, events = Options(cache=w.env["JUDGE_CACHE"], jobs=1), []
-    export_kattis(load_problem(problem, options), w.root / name, options, events.append)
+    export_kattis(load_problem(problem, options), w.root / name, scores, options, events.append)
     return w.root / name, "\n".join(getattr(event, "message", "") for event in events)
 
 
 def read(path):
     return yaml.safe_load(path.read_text())
+
+
+def test_per_test_points_are_kept_only_when_asked(w):
+    archive = shutil.make_archive(w.root / "zipped", "zip", w.problem(settings="scoring: per-test"))
+    package, warnings = export(w, archive, scores=False)
+    assert read(package / "problem.yaml")["type"] == "pass-fail"
+    assert "--scores" in warnings
+    assert read(export(w, archive, "scored")[0] / "problem.yaml")["type"] == "scoring"
 
 
 class KattisJudge:

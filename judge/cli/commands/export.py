@@ -12,7 +12,7 @@ from judge.workflows.options import load_problem
 def main(arguments: Namespace) -> int:
     options, folder = options_from(arguments), Path(arguments.output)
     with ProgressDisplay() as progress:
-        files = export_kattis(load_problem(arguments.problem, options), folder, options, progress)
+        files = export_kattis(load_problem(arguments.problem, options), folder, arguments.scores, options, progress)
     if arguments.json:
         print_json({"path": str(folder), "files": files})
     else:

@@ -34,7 +34,7 @@ def problem_yaml(package: Package, warn: Callable[[str], None]) -> bytes:
     kinds = ["scoring" if is_scored(package) else "pass-fail"]
     kinds += ["interactive"] * bool(rules.interactor) + ["multi-pass"] * (rules.passes > 1)
     if is_scored(package):
-        warn("it is a scoring problem, which BAPCtools does not read; for that tool, export it with `scoring: all`")
+        warn("it is a scoring problem, which BAPCtools does not read")
     elif package.scoring.points != _USUAL_POINTS:
         warn(f"its {float(package.scoring.points):g} points are left out: a pass-fail problem has none")
     limits = {

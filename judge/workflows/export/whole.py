@@ -5,11 +5,14 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge import text
 from judge.errors import UsageError
 from judge.languages.testlib import read_testlib
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
+from judge.model.scoring import all_or_nothing
 from judge.workflows.export import data, description
 from judge.workflows.export.programs import Programs
 from judge.workflows.export.submissions import submission_files
@@ -20,14 +23,17 @@ from judge.workflows.session import Session
 _ACCEPTS_ANYTHING = b"raise SystemExit(42)\n"
 
 
-def export_kattis(package: Package, folder: Path, options: Options, listener: Listener) -> list[str]:
+def export_kattis(package: Package, folder: Path, scores: bool, options: Options, listener: Listener) -> list[str]:
     """The names of the files that it wrote. Every refusal comes before any of the problem's code runs."""
 
     def warn(message: str) -> None:
         listener(Notice(f"{package.name}: {message}"))
 
-    if not package.testdata:
-        raise UsageError(f"{package.location}: only a problem in the judge's own format, unzipped, can be exported")
+    if not package.native:
+        raise UsageError(f"{package.location}: only a problem in the judge's own format can be exported")
+    if data.is_scored(package) and not scores and not any(group.name for group in package.scoring.groups()):
+        warn("it is exported as pass-fail, which every Kattis tool reads; --scores keeps the points of each test")
+        package = replace(package, scoring=all_or_nothing(len(package.tests), package.scoring.points))
     package = options.applied_to(package)
     require_vacant(folder)
     description.require_expressible(package)
