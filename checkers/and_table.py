@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from array import array
 from collections.abc import Iterable
 from functools import reduce
 from operator import or_
@@ -20,7 +22,7 @@ def format_table(a: list[int], diagonal: int) -> str:
 
 def check_table(given: Reader, output: Reader) -> None:
     n = given.int()
-    mismatch = _first_mismatch(output.ints(n, 0, MAX_VALUE), (given.ints(n) for _ in range(n)))
+    mismatch = _first_mismatch(output.ints(n, 0, MAX_VALUE), (given.int32s(n) for _ in range(n)))
     if mismatch:
         raise WrongAnswer(mismatch)
 
@@ -39,7 +41,7 @@ def validate_table(given: Reader, max_n: int, diagonal: int) -> None:
         if forced > MAX_VALUE:
             raise InvalidInput(f"no answer exists: row {i} needs a[{i}] >= {forced}, which is over {MAX_VALUE}")
         least.append(forced)
-    mismatch = _first_mismatch(least, table)
+    mismatch = _first_mismatch(least, (array("i", row) for row in table))
     if mismatch:
         raise InvalidInput(f"no answer exists: with only the bits that the rows require, {mismatch}")
 
@@ -51,10 +53,17 @@ def _table_row(a: list[int], i: int, diagonal: int) -> list[int]:
     return row
 
 
-def _first_mismatch(a: list[int], table: Iterable[list[int]]) -> str | None:
+def _packed(values: array[int]) -> int:
+    return int.from_bytes(values, sys.byteorder)
+
+
+def _first_mismatch(a: list[int], table: Iterable[array[int]]) -> str | None:
+    """With a row packed into one long integer, a single AND does the work of n."""
+    packed, ones = _packed(array("i", a)), _packed(array("i", [1] * len(a)))
     for i, row in enumerate(table):
-        actual = _table_row(a, i, row[i])
-        if actual != row:
+        row[i] = a[i]
+        if packed & (a[i] * ones) != _packed(row):
+            actual = _table_row(a, i, a[i])
             j = next(j for j, entry in enumerate(row) if entry != actual[j])
             return f"a[{i + 1}] AND a[{j + 1}] is {actual[j]}, but b[{i + 1}][{j + 1}] is {row[j]}"
     return None

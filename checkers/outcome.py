@@ -34,13 +34,14 @@ class _AbsentAnswer(Reader):
 
 
 def apply_check(
-    check: Callable[[Reader, Reader, Reader], object], given: bytes, output: bytes, answer: bytes | None
+    check: Callable[[Reader, Reader, Reader], object], given: bytes | Reader, output: bytes, answer: bytes | None
 ) -> Outcome:
     """Every exception but WrongAnswer propagates: none of them is the submission's doing."""
     output_reader = Reader(output, "output", WrongAnswer)
     answer_reader = _AbsentAnswer() if answer is None else Reader(answer, "answer", JuryFault)
+    given_reader = given if isinstance(given, Reader) else Reader(given, "input", JuryFault)
     try:
-        share = _as_share(check(Reader(given, "input", JuryFault), output_reader, answer_reader))
+        share = _as_share(check(given_reader, output_reader, answer_reader))
         output_reader.end()
     except WrongAnswer as error:
         return Outcome(0.0, str(error) or "the checker rejected the output")

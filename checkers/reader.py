@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import re
+from array import array
 from typing import NoReturn
 
 from checkers.text import (
@@ -67,6 +68,10 @@ class Reader:
             else:
                 values += [self.int(low, high) for _ in range(len(tokens) or 1)]
         return values
+
+    def int32s(self, count: builtins.int) -> array[builtins.int]:
+        """Like `ints`, as an array of 32-bit values: the fastest way through a large input."""
+        return array("i", self.ints(count, -(1 << 31), (1 << 31) - 1))
 
     def float(self, low: builtins.float | None = None, high: builtins.float | None = None) -> builtins.float:
         """The next token, which must be a finite number in decimal or exponent form."""

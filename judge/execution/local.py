@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from judge.errors import JudgeError, UsageError
 from judge.grading.attempt import Attempt, Job
-from judge.grading.builder import CompileError
+from judge.grading.compiler import CompileError
 from judge.grading.crew import Crew
 from judge.grading.testing import Contestant
 from judge.grading.worker import Worker

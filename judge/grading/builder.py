@@ -1,7 +1,8 @@
-"""Compiles a source once, in the sandbox, and keeps the result by content."""
+"""Builds a source once, and keeps the result by content."""
 
 import contextlib
 import os
+import shutil
 import threading
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -12,18 +13,15 @@ from msgspec.structs import replace
 
 from judge.cache import Cache, digest, remove
 from judge.errors import JudgeError
-from judge.grading.blame import machine_fault
-from judge.grading.classify import failure_of
-from judge.grading.program import Program, environment, placeholders, wall_limit
-from judge.languages import jvm
+from judge.grading.compiler import CompileError, Compiler
+from judge.grading.program import Program
+from judge.languages import jvm, precompiled
 from judge.languages.catalog import Catalog, Language
 from judge.languages.layout import Layout, lay_out
 from judge.languages.testlib import with_testlib
-from judge.languages.toolchain import Toolchain, fill, resolve
-from judge.model.problem import MIB, SCRIPTS, Limits, Source
-from judge.sandbox import streams
+from judge.languages.toolchain import Toolchain, resolve
+from judge.model.problem import SCRIPTS, Source
 from judge.sandbox.client import Sandbox
-from judge.sandbox.command import Command, RunResult
 from judge.sandbox.visibility import View, view_around
 
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache",
@@ -31,12 +29,6 @@ _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/us
 _TOOLS = ("/bin", "/usr/bin", "/usr/local/bin", "/usr/libexec", "/usr/local/libexec", "/usr/include",
           "/usr/local/include", "/etc/ld.so.conf", "/etc/ld.so.conf.d")  # fmt: skip
 _DEVICES = ("/dev/zero", "/dev/random", "/dev/urandom")  # not for compilers, which would read one without end
-_BUILD_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=4 * MIB, scratch=256 * MIB)
-_MESSAGE_BYTES = 6000
-
-
-class CompileError(Exception):
-    """The message is the compiler's."""
 
 
 class _Manifest(Struct, frozen=True):
@@ -58,6 +50,7 @@ class Builder:
         self._toolchains: dict[str, Toolchain] = {}
         self._views: dict[tuple[str, bool], View] = {}
         self._has_compiled: dict[str, bool] = {}
+        self._headers_tried: set[str] = set()
         self._lock = threading.RLock()
         self._building = [threading.Lock() for _ in range(256)]
 
@@ -106,70 +99,59 @@ class Builder:
 
     def _compile(self, toolchain: Toolchain, layout: Layout, key: str, sandbox: Sandbox) -> _Manifest:
         """A failure is not kept, since the next try may find a mended toolchain."""
-        files, entry = dict(layout.files), layout.entry
-        if toolchain.language.build:
-            self._has_compiled.setdefault(toolchain.language.id, False)
-            with streams.holding(b"") as nothing, streams.blank() as said:
-                run = sandbox.run(self._command(toolchain, layout), [nothing.fileno(), said.fileno()])
-                message = streams.contents(said, _MESSAGE_BYTES).decode(errors="replace")
-            if not run.succeeded:
-                raise _compile_error(run, message.replace(sandbox.scratch + "/", "").strip(), sandbox.scratch)
-            self._has_compiled[toolchain.language.id] = True
-            files |= _products(sandbox.scratch)
-        if toolchain.language.jvm and not (entry := jvm.main_class(files, preferred=entry) or ""):
-            raise CompileError("no class has a method `public static void main(String[] args)`")
-        manifest = _Manifest(entry, {name: len(content) for name, content in files.items()})
+        language, products = toolchain.language, {}
+        if language.build:
+            self._has_compiled.setdefault(language.id, False)
+            compiler = Compiler(toolchain, self._view(toolchain, compiling=True), sandbox, not self.contained)
+            if header := self._precompiled(compiler, layout):
+                with contextlib.suppress(CompileError):  # only a plain compilation may be the reason for a CE
+                    products = compiler.run(layout, language.build, header)
+            products = products or compiler.run(layout, language.build)
+            self._has_compiled[language.id] = True
+        entry = layout.entry
+        if language.jvm:
+            files = {name: path.read_bytes() for name, path in products.items()}
+            if not (entry := jvm.main_class(files, preferred=entry) or ""):
+                raise CompileError("no class has a method `public static void main(String[] args)`")
+        return self._keep(key, entry, layout, products)
+
+    def _precompiled(self, compiler: Compiler, layout: Layout) -> Path | None:
+        """Making it costs several compilations, so that waits for the second source that could use it."""
+        language = compiler.toolchain.language
+        if not precompiled.begins_with_header(language, layout):
+            return None
+        key = digest(compiler.toolchain.key, precompiled.HEADER, self.contained)
+        folder = self.cache.path("builds", key)
+        if not _sound_manifest(folder):
+            if self.cache.read("wanted", key) is None:
+                self.cache.write("wanted", key, b"")
+                return None
+            with self._lock:  # one try; meanwhile the other workers compile plainly
+                if key in self._headers_tried:
+                    return None
+                self._headers_tried.add(key)
+            header = precompiled.header_layout(language)
+            try:
+                self._keep(key, "", header, compiler.run(header, precompiled.header_build(language)))
+            except (CompileError, JudgeError):
+                return None
+        return folder / "files" / precompiled.HEADER
+
+    def _keep(self, key: str, entry: str, layout: Layout, products: dict[str, Path]) -> _Manifest:
+        files, sizes = dict(layout.files) | products, {}
         with self.cache.staging("builds", key) as folder:
             for name, content in files.items():
                 path = folder / "files" / name
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
+                if isinstance(content, Path):
+                    shutil.copyfile(content, path)
+                else:
+                    path.write_bytes(content)
                 path.chmod(0o555)
+                sizes[name] = path.stat().st_size
+            manifest = _Manifest(entry, sizes)
             (folder / "manifest.json").write_bytes(msgspec.json.encode(manifest))
         return manifest
-
-    def _command(self, toolchain: Toolchain, layout: Layout) -> Command:
-        values = placeholders(toolchain, _BUILD_LIMITS) | {"entry": layout.entry}
-        argv: list[str] = []
-        for word in toolchain.language.build:
-            argv += [f"./{name}" for name in layout.sources] if word == "{sources}" else [fill(word, values)]
-        view = self._view(toolchain, compiling=True)
-        return Command(
-            argv=tuple(argv),
-            env=environment(toolchain, _BUILD_LIMITS, inherit=not self.contained),
-            readable=view.readable,
-            listable=view.listable,
-            files=layout.files,
-            cpu_s=_BUILD_LIMITS.time_s,
-            wall_s=wall_limit(_BUILD_LIMITS.time_s),
-            memory=_BUILD_LIMITS.memory,
-            output=_BUILD_LIMITS.output,
-            scratch=_BUILD_LIMITS.scratch,
-            merge_stderr=True,
-        )
-
-
-def _compile_error(run: RunResult, said: str, scratch: str) -> CompileError | JudgeError:
-    if excuse := machine_fault(run, scratch):
-        return JudgeError(excuse)
-    if "relocation truncated to fit" in said:
-        said = f"its static arrays are too large to link: over 2 GiB together\n{said}"
-    if run.exit_code and not run.exceeded and said:
-        return CompileError(said)
-    failure = failure_of(run, _BUILD_LIMITS)
-    assert failure
-    return CompileError(f"the compiler {failure.message}\n{said}".strip())
-
-
-def _products(scratch: str) -> dict[str, bytes]:
-    """Links are left behind, since the judge would follow them with its own rights."""
-    products = {}
-    for parent, folders, names in os.walk(scratch):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        for path in (Path(parent, name) for name in names):
-            if not path.is_symlink() and path.is_file():
-                products[str(path.relative_to(scratch))] = path.read_bytes()
-    return products
 
 
 def _sound_manifest(folder: Path) -> _Manifest | None:

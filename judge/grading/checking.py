@@ -4,10 +4,12 @@ import contextlib
 import os
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from checkers.outcome import AnswerNeeded, apply_check
 from checkers.standard import STANDARD
 from judge.grading import referee
+from judge.grading.parsed import parsed_input
 from judge.grading.protocols import Judgement
 from judge.grading.worker import Worker
 from judge.model.problem import Checker, Files, Test
@@ -40,10 +42,13 @@ def _compare(checker: Checker, test: Test, output: bytes) -> Judgement:
 
 def _call(worker: Worker, checker: Checker, test: Test, output: bytes, caller: object) -> Judgement:
     assert checker.source
+    host = worker.host(checker.source, "check")
+    parsed = parsed_input(worker.builder.cache, test.input)
+    paths = {"given": test.input.path, "answer": test.answer and test.answer.path, "parsed": parsed}
     with contextlib.ExitStack() as stack:
-        files = [stack.enter_context(open(test.input.path, "rb", 0)), stack.enter_context(streams.holding(output))]
-        files += [stack.enter_context(open(test.answer.path, "rb", 0))] if test.answer else []
-        reply = worker.host(checker.source, "check").call(caller, {}, [file.fileno() for file in files])
+        files: dict[str, BinaryIO] = {"output": stack.enter_context(streams.holding(output))}
+        files |= {name: stack.enter_context(open(path, "rb", 0)) for name, path in paths.items() if path}
+        reply = host.call(caller, {"files": list(files)}, [file.fileno() for file in files.values()])
     if reply.needs_answer:
         raise AnswerNeeded(reply.error)
     return Judgement(reply.share, reply.message or "")

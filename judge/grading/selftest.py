@@ -1,8 +1,8 @@
 """A language's self-test. A submission is charged with CE or RE only where the self-test passes."""
 
 from judge.errors import JudgeError
-from judge.grading.builder import CompileError
 from judge.grading.classify import failure_of
+from judge.grading.compiler import CompileError
 from judge.grading.worker import Worker
 from judge.languages.catalog import Language
 from judge.model.problem import Limits, Source

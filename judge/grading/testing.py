@@ -9,9 +9,9 @@ from checkers.outcome import AnswerNeeded
 from judge import text
 from judge.errors import JudgeError
 from judge.grading.blame import machine_fault
-from judge.grading.builder import CompileError
 from judge.grading.checking import check
 from judge.grading.classify import BORDERLINE, Failure, failure_of
+from judge.grading.compiler import CompileError
 from judge.grading.execution import Execution, for_test, measure
 from judge.grading.interaction import interact
 from judge.grading.program import wall_limit

@@ -4,7 +4,8 @@ import threading
 from collections.abc import Sequence
 
 from judge.errors import JudgeError, UsageError
-from judge.grading.builder import Builder, CompileError
+from judge.grading.builder import Builder
+from judge.grading.compiler import CompileError
 from judge.grading.gate import Gate
 from judge.grading.hosting import Function, Host, with_host
 from judge.grading.program import Program

@@ -38,6 +38,7 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     build: tuple[str, ...] = ()
     run: Words
     entries: tuple[str, ...] = ("main",)
+    precompile: str | None = None
     jvm: bool = False
     env: dict[str, str] = {}
     reads: tuple[str, ...] = ()

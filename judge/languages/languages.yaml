@@ -45,6 +45,7 @@ cpp:
   install: install a C++ compiler (apt install g++)
   build: ["{tool}", -O2, -std=gnu++20, -pipe, -pthread, -DONLINE_JUDGE, -I., -o, program, "{sources}"]
   run: ["{build}/program"]
+  precompile: bits/stdc++.h
   hello: |
     #include <iostream>
     int main() { int a, b; std::cin >> a >> b; std::cout << a + b << "\n"; }

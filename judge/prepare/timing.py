@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.cache import digest
 from judge.errors import JudgeError, UsageError
-from judge.grading.builder import CompileError
+from judge.grading.compiler import CompileError
 from judge.grading.crew import Crew
 from judge.grading.keys import test_keys
 from judge.grading.testing import Contestant

@@ -17,6 +17,7 @@ from typing import Any
 
 from checkers import InvalidInput, Reader, WrongAnswer
 from checkers.outcome import AnswerNeeded, JuryFault, apply_check
+from checkers.parsed import ParsedReader
 
 RENEW = b"\n"  # an empty request asks for a fresh copy
 _RENEWING = 77
@@ -24,9 +25,15 @@ _FOLDER = os.path.dirname(os.path.abspath(__file__))
 
 
 def check(module: Any, request: dict[str, Any], files: list[int]) -> dict[str, Any]:
-    given, output, *answer = map(_contents, files)
+    fds = dict(zip(request["files"], files))
+    given: bytes | Reader
+    if "parsed" in fds and os.fstat(fds["parsed"]).st_size:
+        given = ParsedReader(_contents(fds["parsed"]), lambda: _contents(fds["given"]))
+    else:
+        given = _contents(fds["given"])
+    answer = _contents(fds["answer"]) if "answer" in fds else None
     try:
-        share, message = apply_check(module.check, given, output, answer[0] if answer else None)
+        share, message = apply_check(module.check, given, _contents(fds["output"]), answer)
     except AnswerNeeded as error:
         return {"error": str(error), "needs_answer": True}
     return {"share": share, "message": message}

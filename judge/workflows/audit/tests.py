@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.errors import UsageError
-from judge.grading.builder import CompileError
+from judge.grading.compiler import CompileError
 from judge.grading.testing import Contestant
 from judge.grading.worker import Worker
 from judge.model.events import Notice

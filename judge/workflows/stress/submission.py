@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.errors import JudgeError, UsageError
-from judge.grading.builder import CompileError
+from judge.grading.compiler import CompileError
 from judge.grading.testing import Contestant
 from judge.languages.sources import read_source
 from judge.model.events import Listener, Notice

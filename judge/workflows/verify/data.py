@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from judge.grading import checking
 from judge.grading.testing import excerpt
 from judge.grading.worker import Worker
 from judge.model.events import Notice
-from judge.model.package import Generation, Package, Validator
+from judge.model.package import Generation, Package, TestRecipe, Validator
 from judge.model.problem import Problem, Test
 from judge.model.results import Finding
 from judge.prepare import jury
@@ -27,8 +26,10 @@ def data_findings(session: Session, package: Package, problem: Problem) -> list[
     _warn_of_duplicates(session, problem)
     findings = list(_unfaithful_generation(session, package, problem))
 
-    def each_test(stage: str, examine: Callable[[Package, Worker, Test], Finding | None]) -> None:
-        found = session.crew.map(f"{package.name}: {stage}", partial(examine, package), problem.tests, session.emit)
+    def each_test(stage: str, examine: Callable[[Package, Worker, TestRecipe, Test], Finding | None]) -> None:
+        pairs = list(zip(package.tests, problem.tests, strict=True))
+        title = f"{package.name}: {stage}"
+        found = session.crew.map(title, lambda worker, pair: examine(package, worker, *pair), pairs, session.emit)
         findings.extend(filter(None, found))
         session.release_hosts()
 
@@ -54,8 +55,7 @@ def _runnable_validators(session: Session, package: Package) -> Iterator[Validat
             session.emit(Notice(f"{package.name}: skipped a validator: {error}"))
 
 
-def _illegal_input(package: Package, worker: Worker, test: Test) -> Finding | None:
-    recipe = next(recipe for recipe in package.tests if recipe.name == test.name)
+def _illegal_input(package: Package, worker: Worker, recipe: TestRecipe, test: Test) -> Finding | None:
     for validator in package.validators:
         if reason := jury.objection(worker, validator, test, recipe.validator_args.get(validator.source.name, ())):
             message = f"{test.name}: {reason}"
@@ -63,7 +63,7 @@ def _illegal_input(package: Package, worker: Worker, test: Test) -> Finding | No
     return None
 
 
-def _rejected_answer(package: Package, worker: Worker, test: Test) -> Finding | None:
+def _rejected_answer(package: Package, worker: Worker, recipe: TestRecipe, test: Test) -> Finding | None:
     if not test.answer:
         return None
     answer = Path(test.answer.path).read_bytes()
