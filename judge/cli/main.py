@@ -18,13 +18,18 @@ def main() -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     arguments = parse(sys.argv[1:])
+    import gc
     import importlib
     import signal
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + _SIGTERM))
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it is ignored, no exit status can be collected
     try:
-        status: int = importlib.import_module(f"judge.cli.commands.{arguments.command}").main(arguments)
+        gc.disable()  # what importing makes is never garbage, so the collector need not look at it, now or at exit
+        command = importlib.import_module(f"judge.cli.commands.{arguments.command}")
+        gc.freeze()
+        gc.enable()
+        status: int = command.main(arguments)
         sys.stdout.flush()
     except UsageError as error:
         return _fail(str(error), USAGE_ERROR)

@@ -4,9 +4,9 @@ A worker keeps to one submission while it can, so that its checker stays warm. W
 with another's later tests.
 """
 
-import queue
 import threading
-from collections.abc import Generator, Iterable
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
 from judge.errors import JudgeError, UsageError
@@ -18,6 +18,7 @@ from judge.grading.worker import Worker
 from judge.model.results import Result, TestResult, Verdict
 
 _JOBS_PER_WORKER = 2
+_NEWS_DELAY_S = 0.05
 
 
 class Ran(NamedTuple):
@@ -34,18 +35,18 @@ class Finished(NamedTuple):
 def judge_locally(crew: Crew, jobs: Iterable[Job]) -> Generator[Ran | Finished, None, None]:
     """Draws on `jobs` only as there is room, and only from the caller's thread."""
     board, waiting, in_flight = _Board(), iter(jobs), 0
-    with crew.working(board.work, board.news.put, board.close):
+    with crew.working(board.work, board.announce, board.close):
         while True:
             while in_flight < _JOBS_PER_WORKER * len(crew.workers) and (job := next(waiting, None)):
                 board.add(job)
                 in_flight += 1
             if not in_flight:
                 return
-            news = board.news.get()
-            if isinstance(news, BaseException):
-                raise news
-            in_flight -= isinstance(news, Finished)
-            yield news
+            for news in board.collect():
+                if isinstance(news, BaseException):
+                    raise news
+                in_flight -= isinstance(news, Finished)
+                yield news
 
 
 class _Entry:
@@ -58,7 +59,8 @@ class _Entry:
 
 class _Board:
     def __init__(self) -> None:
-        self.news: queue.SimpleQueue[Ran | Finished | BaseException] = queue.SimpleQueue()
+        self._news: deque[Ran | Finished | BaseException] = deque()
+        self._urgent = threading.Event()
         self._entries: list[_Entry] = []
         self._changed = threading.Condition()
         self._closed = False
@@ -67,6 +69,17 @@ class _Board:
         with self._changed:
             self._entries.append(_Entry(job))
             self._changed.notify_all()
+
+    def announce(self, news: Finished | BaseException) -> None:
+        self._news.append(news)
+        self._urgent.set()
+
+    def collect(self) -> Iterator[Ran | Finished | BaseException]:
+        """News of single tests piles up for a moment, since waking this thread costs as much as checking one."""
+        self._urgent.wait(_NEWS_DELAY_S)
+        self._urgent.clear()
+        while self._news:
+            yield self._news.popleft()
 
     def close(self) -> None:
         with self._changed:
@@ -117,7 +130,7 @@ class _Board:
         with self._changed:
             entry.running.remove(worker)
             if not entry.attempt.finished:
-                self.news.put(Ran(job, index, result))
+                self._news.append(Ran(job, index, result))
                 entry.attempt.record(index, result)
                 self._settle(entry)
 
@@ -126,4 +139,4 @@ class _Board:
             self._entries.remove(entry)
             for worker in entry.running:
                 worker.cancel()
-            self.news.put(Finished(entry.attempt.job, entry.attempt.result()))
+            self.announce(Finished(entry.attempt.job, entry.attempt.result()))

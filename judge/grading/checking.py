@@ -3,7 +3,6 @@
 import contextlib
 import os
 from functools import partial
-from pathlib import Path
 from typing import BinaryIO
 
 from checkers.outcome import AnswerNeeded, apply_check
@@ -32,7 +31,10 @@ def check(
 
 
 def _compare(checker: Checker, test: Test, output: bytes) -> Judgement:
-    answer = Path(test.answer.path).read_bytes() if test.answer else None
+    answer = None
+    if test.answer:
+        with open(test.answer.path, "rb", 0) as file:
+            answer = file.read()
     if checker.name == "kattis":
         from checkers.kattis import default_validator
 

@@ -39,6 +39,8 @@ def failure_of(
     run: RunResult, limits: Limits, runtime_memory: int = 0, out_of_memory: str | None = None
 ) -> Failure | None:
     """None when the program ended well and within its limits, so that its output decides."""
+    if run.succeeded and run.cpu_s <= limits.time_s and run.memory_kib << 10 <= limits.memory + runtime_memory:
+        return None
     memory_limit = f"the memory limit of {text.size(limits.memory)}"
     too_slow = Failure(Verdict.TLE, f"used more than the CPU time limit of {limits.time_s:g} s")
     if limits.overrun > 1 and run.cpu_s > limits.time_s * (1 + BORDERLINE):  # it would have been stopped by then
@@ -55,8 +57,6 @@ def failure_of(
         return Failure(Verdict.TLE, "was stopped by the wall clock while asleep or waiting, with CPU time to spare")
     if run.exceeded == "tasks":
         return Failure(Verdict.RE, f"had more than {MOST_TASKS} processes and threads")
-    if run.succeeded:
-        return None
     if run.refused_bytes > limits.memory:
         return Failure(Verdict.MLE, f"asked for {text.size(run.refused_bytes)} at once, far beyond {memory_limit}")
     if out_of_memory and re.search(out_of_memory.encode(), run.stderr):

@@ -26,12 +26,14 @@ class Sandbox:
     def __init__(self, contained: bool, forks: bool) -> None:
         self._channel, theirs = socket.socketpair()
         self._sending = threading.Lock()
+        self._repeatable: Command | None = None
         self.broken = False
         with theirs:
             self._pid = os.posix_spawn(
                 sys.executable,
                 [sys.executable, "-I", "-S", "-X", "utf8", "-c", _BOOT, _IMPORT_ROOT],
-                {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"},
+                # Otherwise every child would look up anew the functions that only children call.
+                {"LD_BIND_NOW": "1"} | {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"},
                 file_actions=[
                     (os.POSIX_SPAWN_DUP2, theirs.fileno(), 0),
                     (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
@@ -60,7 +62,8 @@ class Sandbox:
     def start(self, command: Command, fds: Sequence[int]) -> None:
         """`fds` are its input, its output, and any more that it gets from descriptor 3 on."""
         if self.scratch:
-            self._send(asdict(command), fds)
+            self._send({} if command is self._repeatable else asdict(command), fds)
+            self._repeatable = None if command.files else command
 
     def wait(self) -> RunResult:
         reply = self._receive()

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,8 +11,10 @@ from judge.grading.attempt import Attempt, Job
 from judge.grading.keys import test_keys
 from judge.model.events import Advanced, Judged, Started, Tested
 from judge.model.results import Result, TestResult, Verdict
-from judge.store.results import Store
 from judge.workflows.session import Session
+
+if TYPE_CHECKING:  # `run` needs no SQLite
+    from judge.store.results import Store
 
 _BUILD = ""  # stands for a test, in the key of a compile error
 
@@ -30,7 +32,7 @@ class _Flight(NamedTuple):
 class Batch:
     """Without a store, it runs everything. With `rerun`, it forgets a program's old runs first."""
 
-    def __init__(self, session: Session, store: Store | None = None, rerun: bool = False) -> None:
+    def __init__(self, session: Session, store: "Store | None" = None, rerun: bool = False) -> None:
         self._session = session
         self._store = store
         self._rerun = rerun
@@ -102,7 +104,7 @@ class Batch:
             flights[id(job)] = _Flight(program, [task])
             yield job
 
-    def _recalled(self, store: Store, job: Job, program: str) -> Attempt:
+    def _recalled(self, store: "Store", job: Job, program: str) -> Attempt:
         keys = self._test_keys(job)
         if self._rerun and (id(job.problem), program) not in self._forgotten:
             self._forgotten.add((id(job.problem), program))

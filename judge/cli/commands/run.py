@@ -1,3 +1,5 @@
+import importlib
+import threading
 from argparse import Namespace
 
 from judge.cli.shared import exit_status, flags_to_repeat, options_from, print_json
@@ -9,6 +11,8 @@ from judge.workflows.run import only_tests, run
 
 
 def main(arguments: Namespace) -> int:
+    if not arguments.json:  # rich loads while the judge would only be waiting for its first processes
+        threading.Thread(target=importlib.import_module, args=["judge.render.runs"]).start()
     options = options_from(arguments)
     package = load_problem(arguments.problem, options)
     if arguments.test:

@@ -5,14 +5,27 @@ import os
 
 from judge.sandbox.server.syscalls import Syscalls
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+    Step = tuple[Any, ...]  # a function that returns -1 if it fails, and its arguments
+
 SIGKILL = 9
 PR_SET_PDEATHSIG = 1
 PR_SET_DUMPABLE = 4
 PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38
 _SIGCHLD = 17
+_CLONE_VFORK = 0x4000
 _AT_FDCWD = -100
 _CAPABILITY_VERSION_3 = 0x20080522
+
+
+def strings(words: "Iterable[str]") -> "ctypes.Array[ctypes.c_char_p]":
+    encoded = [os.fsencode(word) for word in words]
+    return (ctypes.c_char_p * (len(encoded) + 1))(*encoded)
 
 
 class Kernel:
@@ -27,16 +40,23 @@ class Kernel:
         self.syscalls = Syscalls.here()
         self.known = bool(self.syscalls.number)
         self.password = int.from_bytes(os.urandom(8)) >> 1
-        self._syscall = ctypes.PyDLL(None, use_errno=True).syscall
+        self.libc = ctypes.PyDLL(None, use_errno=True)
+        self._syscall = self.libc.syscall
         self._syscall.restype = ctypes.c_long
         self._syscall.argtypes = [ctypes.c_void_p] * 7
 
     def call(self, name: str, a: object = 0, b: object = 0, c: object = 0, d: object = 0) -> int:
         result: int = self._syscall(self.syscalls.number[name], a, b, c, d, 0, self.password)
         if result < 0:
-            code = ctypes.get_errno()
-            raise OSError(code, f"{name}: {os.strerror(code)}")
+            raise self.error()
         return result
+
+    def step(self, name: str, a: int = 0, b: int = 0) -> "Step":
+        return self._syscall, self.syscalls.number[name], a, b, 0, 0, 0, self.password
+
+    def error(self) -> OSError:
+        code = ctypes.get_errno()
+        return OSError(code, os.strerror(code))
 
     def prctl(self, option: int, value: int) -> None:
         if self.known:
@@ -48,13 +68,12 @@ class Kernel:
         self.call("capset", (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0), bytes(24))
 
     def fork(self) -> int:
-        return self.call("clone", _SIGCHLD) if self.known else os.fork()
+        """The parent waits until the child's `exec`, so that the two do not both copy the pages that they share."""
+        return self.call("clone", _CLONE_VFORK | _SIGCHLD) if self.known else os.fork()
 
-    def lead_session(self) -> None:
-        if self.known:
-            self.call("setsid")
-        else:
-            os.setsid()
+    def leaving_steps(self) -> "list[Step]":
+        """A child leads a session of its own, and dies with the server."""
+        return [self.step("setsid"), self.step("prctl", PR_SET_PDEATHSIG, SIGKILL)] if self.known else [(os.setsid,)]
 
     def kill(self, target: int) -> None:
         """Kills a process, or a group if negative, unless it has gone already."""

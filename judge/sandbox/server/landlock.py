@@ -7,6 +7,10 @@ import struct
 
 from judge.sandbox.server.kernel import Kernel
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from judge.sandbox.server.kernel import Step
+
 SCOPES_SIGNALS = 6  # the first version that does
 
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(6))
@@ -67,11 +71,14 @@ class Landlock:
         if not self._own:  # otherwise the child adds to the ruleset
             self._paths = (readable, listable, may_write)
 
-    def enter(self) -> None:
+    def entering(self) -> "Step":
+        return self._kernel.step("landlock_restrict_self", self._ruleset)
+
+    def allow_own_process(self) -> None:
+        """For the child to call."""
         for path in filter(os.path.exists, self._own):
             os.set_inheritable(os.open(path, os.O_PATH), True)  # /proc forgets an idle file, and its rule with it
             self._allow(path, _READ)
-        self._kernel.call("landlock_restrict_self", self._ruleset)
 
     def _allow(self, path: str, rights: int) -> None:
         try:

@@ -3,13 +3,17 @@
 import _signal  # type: ignore[import-not-found]
 import os
 import resource
+import struct
+from _operator import call
+from itertools import starmap
 
 from judge.sandbox.server import landlock, seccomp, usage
-from judge.sandbox.server.kernel import PR_SET_CHILD_SUBREAPER, PR_SET_DUMPABLE, PR_SET_PDEATHSIG, SIGKILL, Kernel
+from judge.sandbox.server.kernel import PR_SET_CHILD_SUBREAPER, PR_SET_DUMPABLE, Kernel, strings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.sandbox.command import Command
+    from judge.sandbox.server.kernel import Step
 
 _OPEN_FILES = 512
 _STACK_HEADROOM = 16 << 20  # so that a runaway stack is seen to pass the memory limit before it faults
@@ -25,6 +29,9 @@ class Launcher:
         self._scratch = scratch
         self._landlock: landlock.Landlock | None = None
         self._pid = os.getpid()
+        self._planned: Command | None = None
+        self._plan: list[Step] = []
+        self._first_steps = kernel.leaving_steps()
         self._failures, self._report_failure = os.pipe()
         os.set_blocking(self._failures, False)
         _limit(resource.RLIMIT_CORE, 0)
@@ -54,36 +61,44 @@ class Launcher:
 
     def start(self, command: "Command", fds: list[int]) -> int:
         """Starts the program with `fds` as its descriptors 0, 1, 2 and so on, each of which must lie above them."""
-        if self._landlock:
-            self._landlock.prepare(command.readable, command.listable, command.may_write)
-        env = {"HOME": self._scratch, "TMPDIR": self._scratch}
-        env.update((name, value.replace("{scratch}", self._scratch)) for name, value in command.env.items())
-        limits = [
-            (resource.RLIMIT_CPU, int(command.cpu_s) + _CPU_BACKSTOP_S),
-            *([(resource.RLIMIT_FSIZE, max(command.scratch, command.output) + 1)] if self.contained else []),
-        ]
-        capped = [(kind, _capped(kind, value)) for kind, value in limits]
-        # Many solutions raise their own stack limit, which is harmless since memory is measured.
-        stack = _capped(resource.RLIMIT_STACK, command.memory + _STACK_HEADROOM)[0]
-        capped.append((resource.RLIMIT_STACK, (stack, resource.getrlimit(resource.RLIMIT_STACK)[1])))
-        if pid := self.kernel.fork():
+        kernel, rules = self.kernel, self._landlock
+        if rules:
+            rules.prepare(command.readable, command.listable, command.may_write)
+        if command is not self._planned:
+            self._planned, self._plan = command, self._steps(command)
+        steps: list[Step] = [(kernel.libc.dup2, fd, target) for target, fd in enumerate(fds)]
+        steps += [rules.entering(), *self._plan] if rules else self._plan
+        if pid := kernel.fork():
             return pid
         try:
-            self.kernel.lead_session()
-            self.kernel.prctl(PR_SET_PDEATHSIG, SIGKILL)
-            if os.getppid() == self._pid:
-                for target, fd in enumerate(fds):
-                    os.dup2(fd, target)
-                for kind, limit in capped:
-                    resource.setrlimit(kind, limit)
-                _signal.signal(_signal.SIGPIPE, _signal.SIG_DFL)
-                if self._landlock:
-                    self._landlock.enter()
-                os.execve(command.argv[0], command.argv, env)
+            if rules:
+                rules.allow_own_process()
+            # Each page that the child touches is copied, so its steps are made ahead, and run by one loop in C.
+            if -1 not in starmap(call, self._first_steps) and os.getppid() == self._pid:
+                _ = -1 in starmap(call, steps)
+            raise kernel.error()
         except BaseException as error:
             os.write(self._report_failure, f"cannot start {command.argv[0]}: {error}".encode(errors="replace"))
         finally:
             os._exit(127)
+
+    def _steps(self, command: "Command") -> "list[Step]":
+        libc = self.kernel.libc
+        env = {"HOME": self._scratch, "TMPDIR": self._scratch}
+        env.update((name, value.replace("{scratch}", self._scratch)) for name, value in command.env.items())
+        limits = {resource.RLIMIT_CPU: _capped(resource.RLIMIT_CPU, int(command.cpu_s) + _CPU_BACKSTOP_S)}
+        if self.contained:
+            largest_file = max(command.scratch, command.output) + 1
+            limits[resource.RLIMIT_FSIZE] = _capped(resource.RLIMIT_FSIZE, largest_file)
+        # Many solutions raise their own stack limit, which is harmless since memory is measured.
+        stack = _capped(resource.RLIMIT_STACK, command.memory + _STACK_HEADROOM)[0]
+        limits[resource.RLIMIT_STACK] = stack, resource.getrlimit(resource.RLIMIT_STACK)[1]
+        variables = strings(f"{name}={value}" for name, value in env.items())
+        return [
+            *((libc.setrlimit, kind, struct.pack("qq", *pair)) for kind, pair in limits.items()),
+            (libc.signal, _signal.SIGPIPE, None),
+            (libc.execve, os.fsencode(command.argv[0]), strings(command.argv), variables),
+        ]
 
     def failure(self) -> str:
         """Why the latest program never started, if it did not."""

@@ -52,11 +52,12 @@ def _serve(channel: _socket.socket, launcher: Launcher, scratch: Scratch) -> Non
         request, fds = wire.receive(channel)
         if request is None:  # a cancellation, which has done its work or came too late
             continue
-        command = types.SimpleNamespace(**request)
+        if request:  # an empty one means the same again
+            command = types.SimpleNamespace(**request)
         try:
             try:
                 scratch.fill(command.files)
-                command.files = request = None  # a child would be charged for them
+                command.files = request = ()  # a child would be charged for them
                 watch = Watch(launcher, scratch, command, fds)  # type: ignore[arg-type]
             finally:
                 for fd in fds:
