@@ -105,8 +105,8 @@ class Builder:
             compiler = Compiler(toolchain, self._view(toolchain, compiling=True), sandbox, not self.contained)
             if header := self._precompiled(compiler, layout):
                 with contextlib.suppress(CompileError):  # only a plain compilation may be the reason for a CE
-                    products = compiler.run(layout, language.build, header)
-            products = products or compiler.run(layout, language.build)
+                    products = compiler.run(layout, toolchain.build, header)
+            products = products or compiler.run(layout, toolchain.build)
             self._has_compiled[language.id] = True
         entry = layout.entry
         if language.jvm:

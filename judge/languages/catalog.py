@@ -27,6 +27,13 @@ class Locate(Struct, frozen=True, forbid_unknown_fields=True):
     tool: str = "{found}"
 
 
+class Faster(Struct, frozen=True, forbid_unknown_fields=True):
+    """Flags that are added to a build if the command `needs` prints the path of a file that is there."""
+
+    needs: Words
+    flags: Words
+
+
 class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: str
     name: str
@@ -38,6 +45,7 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     build: tuple[str, ...] = ()
     run: Words
     entries: tuple[str, ...] = ("main",)
+    faster: Faster | None = None
     precompile: str | None = None
     jvm: bool = False
     env: dict[str, str] = {}

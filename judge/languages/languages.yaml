@@ -45,6 +45,9 @@ cpp:
   install: install a C++ compiler (apt install g++)
   build: ["{tool}", -O2, -std=gnu++20, -pipe, -pthread, -DONLINE_JUDGE, -I., -o, program, "{sources}"]
   run: ["{build}/program"]
+  faster:  # loading the shared library takes longer than a small test does
+    needs: ["{tool}", -print-file-name=libstdc++.a]
+    flags: [-static-libstdc++, -static-libgcc, "-Wl,--gc-sections", -s]
   precompile: bits/stdc++.h
   hello: |
     #include <iostream>

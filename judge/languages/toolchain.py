@@ -1,5 +1,6 @@
 """Finds a language's real tool, its version, and the files that it needs."""
 
+import contextlib
 import os
 import re
 import sys
@@ -25,11 +26,13 @@ class _Probe(Struct, frozen=True):
     tool: str
     version: str
     found: tuple[str, ...]
+    build: tuple[str, ...]
 
 
 class Toolchain(Struct, frozen=True):
     language: Language
     version: str
+    build: tuple[str, ...]
     places: dict[str, str]  # the values of {tool}, {bin} and {prefix}
     reads: tuple[str, ...]
     key: str  # changes with anything that could change a program's behaviour
@@ -52,7 +55,7 @@ def resolve(language: Language, cache: Cache) -> Toolchain:
         reads += _matches(os.path.expanduser(fill(pattern, places)))
     # Installing a package changes the date of the folder that it goes into.
     stamps = _stamps([probe.tool, *(path for path in probe.found if path.endswith("-packages"))])
-    return Toolchain(language, probe.version, places, tuple(reads), digest(language, probe, stamps))
+    return Toolchain(language, probe.version, probe.build, places, tuple(reads), digest(language, probe, stamps))
 
 
 def _search(language: Language) -> str:
@@ -87,7 +90,12 @@ def _probe(language: Language, tool: str) -> _Probe:
             raise MissingToolchain(f"{tool} did not say where {language.name} is installed; {language.install}")
         tool = fill(language.locate.tool, {"found": found[0]})
     version = _ask(language, language.version, tool).strip().partition("\n")[0]
-    return _Probe(tool, version, tuple(found))
+    build = language.build
+    if language.faster:
+        with contextlib.suppress(MissingToolchain):
+            needed = _ask(language, language.faster.needs, tool).strip()
+            build += language.faster.flags if os.path.isabs(needed) and os.path.isfile(needed) else ()
+    return _Probe(tool, version, tuple(found), build)
 
 
 def _ask(language: Language, command: Iterable[str], tool: str) -> str:
