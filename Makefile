@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: judge test lint clean
+.PHONY: judge test lint bench clean
 
 # Through the environment, so that a name with spaces or quotes stays one word.
 export PROBLEM SOURCE
@@ -24,6 +24,9 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/mypy judge checkers benchmarks
 	find problems -name '*.py' | xargs -n 1 $(BIN)/mypy --no-error-summary --cache-dir .mypy_cache/problems
 	$(BIN)/lint-imports --no-cache
+
+bench: $(VENV)/.judge
+	$(BIN)/python -m benchmarks.speed $(VENV)/peers $(ROWS)
 
 clean:
 	rm -rf $(VENV)
