@@ -80,3 +80,9 @@ def test_a_build_is_kept_by_content_and_mended_if_damaged(w):
     program.write_bytes(program.read_bytes()[:5000])
     w.expect("AC", "a.c", sum_c())
     w.expect("WA", "a.c", sum_c("a++;"))
+
+
+@needs("gcc")
+def test_a_file_that_another_includes_is_not_compiled_twice(w):
+    w.tree("mine", {"add.c": "long add(long a, long b) { return a + b; }", "main.c": sum_c(top='#include "add.c"')})
+    w.json("run", w.problem(), "mine", status=0)
