@@ -1,14 +1,16 @@
 """What the benchmarks share: a made-up problem, and a timed command."""
 
 import os
+import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 JUDGE = str(Path(sys.executable).with_name("judge"))
+Timer = Callable[[], float]
 
 
 class Measure(NamedTuple):
@@ -46,3 +48,16 @@ def sum_problem(folder: Path, tests: int) -> Path:
         (folder / f"testdata/{number}.in").write_text(f"{number} 7\n")
         (folder / f"testdata/{number}.ans").write_text(f"{number + 7}\n")
     return folder
+
+
+def race(timers: Mapping[str, Timer], ratios: str, rounds: int, warm_up: bool = True) -> None:
+    """Runs the timers in turn, round after round. Each ratio, written a/b, is taken within a round."""
+    times = [{name: timer() for name, timer in timers.items()} for _ in range(rounds + warm_up)][warm_up:]
+    print(
+        "  " + ", ".join(f"{name} {statistics.median(each[name] for each in times) * 1000:.1f}" for name in timers),
+        "ms",
+    )
+    for ratio in ratios.split(", "):
+        above, below = ratio.split("/")
+        values = sorted(each[above] / each[below] for each in times)
+        print(f"  {ratio}: {statistics.median(values):.2f} ({values[0]:.2f} to {values[-1]:.2f})", flush=True)

@@ -46,11 +46,12 @@ def oj(tools: Path, root: Path, tests: Path, program: Path, checker: bool) -> li
 def bapctools(tools: Path, root: Path, tests: Path, source: Path, checker: bool) -> list[object]:
     folder = root / "bapc" / ("checked" if checker else "plain")
     shutil.copytree(tests, folder / "data/secret")
+    python = f"{{name: Python, priority: 9999, files: '*.py', run: '{PYTHON} {{mainfile}}'}}"
     files = {
         "problem.yaml": _KATTIS_SETTINGS,
         "statement/problem.en.tex": "\\problemname{Sum}\n",
         "submissions/accepted/a.cpp": source.read_text(),
-        "../languages.yaml": f"python3:\n  name: Python\n  priority: 9999\n  files: '*.py'\n  run: '{PYTHON} {{mainfile}}'\n",
+        "../languages.yaml": f"python3: {python}\n",
         **({"output_validator/check.py": _KATTIS_CHECKER} if checker else {}),
     }
     for name, content in files.items():

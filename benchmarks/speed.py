@@ -4,16 +4,15 @@ import itertools
 import os
 import random
 import shutil
-import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from benchmarks import peers
-from benchmarks.common import JUDGE, judge, sum_problem, timed
+from benchmarks.common import JUDGE, Timer, judge, race, sum_problem, timed
 from checkers.and_table import format_table
 from judge.grading.checking import check
 from judge.model.problem import Test
@@ -37,20 +36,6 @@ CONTEST = """#include <bits/stdc++.h>
 using namespace std;
 int main() { vector<long> v(2); cin >> v[0] >> v[1]; sort(v.begin(), v.end()); cout << v[0] + v[1] + %d - %d << endl; }
 """
-Timer = Callable[[], float]
-
-
-def race(timers: Mapping[str, Timer], ratios: str, rounds: int, warm_up: bool = True) -> None:
-    """Runs the timers in turn, round after round. Each ratio, written a/b, is taken within a round."""
-    times = [{name: timer() for name, timer in timers.items()} for _ in range(rounds + warm_up)][warm_up:]
-    print(
-        "  " + ", ".join(f"{name} {statistics.median(each[name] for each in times) * 1000:.1f}" for name in timers),
-        "ms",
-    )
-    for ratio in ratios.split(", "):
-        above, below = ratio.split("/")
-        values = sorted(each[above] / each[below] for each in times)
-        print(f"  {ratio}: {statistics.median(values):.2f} ({values[0]:.2f} to {values[-1]:.2f})", flush=True)
 
 
 def command(root: Path, *words: object) -> Timer:

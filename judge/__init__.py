@@ -4,6 +4,7 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.errors import JudgeError, UsageError
+    from judge.execution.cluster.address import Cluster
     from judge.model.events import Advanced, Event, Judged, Notice, Started, Tested
     from judge.model.package import Package
     from judge.model.results import Report, Result, TestResult, Verdict
@@ -12,9 +13,9 @@ if TYPE_CHECKING:
     from judge.workflows.run import run
 
 __all__ = [
-    "Advanced", "Event", "Grading", "JudgeError", "Judged", "Notice", "Options", "Package", "Report", "Result",
-    "Started", "TestResult", "Tested", "UsageError", "Verdict", "grade", "load_problem", "load_problems",
-    "read_results", "run",
+    "Advanced", "Cluster", "Event", "Grading", "JudgeError", "Judged", "Notice", "Options", "Package", "Report",
+    "Result", "Started", "TestResult", "Tested", "UsageError", "Verdict", "grade", "load_problem",
+    "load_problems", "read_results", "run",
 ]  # fmt: skip
 
 _HOMES = "errors model.events model.package model.results workflows.options workflows.run workflows.grade"

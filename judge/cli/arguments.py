@@ -67,6 +67,10 @@ def _grade(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--roster", metavar="CSV", help="the class list, which adds the absent and the ids")
     parser.add_argument("--keep", choices=("best", "last"), default="best", help="of several attempts; default: best")
     parser.add_argument("--rerun", action="store_true", help="run everything, reusing nothing")
+    parser.add_argument("--cluster", metavar="ADDRESS", help="judge on the workers of this Dask scheduler")
+    parser.add_argument("--insecure", action="store_true", help="allow a cluster on another machine without TLS")
+    for flag, meaning in (("ca-file", "the authority's certificate"), ("cert", "your certificate"), ("key", "its key")):
+        parser.add_argument(f"--tls-{flag}", metavar="FILE", help=f"for a tls:// cluster: {meaning}")
     _report(parser)
     _lang_flag(parser)
     _judging_flags(parser)

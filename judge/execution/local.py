@@ -6,51 +6,53 @@ with another's later tests.
 
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Generator, Iterable, Iterator, Sequence
 
+from judge.cache import digest
 from judge.errors import JudgeError, UsageError
+from judge.execution.executor import Finished, Ran, Site
 from judge.grading.attempt import Attempt, Job
 from judge.grading.compiler import CompileError
 from judge.grading.crew import Crew
 from judge.grading.testing import Contestant
 from judge.grading.worker import Worker
-from judge.model.results import Result, TestResult, Verdict
+from judge.languages.catalog import Language
+from judge.model.results import Containment, Verdict
 
 _JOBS_PER_WORKER = 2
 _NEWS_DELAY_S = 0.05
 
 
-class Ran(NamedTuple):
-    job: Job
-    position: int  # among the problem's tests
-    test: TestResult
+class Local:
+    """An executor."""
 
+    def __init__(self, crew: Crew, containment: Containment) -> None:
+        self.crew = crew
+        self.containment = containment
 
-class Finished(NamedTuple):
-    job: Job
-    result: Result
+    def sites(self, language: Language) -> Sequence[Site]:
+        toolchain = self.crew.builder.toolchain(language)
+        return [Site(digest(toolchain.key, self.containment.enforced), toolchain.version)]
 
-
-def judge_locally(crew: Crew, jobs: Iterable[Job]) -> Generator[Ran | Finished, None, None]:
-    """Draws on `jobs` only as there is room, and only from the caller's thread."""
-    board, waiting, in_flight = _Board(), iter(jobs), 0
-    with crew.working(board.work, board.announce, board.close):
-        while True:
-            while in_flight < _JOBS_PER_WORKER * len(crew.workers) and (job := next(waiting, None)):
-                board.add(job)
-                in_flight += 1
-            if not in_flight:
-                return
-            for news in board.collect():
-                if isinstance(news, BaseException):
-                    raise news
-                in_flight -= isinstance(news, Finished)
-                yield news
+    def judge(self, jobs: Iterable[Job]) -> Generator[Ran | Finished, None, None]:
+        board, waiting, in_flight = _Board(), iter(jobs), 0
+        with self.crew.working(board.work, board.announce, board.close):
+            while True:
+                while in_flight < _JOBS_PER_WORKER * len(self.crew.workers) and (job := next(waiting, None)):
+                    board.add(_Entry(job, self.sites(self.crew.builder.catalog.of(job.source))[0]))
+                    in_flight += 1
+                if not in_flight:
+                    return
+                for news in board.collect():
+                    if isinstance(news, BaseException):
+                        raise news
+                    in_flight -= isinstance(news, Finished)
+                    yield news
 
 
 class _Entry:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, site: Site) -> None:
+        self.site = site
         self.attempt = Attempt(job)
         self.started = False
         self.contestant: Contestant | None = None
@@ -65,9 +67,9 @@ class _Board:
         self._changed = threading.Condition()
         self._closed = False
 
-    def add(self, job: Job) -> None:
+    def add(self, entry: _Entry) -> None:
         with self._changed:
-            self._entries.append(_Entry(job))
+            self._entries.append(entry)
             self._changed.notify_all()
 
     def announce(self, news: Finished | BaseException) -> None:
@@ -130,7 +132,7 @@ class _Board:
         with self._changed:
             entry.running.remove(worker)
             if not entry.attempt.finished:
-                self._news.append(Ran(job, index, result))
+                self._news.append(Ran(job, entry.site, index, result))
                 entry.attempt.record(index, result)
                 self._settle(entry)
 
@@ -139,4 +141,4 @@ class _Board:
             self._entries.remove(entry)
             for worker in entry.running:
                 worker.cancel()
-            self.announce(Finished(entry.attempt.job, entry.attempt.result()))
+            self.announce(Finished(entry.attempt.job, entry.site, entry.attempt.result()))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from checkers.standard import STANDARD
 from judge import text
+from judge.bundle import bundled_root
 from judge.cache import Cache
 from judge.errors import UsageError, suggestion
 from judge.formats import native
@@ -19,12 +20,6 @@ from judge.model.problem import MIB, Checker
 _MOST_ZIP_BYTES = 4096 * MIB
 _MOST_ZIP_ENTRIES = 50_000
 _DATA_FOLDERS = ("testdata", "data")
-
-
-def bundled_root() -> Path:
-    """Inside the package once it is installed, and beside it in a checkout."""
-    package = Path(__file__).resolve().parents[1]
-    return package / "bundled" if (package / "bundled").is_dir() else package.parent
 
 
 def nameable() -> dict[str, Path]:

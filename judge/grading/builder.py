@@ -42,11 +42,11 @@ class Builder:
     def __init__(
         self, cache: Cache, catalog: Catalog, secrets: Collection[str], contained: bool, testlib: bytes | None = None
     ) -> None:
-        self._testlib = testlib
+        self.testlib = testlib
         self.cache = cache
         self.catalog = catalog
         self.contained = contained
-        self._secrets = frozenset(secrets)
+        self.secrets = frozenset(secrets)
         self._toolchains: dict[str, Toolchain] = {}
         self._views: dict[tuple[str, bool], View] = {}
         self._has_compiled: dict[str, bool] = {}
@@ -65,6 +65,9 @@ class Builder:
                     toolchain = replace(toolchain, places=places, reads=reads, key=digest(toolchain.key, python.key))
                 self._toolchains[language.id] = toolchain
             return self._toolchains[language.id]
+
+    def layout(self, source: Source, language: Language) -> Layout:
+        return with_testlib(lay_out(source, language), source, self.testlib)
 
     def key(self, source: Source) -> str:
         """Equal for sources that make the same program. Raises UsageError if it cannot be built here."""
@@ -86,7 +89,7 @@ class Builder:
 
     def _plan(self, source: Source) -> tuple[Toolchain, Layout, str]:
         language = self.catalog.of(source)
-        toolchain, layout = self.toolchain(language), with_testlib(lay_out(source, language), source, self._testlib)
+        toolchain, layout = self.toolchain(language), self.layout(source, language)
         # Without the sandbox a compiler can read anything, so what it makes is not to be trusted later.
         return toolchain, layout, digest(toolchain.key, layout, self.contained)
 
@@ -94,7 +97,7 @@ class Builder:
         key = (toolchain.key, compiling)
         if key not in self._views:
             paths = (*_LIBRARIES, *toolchain.reads, *(_TOOLS if compiling else _DEVICES))
-            self._views[key] = view_around(paths, self._secrets)
+            self._views[key] = view_around(paths, self.secrets)
         return self._views[key]
 
     def _compile(self, toolchain: Toolchain, layout: Layout, key: str, sandbox: Sandbox) -> _Manifest:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from checkers.outcome import AnswerNeeded, apply_check
 from checkers.standard import STANDARD
-from judge.grading import referee
+from judge.grading import external
 from judge.grading.parsed import parsed_input
 from judge.grading.protocols import Judgement
 from judge.grading.worker import Worker
@@ -59,16 +59,16 @@ def _call(worker: Worker, checker: Checker, test: Test, output: bytes, caller: o
 def _run(worker: Worker, checker: Checker, test: Test, output: bytes, feedback: Files) -> Judgement:
     given, answer = test.input.path, test.answer.path if test.answer else "/dev/fd/3"
     args = {
-        "testlib": (given, referee.OUTPUT, answer),
-        "cms": (given, answer, referee.OUTPUT),
-        "kattis": (given, answer, referee.FEEDBACK),
+        "testlib": (given, external.OUTPUT, answer),
+        "cms": (given, answer, external.OUTPUT),
+        "kattis": (given, answer, external.FEEDBACK),
     }[checker.name]
-    files = ((referee.OUTPUT, output),) if referee.OUTPUT in args else ()
-    command = referee.command_for(worker, checker, test, args, files, feedback)
+    files = ((external.OUTPUT, output),) if external.OUTPUT in args else ()
+    command = external.command_for(worker, checker, test, args, files, feedback)
     # A missing answer is a blank one whose date of access tells whether the checker read it.
     with streams.holding(b"" if files else output) as stdin, streams.holding(b"\n") as blank:
         os.utime(blank.fileno(), (0, 0))
         run, printed = worker.capture(command, [stdin.fileno(), blank.fileno()], forks=True)
         if os.fstat(blank.fileno()).st_atime:
             raise AnswerNeeded
-    return referee.judgement_of(worker, checker, run, printed)
+    return external.judgement_of(worker, checker, run, printed)

@@ -16,9 +16,9 @@ R = TypeVar("R")
 
 
 class Crew:
-    def __init__(self, builder: Builder, size: int) -> None:
+    def __init__(self, builder: Builder, size: int, gate: Gate | None = None) -> None:
         self.builder = builder
-        gate = Gate()
+        gate = gate or Gate()
         self.workers = [Worker(builder, gate) for _ in range(size)]
 
     @contextlib.contextmanager

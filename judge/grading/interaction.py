@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.errors import JudgeError
-from judge.grading import referee
+from judge.grading import external
 from judge.grading.program import CHECK_TIME_S, FOREVER_S, wall_limit
 from judge.grading.worker import Worker
 from judge.model.problem import Checker, Files, Test
@@ -38,8 +38,8 @@ def interact(
     its verdict owes nothing to how the submission ended, and so it was first.
     """
     answer = test.answer.path if test.answer else os.devnull
-    args = (answer, referee.FEEDBACK) if interactor.name == "kattis" else (referee.OUTPUT, answer)
-    jury = referee.command_for(worker, interactor, test, (test.input.path, *args), (), feedback)
+    args = (answer, external.FEEDBACK) if interactor.name == "kattis" else (external.OUTPUT, answer)
+    jury = external.command_for(worker, interactor, test, (test.input.path, *args), (), feedback)
     sandboxes = worker.sandbox(forks=False), worker.sandbox(forks=True)
     runs: dict[int, RunResult] = {}
     started: list[int] = []

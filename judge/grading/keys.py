@@ -1,20 +1,27 @@
-"""Digests of everything, besides the submission, that can change a test's outcome."""
+"""Digests of everything that can change a test's outcome."""
 
 from msgspec.structs import replace
 
 from judge.cache import digest
 from judge.grading.builder import Builder
 from judge.grading.hosting import with_host
+from judge.languages.layout import with_included
 from judge.model.problem import Checker, Problem, Rules, Source
 from judge.version import __version__
 
 
-def test_keys(problem: Problem, builder: Builder, guards: tuple[str, ...]) -> list[str]:
+def program_key(source: Source, rules: Rules, builder: Builder) -> str:
+    """Apart from the toolchain, which depends on where it runs. The rules can decide whether it compiles."""
+    language = builder.catalog.of(source)
+    too_long = rules.most_code and sum(len(content) for _, content in source.files) > rules.most_code
+    layout = builder.layout(with_included(source, language, rules.included), language)
+    return digest(language.id, layout, too_long, rules.languages)
+
+
+def test_keys(problem: Problem, builder: Builder) -> list[str]:
     """A test's name and points are left out, since they change no run."""
     ours = __version__, with_host(Source("", ())).files
-    shared = digest(
-        ours, guards, problem.limits, _checker_key(problem.checker, builder), rules_key(problem.rules, builder)
-    )
+    shared = digest(ours, problem.limits, _checker_key(problem.checker, builder), rules_key(problem.rules, builder))
     return [digest(shared, test.input.digest, test.answer and test.answer.digest, test.setup) for test in problem.tests]
 
 

@@ -12,10 +12,10 @@ from judge.grading.blame import machine_fault
 from judge.grading.checking import check
 from judge.grading.classify import BORDERLINE, Failure, failure_of
 from judge.grading.compiler import CompileError
-from judge.grading.execution import Execution, for_test, measure
 from judge.grading.interaction import interact
 from judge.grading.program import wall_limit
 from judge.grading.protocols import Judgement
+from judge.grading.running import Execution, for_test, measure
 from judge.grading.selftest import require_working
 from judge.grading.worker import Worker
 from judge.languages.layout import with_included

@@ -67,6 +67,8 @@ class Result(Struct, frozen=True, kw_only=True):
     max_score: Fraction
     tests: tuple[TestResult, ...] = ()
     groups: tuple[GroupResult, ...] = ()
+    worker: str | None = None  # of a cluster
+    toolchain: str | None = None
 
     @property
     def time_s(self) -> float:

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from judge import text
 from judge.errors import JudgeError
 from judge.grading.classify import failure_of
-from judge.grading.execution import execute
+from judge.grading.external import left_behind
 from judge.grading.hosting import with_host
 from judge.grading.program import TOOL_LIMITS
-from judge.grading.referee import left_behind
+from judge.grading.running import execute
 from judge.grading.worker import Worker
 from judge.languages.layout import with_included
 from judge.model.package import Generation, Generator, Package, Validator

@@ -28,7 +28,7 @@ def derived_limit(problem: Problem, timing: Timing, crew: Crew, listener: Listen
             runs[crew.builder.key(source), tuple(sorted(names or ()))] = source, names
         except UsageError:
             continue
-    key = digest(sorted(runs), test_keys(problem, crew.builder, ()))
+    key = digest(sorted(runs), test_keys(problem, crew.builder))
     try:
         slowest = float(crew.builder.cache.read("timings", key) or "")
     except ValueError:

@@ -96,6 +96,8 @@ def _result(result: Result) -> Document:
         "late": result.late,
         "attempts": result.attempts,
         "language": result.language,
+        "toolchain": result.toolchain,
+        "worker": result.worker,
         "verdict": result.verdict,
         "message": result.message,
         "score": number(result.score),

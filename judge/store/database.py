@@ -15,6 +15,7 @@ _PATIENCE_S = 60
 _TABLES = (
     # One program on one test. Both keys are digests of everything that could change the outcome.
     "runs (program TEXT, test TEXT, outcome TEXT NOT NULL, PRIMARY KEY (program, test)) WITHOUT ROWID",
+    "programs (program TEXT PRIMARY KEY, worker TEXT, compile_error TEXT) WITHOUT ROWID",
     "sources (digest TEXT PRIMARY KEY, files BLOB NOT NULL)",
     """results (
         problem TEXT NOT NULL, author TEXT NOT NULL, author_id TEXT NOT NULL,

@@ -48,8 +48,20 @@ class Store:
         with self._database.writing() as connection:
             connection.execute("REPLACE INTO runs VALUES (?, ?, ?)", (program, test, _encode(outcome)))
 
-    def forget_runs(self, program: str, tests: Collection[str]) -> None:
+    def program(self, program: str) -> tuple[str | None, str | None]:
+        """The worker that last ran it, and why it does not compile."""
+        with self._database.reading() as connection:
+            query = "SELECT worker, compile_error FROM programs WHERE program = ?"
+            worker, error = connection.execute(query, (program,)).fetchone() or (None, None)
+        return worker, error
+
+    def add_program(self, program: str, worker: str | None, error: str | None) -> None:
         with self._database.writing() as connection:
+            connection.execute("REPLACE INTO programs VALUES (?, ?, ?)", (program, worker, error and encodable(error)))
+
+    def forget(self, program: str, tests: Collection[str]) -> None:
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM programs WHERE program = ?", (program,))
             connection.executemany("DELETE FROM runs WHERE program = ? AND test = ?", [(program, t) for t in tests])
 
     def begin(self, rows: Sequence[Row]) -> None:

@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from judge.execution.local import Finished, Ran, judge_locally
+from judge.cache import digest
+from judge.execution.executor import Finished, Ran, Site
 from judge.grading.attempt import Attempt, Job
-from judge.grading.keys import test_keys
+from judge.grading.keys import program_key, test_keys
 from judge.model.events import Advanced, Judged, Started, Tested
 from judge.model.results import Result, TestResult, Verdict
 from judge.workflows.session import Session
 
 if TYPE_CHECKING:  # `run` needs no SQLite
     from judge.store.results import Store
-
-_BUILD = ""  # stands for a test, in the key of a compile error
 
 
 class Task(NamedTuple):
@@ -63,7 +62,7 @@ class Batch:
 
     def judge(self, tasks: Iterable[Task], tested: Callable[[Job], None] | None = None) -> None:
         flights: dict[int, _Flight] = {}
-        with contextlib.closing(judge_locally(self._session.crew, self._unanswered(tasks, flights))) as stream:
+        with contextlib.closing(self._session.executor.judge(self._unanswered(tasks, flights))) as stream:
             for news in stream:
                 if isinstance(news, Finished):
                     self._finished(flights.pop(id(news.job)), news)
@@ -75,13 +74,15 @@ class Batch:
     def _ran(self, flight: _Flight, news: Ran) -> None:
         self._session.executed += 1
         if self._store and news.test.verdict is not Verdict.JE:
-            self._store.add_run(flight.program, self._test_keys(news.job)[news.position], news.test)
+            test = self._test_keys(news.job)[news.position]
+            self._store.add_run(_key(flight.program, news.site), test, news.test)
         self._session.emit(Tested(news.job.problem.name, news.job.source.name, news.test))
 
     def _finished(self, flight: _Flight, news: Finished) -> None:
-        result = news.result
-        if self._store and result.verdict is Verdict.CE:
-            self._store.add_run(flight.program, _BUILD, TestResult(_BUILD, Verdict.CE, result.message))
+        site, result = news.site, replace(news.result, worker=news.site.worker, toolchain=news.site.toolchain or None)
+        if self._store and result.verdict is not Verdict.JE:
+            error = result.message if result.verdict is Verdict.CE else None
+            self._store.add_program(_key(flight.program, site), site.worker, error)
         self._session.reused += sum(result.tests[index].verdict is not Verdict.SKIPPED for index in news.job.known)
         flight.tasks[0].deliver(result)
         for twin in flight.tasks[1:]:
@@ -91,34 +92,41 @@ class Batch:
         for task in tasks:
             job, program = task.job, ""
             if self._store:
-                program = self._session.builder.key(job.source)
+                program = program_key(job.source, job.problem.rules, self._session.builder)
                 same = (each for each in flights.values() if each.program == program)
                 if twin := next((each for each in same if each.tasks[0].job.problem is job.problem), None):
                     twin.tasks.append(task)
                     continue
-                attempt = self._recalled(self._store, job, program)
-                if attempt.finished:
-                    self._reuse(task, attempt.result())
+                job, result = self._recalled(self._store, job, program)
+                if result:
+                    self._reuse(task, result)
                     continue
-                job = attempt.job
             flights[id(job)] = _Flight(program, [task])
             yield job
 
-    def _recalled(self, store: "Store", job: Job, program: str) -> Attempt:
-        keys = self._test_keys(job)
-        if self._rerun and (id(job.problem), program) not in self._forgotten:
-            self._forgotten.add((id(job.problem), program))
-            store.forget_runs(program, [_BUILD, *keys])
-        runs = store.runs(program)
-        known = {
-            index: replace(runs[key], name=test.name, sample=test.sample)
-            for index, (test, key) in enumerate(zip(job.problem.tests, keys, strict=True))
-            if key in runs
-        }
-        attempt = Attempt(replace(job, known=known))
-        if _BUILD in runs:
-            attempt.stop(Verdict.CE, runs[_BUILD].message)
-        return attempt
+    def _recalled(self, store: "Store", job: Job, program: str) -> tuple[Job, Result | None]:
+        """The job with what is known of it, and its result if that is enough."""
+        keys, sites = self._test_keys(job), self._session.executor.sites(self._session.catalog.of(job.source))
+        runs: dict[str, TestResult] = {}
+        for site in sites:
+            key = _key(program, site)
+            if self._rerun and (id(job.problem), key) not in self._forgotten:
+                self._forgotten.add((id(job.problem), key))
+                store.forget(key, keys)
+            runs |= (own := store.runs(key))
+            worker, error = store.program(key)
+            if error is not None or own:
+                known = {
+                    index: replace(runs[each], name=test.name, sample=test.sample)
+                    for index, (test, each) in enumerate(zip(job.problem.tests, keys, strict=True))
+                    if each in runs
+                }
+                attempt = Attempt(job := replace(job, known=known))
+                if error is not None:
+                    attempt.stop(Verdict.CE, error)
+                if attempt.finished:
+                    return job, replace(attempt.result(), worker=worker, toolchain=site.toolchain)
+        return job, None
 
     def _reuse(self, task: Task, result: Result) -> None:
         self._session.reused += sum(test.verdict is not Verdict.SKIPPED for test in result.tests)
@@ -126,6 +134,9 @@ class Batch:
 
     def _test_keys(self, job: Job) -> list[str]:
         if id(job.problem) not in self._keys:  # holding the problem keeps its id from being used again
-            keys = test_keys(job.problem, self._session.builder, self._session.containment.enforced)
-            self._keys[id(job.problem)] = job.problem, keys
+            self._keys[id(job.problem)] = job.problem, test_keys(job.problem, self._session.builder)
         return self._keys[id(job.problem)][1]
+
+
+def _key(program: str, site: Site) -> str:
+    return digest(program, site.key)

@@ -75,7 +75,7 @@ def diagnose(options: Options, listener: Listener) -> Diagnosis:
         languages = session.crew.map("languages", _try_language, list(session.catalog.languages.values()), listener)
         guards = _try_guards(session.crew.workers[0])
         sandbox = replace(
-            session.containment,
+            session.executor.containment,
             enforced=tuple(guard.name for guard in guards if guard.enforced),
             missing=tuple(guard.name for guard in guards if not guard.enforced),
         )

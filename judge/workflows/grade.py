@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from judge import text
 from judge.cache import Cache
 from judge.errors import JudgeError, UsageError
+from judge.execution.cluster.address import Cluster
 from judge.grading.attempt import Job
 from judge.intake.collect import collect
 from judge.languages.sources import read_files
@@ -25,6 +26,7 @@ from judge.model.results import Report, Result, Verdict
 from judge.model.submissions import Submission
 from judge.store.results import Row, Store
 from judge.workflows.batch import Batch, Task
+from judge.workflows.cluster import connection_to
 from judge.workflows.options import Options, as_paths
 from judge.workflows.session import Session
 
@@ -39,6 +41,7 @@ class Grading(Struct, frozen=True, kw_only=True):
     roster: str | Path | None = None
     keep: Literal["best", "last"] = "best"
     rerun: bool = False
+    cluster: Cluster | None = None
     ignore: tuple[str | Path, ...] = ()  # paths that are not submissions, such as reports
 
 
@@ -53,14 +56,17 @@ def grade(
     grading, options = grading or Grading(), options or Options()
     packages, places = [problems] if isinstance(problems, Package) else list(problems), as_paths(paths)
     private = [*places, *_ignored(grading)]
-    with Session(options, listener, packages, private) as session:
-        if options.sandbox is None and "read" not in session.containment.enforced:
+    with Session(options, listener, packages, private) as session, contextlib.ExitStack() as stack:
+        join = stack.enter_context(connection_to(grading.cluster, session)) if grading.cluster else None
+        if not join and options.sandbox is None and "read" not in session.executor.containment.enforced:
             raise UsageError(
                 "this system cannot hide the answers or the other submissions from a submission. "
                 "Grade on Linux with Landlock, or pass --sandbox auto to accept that"
             )
         with found(packages, places, grading, options, session.emit) as submissions, Store(Path(grading.db)) as store:
             grader = _Grader(session, store, packages)
+            if join:
+                join(grader.problems_for(submissions), submissions)
             results = grader.grade(submissions, [os.path.realpath(place) for place in places], grading)
             return replace(session.report(results), changes=tuple(store.announce(results)))
 
@@ -115,6 +121,7 @@ class _Grader:
         self._session = session
         self._store = store
         self._packages = {package.name: package for package in packages}
+        self._problems: dict[str, Problem | str] = {}  # or why it is broken
         self._results: list[Result] = []
         self._warned: set[str] = set()
 
@@ -126,22 +133,26 @@ class _Grader:
         if gone := self._store.withdraw(rows, self._packages, origins):
             self._session.emit(Notice(f"removed {text.count(gone, 'earlier result')} whose files are no longer found"))
         self._store.begin(rows)
-        wanted = {each.problem for each in submissions if each.files}
-        problems = {name: self._prepared(package) for name, package in self._packages.items() if name in wanted}
+        self.problems_for(submissions)
         self._session.emit(Started("grading", len(entries)))
         # One problem after another, so that the workers' checkers stay warm.
         ordered = sorted(entries.values(), key=lambda attempts: attempts[0].problem or "")
-        tasks = (task for attempts in ordered for task in self._tasks(attempts, problems, grading.keep))
+        tasks = (task for attempts in ordered for task in self._tasks(attempts, grading.keep))
         Batch(self._session, self._store, grading.rerun).judge(tasks)
         return sorted(self._results, key=_order)
 
-    def _prepared(self, package: Package) -> Problem | str:
-        try:
-            return self._session.prepare(package)
-        except JudgeError as error:
-            return str(error)
+    def problems_for(self, submissions: Sequence[Submission]) -> list[Problem]:
+        """Prepares those that anyone has handed in code for."""
+        wanted = {each.problem for each in submissions if each.files}
+        for name, package in self._packages.items():
+            if name in wanted and name not in self._problems:
+                try:
+                    self._problems[name] = self._session.prepare(package)
+                except JudgeError as error:
+                    self._problems[name] = str(error)
+        return [problem for problem in self._problems.values() if isinstance(problem, Problem)]
 
-    def _tasks(self, attempts: list[Submission], problems: dict[str, Problem | str], keep: str) -> Iterator[Task]:
+    def _tasks(self, attempts: list[Submission], keep: str) -> Iterator[Task]:
         with_code = [each for each in attempts if each.files] or attempts[-1:]
         candidates = with_code if keep == "best" else with_code[-1:]
         outcomes: dict[int, tuple[Result, Source | None]] = {}
@@ -156,7 +167,7 @@ class _Grader:
             source, reason = self._source(submission)
             if reason or not source:
                 deliver(index, source, self._unjudged(submission, reason))
-            elif isinstance(problem := problems[submission.problem or ""], str):
+            elif isinstance(problem := self._problems[submission.problem or ""], str):
                 deliver(index, source, replace(self._unjudged(submission, problem), verdict=Verdict.JE))
             else:
                 job = Job(problem, source, self._session.options.all_tests, runs_ahead=False)

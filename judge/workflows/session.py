@@ -1,6 +1,5 @@
 """The workers, cache and languages behind one piece of work."""
 
-import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
@@ -8,18 +7,18 @@ from typing import Self
 from msgspec.structs import replace
 
 from judge.cache import Cache
-from judge.errors import UsageError
-from judge.formats.locate import bundled_root
+from judge.execution.containment import containment_of, secrets_here
+from judge.execution.executor import Executor
+from judge.execution.local import Local
 from judge.grading.builder import Builder
 from judge.grading.crew import Crew
 from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
 from judge.model.package import Package
 from judge.model.problem import MIB, Problem, Source
-from judge.model.results import Containment, Finding, Report, Result
+from judge.model.results import Finding, Report, Result
 from judge.prepare.problem import prepare
-from judge.sandbox import guards, machine
-from judge.sandbox.client import temporary_folder
+from judge.sandbox import machine
 from judge.workflows.options import Options
 
 _MOST_JOBS = 256
@@ -43,20 +42,20 @@ class Session:
         self.catalog = options.catalog()
         if options.lang:
             self.catalog.named(options.lang)
-        secrets = [self.cache.folder, os.path.expanduser("~"), temporary_folder(), *private]
-        secrets += [bundled_root() / "problems", bundled_root() / "testdata"]
-        secrets += [folder for package in packages for folder in package.folders]
-        contained, testlib = options.sandbox != "none", read_testlib(options.testlib)
-        self.builder = Builder(self.cache, self.catalog, set(map(os.path.realpath, secrets)), contained, testlib)
+        secrets = secrets_here(self.cache, [*private, *(folder for package in packages for folder in package.folders)])
+        self.builder = Builder(
+            self.cache, self.catalog, secrets, options.sandbox != "none", read_testlib(options.testlib)
+        )
         memory = max((options.applied_to(package).limits.memory for package in packages), default=256 * MIB)
         self.crew = Crew(self.builder, min(options.jobs or machine.default_jobs(memory), _MOST_JOBS))
 
     def __enter__(self) -> Self:
         try:
-            self.containment = self._containment()
+            containment = containment_of(self.crew, self.options.sandbox or "auto", self.emit)
         except BaseException:
             self.crew.close()
             raise
+        self.executor: Executor = Local(self.crew, containment)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -81,9 +80,10 @@ class Session:
 
     def with_language(self, source: Source) -> Source:
         """Raises UsageError if its language is unknown or not installed."""
-        source = replace(source, language=self.catalog.of(source).id)
-        self.builder.key(source)
-        return source
+        language = self.catalog.of(source)
+        self.executor.sites(language)
+        self.builder.layout(source, language)
+        return replace(source, language=language.id)
 
     def report(self, results: Iterable[Result], findings: Iterable[Finding] = ()) -> Report:
         return Report(
@@ -92,15 +92,5 @@ class Session:
             reused=self.reused,
             findings=tuple(findings),
             warnings=tuple(self._warnings),
-            sandbox=self.containment,
+            sandbox=self.executor.containment,
         )
-
-    def _containment(self) -> Containment:
-        mode = self.options.sandbox or "auto"
-        features = self.crew.workers[0].sandbox(forks=False).features
-        if mode != "none" and (shortfall := guards.shortfall(features)):
-            if mode == "strict":
-                raise UsageError(f"--sandbox strict refuses to run: {shortfall}. Use Linux 5.13 or later with Landlock")
-            self.emit(Notice(shortfall))
-        enforced = guards.enforced(mode, features)
-        return Containment(mode, enforced, tuple(guard.name for guard in guards.GUARDS if guard.name not in enforced))

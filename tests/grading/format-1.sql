@@ -2,6 +2,7 @@
 PRAGMA application_id = 1786078311;
 PRAGMA user_version = 1;
 BEGIN TRANSACTION;
+CREATE TABLE programs (program TEXT PRIMARY KEY, worker TEXT, compile_error TEXT) WITHOUT ROWID;
 CREATE TABLE results (
         problem TEXT NOT NULL, author TEXT NOT NULL, author_id TEXT NOT NULL,
         stray TEXT NOT NULL,       -- the name of a file that matches no problem

@@ -1,5 +1,7 @@
 """Runs the judge on a kernel that offers less. Usage: weakened.py FEATURE[,FEATURE...] ARGUMENT...
 
+After `--`, it runs any other command instead.
+
 `landlock`, `seccomp` and `listener` are taken away by an outer filter, as a container would do it. A filter cannot
 change a call's result, so `landlock-N` instead caps the version that the fork server sees; the kernel then enforces
 only what that version can ask for.
@@ -7,6 +9,7 @@ only what that version can ask for.
 
 import ctypes
 import errno
+import os
 import struct
 import sys
 
@@ -45,4 +48,6 @@ if "listener" in features:
     refuse("seccomp", errno.EBUSY, NEW_LISTENER)
 if "seccomp" in features:
     refuse("seccomp", errno.EPERM)
+if sys.argv[1] == "--":
+    os.execv(sys.argv[2], sys.argv[2:])
 sys.exit(main())

@@ -1,11 +1,28 @@
+import warnings
 from argparse import Namespace
 
 from judge.cli.outputs import deliver, output_paths
 from judge.cli.shared import exit_status, options_from, print_json
+from judge.errors import UsageError
+from judge.execution.cluster.address import Cluster
 from judge.render.documents import submission_document
 from judge.render.progress import ProgressDisplay
 from judge.workflows.grade import Grading, found, grade
 from judge.workflows.options import as_paths, load_problems
+
+
+def _cluster(arguments: Namespace) -> Cluster | None:
+    safety = arguments.insecure, arguments.tls_ca_file, arguments.tls_cert, arguments.tls_key
+    if arguments.cluster is None:
+        if any(safety):
+            raise UsageError("--insecure and the --tls flags go with --cluster")
+        return None
+    # Dask tells of every lost worker and every difference of versions; we say what matters ourselves.
+    import logging
+
+    logging.disable(logging.CRITICAL)
+    warnings.simplefilter("ignore")
+    return Cluster(arguments.cluster, *safety)
 
 
 def main(arguments: Namespace) -> int:
@@ -17,6 +34,7 @@ def main(arguments: Namespace) -> int:
         roster=arguments.roster,
         keep=arguments.keep,
         rerun=arguments.rerun,
+        cluster=_cluster(arguments),
         ignore=output_paths(arguments),
     )
     if arguments.dry_run:

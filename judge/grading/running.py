@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.errors import JudgeError
-from judge.grading import referee
+from judge.grading import external
 from judge.grading.classify import BORDERLINE, is_borderline
 from judge.grading.interaction import interact
 from judge.grading.program import CHECK_TIME_S
@@ -52,7 +52,7 @@ def execute(worker: Worker, command: Command, rules: Rules, test: Test, feedback
         run, printed = worker.capture(command, [given.fileno()], forks=False)
     if not rules.output_file:
         return Execution(run, printed)
-    written = referee.left_behind(f"{worker.sandbox(forks=False).scratch}/{rules.output_file}", command.output + 1)
+    written = external.left_behind(f"{worker.sandbox(forks=False).scratch}/{rules.output_file}", command.output + 1)
     if written and len(written) > command.output and not run.exceeded:
         run = replace(run, exceeded="output")
     return Execution(run, written)
@@ -72,13 +72,13 @@ def _interactively(worker: Worker, command: Command, rules: Rules, test: Test, f
     run, jury, jury_first, _ = interact(worker, command, rules.interactor, test, feedback)
     failed_first = not jury_first and not run.succeeded
     try:
-        judgement = referee.judgement_of(worker, rules.interactor, jury)
+        judgement = external.judgement_of(worker, rules.interactor, jury)
     except JudgeError:
         # Kattis blames a validator that fails, whenever it does. Elsewhere the blame goes to whoever failed first.
         if rules.interactor.name == "kattis" or not failed_first or jury.exceeded:
             raise
         judgement = None
-    result = referee.left_behind(os.path.join(worker.sandbox(forks=True).scratch, referee.OUTPUT), command.output)
+    result = external.left_behind(os.path.join(worker.sandbox(forks=True).scratch, external.OUTPUT), command.output)
     rejected = judgement is not None and judgement.verdict is Verdict.WA
     return Execution(
         run,

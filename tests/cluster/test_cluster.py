@@ -1,0 +1,196 @@
+import contextlib
+import json
+import os
+import re
+import shutil
+import signal
+import socket
+import sqlite3
+import subprocess
+
+import pytest
+
+from judge.execution.cluster.address import Cluster
+from judge.execution.cluster.roster import speed_gap
+from support import REPO, SUM_PY, needs, sum_c, wait_until
+
+
+def slow_class(w, size):
+    """Student n passes n % 4 of the three tests."""
+    code = "import time; time.sleep(0.05)  # {}\nprint(min(int(input().split()[0]), {}))"
+    w.tree("class", {f"s{n}.py": code.format(n, n % 4) for n in range(size)})
+    return {f"s{n}": round(100 * (n % 4) / 3, 6) for n in range(size)}
+
+
+def scores(report):
+    assert len({result["author"] for result in report["results"]}) == len(report["results"])
+    return {result["author"]: result["score"] for result in report["results"]}
+
+
+def judged(w):
+    existing = f"file:{w.root}/results.db?mode=rw"
+    with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(existing, uri=True)) as db:
+        return db.execute("SELECT count(*) FROM results WHERE NOT waiting").fetchone()[0]
+    return 0
+
+
+def grade(machines):
+    return "grade", "sum", "class", "--cluster", machines.address
+
+
+@needs("gcc")
+def test_it_gives_the_results_of_one_machine(w, machines):
+    machines.scheduler()
+    old = w.root.parent / "old/sitecustomize.py"
+    old.parent.mkdir()
+    old.write_text("import judge.version; judge.version.__version__ = '0.0.1'")
+    machines.worker("full")
+    machines.worker("python-only", prefix=["env", "PATH=/nowhere"])
+    machines.worker("outdated", prefix=["env", f"PYTHONPATH={old.parent}"])
+    machines.worker("weak", prefix=[sys.executable, REPO / "tests/sandbox/weakened.py", "landlock", "--"])
+    slow_class(w, 6)
+    w.tree("class", {"c.c": sum_c(), "typo.py": "(", "crash.py": "1 / 0", "twin.py": "1 / 0", "essay.pdf": ""})
+    w.tree("sum/testdata", {"big.in": "1 1" + " " * 9_000_000, "big.ans": ""})
+    local = w.json("grade", "sum", "class", "--db", "local.db")
+    machines.ready("full", "python-only", "outdated", "weak")
+
+    done = w.judge(*grade(machines), "--json")
+    remote = json.loads(done.stdout)
+
+    def essentials(report):
+        fields = "author", "verdict", "score", "message", "toolchain"
+        return [([row[key] for key in fields], [t["verdict"] for t in row["tests"]]) for row in report["results"]]
+
+    assert (done.returncode, essentials(remote), remote["runs"]) == (0, essentials(local), local["runs"])
+    assert (remote["sandbox"]["mode"], remote["sandbox"]["missing"]) == ("strict", [])
+    workers = {result["author"]: (result["worker"] or "").rpartition("/")[2] for result in remote["results"]}
+    assert workers.pop("c") == "full"
+    assert set(workers.values()) <= {"full", "python-only", ""}
+    assert re.search(r"worker python-only \S+ gets no work in c: C needs gcc", done.stderr)
+    assert re.search(r"worker outdated \S+ gets no work: it has judge 0.0.1", done.stderr)
+    assert re.search(r"worker weak \S+ gets no work: .* no Landlock", done.stderr)
+
+    sent = {path: path.stat().st_ino for path in machines.root.glob("*/cache/*/data/*")}
+    again = w.json(*grade(machines))
+    assert (again["runs"]["executed"], again["results"]) == (0, remote["results"])
+    assert {path: path.stat().st_ino for path in sent} == sent
+    assert {path.parts[-5] for path in sent} == {"full", "python-only"}
+
+
+def test_workers_that_die_freeze_lose_their_cache_or_join_late(w, machines):
+    machines.scheduler()
+    doomed, frozen = machines.worker("doomed"), machines.worker("frozen", threads=2)
+    expected = slow_class(w, 24)
+    machines.ready("doomed", "frozen")
+    with w.start(*grade(machines), "--json") as client:
+        wait_until(lambda: judged(w) >= 2)
+        doomed.kill()
+        frozen.send_signal(signal.SIGSTOP)
+        reached = judged(w)
+        machines.worker("late")
+        wait_until(lambda: judged(w) >= reached + 4)
+        shutil.rmtree(machines.root / "late/cache", ignore_errors=True)
+        stdout, stderr = client.communicate()
+    report = json.loads(stdout)
+    assert (client.returncode, scores(report), report["runs"]["executed"]) == (0, expected, 3 * 24), stderr
+    assert re.search(r"worker doomed \S+ has gone", stderr)
+    assert re.search(r"worker frozen \S+ has stopped answering", stderr)
+
+
+def test_the_client_killed_and_then_the_scheduler(w, machines):
+    scheduler = machines.scheduler()
+    machines.worker("first")
+    expected = slow_class(w, 16)
+    machines.ready("first")
+    with w.start(*grade(machines)) as client:
+        wait_until(lambda: judged(w) >= 2)
+        client.kill()
+    reached = judged(w)
+    with w.start(*grade(machines)) as client:
+        wait_until(lambda: reached < judged(w))
+        scheduler.kill()
+        assert "lost the scheduler" in client.communicate()[1]
+    assert client.returncode == 3
+    machines.scheduler()
+    machines.worker("second")
+    machines.ready("second")
+    report = w.json(*grade(machines), status=0)
+    assert scores(report) == expected
+    assert report["runs"]["reused"] > 3 * reached
+    assert sum(report["runs"].values()) == 3 * 16
+
+
+def test_a_job_that_keeps_killing_its_workers_is_a_judge_error(w, machines):
+    machines.scheduler()
+    machines.worker("restarted", nanny=True)
+    expected = slow_class(w, 3)
+    # Its parent is the fork server, whose parent is the worker that this test started.
+    w.write("class/killer.py", "import os\nos.kill(int(open(f'/proc/{os.getppid()}/stat').read().split()[3]), 9)")
+    machines.ready("restarted")
+    report = w.json(*grade(machines), "--sandbox", "none", status=3)
+    assert scores(report) == expected | {"killer": None}
+    assert "gave up after 4 tries" in report["results"][0]["message"]
+
+
+def test_a_machine_runs_no_more_tests_at_once_than_it_has_cores(w, machines):
+    machines.scheduler()
+    one_core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+    for name in "ab":
+        machines.worker(name, threads=3, prefix=one_core)
+    timed = "import sys, time\nprint(time.monotonic(), time.sleep(0.03), time.monotonic(), file=sys.stderr); print(0)"
+    w.tree("class", {f"s{n}.py": f"{timed}  # {n}" for n in range(6)})
+    machines.ready("a", "b")
+    tests = [test for result in w.json(*grade(machines))["results"] for test in result["tests"]]
+    spans = sorted([float(word) for word in test["stderr"].split()[::2]] for test in tests)
+    moments = [moment for span in spans for moment in span]
+    assert (len(moments), moments) == (36, sorted(moments))
+
+
+@needs("openssl")
+def test_tls_with_a_right_and_a_wrong_certificate(w, machines, tmp_path):
+    recipe = re.search(r"```sh\n(openssl.*?)```", (REPO / "docs/cluster.md").read_text(), re.DOTALL)[1]
+    for name in ("ours", "theirs"):
+        (tmp_path / name).mkdir()
+        subprocess.run(["sh", "-ec", recipe], cwd=tmp_path / name, check=True, capture_output=True)
+
+    def credentials(holder):
+        files = {"ca-file": "ours/ca.pem", "cert": f"{holder}/member.pem", "key": f"{holder}/member.key"}
+        return [word for flag, file in files.items() for word in (f"--tls-{flag}", str(tmp_path / file))]
+
+    machines.scheduler("--protocol", "tls", *credentials("ours"))
+    machines.worker("secure")
+    w.write("class/ann.py", SUM_PY)
+    assert "check the certificates" in w.refused(*grade(machines), *credentials("theirs"))
+    assert "--tls-ca-file" in w.refused(*grade(machines))
+    machines.ready("secure")
+    assert scores(w.json(*grade(machines), *credentials("ours"), status=0)) == {"ann": 100}
+
+
+def test_no_scheduler_and_no_usable_worker(w, machines):
+    w.write("class/ann.py", SUM_PY)
+    machines.scheduler()
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with w.start("grade", "sum", "class", "--cluster", f"127.0.0.1:{unused.getsockname()[1]}") as unreachable:
+            assert "no usable worker; start one" in w.refused(*grade(machines))
+            assert "cannot reach a scheduler" in unreachable.communicate()[1]
+    assert unreachable.returncode == 2
+
+
+@pytest.mark.parametrize("address", ["tcp://judge.invalid:8786", "judge.invalid:8786", "tcp://127.0.0.1.invalid:1"])
+def test_another_machine_needs_tls_or_consent(address):
+    with pytest.raises(Exception, match="--insecure"):
+        Cluster(address)
+    assert Cluster(address, insecure=True).address == address
+
+
+def test_without_the_extra_nothing_changes(w):
+    w.tree("blocked", {"dask.py": "raise ImportError", "distributed.py": "raise ImportError"})
+    w.env["PYTHONPATH"] = str(w.root / "blocked")
+    w.json("grade", "sum", w.write("ann.py", SUM_PY), status=0)
+    assert "pip install '.[cluster]'" in w.refused("grade", "sum", "ann.py", "--cluster", "127.0.0.1:8786")
+
+
+def test_workers_of_different_speeds_are_named():
+    assert speed_gap({"a": 1.0, "b": 1.19}) is None
+    assert "worker c is 25% slower than a" in speed_gap({"a": 1.0, "b": 1.1, "c": 1.25})
