@@ -50,6 +50,7 @@ def test_title(k, settings, files, title):
         (MODERN, {"submissions/submissions.yaml": "a:\n  permitted: [OK]"}, "submissions.yaml, line 2"),
         ("", {"domjudge-problem.ini": "special_compare=float"}, "special_compare"),
         ("", {"domjudge-problem.ini": "\ntimelimit"}, "domjudge-problem.ini, line 2"),
+        (MODERN, {"generators/generators.yaml": "test_group.yaml: {output_validator_args: [x]}"}, "bt generate"),
         ("", {".timelimit": "soon"}, ".timelimit: 'soon'"),
         ("", {"data/secret/1.in": ""}, "has no .ans"),
         ("", {"data/secret/group/1.ans": ""}, "group/1.in: is missing"),

@@ -30,11 +30,20 @@ def with_constants(settings: Settings, files: Files) -> Files:
     return tuple((name, expanded(content)) for name, content in files)
 
 
+def _require_generated_flags(folder: Folder) -> None:
+    """BAPCtools keeps a validator's flags in its own file, and writes them under data/ only when it generates."""
+    plan = folder.path / "generators/generators.yaml"
+    planned = plan.is_file() and re.search(r"(?m)^[^#\n]*output_validator_(args|flags):", folder.text(plan))
+    if planned and not any((folder.path / "data").rglob("*.yaml")):
+        raise UsageError(f"{folder.shown(plan)}: its output validator flags are not under data/ yet; run `bt generate`")
+
+
 def output_validator(settings: Settings, catalog: Catalog) -> Checker | None:
     """None for the default one. If there are several, each must accept."""
     folder = settings.folder
     if program_entries(folder, folder.path / "static_validator"):
         raise UsageError(f"{folder.shown(folder.path / 'static_validator')}: static validators are not supported")
+    _require_generated_flags(folder)
     sources = _single(settings, folder.path / "output_validator") or _several(
         settings, folder.path / "output_validators"
     )
