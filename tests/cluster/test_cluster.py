@@ -7,6 +7,7 @@ import signal
 import socket
 import sqlite3
 import subprocess
+import sys
 
 import pytest
 
@@ -194,3 +195,19 @@ def test_without_the_extra_nothing_changes(w):
 def test_workers_of_different_speeds_are_named():
     assert speed_gap({"a": 1.0, "b": 1.19}) is None
     assert "worker c is 25% slower than a" in speed_gap({"a": 1.0, "b": 1.1, "c": 1.25})
+
+
+def test_a_worker_that_breaks_is_dismissed(w, machines):
+    machines.scheduler()
+    machines.worker("sound"), machines.worker("broken")
+    expected = slow_class(w, 14)
+    machines.ready("sound", "broken")
+    with w.start(*grade(machines), "--json") as client:
+        wait_until(lambda: judged(w) >= 1)
+        (staging,) = machines.root.glob("broken/cache/*/staging")
+        wait_until(lambda: not os.listdir(staging))
+        staging.rename(staging.with_name("gone"))
+        staging.touch()  # no build can be kept there now
+        stdout, stderr = client.communicate()
+    assert (client.returncode, scores(json.loads(stdout))) == (0, expected), stderr
+    assert re.search(r"worker broken \S+ gets no work: it failed where another did not", stderr)

@@ -43,6 +43,7 @@ class _Flight:
         self.workers: list[str] = []
         self.lost = 0
         self.trouble = ""
+        self.doubted: tuple[str, str] | None = None  # the worker that gave it a judge error, and the message
 
 
 class Dask:
@@ -75,10 +76,12 @@ class Dask:
         return with_guards(self._mode, tuple(guard.name for guard in GUARDS if guard.name in enforced))
 
     def muster(self) -> None:
-        """Waits until every worker that is there has been checked."""
-        deadline = time.monotonic() + _FIRST_WORKER_S
+        """Waits until every worker that is there has been checked, or for a while if the others will do."""
+        started, roster = time.monotonic(), self._roster
         self._survey([])
-        while self._roster.is_settling or not (self._roster.sites or time.monotonic() > deadline):
+        while roster.is_settling or not (roster.sites or time.monotonic() - started > _FIRST_WORKER_S):
+            if roster.covers_every_language and time.monotonic() - started > _FIRST_WORKER_S:
+                break
             self._wait([])
         if not self._roster.sites:
             remedy = (
@@ -127,6 +130,7 @@ class Dask:
             return
         for flight in suspects[:1] or among:
             if not flight.future and (able := self._roster.able(flight.language)):
+                able = [each for each in able if not flight.doubted or each != flight.doubted[0]] or able
                 job, flight.workers = flight.job, able[:1] if suspects else able
                 order = Order(self._digests[job.problem.name], job.source, job.all_tests, job.known)
                 try:
@@ -157,22 +161,35 @@ class Dask:
 
     def _collect(self, flight: _Flight) -> Delivery | None:
         try:
-            delivery: Delivery = flight.future.result(timeout=ANSWER_S)
+            address, delivery = flight.future.result(timeout=ANSWER_S)
         except KilledWorker:
             flight.lost = max(flight.lost, _SUSPECT - 1)
             self._lose(flight, "its worker died")
-        except (FileNotFoundError, KeyError):  # a worker lost its cache or was restarted, so all are checked anew
-            for address in flight.workers:
-                self._roster.forget(address)
-            self._surveyed = 0
-            self._lose(flight, "its worker lost the problem's files")
         except Exception as error:  # Dask passes on whatever went wrong over there
             self._lose(flight, f"{type(error).__name__}: {error}")
             self._surveyed = 0
         else:
-            flight.future.release()
-            return delivery
+            return self._accept(flight, address, delivery)
         return None
+
+    def _accept(self, flight: _Flight, address: str, delivery: Delivery | None) -> Delivery | None:
+        """A judge error gets a second opinion, since it may be that worker's alone."""
+        if not delivery:
+            self._roster.forget(address)
+            self._surveyed = 0
+            self._lose(flight, "its worker lost the problem's files")
+            return None
+        flight.future.release()
+        flight.future = None
+        if delivery.result.verdict is not Verdict.JE:
+            if flight.doubted and flight.doubted[0] != address:
+                self._roster.dismiss(flight.doubted[0], f"it failed where another did not: {flight.doubted[1]}")
+        elif not flight.doubted:
+            flight.doubted = address, delivery.result.message
+            self._news.set()
+            if len(self._roster.able(flight.language)) > 1:
+                return None
+        return delivery
 
     def _lose(self, flight: _Flight, trouble: str) -> None:
         flight.future.release()

@@ -1,6 +1,7 @@
 """Checks a worker, and sends it the files that it lacks."""
 
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -16,6 +17,7 @@ from judge.model.problem import MIB, Blob, Source
 from judge.version import __version__
 
 _MESSAGE_BYTES = 4 * MIB
+_PATIENCE_S = 180  # for one step, which may wait for a core, then build checkers and self-tests
 _LOOK_UP_S = 0.5
 
 Piece = tuple[str, int, bytes, bool]
@@ -59,8 +61,9 @@ class Onboarding(threading.Thread):
 
     def _ask(self, function: Callable[..., Any], *arguments: object) -> Any:
         future = submit(self._client, [self._address], function, *arguments, priority=1)
+        deadline = time.monotonic() + _PATIENCE_S
         try:
-            while not self.abandoned:
+            while not self.abandoned and time.monotonic() < deadline:
                 try:
                     return future.result(timeout=_LOOK_UP_S + 10 * future.done())
                 except TimeoutError:

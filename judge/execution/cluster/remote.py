@@ -1,5 +1,6 @@
 """The functions that Dask calls on a worker."""
 
+import contextlib
 import hashlib
 import os
 import threading
@@ -52,8 +53,13 @@ def receive(client: str, pieces: list[tuple[str, int, bytes, bool]]) -> None:
                 partial.rename(path)
 
 
-def judge(client: str, order: Order) -> Delivery:
-    return _stations(get_worker())[client].judge(order)
+def judge(client: str, order: Order) -> tuple[str, Delivery | None]:
+    """This worker's address, and None if it must be checked and sent the files anew."""
+    worker = get_worker()
+    with contextlib.suppress(FileNotFoundError):
+        if station := _stations(worker).get(client):
+            return worker.address, station.judge(order)
+    return worker.address, None
 
 
 def release(client: str, dask_worker: Any) -> None:

@@ -34,6 +34,10 @@ class Roster:
         return bool(self._joining)
 
     @property
+    def covers_every_language(self) -> bool:
+        return self.sites.keys() == set(self._needs.languages)
+
+    @property
     def capacity(self) -> int:
         return sum(min(fitness.cores, self._info[address]["nthreads"]) for address, fitness in self.fit.items())
 
@@ -47,7 +51,8 @@ class Roster:
             if self._heard.get(address, (None,))[0] != info["last_seen"]:
                 self._heard[address] = info["last_seen"], now
         patience = _SMALL_SILENCE_S if len(workers) <= _SMALL_CLUSTER else _SILENCE_S
-        present = {address for address in workers if now - self._heard[address][1] < patience}
+        running = (address for address, info in workers.items() if info.get("status", "running") != "paused")
+        present = {address for address in running if now - self._heard[address][1] < patience}
         for address in (self.fit.keys() | self._joining.keys()) - present:
             self._tell(address, "has stopped answering" if address in workers else "has gone")
             self.forget(address)
@@ -64,8 +69,13 @@ class Roster:
                 del self._joining[address]
                 self._welcome(address, fitness)
             elif onboarding.reason:
-                self.unfit.add(address)
-                self._tell(address, f"gets no work: {self._joining.pop(address).reason}")
+                self.dismiss(address, onboarding.reason)
+
+    def dismiss(self, address: str, reason: str) -> None:
+        if address not in self.unfit:
+            self.forget(address)
+            self.unfit.add(address)
+            self._tell(address, f"gets no work: {reason}")
 
     def forget(self, address: str) -> None:
         self.fit.pop(address, None)

@@ -22,7 +22,7 @@ def unpacked(digest: str, cache: Cache) -> Problem:
 
 def _relocated(problem: Problem, path_of: Callable[[Blob], str]) -> Problem:
     def moved(blob: Blob) -> Blob:
-        return replace(blob, path=path_of(blob))
+        return replace(blob, path=path_of(blob), modified_ns=0)
 
     tests = (
         replace(test, input=moved(test.input), answer=test.answer and moved(test.answer)) for test in problem.tests

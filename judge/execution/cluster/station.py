@@ -107,9 +107,9 @@ class Station:
         with self._local() as local:
             *ran, finished = local.judge([Job(problem, order.source, order.all_tests, False, order.known)])
         assert isinstance(finished, Finished)
-        if finished.result.verdict is Verdict.JE:
-            for test in problem.tests:
-                os.stat(test.input.path), test.answer and os.stat(test.answer.path)
+        blobs = (blob for test in problem.tests for blob in (test.input, test.answer) if blob)
+        if finished.result.verdict is Verdict.JE and not all(os.path.exists(blob.path) for blob in blobs):
+            raise FileNotFoundError
         tests = [(each.position, each.test) for each in ran if isinstance(each, Ran)]
         return Delivery(finished.site._replace(worker=self._name), tests, finished.result)
 
