@@ -101,15 +101,15 @@ class Cache:
         """A file of test data: where it lies if it is clean, else a cleaned copy."""
         with open(path, "rb", buffering=0) as file:
             info = os.fstat(file.fileno())
-            stamp = ""
+            stamp, modified_ns = "", 0 if verbatim else info.st_mtime_ns
             if info.st_size >= _WORTH_REMEMBERING and time.time_ns() - info.st_ctime_ns > _SETTLED_NS:
                 stamp = digest(os.fsencode(path), verbatim, info.st_ino, info.st_size, info.st_ctime_ns)
                 if len(known := self.read("digests", stamp) or b"") == 64:
-                    return Blob(path, known.decode(), info.st_size)
+                    return Blob(path, known.decode(), info.st_size, modified_ns)
             data = file.read()
         if not verbatim and (cleaned := text.clean(data)) != data:
             return self.find(hashlib.sha256(cleaned).hexdigest()) or self.keep(cleaned)
-        blob = Blob(path, hashlib.sha256(data).hexdigest(), len(data))
+        blob = Blob(path, hashlib.sha256(data).hexdigest(), len(data), modified_ns)
         if stamp:
             self.write("digests", stamp, blob.digest.encode())
         return blob
@@ -123,6 +123,15 @@ class Cache:
                 if time.time() - entry.stat().st_mtime > _ABANDONED_S:
                     remove(Path(entry))
         return staging / os.urandom(8).hex()
+
+
+def require_unchanged(blob: Blob) -> None:
+    """Whatever is learnt from a file is kept under the digest that it had at the start."""
+    modified_ns = os.stat(blob.path).st_mtime_ns
+    if blob.modified_ns not in (0, modified_ns):
+        with open(blob.path, "rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != blob.digest:
+                raise JudgeError(f"{blob.path} changed during the run; run the command again")
 
 
 def remove(path: Path) -> None:

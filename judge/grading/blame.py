@@ -1,10 +1,13 @@
 """Tells when a failed run is the machine's doing rather than the program's."""
 
 import os
+import signal
 
 from judge.model.problem import MIB
 from judge.sandbox.command import RunResult
 
+# What the kernel sends when the machine runs out of memory, and what a shutdown or a batch system sends.
+ENDING_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 _NEARLY_FULL = 16 * MIB
 
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from judge.cache import Cache, digest, remove
 from judge.errors import JudgeError
 from judge.grading.compiler import CompileError, Compiler
-from judge.grading.program import Program
+from judge.grading.program import Program, stamp_of
 from judge.languages import jvm, precompiled
 from judge.languages.catalog import Catalog, Language
 from judge.languages.layout import Layout, lay_out
@@ -81,10 +81,11 @@ class Builder:
             manifest = kept if kept and not afresh else self._compile(toolchain, layout, key, sandbox())
         runtime, files = self._view(toolchain, compiling=False), str(folder / "files")
         view = View((*runtime.readable, files), runtime.listable)
-        return Program(toolchain, files, manifest.entry, tuple(manifest.sizes), view, inherits_env=not self.contained)
+        names = tuple(manifest.sizes)
+        return Program(toolchain, files, manifest.entry, names, view, not self.contained, stamp_of(files) or 0)
 
     def doubts(self, language: Language) -> bool:
-        """Whether its compiler has been tried in this session, and has yet to succeed."""
+        """Whether its compiler has failed since it last succeeded in this session."""
         return not self._has_compiled.get(language.id, True)
 
     def _plan(self, source: Source) -> tuple[Toolchain, Layout, str]:
@@ -104,7 +105,7 @@ class Builder:
         """A failure is not kept, since the next try may find a mended toolchain."""
         language, products = toolchain.language, {}
         if language.build:
-            self._has_compiled.setdefault(language.id, False)
+            self._has_compiled[language.id] = False
             compiler = Compiler(toolchain, self._view(toolchain, compiling=True), sandbox, not self.contained)
             if header := self._precompiled(compiler, layout):
                 with contextlib.suppress(CompileError):  # only a plain compilation may be the reason for a CE

@@ -1,13 +1,14 @@
 """Runs a compiler in the sandbox."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
 from judge.errors import JudgeError
-from judge.grading.blame import machine_fault
+from judge.grading.blame import ENDING_SIGNALS, machine_fault
 from judge.grading.classify import failure_of
 from judge.grading.program import environment, placeholders, wall_limit
 from judge.languages.layout import Layout
@@ -20,6 +21,7 @@ from judge.sandbox.visibility import View
 
 _LIMITS = Limits(time_s=30, memory=2048 * MIB, output=4 * MIB, scratch=256 * MIB)
 _MESSAGE_BYTES = 6000
+_INTERRUPTED = r"(?m)^[\w+-]+: fatal error: (Killed|Terminated|Hangup|Interrupt) signal"
 
 
 class CompileError(Exception):
@@ -63,6 +65,8 @@ class Compiler(Struct, frozen=True):
 def _failure(run: RunResult, said: str, scratch: str) -> CompileError | JudgeError:
     if excuse := machine_fault(run, scratch):
         return JudgeError(excuse)
+    if not run.exceeded and (run.signal in ENDING_SIGNALS or re.search(_INTERRUPTED, said)):
+        return JudgeError(f"the compiler was stopped from outside; run the command again. {said}".strip())
     if "relocation truncated to fit" in said:
         said = f"its static arrays are too large to link: over 2 GiB together\n{said}"
     if run.exit_code and not run.exceeded and said:

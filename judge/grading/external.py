@@ -37,6 +37,7 @@ def command_for(
 
 def judgement_of(worker: Worker, checker: Checker, run: RunResult, stdout: bytes = b"") -> Judgement:
     assert checker.source
+    worker.require_intact(checker.source)
     if run.exceeded in ("cpu", "wall"):
         raise JudgeError(f"{checker.source.name} gave no result within {CHECK_TIME_S} s")
     if (run.exceeded or run.signal) and (failure := failure_of(run, LIMITS)):

@@ -44,6 +44,7 @@ def with_host(source: Source) -> Source:
 class Host:
     def __init__(self, sandbox: Sandbox, program: Program, source: Source, function: Function) -> None:
         self.sandbox = sandbox
+        self.program = program
         self._name = source.name
         self._seconds = CHECK_TIME_S if function == "check" else TOOL_LIMITS.time_s
         entry = os.path.splitext(source.entry or source.files[0][0])[0] + ".py"

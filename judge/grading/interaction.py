@@ -19,6 +19,7 @@ from judge.sandbox.command import Command, RunResult
 _SUBMISSION, _INTERACTOR = 0, 1
 _ACCEPTING_EXITS = {"kattis": (42,), "testlib": (0, 7)}
 _TRANSCRIPT_LINES = 12
+_PROMPT_S = 0.15  # an interactor that was waiting ends this soon after its input does
 _ENDING_S = 2  # from closing its output to being reported dead, on a busy machine
 
 
@@ -26,6 +27,7 @@ class Interaction(NamedTuple):
     submission: RunResult
     interactor: RunResult
     interactor_first: bool  # to end
+    interactor_behind: bool  # when the submission ended, it was not just waiting to hear from it
     transcript: str
 
 
@@ -49,7 +51,7 @@ def interact(
                 sandboxes[side].start(replace(each, output=0), wiring.ends(side))
                 started.append(side)
             wiring.let_go(_INTERACTOR)
-            deadline, unprompted = None, True
+            deadline, unprompted, behind = None, True, False
             while started:
                 if not (ready := wiring.wait([sandboxes[side].fileno() for side in started], deadline)):
                     name = interactor.source and interactor.source.name
@@ -63,6 +65,9 @@ def interact(
                     grace = time.monotonic() + _ENDING_S
                     unprompted = may_be_ending and bool(wiring.wait([sandboxes[_INTERACTOR].fileno()], grace))
                     wiring.let_go(_SUBMISSION)
+                    if runs[side].exceeded == "wall":
+                        prompt = time.monotonic() + _PROMPT_S
+                        behind = wiring.has_unread() or not wiring.wait([sandboxes[_INTERACTOR].fileno()], prompt)
                     deadline = time.monotonic() + wall_limit(CHECK_TIME_S)
                 elif started and runs[side].exit_code not in _ACCEPTING_EXITS[interactor.name]:
                     sandboxes[_SUBMISSION].cancel()
@@ -71,7 +76,7 @@ def interact(
                 sandboxes[side].cancel()
                 with contextlib.suppress(JudgeError):
                     sandboxes[side].wait()
-    return Interaction(runs[_SUBMISSION], runs[_INTERACTOR], unprompted, wiring.transcript())
+    return Interaction(runs[_SUBMISSION], runs[_INTERACTOR], unprompted, behind, wiring.transcript())
 
 
 class _Wiring:
@@ -101,9 +106,11 @@ class _Wiring:
 
     def interactor_is_silent(self) -> bool:
         """Whether it has closed its output, which is the first that anyone sees of its ending."""
-        events = select.poll()
-        events.register(self._into[_SUBMISSION][0], select.POLLHUP)
-        return bool(events.poll(0))
+        return bool(self._state(_SUBMISSION) & select.POLLHUP)
+
+    def has_unread(self) -> bool:
+        """Whether the submission has said something that the interactor has yet to read."""
+        return bool(self._state(_INTERACTOR) & select.POLLIN)
 
     def wait(self, channels: list[int], deadline: float | None) -> list[int]:
         """Those of `channels` that are ready; none if the deadline passed."""
@@ -114,7 +121,7 @@ class _Wiring:
             events = select.poll()
             for fd in (*channels, *self._open.intersection(drains + taps), *inlets):
                 events.register(fd, select.POLLOUT if fd in inlets else select.POLLIN)
-            ready = [fd for fd, _ in events.poll(1000)]
+            ready = [fd for fd, _ in events.poll(deadline and max(deadline - time.monotonic(), 0) * 1000)]
             for fd in ready:
                 if fd in inlets:
                     side = inlets[fd]
@@ -136,6 +143,11 @@ class _Wiring:
     def close(self) -> None:
         for fd in list(self._open):
             self._close(fd)
+
+    def _state(self, side: int) -> int:
+        events = select.poll()
+        events.register(self._into[side][0], select.POLLIN)
+        return sum(state for _, state in events.poll(0))
 
     def _take(self, fd: int) -> None:
         words, side = os.read(fd, 1 << 16), self._relayed.get(fd)

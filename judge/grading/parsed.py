@@ -5,7 +5,7 @@ import struct
 
 import msgspec
 
-from judge.cache import Cache
+from judge.cache import Cache, require_unchanged
 from judge.model.problem import Blob
 
 _WORTH_PARSING = 1 << 17
@@ -21,7 +21,9 @@ def parsed_input(cache: Cache, given: Blob) -> str | None:
     path = cache.path("integers", given.digest)
     if not path.exists():
         with open(given.path, "rb") as file:
-            cache.write("integers", given.digest, pack(file.read()))
+            packed = pack(file.read())
+        require_unchanged(given)
+        cache.write("integers", given.digest, packed)
     return str(path)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from judge.errors import JudgeError
 from judge.languages.toolchain import Toolchain, fill
 from judge.model.problem import MIB, SCRIPTS, Files, Limits
 from judge.sandbox.command import Command
@@ -24,6 +25,16 @@ class Program(Struct, frozen=True):
     names: tuple[str, ...]  # of its files
     view: View
     inherits_env: bool
+    stamp: int  # of its folder, when it was found sound
+
+    @property
+    def is_intact(self) -> bool:
+        return stamp_of(self.folder) == self.stamp
+
+    def require_intact(self) -> None:
+        """A program whose files were deleted under it fails in ways that look like a verdict."""
+        if not self.is_intact:
+            raise JudgeError("the cache was deleted during the run; run the command again")
 
     def memory_for(self, limits: Limits) -> int:
         return limits.memory + int((self.toolchain.language.runtime_memory or 0) * MIB)
@@ -48,6 +59,13 @@ class Program(Struct, frozen=True):
             output=limits.output,
             scratch=limits.scratch,
         )
+
+
+def stamp_of(folder: str) -> int | None:
+    try:
+        return os.stat(folder).st_mtime_ns
+    except OSError:
+        return None
 
 
 def wall_limit(time_s: float) -> float:

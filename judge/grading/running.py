@@ -1,7 +1,6 @@
 """One run of a program on one input, by the problem's rules, and a second run where the first may have been unfair."""
 
 import os
-import signal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 
 from judge.errors import JudgeError
 from judge.grading import external
+from judge.grading.blame import ENDING_SIGNALS
 from judge.grading.classify import BORDERLINE, is_borderline
 from judge.grading.interaction import interact
 from judge.grading.program import CHECK_TIME_S
@@ -31,8 +31,7 @@ class Execution(NamedTuple):
 
 def measure(worker: Worker, command: Command, rules: Rules, test: Test, time_s: float, feedback: Files) -> Execution:
     first = execute(worker, command, rules, test, feedback)
-    # The kernel kills like this when the whole machine runs out of memory.
-    killed = first.run.signal == signal.SIGKILL and not first.run.exceeded
+    killed = first.run.signal in ENDING_SIGNALS and not first.run.exceeded
     if first.excused or not (killed or first.kept_waiting or is_borderline(first.run, time_s)):
         return first
     patient = replace(command, patient=True, wall_s=command.wall_s + CHECK_TIME_S * first.kept_waiting)
@@ -69,7 +68,7 @@ def for_test(command: Command, rules: Rules, test: Test) -> Command:
 
 def _interactively(worker: Worker, command: Command, rules: Rules, test: Test, feedback: Files) -> Execution:
     assert rules.interactor
-    run, jury, jury_first, _ = interact(worker, command, rules.interactor, test, feedback)
+    run, jury, jury_first, jury_behind, _ = interact(worker, command, rules.interactor, test, feedback)
     failed_first = not jury_first and not run.succeeded
     try:
         judgement = external.judgement_of(worker, rules.interactor, jury)
@@ -85,5 +84,5 @@ def _interactively(worker: Worker, command: Command, rules: Rules, test: Test, f
         result or b"",
         judgement,
         excused=jury_first and (rejected or run.exceeded == "cancelled"),
-        kept_waiting=run.exceeded == "wall" and jury.cpu_s > BORDERLINE * run.wall_s,
+        kept_waiting=run.exceeded == "wall" and (jury_behind or jury.cpu_s > BORDERLINE * run.wall_s),
     )

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from checkers.outcome import AnswerNeeded
 from judge import text
+from judge.cache import require_unchanged
 from judge.errors import JudgeError
 from judge.grading.blame import machine_fault
 from judge.grading.checking import check
@@ -50,7 +51,12 @@ class Contestant:
     def take(self, worker: Worker, test: Test) -> TestResult:
         """Never raises: whatever goes wrong that is not the submission's doing is a JE."""
         try:
-            return self._passes(worker, test)
+            result = self._passes(worker, test)
+            for blob in filter(None, (test.input, test.answer)):
+                require_unchanged(blob)
+            if result.verdict is not Verdict.AC:
+                self._program.require_intact()
+            return result
         except AnswerNeeded:
             message = f"the checker needs {test.name}.ans; add it, or a reference solution"
         except (JudgeError, OSError) as error:
@@ -135,8 +141,6 @@ class Contestant:
         if excuse := machine_fault(run, worker.sandbox(forks=False).scratch):
             raise JudgeError(excuse)
         if failure.verdict is Verdict.RE:
-            if not os.path.exists(self._program.folder):
-                raise JudgeError("the cache was deleted during the run; run the command again")
             require_working(worker, self._language)
         return failure._replace(message=failure.message.replace(self._program.folder + "/", ""))
 

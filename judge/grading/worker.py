@@ -44,7 +44,8 @@ class Worker:
 
     def tool(self, source: Source) -> Program:
         """One of the problem's own programs."""
-        if source not in self._tools:
+        known = self._tools.get(source)
+        if known is None or (isinstance(known, Program) and not known.is_intact):
             try:
                 self._tools[source] = self.build(source)
             except CompileError as error:
@@ -56,9 +57,14 @@ class Worker:
             raise JudgeError(built)
         return built
 
+    def require_intact(self, source: Source) -> None:
+        """For a tool that has just run."""
+        if isinstance(built := self._tools[source], Program):
+            built.require_intact()
+
     def host(self, source: Source, function: Function) -> Host:
         key = (source, function)
-        if key in self._hosts and not self._hosts[key].sandbox.broken:
+        if key in self._hosts and not self._hosts[key].sandbox.broken and self._hosts[key].program.is_intact:
             return self._hosts[key]
         program = self.tool(with_host(source))
         with self._opening:

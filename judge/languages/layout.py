@@ -13,10 +13,10 @@ from judge.languages.catalog import Language, extension
 from judge.model.problem import SCRIPTS, Files, Source
 
 _HEADERS = (".h", ".hpp", ".hh")
-_INCLUDE = rb'(?m)^[ \t]*#[ \t]*include[ \t]*"(?:[^"\n]*/)?([^"/\n]+)"'
-_DECLARES_ENCODING = rb"\A(?:.*\n)?[ \t]*#.*coding[:=][ \t]*(?!utf-?8)[-\w.]+"
+_INCLUDE = rb'(?ms)//[^\n]*|/\*.*?(?:\*/|\Z)|^[ \t]*+#[ \t]*+include[ \t]*+"([^"\n]+)"'  # comments match first
+_DECLARES_ENCODING = rb"\A(?:.*+\n)?[ \t]*+#.{0,200}coding[:=][ \t]*(?!utf-?8)[-\w.]+"
 # In Shift JIS, Big5 and GBK a character can end with the byte of a backslash, which would join the next line on.
-_FALSE_CONTINUATION = rb"(?m)(//.*[\x81-\xfe])\\$"
+_FALSE_CONTINUATION = rb"(?m)^((?>.*?//).*[\x81-\xfe])\\$"
 
 
 class Layout(Struct, frozen=True):
@@ -35,6 +35,8 @@ def with_included(source: Source, language: Language, included: dict[str, Files]
         name for name, _ in extra if _stem(name).lower() in language.entries and extension(name) in language.extensions
     ]
     own = source.entry or (source.files[0][0] if len(source.files) == 1 else None)
+    if not (own or drivers):
+        own = lay_out(source, language).entry or None
     entry = drivers[0] if drivers else own
     submitted = dict(source.files)
     if len(submitted) == 1 and not language.jvm and _mentioned("solution", (dict(extra)[name] for name in drivers)):
@@ -67,7 +69,8 @@ def lay_out(source: Source, language: Language) -> Layout:
         raise UsageError(f"{source.name}: holds no {language.name} file ({', '.join(language.extensions)})")
     files |= code
     # A file that another one includes is compiled as part of that one.
-    included = {os.fsdecode(name) for content in files.values() for name in re.findall(_INCLUDE, content)}
+    readers = (content for name, content in files.items() if name in code or extension(name) in _HEADERS)
+    included = {os.path.basename(os.fsdecode(name)) for content in readers for name in re.findall(_INCLUDE, content)}
     sources = sorted(name for name in code if os.path.basename(name) not in included) or sorted(code)
     return Layout(tuple(sorted(files.items())), tuple(sources), _entry(source, language, code))
 
@@ -110,5 +113,5 @@ def _stem(name: str) -> str:
 
 
 def _mentioned(stem: str, contents: Iterable[bytes]) -> bool:
-    imported = re.compile(rb"\b(?:import|from|require|mod)\b.*\b" + re.escape(stem.encode()) + rb"\b")
+    imported = re.compile(rb"(?m)^(?>.*?\b(?:import|from|require|mod)\b).*\b" + re.escape(stem.encode()) + rb"\b")
     return any(imported.search(content) for content in contents)

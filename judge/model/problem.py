@@ -42,6 +42,7 @@ class Blob(Struct, frozen=True):
     path: str
     digest: str
     size: int
+    modified_ns: int = 0  # when it was hashed, if it is the user's own file and so may change
 
 
 class Setup(Struct, frozen=True, kw_only=True):

@@ -16,6 +16,7 @@ from judge.cache import Cache
 from judge.errors import JudgeError, UsageError
 from judge.execution.cluster.address import Cluster
 from judge.grading.attempt import Job
+from judge.grading.keys import program_key
 from judge.intake.collect import collect
 from judge.languages.sources import read_files
 from judge.languages.toolchain import MissingToolchain
@@ -166,7 +167,7 @@ class _Grader:
         for index, submission in enumerate(candidates):
             source, reason = self._source(submission)
             if reason or not source:
-                deliver(index, source, self._unjudged(submission, reason))
+                deliver(index, source, replace(self._unjudged(submission, reason), language=source and source.language))
             elif isinstance(problem := self._problems[submission.problem or ""], str):
                 deliver(index, source, replace(self._unjudged(submission, problem), verdict=Verdict.JE))
             else:
@@ -174,14 +175,20 @@ class _Grader:
                 yield Task(job, partial(deliver, index, source))
 
     def _source(self, submission: Submission) -> tuple[Source | None, str]:
-        """The source if it can be read, and the reason if it cannot be judged."""
+        """The source if it can be read, and the reason if it cannot be judged. Its language is set if that is why."""
         if not submission.files:
             return None, submission.reason
         source = None
         try:
             source = Source(submission.name, read_files(submission.name, submission.files), self._session.options.lang)
-            return self._session.with_language(source), ""
+            source = self._session.with_language(source)
+            if isinstance(problem := self._problems[submission.problem or ""], Problem):
+                program_key(source, problem.rules, self._session.builder)  # it must fit the problem's own files too
+            return source, ""
         except UsageError as error:
+            if source:
+                missing = isinstance(error, MissingToolchain)
+                source = replace(source, language=self._session.catalog.of(source).id if missing else None)
             if isinstance(error, MissingToolchain) and str(error) not in self._warned:
                 self._warned.add(str(error))
                 self._session.emit(Notice(str(error)))
@@ -209,7 +216,7 @@ class _Grader:
 
 
 def _merit(result: Result) -> tuple[object, ...]:
-    """An attempt that met a judge error might have been the best, unless another is perfect."""
+    """An attempt that met a judge error or a missing toolchain might have been the best, unless another is perfect."""
     perfect = result.verdict is Verdict.AC and result.score == result.max_score
     score = -1 if result.score is None else result.score
-    return perfect, result.verdict is Verdict.JE, score, result.verdict is not Verdict.CE
+    return perfect, result.score is None and result.language is not None, score, result.verdict is not Verdict.CE

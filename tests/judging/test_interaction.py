@@ -68,8 +68,9 @@ def test_an_interactor_may_close_its_output_and_listen_on(w):
     assert [result["verdict"] for result in judged(w, guessing(w, "kattis", interactor), codes)] == ["AC", "RE"]
 
 
-def test_a_slow_interactor_is_not_charged_to_the_submission(w):
-    slow = "import time\nwhile time.process_time() < 1.8: pass\n" + INTERACTORS["kattis"]
+@pytest.mark.parametrize("delay", ["while time.process_time() < 1.8: pass", "time.sleep(2)"])
+def test_a_slow_interactor_is_not_charged_to_the_submission(w, delay):
+    slow = f"import time\n{delay}\n" + INTERACTORS["kattis"]
     w.expect("AC", "a.py", BISECT, "--time-limit", 0.3, problem=guessing(w, "kattis", slow))
 
 

@@ -84,5 +84,6 @@ def test_a_build_is_kept_by_content_and_mended_if_damaged(w):
 
 @needs("gcc")
 def test_a_file_that_another_includes_is_not_compiled_twice(w):
-    w.tree("mine", {"add.c": "long add(long a, long b) { return a + b; }", "main.c": sum_c(top='#include "add.c"')})
+    w.tree("mine", {"add.c": "long add(long a, long b) { return a + b; }", "one.c": "long one = 1;"})
+    w.write("mine/main.c", sum_c("a *= one;", '#include "add.c"\n/*\n#include "one.c"\n*/ extern long one;'))
     w.json("run", w.problem(), "mine", status=0)

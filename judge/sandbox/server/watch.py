@@ -18,6 +18,7 @@ _POLL_S = 0.005
 _TREE_POLL_S = 0.015  # finding a program's children means listing every process
 _POLLS_PER_SCRATCH_SCAN = 3
 _MOST_PATIENCE = 10  # times the wall-clock limit
+_FREEZE_S = 0.2  # a look that comes this late means that the machine was suspended, the program with it
 _STDERR_KEPT = 4096
 _MAXRSS_PER_KIB = 1024 if sys.platform == "darwin" else 1
 
@@ -28,7 +29,7 @@ class Watch:
         self._launcher = launcher
         self._scratch = scratch
         self._command = command
-        self._cpu_s = self._reaped_cpu_s = self._starved_s = self._ended = 0.0
+        self._cpu_s = self._reaped_cpu_s = self._starved_s = self._frozen_s = self._ended = 0.0
         self._memory_kib = self._polls = 0
         self._status: int | None = None
         self._stderr = b""
@@ -91,7 +92,8 @@ class Watch:
                     events.unregister(fd)
                 if self._status is not None:
                     return ""
-            if time.monotonic() >= next_look:
+            if (lateness := time.monotonic() - next_look) >= 0:
+                self._frozen_s += lateness * (lateness > _FREEZE_S)
                 if exceeded := self._look():
                     return exceeded
                 next_look = time.monotonic() + interval
@@ -112,7 +114,7 @@ class Watch:
             return "tasks"
         elapsed = time.monotonic() - self._started
         if elapsed > command.wall_s:
-            self._starved_s = max(self._starved_s, usage.starved_seconds(pids))
+            self._starved_s = max(self._starved_s, usage.starved_seconds(pids), self._frozen_s)
             excused = min(self._starved_s, command.wall_s * (_MOST_PATIENCE - 1)) if command.patient else 0
             if elapsed - excused > command.wall_s:
                 self._reap(os.WNOHANG)  # it may have ended in time while this process was kept waiting

@@ -1,0 +1,65 @@
+"""What happens to the machine during a run is never charged to the contestant."""
+
+import contextlib
+import json
+import shutil
+import signal
+import time
+
+import psutil
+
+from support import SETTINGS, SUM_PY, needs, sum_c, wait_until
+
+PAUSING = "import time; open('started', 'w'); time.sleep(0.6)\n" + SUM_PY
+ONE_TEST = {"1": ("1 2\n", "3\n")}
+
+
+def verdict_despite(w, interfere, problem, *flags):
+    """`interfere` is given the judge's descendants, once the submission has started."""
+    with w.start("run", problem, w.write("a.py", PAUSING), "-j", 1, "--json", *flags) as judge:
+        wait_until(lambda: list(w.temporary.glob("*/started")))
+        interfere(psutil.Process(judge.pid).children(recursive=True))
+        (result,) = json.loads(judge.communicate()[0])["results"]
+    return result["verdict"], result["message"]
+
+
+def test_a_suspended_machine(w):
+    def suspend(processes):
+        for process in processes:
+            process.suspend()
+        time.sleep(2.2)
+        for process in sorted(processes, key=lambda process: process.pid):
+            with contextlib.suppress(psutil.NoSuchProcess):  # the server may stop it before it wakes
+                process.resume()
+            time.sleep(0.05)
+
+    assert verdict_despite(w, suspend, w.problem(ONE_TEST), "--time-limit", 0.5) == ("AC", "")
+
+
+def test_a_signal_from_outside(w):
+    def terminate(processes):
+        next(process for process in processes if "main.py" in process.cmdline()[-1]).send_signal(signal.SIGTERM)
+
+    assert verdict_despite(w, terminate, w.problem(ONE_TEST)) == ("AC", "")
+
+
+def test_an_answer_that_is_edited(w):
+    verdict, message = verdict_despite(w, lambda _: w.write("sum/testdata/1.ans", "4\n"), w.problem(ONE_TEST))
+    assert (verdict, "changed during the run" in message) == ("JE", True)
+
+
+def test_a_cache_that_is_deleted(w):
+    w.env["JUDGE_CACHE"] = str(w.root / "cache")
+    problem = w.problem(settings=SETTINGS + "checker: {protocol: testlib}", files={"checker.py": ""})
+    sources = w.write("first.py", SUM_PY), w.write("second.py", PAUSING), w.write("third.py", SUM_PY + "#")
+    with w.start("run", problem, *sources, "-j", 1, "--json") as judge:
+        wait_until(lambda: list(w.temporary.glob("*/started")))
+        shutil.rmtree(w.root / "cache")
+        results = json.loads(judge.communicate()[0])["results"]
+    assert [result["verdict"] for result in results] == ["AC", "JE", "AC"]
+
+
+@needs("gcc")
+def test_a_compiler_that_is_killed(w):
+    w.write("languages.yaml", "c: {build: [/bin/sh, -c, 'kill -9 $$']}")
+    assert "stopped from outside" in w.expect("JE", "a.c", sum_c(), "--languages", "languages.yaml")["message"]
