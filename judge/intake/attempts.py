@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from msgspec import Struct
 from judge import text
 from judge.intake.claims import Claim
 from judge.intake.code import HEADERS
+from judge.intake.names import ProblemNames, without_version
 from judge.intake.programs import Program, programs
 from judge.model.submissions import Author, Submission
 
@@ -19,6 +20,7 @@ _DOCUMENTS = (
 )
 _SITE_ENTRIES = {"text.html": "a text entry", "onlinetext.html": "a text entry", "link.html": "a link"}
 _NOTES = ("readme", "notes", "license", "makefile")
+_SUSPICIOUS_ATTEMPTS = 10
 _COPYING_SECONDS = 10  # dates this close tell only the order in which the files were copied
 
 
@@ -30,8 +32,11 @@ class Delivery(Struct):
 
 
 class Sorter:
-    def __init__(self, problems: Sequence[str], extensions: Collection[str], any_extension: bool) -> None:
-        self._problems, self._extensions, self._any_extension = problems, extensions, any_extension
+    def __init__(
+        self, names: ProblemNames, extensions: Collection[str], any_extension: bool, warn: Callable[[str], None]
+    ) -> None:
+        self._names, self._problems, self._warn = names, names.all, warn
+        self._extensions, self._any_extension = extensions, any_extension
 
     def submissions(self, author: Author, deliveries: Sequence[Delivery]) -> list[Submission]:
         attempts: dict[str | None, list[tuple[str, Program]]] = defaultdict(list)
@@ -60,12 +65,38 @@ class Sorter:
             faults = [refusal(problem, origin, claim, _fault(claim)) for origin, claim in left if claim.fault]
             rows += faults
             if problem in attempts:
+                self._doubt(author, attempts[problem])
                 rows += [_submission(author, *each) for each in _oldest_first(attempts[problem])]
             elif left and not faults:
                 rows.append(refusal(problem, *left[0], _no_source([claim for _, claim in left])))
         for origin, claim in lost:
             rows.append(refusal(None, origin, claim, _fault(claim) if claim.fault else self._no_problem(claim)))
         return rows
+
+    def _doubt(self, author: Author, attempts: list[tuple[str, Program]]) -> None:
+        """Warns of attempts that may be several students' work."""
+        if len(attempts) == 1:
+            return
+        own = {self._personal_name(program.start, author) for _, program in attempts} - {""}
+        # Without an id, nothing shows that monday/ann.py and tuesday/ann.py are by the same Ann.
+        paths = set() if author.id else {Path(origin).stem for origin, _ in attempts}
+        places = {stem for stem in paths if self._is_personal(stem, author)}
+        if len(attempts) >= _SUSPICIOUS_ATTEMPTS:
+            sign = f"{len(attempts)} attempts at one problem"
+        elif len(own) > 1:
+            sign = f"attempts under different names ({', '.join(sorted(own))})"
+        elif len(places) > 1:
+            sign = f"attempts in different places ({', '.join(sorted(places))})"
+        else:
+            return
+        self._warn(f"{author.name} has {sign}; if these are several students, use --pattern")
+
+    def _personal_name(self, start: Claim, author: Author) -> str:
+        stems = map(without_version, (*(node.stem for node in start.way[1:-1]), os.path.splitext(start.name)[0]))
+        return "/".join(stem.casefold() for stem in stems if self._is_personal(stem, author))
+
+    def _is_personal(self, stem: str, author: Author) -> bool:
+        return author.name.casefold() not in stem.casefold() and not self._names.is_impersonal(stem)
 
     def _programs(self, claims: list[Claim]) -> list[Program]:
         files: dict[str | None, list[Claim]] = defaultdict(list)

@@ -65,6 +65,27 @@ class Code:
     def reads_input(self) -> bool:
         return re.search(r"(?i)input\s*\(|stdin|readFileSync|readline|\bgets\b|\bopen\(0", self._text) is not None
 
+    @property
+    def runs_alone(self) -> bool:
+        """Whether it is a program even when another file imports it."""
+        return self.reads_input and bool(re.search(r"__main__|require\.main", self._text))
+
+    @property
+    def is_named_after_problem(self) -> bool:
+        return self.stem.casefold() == (self.claim.problem or "").casefold()
+
+    @property
+    def is_blank(self) -> bool:
+        return not self._text.strip()
+
+    @cached_property
+    def _functions(self) -> set[str]:
+        found = re.findall(r"\b(\w+)\s*\([^;{}()]{0,200}\)[^;{}]{0,80}[{]", self._text)
+        return set(found) - {"if", "for", "while", "switch", "catch"}
+
+    def calls(self, other: "Code") -> bool:
+        return not (other._functions - self._functions).isdisjoint(re.findall(r"\w+", self._text))
+
     @cached_property
     def _used_names(self) -> set[str]:
         if self.family in (".java", ".kt", ".cs"):  # classes need no import

@@ -17,8 +17,6 @@ from judge.intake.roster import read_roster
 from judge.intake.tree import Scanner
 from judge.model.submissions import Author, Submission
 
-_SUSPICIOUS_ATTEMPTS = 10
-
 
 def collect(
     paths: Sequence[Path],
@@ -37,6 +35,7 @@ def collect(
     `problems` maps names to titles. Zips are unpacked into `workdir`, and the real paths in `ignore` are passed over.
     """
     compiled = None if pattern is None else compile_pattern(pattern)
+    doubt = (lambda _: None) if compiled else warn
     students = read_roster(roster) if roster else None
     names, scanner = ProblemNames(problems), Scanner(workdir, ignore)
     origins = {os.path.realpath(path): path for path in paths}
@@ -47,14 +46,14 @@ def collect(
         if root.children == [] and len(origins) == 1:
             warn(f"{path}: holds no files")
             continue
-        guesses = Guesser(root, names, extensions, (lambda _: None) if compiled else warn, fellows).claims()
+        guesses = Guesser(root, names, extensions, doubt, fellows).claims()
         for claim in matched_claims(root, compiled, names, guesses) if compiled else guesses:
             claims[claim.identity].append((place, claim))
 
     persons = people(claims, warn)
     if students is not None:
         persons = enrolled(persons, students, warn)
-    sorter, real_paths = Sorter(names.all, extensions, any_extension), list(origins)
+    sorter, real_paths = Sorter(names, extensions, any_extension, doubt), list(origins)
     rows: list[Submission] = []
     for author, person in sorted(
         zip(authors(persons), persons, strict=True), key=lambda p: text.natural_key(p[0].name)
@@ -68,9 +67,6 @@ def collect(
             rows += sorter.submissions(author, [deliveries[key] for key in sorted(deliveries, key=lambda key: key[0])])
         else:
             rows += _absent(author, problems)
-    for (name, _), count in Counter((row.author.name, row.problem) for row in rows if row.files).items():
-        if count >= _SUSPICIOUS_ATTEMPTS and not pattern:
-            warn(f"{name} has {count} attempts at one problem; if these are several students, use --pattern")
     return rows
 
 

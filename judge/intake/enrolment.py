@@ -20,7 +20,8 @@ def enrolled(persons: Sequence[Person], roster: Sequence[Student], warn: Callabl
     matched: dict[int, list[Person]] = defaultdict(list)
     by_name: list[tuple[Person, set[int]]] = []
     for person in persons:
-        named = index.get(("name", _sorted_words(person.name))) or index.get(("name", _joined(person.name)), set())
+        keys = (*_exact_keys(person.name), ("name", _sorted_words(person.name)), ("name", _joined(person.name)))
+        named = next((index[key] for key in keys if key in index), set())
         if len(sure := _by_id(person, named, index)) == 1:
             matched[min(sure)].append(person)
         else:
@@ -76,10 +77,18 @@ def _student_keys(student: Student) -> Iterator[tuple[str, str]]:
         yield "login", login.casefold()
         yield "login", login.casefold().partition("@")[0]
         yield "name", _sorted_words(f"{login} {student.name}")
+    yield from _exact_keys(student.name)
     yield "name", _sorted_words(student.name)
     words = _words(student.name)
     for turn in range(len(words)):  # Canvas runs the last and first names together
         yield "name", "".join(words[turn:] + words[:turn])
+
+
+def _exact_keys(name: str) -> Iterator[tuple[str, str]]:
+    """The words in their order: with accents, then without."""
+    last, _, first = name.partition(",")
+    yield "exact", " ".join(re.findall(r"[^-\s_.]+", f"{first} {last}".casefold()))
+    yield "ordered", " ".join(_words(f"{first} {last}"))
 
 
 def _id(value: str) -> str:

@@ -12,7 +12,7 @@ from judge.intake import names
 from judge.intake.claims import Claim, Identity
 from judge.intake.code import Code, reachable
 from judge.intake.names import ProblemNames
-from judge.intake.sites import Label, site_label
+from judge.intake.sites import Label, author_follows_dash, dash_parts, only_resemble_canvas, site_label
 from judge.intake.tree import Node, leaves
 
 _MOST_OWN_ATTEMPTS = 3  # more files called main or the like, and they are several students'
@@ -47,8 +47,13 @@ class Guesser(Struct):
     def _is_personal(self, stem: str) -> bool:
         return not self.problems.is_impersonal(stem) and not names.is_group_folder(stem)
 
+    def _is_section(self, stem: str) -> bool:
+        """10A is a class, unless there is a problem A."""
+        return names.is_section(stem) and not (stem[0].isdigit() and self.problems.mention(stem))
+
     def _visit(self, folder: Node, above: tuple[str, ...], owner: str, section: str) -> Iterator[Claim]:
         """`owner` is the author, should the folder turn out to be one person's."""
+        section = folder.stem if self._is_section(folder.stem) else section
         content = self._content(folder)
         only = content[0] if len(content) == 1 and not site_label(content[0], "") else None
         # A lone file is named after its author only in what is plainly the folder of a class.
@@ -62,18 +67,23 @@ class Guesser(Struct):
         return self._class(folder, above, section)
 
     def _class(self, folder: Node, above: tuple[str, ...], section: str) -> Iterator[Claim]:
-        unlabelled = []
-        for child in self._content(folder) or folder.children or ():
-            if label := site_label(child, folder.path):
+        children, unlabelled = self._content(folder) or folder.children or [], []
+        if imitated := only_resemble_canvas(children, self.problems):
+            self.warn(f"{folder.shown}: taken as a file for each student; if it comes from Canvas, use --pattern")
+        by_author = any(self._is_personal(child.stem) and self._holds_problems(child) for child in children)
+        for child in children:
+            if not imitated and (label := site_label(child, folder.path)):
                 yield from self._claim(child, label, above)
+            elif by_author and self.problems.exactly(child.stem) and self._holds_problems(child):  # Max/sum.py
+                yield from self._claim(child, Label(Identity(child.stem, section=section), ""), above)
             elif child.children and self._holds_students(child):
-                inner = child.stem if re.match(r"(?i)section|period|class", child.stem) else section
+                inner = child.stem if child.stem.lower().startswith("class") else section
                 yield from self._visit(child, (*above, child.stem), child.stem, inner)
             else:
                 unlabelled.append(child)
-        slug = self._slug(folder)
-        strip_short = all(self.problems.mention(child.stem) for child in unlabelled)
-        labels = [self._label(child, slug, strip_short) for child in unlabelled]
+        if not above and self.fellows.total() > 1 and self.problems.exactly(self.root.stem):
+            above = (self.root.stem,)
+        labels = self._labels(folder, unlabelled, above)
         authors = {author for author, _ in labels}
         for child, (author, file) in zip(unlabelled, labels, strict=True):
             plain = names.without_version(author) if child.children is None or child.is_zip else author
@@ -83,19 +93,38 @@ class Guesser(Struct):
             hint = child.stem if not file and author != child.stem else ""
             yield from self._claim(child, Label(Identity(author, section=section), file or hint), above)
 
-    def _label(self, node: Node, slug: str, strip_short: bool) -> tuple[str, str]:
-        """The author, and what they called the file."""
-        stem, is_file = node.stem, node.children is None
-        if slug and stem.startswith(slug):
-            return stem.removeprefix(slug), ""
-        author, dash, file = node.name.partition(" - ")
-        if dash and not self.problems.is_impersonal(author) and not file.startswith("Copy"):
-            return author.strip(), file
-        if len(self.problems.all) > 1 and any(self.problems.mention(each.stem) for each in node.children or ()):
+    def _labels(self, folder: Node, nodes: list[Node], above: tuple[str, ...]) -> list[tuple[str, str]]:
+        """For each node, the author and what they called the file."""
+        slug, author_last = self._slug(folder), author_follows_dash(nodes, self.problems)
+        mentions = [self.problems.mention(node.stem) for node in nodes]
+        all_mention = all(mentions)
+        home = next(filter(None, map(self.problems.exactly, above)), None)
+        all_repeat_home = len(nodes) > 1 and all(each and each.problem == home for each in mentions)
+        labels = []
+        for node, mention in zip(nodes, mentions, strict=True):
+            parts, extension = dash_parts(node), node.name.removeprefix(node.stem)
+            if slug and node.stem.startswith(slug):
+                labels.append((node.stem.removeprefix(slug), ""))
+            elif parts and author_last:
+                labels.append((parts[1], parts[0] + extension))
+            elif parts and not self.problems.is_impersonal(parts[0]):
+                labels.append((parts[0], parts[1] + extension))
+            elif home and mention and not all_repeat_home and (mention.problem != home or mention.length <= 2):
+                labels.append((node.stem, node.name if node.children is None else ""))  # A/team-b.py
+            else:
+                labels.append(self._label(node, all_mention))
+        return labels
+
+    def _label(self, node: Node, all_mention: bool) -> tuple[str, str]:
+        stem = node.stem
+        inside = {found.problem for each in node.children or () if (found := self.problems.mention(each.stem))}
+        if len(self.problems.all) > 1 and inside:
             mention = self.problems.mention(stem)
-            if not mention or mention.length <= 2:  # student-a/b.py
+            if not mention or mention.length <= 2 or inside != {mention.problem}:  # student-a/b.py
                 return stem, ""
-        return self._author(stem, strip_short), node.name if is_file else ""
+            if names.is_full_name(stem) and not all_mention:  # Max Weber/max.py
+                return stem, ""
+        return self._author(stem, all_mention), node.name if node.children is None else ""
 
     def _author(self, stem: str, strip_short: bool) -> str:
         mention = self.problems.mention(stem)
@@ -107,7 +136,10 @@ class Guesser(Struct):
     def _claim(self, top: Node, label: Label, above: tuple[str, ...]) -> Iterator[Claim]:
         own = label.file if top.children is not None else os.path.splitext(label.file)[0]
         for way in leaves(top):
-            problem = self.problems.choose([*above, own, *(node.stem for node in way[1:])], self.root.stem)
+            stems = [*above, own, *(node.stem for node in way[1:])]
+            problem = self.problems.choose(stems, self.root.stem)
+            if len(self.problems.all) > 1 and len(set(map(self.problems.exactly, stems)) - {None}) > 1:
+                self.warn(f"{way[-1].shown}: names several problems; taken as {problem}, or else use --pattern")
             name = way[-1].name if len(way) > 1 else label.file or top.name
             yield Claim(
                 identity=label.identity, problem=problem, way=way, name=name, late=label.late, upload=label.upload
@@ -137,9 +169,18 @@ class Guesser(Struct):
             )
         return ""
 
+    def _holds_problems(self, folder: Node) -> bool:
+        stems = [child.stem for child in self._content(folder)]
+        return any(map(self.problems.exactly, stems)) and all(map(self.problems.is_impersonal, stems))
+
     def _holds_students(self, folder: Node) -> bool:
         if self.problems.is_impersonal(folder.stem) or folder.stem.endswith("-submissions"):
             return True
+        if self._is_section(folder.stem):  # groupA may as well be one team
+            stems = {names.without_version(child.stem) for child in self._content(folder)}
+            if len(stems) > 1 and all(map(self._is_personal, stems)) and not self._is_one_persons(folder):
+                self.warn(f"{folder.shown}: taken as a group of students; if it is one author's, use --pattern")
+                return True
         while len(children := folder.children or []) == 1 and children[0].children and not site_label(children[0], ""):
             folder = children[0]
         # One student may well have kept a file under the name that a site gave it.

@@ -16,10 +16,16 @@ _STRUCTURE = r"src|source|sources|lib|include|bin|build|out|target|test|tests|da
 _GROUP = r"class|submissions|students|contestants|downloads?|uploads|section|period"
 _GENERIC = re.compile(
     rf"{_ATTEMPT}|{_COURSEWORK}|{_STRUCTURE}|{_GROUP}|solutions|problems|code|program|project|index|app|answer|solve"
-    r"|helpers?|utils?|init|readme|notes|report|grades|roster|results|input|output|makefile|license|untitled"
+    r"|helpers?|utils?|init|readme|notes|report|grades|roster|results|input|output|makefile|license|untitled|q|question"
 )
 _COURSEWORK_AT_EDGE = re.compile(rf"^(?:{_COURSEWORK})[-_]?\d*[-_]+|[-_]+(?:{_COURSEWORK})[-_]?\d*$", re.IGNORECASE)
 _ATTEMPT_FOLDER = re.compile(rf"(?:{_ATTEMPT}|submission)[-_ ]?\d*|\d[-_\d]*", re.IGNORECASE)
+_SECTION = r"(?:section|period).*|(?:class|group)[-_ ]?(?:\d+[a-z]?|[a-z]\d*)|\d{1,2}[a-z]"
+# What the word before a number says of its being the problem's, as in hw1_q2.
+_LEADS = {
+    **dict.fromkeys(("q", "question", "p", "problem", "task", "ex", "exercise"), 1),
+    **dict.fromkeys(("hw", "homework", "lab", "assignment", "week", "team", "student", "v", "attempt"), -1),
+}
 _SEPARATORS = " -_.,()[]"
 
 
@@ -62,6 +68,19 @@ def is_group_folder(stem: str) -> bool:
     return re.fullmatch(rf"(?:.*[-_ ])?(?:{_GROUP})(?:[-_ ]?\d+|[-_ ]\w)?", stem, re.IGNORECASE) is not None
 
 
+def is_section(stem: str) -> bool:
+    return re.fullmatch(_SECTION, stem, re.IGNORECASE) is not None
+
+
+def is_generic(word: str) -> bool:
+    return _GENERIC.fullmatch(word) is not None
+
+
+def is_full_name(name: str) -> bool:
+    words = name.split()
+    return len(words) > 1 and all(word[0].isupper() for word in words) and not re.search(r"\d", name)
+
+
 class Mention(Struct, frozen=True):
     problem: str
     length: int
@@ -75,27 +94,39 @@ class ProblemNames:
         self.all = list(problems)
         spellings = [(title, name) for name, title in problems.items()] + [(name, name) for name in problems]
         self._problems = {"".join(map(folded, _WORD.findall(spelling))): name for spelling, name in spellings}
+        self._spellings = tuple(spelling.casefold() for spelling, _ in spellings if spelling)
         self._starts = {key[:end] for key in self._problems for end in range(1, len(key) + 1)}
 
     def mention(self, name: str) -> Mention | None:
         words = list(_WORD.finditer(name))
-        best = None
+        best, best_rank = None, (0, 0)
         for first, start in enumerate(words):
-            key = ""
+            key, lead = "", _LEADS.get(words[first - 1][0].lower(), 0) if first else 0
             for word in words[first:]:
                 key += folded(word[0])
                 if key not in self._starts:
                     break
-                if key in self._problems and (best is None or len(key) > best.length):
+                if key in self._problems and (len(key), lead) > best_rank:
+                    best_rank = len(key), lead
                     sides = (name[: start.start()].strip(_SEPARATORS), name[word.end() :].strip(" -_.,"))
                     best = Mention(self._problems[key], len(key), " ".join(sides).strip())
         return best
+
+    def exactly(self, name: str) -> str | None:
+        """The problem that is the whole of the name."""
+        mention = self._mention_in_copy(name)
+        return mention.problem if mention and not mention.rest else None
+
+    def _mention_in_copy(self, name: str) -> Mention | None:
+        """`sum (2)` is a copy of `sum`, even where there is a problem `sum2`."""
+        is_spelt_so = name.casefold().endswith(self._spellings)
+        return (None if is_spelt_so else self.mention(without_copy_mark(name))) or self.mention(name)
 
     def choose(self, names: Sequence[str], fallback: str) -> str | None:
         """The first name that is a problem's, else the longest mention, else the problem in `fallback`."""
         if len(self.all) == 1:
             return self.all[0]
-        found = [mention for name in names if (mention := self.mention(name))]
+        found = [mention for name in names if (mention := self._mention_in_copy(name))]
         best = min(found, key=lambda each: -each.length if each.rest else -float("inf"), default=None)
         best = best or self.mention(fallback)
         return best.problem if best else None
@@ -105,4 +136,4 @@ class ProblemNames:
         mention = self.mention(name)
         words = _WORD.findall(mention.rest if mention else name)
         letters = [word.lower() for word in words if len(word) > 3 or not word.isdigit()]
-        return bool(mention or letters) and all(map(_GENERIC.fullmatch, letters))
+        return bool(mention or letters) and all(map(is_generic, letters))

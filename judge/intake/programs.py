@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.intake.claims import Claim
 from judge.intake.code import HEADERS, Code, reachable
@@ -13,7 +14,7 @@ from judge.intake.names import common_start, is_attempt_folder, without_version
 from judge.languages.sources import MOST_SOURCE_BYTES, MOST_SOURCE_FILES
 
 _ENTRIES = ("main", "__main__", "index")
-_TEST = re.compile(r"(test|stress)s?([-_\d].*)?|.*(_test|Tests?)")
+_TEST = re.compile(r"(run[-_]?|unit[-_]?)?(test|tester|stress)s?([-_\d].*)?|.*(_tests?|[.]test|[.]spec|Tests?|Tester)")
 _AIDE = re.compile(rf"{_TEST.pattern}|_.*|gen(erator)?\d*|setup|conftest|helpers?|utils?")
 _MOST_DATA_BYTES = MOST_SOURCE_BYTES // 4
 _MOST_DATA_FILES = MOST_SOURCE_FILES // 10
@@ -45,11 +46,29 @@ def programs(sources: Sequence[Claim], others: Sequence[Claim], shared: Sequence
         parts = [code for code in codes if code not in starts]
         parts += [each for each in extras[folder] if each.suffix.lower() in HEADERS and family == ".c"]
         data = [each for each in extras[folder] if each.suffix.lower() not in HEADERS][:_MOST_DATA_FILES]
+        importable = starts if codes[0].is_script else []
         nearest = {each: max(_closeness(each, start) for start in starts) for each in (*parts, *data)}
         for start in starts:
             near = [each for each in nearest if _closeness(each, start) == nearest[each]]
-            own = _own_code(start, [each for each in near if each not in data], common)
-            yield _program(start, own, [each.claim for each in near if each in data])
+            own = _own_code(start, [each for each in near if each not in data], common + importable)
+            files = [each.claim for each in near if each in data]
+            whole = _program(start, own, files)
+            if core := _without_strays(start, own):
+                alone = _program(start, core, files)
+                yield from (replace(whole, code=alone.code), alone)  # one date for both, so `alone` stays the last
+            else:
+                yield whole
+
+
+def _without_strays(start: Code, own: list[Code]) -> list[Code] | None:
+    """What is left without the files that nothing seems to need, if they could break the build."""
+    if not start.defines_main:
+        return None
+    core = reachable(start, own)
+    for user in core:
+        core += [code for code in own if code not in core and user.calls(code)]
+    strays = [code for code in own if code not in core and code.suffix.lower() not in HEADERS and not code.is_blank]
+    return [code for code in own if code not in strays] if strays else None
 
 
 def _attempt_folder(claim: Claim) -> tuple[str, ...]:
@@ -62,17 +81,18 @@ def _starts(codes: list[Code]) -> list[Code]:
     """The files that each begin a program of their own."""
     if len(codes) == 1:
         return codes
-    users = [code for code in codes if not _TEST.fullmatch(code.stem)]  # a test imports what it tests
-    unused = [code for code in codes if not any(user.uses(code) for user in users)]
+    users = [code for code in codes if not _is_test(code)]  # a test imports what it tests
+    unused = [code for code in codes if not any(_absorbs(user, code) for user in users)]
     entries = [code for code in codes if code.stem.lower() in _ENTRIES]
     if codes[0].is_script:
         entries = [code for code in entries if code in unused]
-        free = [code for code in unused if code not in entries and not _AIDE.fullmatch(code.stem)]
+        free = [code for code in unused if code not in entries and not _is_aide(code)]
         active = [code for code in free if code.reads_input or any(map(code.uses, codes))]
-        starts = entries + active or free
+        tried = [code for code in free if code.is_named_after_problem and any(user.uses(code) for user in users)]
+        starts = entries + active + tried or free
     else:
         mains = [code for code in codes if code.defines_main]
-        serious = [code for code in mains if not _AIDE.fullmatch(code.stem)] or mains
+        serious = [code for code in mains if not _is_aide(code)] or mains
         starts = [code for code in serious if code in unused or code in entries] or serious
     starts = starts or (entries or unused or codes)[:1]
     versions = {(start.claim.folders, without_version(start.stem), start.suffix) for start in starts}
@@ -82,6 +102,26 @@ def _starts(codes: list[Code]) -> list[Code]:
         if code in starts
         or (code in unused and (code.claim.folders, without_version(code.stem), code.suffix) in versions)
     ]
+
+
+def _is_test(code: Code) -> bool:
+    if code.is_named_after_problem:
+        return False
+    is_among_tests = any(folder.lower() in ("test", "tests") for folder in code.claim.folders[1:])
+    return bool(_TEST.fullmatch(code.stem)) or (is_among_tests and not code.reads_input)
+
+
+def _is_aide(code: Code) -> bool:
+    return _is_test(code) or (bool(_AIDE.fullmatch(code.stem)) and not code.is_named_after_problem)
+
+
+def _absorbs(user: Code, code: Code) -> bool:
+    """Whether `code` is a mere part of `user`, which may otherwise be a test under an unusual name."""
+    if not user.uses(code):
+        return False
+    if user.stem.lower() in _ENTRIES or user.is_named_after_problem or user.reads_input or not user.is_script:
+        return True
+    return not (code.is_named_after_problem or code.runs_alone)
 
 
 def _closeness(one: Code, other: Code) -> int:

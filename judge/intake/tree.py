@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from judge.archives import MOST_FOLDER_DEPTH, Allowance, unpack
 from judge.errors import UsageError
-from judge.languages.sources import is_litter
+from judge.languages.sources import is_environment, is_litter
 from judge.model.problem import MIB
 
 NAMED_ZIP_LIMITS = (2048 * MIB, 200_000)  # bytes and entries
@@ -83,7 +83,8 @@ class Scanner:
         try:
             with os.scandir(folder.path) as entries:
                 for entry in sorted(entries, key=lambda entry: entry.name):
-                    if not is_litter(entry.name) and entry.path not in self._ignore:
+                    is_junk = is_litter(entry.name) or is_environment(folder.path, entry.name)
+                    if not is_junk and entry.path not in self._ignore:
                         folder.children.append(self._node(entry, folder.shown, depth))
         except OSError as error:
             folder.fault = f"cannot be read ({error.strerror}); check its permissions"

@@ -13,16 +13,28 @@ MOST_SOURCE_BYTES = 2 * MIB
 MOST_SOURCE_FILES = 500
 
 _LITTER = re.compile(
-    r"\..*|__MACOSX|__pycache__|node_modules|venv|cmake-build-.*|CMakeFiles|Thumbs\.db|desktop\.ini|~\$.*|#.*#"
+    r"\..*|__MACOSX|__pycache__|node_modules|venv|site-packages|cmake-build-.*|CMakeFiles"
+    r"|Thumbs\.db|desktop\.ini|~\$.*|#.*#"
     r"|.*(~|\.(bak|swp|tmp|orig|pyc|class|o|obj|exe|pdb|ilk|iml|dSYM)|:Zone\.Identifier)",
     re.IGNORECASE | re.DOTALL,
 )
+_ENVIRONMENT = ("pyvenv.cfg", "bin", "scripts", "lib", "lib64", "include", "share", "etc", "man", "cachedir.tag")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".png", ".jpg", ".jpeg", ".gif", ".mp4")
 
 
 def is_litter(name: str) -> bool:
     """Whether an operating system, an editor or a build left it."""
     return _LITTER.fullmatch(name) is not None
+
+
+def is_environment(folder: str, name: str) -> bool:
+    """Whether `name` is a virtual environment, or a part of one that was made in the program's own folder."""
+    if name.lower() in _ENVIRONMENT and os.path.isfile(f"{folder}/pyvenv.cfg"):
+        return True
+    path = f"{folder}/{name}"
+    if not (os.path.isfile(f"{path}/pyvenv.cfg") and os.access(path, os.R_OK)):
+        return False
+    return all(each.lower() in _ENVIRONMENT or is_litter(each) for each in os.listdir(path))
 
 
 def is_inside(path: str | Path, folder: str | Path) -> bool:
@@ -34,7 +46,7 @@ def files_under(folder: Path) -> Iterator[Path]:
     """Its regular files, without litter, and without links that lead out of it."""
     real = os.path.realpath(folder)
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not is_litter(name))
+        folders[:] = sorted(name for name in folders if not is_litter(name) and not is_environment(parent, name))
         for name in sorted(names):
             path = Path(parent, name)
             if not is_litter(name) and path.is_file() and (not path.is_symlink() or is_inside(path, real)):

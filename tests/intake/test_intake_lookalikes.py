@@ -1,0 +1,83 @@
+"""Layouts in which two students, or two files, are easily taken for each other."""
+
+import pytest
+
+SOLUTION = "def add(): ...\nif __name__ == '__main__': input()"
+MAIN = "int main() {}"
+
+
+@pytest.mark.parametrize(
+    ("files", "authors", "warns"),
+    [
+        (["10A/ann.py", "10A/bob.py", "10B/ann.py", "10B/di.py"], ["ann (10A)", "ann (10B)", "bob", "di"], True),
+        (["groupA/ann/main.py", "groupA/bob/main.py", "cy/main.py"], ["ann", "bob", "cy"], True),
+        (["groupA/main.py", "groupB/star.py"], ["groupA", "groupB"], False),
+        (["red/ann.py", "red/bob.py", "blue/cy.py"], ["blue", "red", "red"], True),
+        (["add - Ann Lee.py", "add - Bob Ray.py", "mine - Cy Do.py"], ["Ann Lee", "Bob Ray", "Cy Do"], False),
+        (["CS1 - ann.py", "CS1 - bob.py"], ["ann", "bob"], False),
+        (["Ann Lee - fast.py", "Ann Lee - slow.py", "Bo Wu - star.py"], ["Ann Lee", "Ann Lee", "Bo Wu"], True),
+        (["cs_101_1001_ann.py", "cs_101_1002_bob.py"], ["cs_101_1001_ann", "cs_101_1002_bob"], True),
+        (["leeann_101_1001_fast.py", "leeann_101_1002_slow.py"], ["leeann", "leeann"], True),
+        ({"wubo_11_21_star.py": "import bits", "wubo_11_22_bits.py": ""}, ["wubo"], False),
+        (["ann_11_22_p1.py", "ann_11_23_p2.py"], ["ann", "ann"], True),
+        (["leeann_7_30_main.py", "smith_1_2_a.py"], ["leeann", "smith"], False),
+        (["ann/ex_1_2_a.py", "ann/ex_2_1_a.pdf", "bob/a.py"], ["ann", "bob"], False),
+    ],
+)
+def test_authors(inbox, files, authors, warns):
+    assert [row.author.name for row in inbox.collect(inbox.put(files))] == authors
+    assert any("--pattern" in warning for warning in inbox.warnings) == warns
+
+
+@pytest.mark.parametrize(
+    ("problems", "files", "expected"),
+    [
+        ("AB", ["A/team-a.py", "A/team-b.py", "B/team-a.py"], ["team-a A", "team-a B", "team-b A"]),
+        ("12", ["1/1.py", "1/2.py", "2/1.py", "3/1.py"], ["1 1", "1 2", "2 1", "3 1"]),
+        ("12", ["ann/hw1_q1.py", "ann/hw1_q2.py", "bob/1.py"], ["ann 1", "ann 2", "bob 1"]),
+        (["sum", "max"], ["ann/sum.py", "Max/sum.py", "Max Weber/sum.py"], ["ann sum", "Max sum", "Max Weber sum"]),
+        (["sum", "sum2"], ["ann/sum (2).py", "bob/sum2.py"], ["ann sum", "bob sum2"]),
+        (["sum", "sum-2"], ["ann/sum-2.py", "bob/sum.py"], ["ann sum-2", "bob sum"]),
+    ],
+)
+def test_names_that_resemble_problems(inbox, problems, files, expected):
+    rows = inbox.collect(inbox.put(files), problems=problems)
+    assert [f"{row.author.name} {row.problem}" for row in rows] == expected
+    assert not inbox.warnings
+
+
+def test_a_path_that_names_two_problems_is_doubted(inbox):
+    inbox.collect(inbox.put(["1/2.py", "2/1.py"]), problems="12")
+    assert "--pattern" in inbox.warnings[0]
+
+
+def test_sections_as_paths(inbox):
+    rows = inbox.collect(*(inbox.put(["ann.py", f"{other}.py"], f"section{n}") for n, other in enumerate(["bo", "cy"])))
+    assert [row.author.name for row in rows] == ["ann (section0)", "ann (section1)", "bo", "cy"]
+    inbox.collect(*(inbox.put(["ann.py", f"{day}na.py"], day) for day in ("mon", "tue")))
+    assert "different places" in inbox.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"sum.py": SOLUTION, "run_tests.py": "import sum"}, ["sum.py"]),
+        ({"sum.py": SOLUTION, "tests/check.py": "import sum"}, ["sum.py"]),
+        ({"mine.py": SOLUTION, "demo.py": "import mine"}, ["demo.py mine.py", "mine.py"]),
+        ({"sum.py": "", "driver.py": "import sum; input()"}, ["driver.py sum.py"]),
+        ({"main.cpp": MAIN, "scratch.cpp": "int broken( {"}, ["main.cpp scratch.cpp", "main.cpp"]),
+        ({"main.cpp": "int f(); int main() { f(); }", "other.cpp": "int f() {}"}, ["main.cpp other.cpp"]),
+        (["main.py", "env/pyvenv.cfg", "env/bin/activate_this.py", "x/site-packages/__main__.py"], ["main.py"]),
+        (["main.py", "pyvenv.cfg", "bin/activate_this.py"], ["main.py"]),
+    ],
+)
+def test_what_lies_beside_the_solution(inbox, files, expected):
+    inbox.put(files, "class/ann")
+    inbox.put(["a.py"], "class/bob")
+    assert inbox.summary(inbox.root / "class", problems=["sum"])[:-1] == [f"ann|sum|{each}" for each in expected]
+
+
+@pytest.mark.parametrize(("name", "number"), [("Li Wei", "1"), ("wei_li", "2"), ("Müller", "3"), ("Muller", "4")])
+def test_the_exact_name_on_the_roster_wins(inbox, name, number):
+    roster = inbox.write("roster.csv", "name,id\nLi Wei,1\nWei Li,2\nMüller,3\nMuller,4\n")
+    assert [row.author.id for row in inbox.collect(inbox.put([f"{name}.py"]), roster=roster) if row.files] == [number]
