@@ -132,7 +132,23 @@ def test_luogu_sums_subtask_0_and_takes_the_minimum_of_others(w):
     assert [run(w, package, wrong_on(number)).score for number in (1, 4)] == [90, 30]
 
 
+@pytest.mark.parametrize(
+    ("config", "points"),
+    [
+        ({"1.in": {"score": 30}, "2.in": {"score": 30}}, [100]),
+        ({f"{n}.in": {"subtaskId": 1 + n // 4} for n in (1, 2, 3, 4)}, [75, 25]),
+        ({"1.in": {"subtaskId": 1, "score": 70}, "2.in": {"subtaskId": 1}}, [30, 70]),
+    ],
+)
+def test_luogu_shares_the_remaining_points(w, config, points):
+    package = load(w, pairs(*"1234") | {"config.yml": str(config)})
+    assert [group.points for group in package.scoring.members] == points
+
+
 REFUSALS = {
+    "spj.cpp: looks like a special judge": {"spj.cpp": ""},
+    "rename it checker.py": {"check.py": ""},
+    "output_validators: looks like": {"output_validators/v/v.py": ""},
     "2.in: an input without an answer": {"2.in": ""},
     "03: an input without an answer": {"02": "", "02.a": "", "03": ""},
     "2.out: an answer without an input": {"2.out": ""},

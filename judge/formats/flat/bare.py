@@ -12,12 +12,16 @@ from judge.model.package import Package
 from judge.model.problem import Checker, Limits, Rules, Source
 from judge.model.scoring import all_or_nothing
 
+_CHECKER_STEMS = ("check", "chk", "spj")
+
 
 def read(folder: Folder, top: Path, comparison: str = "tokens") -> Package:
-    checker = _program(folder, top, "checker") or _testlib_program(folder, top, "check", "chk", "spj")
+    checker = _program(folder, top, "checker") or _testlib_program(folder, top, *_CHECKER_STEMS)
     interactor = _program(folder, top, "interactor")
     if checker and not interactor and "registerInteraction" in _code(checker):  # as Luogu has it
         checker, interactor = None, checker
+    if not checker and not interactor:
+        _refuse_special_judge(folder, top)
     library = folder.find("interactive_lib.cpp", within=top)  # Luogu links it with each submission
     notes: list[str] = []
     tests = read_pairs(folder, top, notes, need_answers=not interactor)
@@ -54,6 +58,20 @@ def _testlib_program(folder: Folder, top: Path, *stems: str) -> Source | None:
     """Under these names, a file may as well be somebody's solution or script."""
     sources = filter(None, (_program(folder, top, stem) for stem in stems))
     return next((source for source in sources if "registerTestlibCmd" in _code(source)), None)
+
+
+def _refuse_special_judge(folder: Folder, top: Path) -> None:
+    """Comparing with the answers instead would reject right outputs."""
+    for path in folder.entries(top):
+        if path.name.lower() in ("output_validators", "output_validator"):
+            remedy = "add problem.yaml and put the tests in data/secret, as in a Kattis package"
+        elif path.stem.lower() in _CHECKER_STEMS and folder.is_code(path):
+            remedy = f"rename it checker{path.suffix} if it follows the protocol for checkers"
+        else:
+            continue
+        raise UsageError(
+            f"{folder.shown(path)}: looks like a special judge, but would not be run; {remedy}, or remove it"
+        )
 
 
 def _code(source: Source) -> str:

@@ -1,6 +1,7 @@
 """Reads a Luogu data folder, whose config.yml is keyed by the tests' files."""
 
 import os
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated
@@ -74,10 +75,24 @@ def _entries(package: Package, top: Path, config: YamlFile) -> list[_Entry]:
     return [entries.get(index, _Entry()) for index in range(len(package.tests))]
 
 
+def _points(entries: list[_Entry]) -> list[Fraction]:
+    """For each test. Those without a score take their subtask's, or else share what is left of the total."""
+    # A test of subtask 0 scores by itself, and any other subtask as a whole.
+    units = [(entry.subtask_id, 0 if entry.subtask_id else index) for index, entry in enumerate(entries)]
+    scores = [None if entry.score is None else Fraction(str(entry.score)) for entry in entries]
+    worth: dict[tuple[int, int], Fraction] = {}
+    for unit, score in zip(units, scores, strict=True):
+        if score is not None:
+            worth[unit] = min(score, worth.get(unit, score))
+    left = max(POINTS - sum(worth.values(), Fraction()), Fraction())
+    unscored = Counter(unit for unit in units if unit not in worth)
+    worth |= {unit: left * count / unscored.total() for unit, count in unscored.items()}
+    return [worth[unit] if score is None else score for unit, score in zip(units, scores, strict=True)]
+
+
 def _scoring(entries: list[_Entry]) -> Group:
     subtasks: dict[int, list[Case]] = {}
-    for index, entry in enumerate(entries):
-        points = POINTS / len(entries) if entry.score is None else Fraction(str(entry.score))
+    for index, (entry, points) in enumerate(zip(entries, _points(entries), strict=True)):
         subtasks.setdefault(entry.subtask_id, []).append(Case(index, points))
     groups = tuple(
         Group(name=str(number), rule="min", members=tuple(cases), points=min(case.points for case in cases))
