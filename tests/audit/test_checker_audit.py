@@ -1,5 +1,5 @@
 import pytest
-from planted import EVENS, GRID, INVERSE, MULTIPLE, ORDER, PATH, ROOT, SUMS, TABLE
+from planted import EVENS, GRID, INVERSE, MULTIPLE, ORDER, PATH, ROOT, SUMS, TABLE, Kind
 
 from support import SETTINGS, SUM_CHECKER, SUM_PY
 
@@ -93,6 +93,16 @@ def test_suspicions_can_be_waived_but_not_certainties(w):
     assert "extra-output" in done.stdout
     assert "negative-value" not in done.stdout
     assert "did you mean 'unchecked'?" in " ".join(done.stderr.split())
+
+
+def test_a_range_that_ends_between_the_primes_is_no_suspicion(w):
+    body = "n = given.int(); need(len(set(output.ints(n, 1, 10**9))) == n)"
+    assert audit(w, Kind([("1\n", "1\n"), ("3\n", "1 2 3\n")], body).write(w))["findings"] == []
+
+
+def test_a_stated_vast_range_is_no_suspicion(w):
+    problem = MULTIPLE.write(w, "10**18", "10**100", files={"statement.md": "Print x, at most $10^{100}$."})
+    assert audit(w, problem)["findings"] == []
 
 
 def test_a_stated_negative_range_is_no_suspicion(w):

@@ -42,10 +42,9 @@ def _finding(flaw: Flaw, package: Package) -> Finding:
     test, output = flaw.witness.baseline.test, flaw.witness.output
     with open(test.input.path, "rb") as file:
         given = file.read(_MOST_BYTES)
-    doubt = f". This is a suspicion: if it is by design, add `waive: [{flaw.waiver}]` to problem.yaml"
     return Finding(
         kind=flaw.kind,
-        message=f"{test.name}: {flaw.message}{doubt if flaw.waiver else ''}",
+        message=f"{test.name}: {flaw.message}",
         problem=package.name,
         input=_shown(given, test.input.size),
         output=_shown(output, len(output)),

@@ -12,6 +12,7 @@ from judge import text
 from judge.workflows.audit.norms import Norms
 from judge.workflows.audit.probes import Place
 from judge.workflows.audit.trials import Baseline, Ruling, Trial
+from judge.workflows.audit.values import PRIMES
 
 K = TypeVar("K", bound=Hashable)
 
@@ -81,8 +82,9 @@ def shown_by_all(trials: Sequence[Trial], norms: Norms) -> Iterator[Flaw]:
             waiver = None if always and not norms.may_be_empty else "empty-output"
             yield Flaw("empty-output", "the checker accepts an empty output", _smallest(taken), waiver)
     kinds = {"cut-output": "cut-output", "repeated-output": "extra-output"}
-    if not all(trial.accepted for trial in by_kind["modular-control"]):  # or else larger values are simply as good
-        kinds["modular-value"] = "modular-value"
+    for prime in PRIMES:
+        if not all(trial.accepted for trial in by_kind[f"control:{prime}"]):  # or else such values are simply as good
+            kinds[f"modular:{prime}"] = "modular-value"
     for probed, kind in kinds.items():
         for change, alike in _grouped(by_kind[probed], lambda trial: trial.probe.change).items():
             if all(trial.accepted for trial in alike) and _test_count(alike) >= min(2, _test_count(trials)):

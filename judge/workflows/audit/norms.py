@@ -11,6 +11,8 @@ from checkers.text import parse_float
 Number = int | float
 Sort = Literal["number", "keyword", "text"]
 
+MOST_DIGITS = 5000  # of any number that is tried
+
 _SAMPLE_BYTES = 1 << 18
 _INTEGER = re.compile(rb"0|-?[1-9]\d{0,999}")
 _REFUSALS = (b"-1", b"no", b"impossible", b"none", b"no solution")
@@ -19,6 +21,8 @@ _STATES_NEGATIVES = re.compile(
     r"(?<![\w)}\]])[-\u2212](?:[2-9]|\d\d)|\|\w.{0,6}\|\s*(?:\u2264|<|\\le)|absolute value|be negative"
 )
 _STATES_64_BITS = re.compile(r"2\s*(?:\^|\*\*)\s*[{(]?6[234]|64-bit|\d{19}")
+_POWER = re.compile(r"\b(10|2)\s*(?:\^|\*\*)\s*[{(]?(\d{1,9})")
+_DIGITS = re.compile(r"\b1e(\d{1,9})|\b(\d{1,9})\$?[ -]digit")
 
 
 class Norms(Struct, frozen=True):
@@ -47,8 +51,14 @@ def norms_of(outputs: Sequence[bytes], statement: str) -> Norms:
         refusals=tuple(sorted(line for line in lines if is_refusal(line) and not (signed and line == b"-1"))),
         may_be_empty=any(not each.strip() for each in samples),
         may_be_negative=signed or bool(_STATES_NEGATIVES.search(statement)),
-        vast=max(widest_range, 1000 * max(map(abs, numbers), default=0)),
+        vast=max(widest_range, _stated_bound(statement) + 1, 1000 * max(map(abs, numbers), default=0)),
     )
+
+
+def _stated_bound(statement: str) -> int:
+    powers = _POWER.findall(statement) + [("10", "".join(groups)) for groups in _DIGITS.findall(statement)]
+    bounds = [pow(int(base), min(int(exponent), 4 * MOST_DIGITS)) for base, exponent in powers]
+    return max((bound for bound in bounds if bound > 1 << 64), default=0)
 
 
 def number_in(token: bytes) -> Number | None:

@@ -6,10 +6,10 @@ from random import Random
 from msgspec.structs import replace
 
 from checkers.text import TOKEN
-from judge.workflows.audit.norms import Norms, Number, number_in, sort_of
+from judge.workflows.audit.norms import MOST_DIGITS, Norms, Number, number_in, sort_of
 from judge.workflows.audit.probes import BINARY, WORD, Place, Probe
 
-_PRIMES = (1_000_000_007, 998_244_353)
+PRIMES = (1_000_000_007, 998_244_353)
 _DEPTH = 6  # how many positions are followed from each end
 _INNER = 3  # how many others are drawn
 _NEIGHBOURS = 100
@@ -82,14 +82,15 @@ def _far_numbers(value: Number, count: int, norms: Norms) -> Iterator[Probe]:
         yield far(f"2^{bits} added to a value", value + (1 << bits))
     for bits in (31, 64):
         yield far(f"a value's bits set from bit {bits} up", value - (1 << bits))
-    yield far(f"{_PRIMES[0]} taken from a value", value - _PRIMES[0])
+    yield far(f"{PRIMES[0]} taken from a value", value - PRIMES[0])
     if isinstance(value, float):
         yield far("1e300 as a value", 1e300)
-    elif 0 <= value < min(_PRIMES):
-        for prime in _PRIMES:
-            yield Probe(f"{prime} added to a value", "far", b"%d" % (value + prime), kind="modular-value")
-        yield Probe("a billion added to a value", "far", b"%d" % (value + 10**9), kind="modular-control")
-    yield Probe("a value of 5,000 digits", "far", b"9" * 5000, kind="large-value", waiver="large-value")
+    elif 0 <= value < min(PRIMES):
+        for prime in PRIMES:
+            yield Probe(f"{prime} added to a value", "far", b"%d" % (value + prime), kind=f"modular:{prime}")
+            yield Probe(f"{prime - 1} added to a value", "far", b"%d" % (value + prime - 1), kind=f"control:{prime}")
+    kind = "large-value" if norms.vast < 10**MOST_DIGITS else None
+    yield Probe(f"a value of {MOST_DIGITS:,} digits", "far", b"9" * MOST_DIGITS, kind=kind, waiver=kind)
 
 
 def _other_words(token: bytes, norms: Norms, places: tuple[Place, ...], rng: Random) -> Iterator[Probe]:
