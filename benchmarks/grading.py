@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.common import judge, sum_problem
 
-TESTS = 3
+TESTS = 5
 
 
 def main(counts: list[int]) -> None:

@@ -28,11 +28,9 @@ def milliseconds(launch: Callable[[list[int]], object]) -> float:
     return total / RUNS * 1000
 
 
-def main() -> None:
-    with (
-        tempfile.TemporaryDirectory() as cache,
-        Session(Options(jobs=1, cache=Path(cache), sandbox="strict"), None) as session,
-    ):
+def compare(root: Path, cpp_settings: str) -> None:
+    (root / "languages.yaml").write_text(f"cpp: {cpp_settings}")
+    with Session(Options(jobs=1, cache=root, sandbox="strict", languages=root / "languages.yaml"), None) as session:
         worker = session.crew.workers[0]
         command = worker.build(Source("sum", (("sum.cpp", PROGRAM),))).command(Limits())
 
@@ -48,6 +46,13 @@ def main() -> None:
     low, middle, high = statistics.quantiles([second / first for first, second in rounds], n=4)
     print(f"bare {bare_ms:.2f} ms, contained {contained_ms:.2f} ms; medians of {ROUNDS} alternating rounds of {RUNS}")
     print(f"ratio {middle:.2f}, with half of the rounds between {low:.2f} and {high:.2f}")
+
+
+def main() -> None:
+    for name, settings in (("dynamically linked", "{faster: null}"), ("as the judge links it", "{}")):
+        print(name)
+        with tempfile.TemporaryDirectory() as root:
+            compare(Path(root), settings)
 
 
 if __name__ == "__main__":

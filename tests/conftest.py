@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 pytest.register_assert_rewrite("support")
@@ -6,8 +9,8 @@ from support import Workspace  # noqa: E402
 
 
 @pytest.fixture(scope="session")
-def shared_cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
+def shared_cache():
+    return Path(os.environ["JUDGE_CACHE"])
 
 
 @pytest.fixture

@@ -34,7 +34,7 @@ class Program(Struct, frozen=True):
     def require_intact(self) -> None:
         """A program whose files were deleted under it fails in ways that look like a verdict."""
         if not self.is_intact:
-            raise JudgeError("the cache was deleted during the run; run the command again")
+            raise JudgeError("the cache was deleted or changed during the run; run the command again")
 
     def memory_for(self, limits: Limits) -> int:
         return limits.memory + int((self.toolchain.language.runtime_memory or 0) * MIB)

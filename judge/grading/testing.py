@@ -50,6 +50,7 @@ class Contestant:
 
     def take(self, worker: Worker, test: Test) -> TestResult:
         """Never raises: whatever goes wrong that is not the submission's doing is a JE."""
+        result = TestResult(test.name, Verdict.JE, sample=test.sample)
         try:
             result = self._passes(worker, test)
             for blob in filter(None, (test.input, test.answer)):
@@ -61,7 +62,7 @@ class Contestant:
             message = f"the checker needs {test.name}.ans; add it, or a reference solution"
         except (JudgeError, OSError) as error:
             message = str(error)
-        return TestResult(test.name, Verdict.JE, message, sample=test.sample)
+        return replace(result, verdict=Verdict.JE, message=message, share=0.0, points=None)
 
     def _passes(self, worker: Worker, test: Test) -> TestResult:
         """Limits apply to each pass, and the result shows the largest use."""

@@ -14,7 +14,7 @@ OUTCOMES = st.sampled_from([("AC", 1.0)] * 6 + [("WA", 0.0), ("TLE", 0.0), ("PA"
 
 
 def job(count, scoring, all_tests=False):
-    tests = tuple(model.Test(str(index), Blob("", "", 0), None) for index in range(count))
+    tests = tuple(model.Test(str(index), Blob(f"{index}.in", "", 0), None) for index in range(count))
     problem = Problem(name="p", limits=Limits(), checker=Checker("tokens"), tests=tests, scoring=scoring)
     return Job(problem, Source("s", ()), all_tests)
 

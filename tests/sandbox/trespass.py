@@ -130,5 +130,6 @@ def successes(w, *args, guards=tuple(ATTEMPTS)):
         w.tree("baits", dict.fromkeys(attempts, "bait"))
         sources = {"a.py": PROGRAM.format(targets=targets, attempts=attempts), "rival.py": SUM_PY}
         result = judge_all(w, sources, *args, problem=problem)["a.py"]
-    assert result["verdict"] == "WA", result["message"]
-    return set(result["tests"][0]["output"].split())
+    succeeded = set(result["tests"][0]["output"].split())
+    assert result["verdict"] == ("JE" if "add_to_build" in succeeded else "WA"), result["message"]
+    return succeeded
