@@ -68,6 +68,8 @@ def is_borderline(run: RunResult, time_s: float) -> bool:
     """Whether other work on the machine could have decided the verdict."""
     if run.exceeded == "wall":
         return run.starved_s > BORDERLINE * run.wall_s
+    if run.exceeded == "cpu":  # what the kernel takes to hand out memory varies severalfold with the machine's state
+        return run.system_s > run.cpu_s / 2
     return not run.exceeded and abs(run.cpu_s - time_s) <= BORDERLINE * time_s
 
 

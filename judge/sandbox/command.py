@@ -31,6 +31,7 @@ class RunResult(Struct, frozen=True, kw_only=True):
     signal: int
     exceeded: Literal["", "cpu", "wall", "memory", "output", "scratch", "tasks", "cancelled"]
     cpu_s: float
+    system_s: float = 0.0  # the part of that spent in the kernel
     wall_s: float
     starved_s: float  # time spent waiting for a core; measured only once the wall-clock limit has passed
     memory_kib: int

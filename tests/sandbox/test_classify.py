@@ -74,6 +74,7 @@ def test_a_runtime_has_an_allowance_and_may_report_a_full_heap():
         ({"cpu_s": 1, "exceeded": "memory"}, False),
         ({"exceeded": "wall", "starved_s": 0.01}, False),
         ({"exceeded": "wall", "starved_s": 1}, True),
+        ({"exceeded": "cpu", "cpu_s": 1.1, "system_s": 0.9}, True),
     ],
 )
 def test_borderline(changes, expected):

@@ -30,6 +30,7 @@ class Watch:
         self._scratch = scratch
         self._command = command
         self._cpu_s = self._reaped_cpu_s = self._starved_s = self._frozen_s = self._ended = 0.0
+        self._system_s = 0.0
         self._memory_kib = self._polls = 0
         self._status: int | None = None
         self._stderr = b""
@@ -64,6 +65,7 @@ class Watch:
             "signal": max(-code, 0),
             "exceeded": exceeded,
             "cpu_s": max(self._cpu_s, self._reaped_cpu_s),
+            "system_s": self._system_s,
             "wall_s": ended - self._started,
             "starved_s": self._starved_s,
             "memory_kib": self._memory_kib,
@@ -141,6 +143,7 @@ class Watch:
             if not pid:
                 return True
             flags = os.WNOHANG
+            self._system_s += used.ru_stime
             self._reaped_cpu_s += used.ru_utime + used.ru_stime
             self._memory_kib = max(self._memory_kib, used.ru_maxrss // _MAXRSS_PER_KIB)
             if pid == self._pid:
