@@ -4,7 +4,7 @@ import contextlib
 import os
 import shutil
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 import msgspec
@@ -84,6 +84,21 @@ class Builder:
         names = tuple(manifest.sizes)
         return Program(toolchain, files, manifest.entry, names, view, not self.contained, stamp_of(files) or 0)
 
+    def foresee(self, sources: Iterable[Source]) -> None:
+        """Lets a header that several of them want be precompiled for the very first."""
+        wanted: set[str] = set()
+        for source in sources:
+            language = self.catalog.of(source)
+            if language.precompile and precompiled.begins_with_header(language, self.layout(source, language)):
+                key = self._header_key(self.toolchain(language))
+                if key in wanted:
+                    self.cache.write("wanted", key, b"")
+                    return
+                wanted.add(key)
+
+    def _header_key(self, toolchain: Toolchain) -> str:
+        return digest(toolchain.key, precompiled.HEADER, self.contained)
+
     def doubts(self, language: Language) -> bool:
         """Whether its compiler has failed since it last succeeded in this session."""
         return not self._has_compiled.get(language.id, True)
@@ -120,11 +135,11 @@ class Builder:
         return self._keep(key, entry, layout, products)
 
     def _precompiled(self, compiler: Compiler, layout: Layout) -> Path | None:
-        """Making it costs several compilations, so that waits for the second source that could use it."""
+        """Making it costs several compilations, so that waits until a second source could use it."""
         language = compiler.toolchain.language
         if not precompiled.begins_with_header(language, layout):
             return None
-        key = digest(compiler.toolchain.key, precompiled.HEADER, self.contained)
+        key = self._header_key(compiler.toolchain)
         folder = self.cache.path("builds", key)
         if not _sound_manifest(folder):
             if self.cache.read("wanted", key) is None:

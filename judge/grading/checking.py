@@ -48,7 +48,8 @@ def _call(worker: Worker, checker: Checker, test: Test, output: bytes, caller: o
     parsed = parsed_input(worker.builder.cache, test.input)
     paths = {"given": test.input.path, "answer": test.answer and test.answer.path, "parsed": parsed}
     with contextlib.ExitStack() as stack:
-        files: dict[str, BinaryIO] = {"output": stack.enter_context(streams.holding(output))}
+        files: dict[str, BinaryIO] = {"output": stack.enter_context(streams.blank())}
+        files["output"].write(output)  # the checker's own copy, so it needs no seal
         files |= {name: stack.enter_context(open(path, "rb", 0)) for name, path in paths.items() if path}
         reply = host.call(caller, {"files": list(files)}, [file.fileno() for file in files.values()])
     if reply.needs_answer:

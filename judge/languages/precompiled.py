@@ -6,6 +6,7 @@ from judge.languages.catalog import Language
 from judge.languages.layout import Layout
 
 HEADER = "precompiled.h"
+_LESS_COLLECTING = ("--param", "ggc-min-heapsize=524288")  # nearly all that the header makes is kept
 _COMMENTS = rb"(?:\s+|//[^\n\\]*\n|/\*.*?\*/)*+"
 
 
@@ -24,4 +25,4 @@ def header_layout(language: Language) -> Layout:
 
 def header_build(language: Language) -> tuple[str, ...]:
     """The language's own flags, without which the compiler would pass the header over."""
-    return tuple(f"{HEADER}.gch" if word == "program" else word for word in language.build)
+    return (*(f"{HEADER}.gch" if word == "program" else word for word in language.build), *_LESS_COLLECTING)

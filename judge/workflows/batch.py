@@ -40,6 +40,7 @@ class Batch:
 
     def judge_all(self, stage: str, jobs: Sequence[Job]) -> list[Result]:
         """The results in order, with progress counted in tests."""
+        self._session.builder.foresee(job.source for job in jobs)
         emit = self._session.emit
         emit(Started(stage, sum(len(job.problem.tests) for job in jobs)))
         results: dict[int, Result] = {}
