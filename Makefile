@@ -16,7 +16,7 @@ else
 endif
 
 test: $(VENV)/.test
-	$(BIN)/pytest -q -n 2 -rs
+	$(BIN)/pytest -q -n 3 --dist worksteal -rs
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .

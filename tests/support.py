@@ -68,6 +68,7 @@ class Workspace:
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(("JUDGE", "FORCE_COLOR"))}
         self.env |= {"JUDGE_CACHE": str(cache), "TMPDIR": str(self.temporary), "COLUMNS": "80"}
         self.env |= {"XDG_CONFIG_HOME": str(root / "config")}
+        shutil.copytree(Path(os.environ["XDG_CONFIG_HOME"], "judge"), root / "config/judge")
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def write(self, name, content):

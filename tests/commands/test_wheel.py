@@ -15,6 +15,7 @@ def test_the_wheel_carries_the_problems_and_hides_them(w):
         wheel.extractall(packages)
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     python = w.root / "venv/bin/python"
+    (w.root / "config/judge/languages.yaml").unlink()  # so that the default interpreter is used
     w.command = [python, "-m", "judge"]
 
     bundled = packages / "judge/bundled"
