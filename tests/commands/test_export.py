@@ -212,7 +212,7 @@ def test_the_folder_is_written_whole_or_not_at_all(w):
         export(w, w.problem({"1": ("1 2\n", None)}, files={"solution.py": "1/0"}, name="broken"))
     with pytest.raises(UsageError):
         write({"a": b"", "a/b": Link("a")}, w.root / "out")
-    assert sorted(os.listdir(w.root)) == ["broken", "full", "sum", "tmp"]
+    assert sorted(os.listdir(w.root)) == ["broken", "config", "full", "sum", "tmp"]
 
 
 def test_groups_score_the_same_after_a_round_trip(w):
