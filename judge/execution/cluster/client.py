@@ -187,8 +187,7 @@ class Dask:
         elif not flight.doubted:
             flight.doubted = address, delivery.result.message
             self._news.set()
-            if len(self._roster.able(flight.language)) > 1:
-                return None
+            return None
         return delivery
 
     def _lose(self, flight: _Flight, trouble: str) -> None:
