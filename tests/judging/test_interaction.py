@@ -52,7 +52,8 @@ def test_blame_goes_to_whoever_failed_first(w, protocol):
     results = judged(w, guessing(w, protocol), cases)
     for result, (verdict, reason) in zip(results, cases.values(), strict=True):
         assert (result["verdict"], reason in result["message"]) == (verdict, True), result
-    assert results[3]["tests"][0]["transcript"].endswith("> 1\n< higher\n> 1")
+    # It is stopped at the rejection, before or after it has spoken once more.
+    assert results[3]["tests"][0]["transcript"].removesuffix("\n> 1").endswith("\n> 1\n< higher" * 5)
     assert results[5]["tests"][0]["transcript"] == "> 1\n< higher"
 
 
