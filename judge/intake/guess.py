@@ -194,11 +194,11 @@ class Guesser(Struct):
         if any(site_label(child, "") for child in content):
             return False
         if self._is_personal(folder.stem) and any(child.suffix in self.extensions for child in content):
-            # Beside a main.py, a PDF under any name is more likely a report than another student.
+            # Beside a main.py, a PDF or an empty folder under any name is more likely its author's than another's.
             content = [
                 child
                 for child in content
-                if child.children is not None or child.fault or child.suffix in self.extensions or " - " in child.name
+                if child.children or child.fault or child.suffix in self.extensions or " - " in child.name
             ]
         return self._is_one_program(folder) or self._names_nobody(content)
 

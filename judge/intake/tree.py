@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import unicodedata
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -10,7 +11,7 @@ from msgspec import Struct
 
 from judge.archives import MOST_FOLDER_DEPTH, Allowance, unpack
 from judge.errors import UsageError
-from judge.languages.sources import is_environment, is_litter
+from judge.languages.sources import is_environment, is_litter, is_part_of_environment
 from judge.model.problem import MIB
 
 NAMED_ZIP_LIMITS = (2048 * MIB, 200_000)  # bytes and entries
@@ -18,6 +19,7 @@ INNER_ZIP_LIMITS = (256 * MIB, 20_000)
 ALL_INNER_ZIPS_LIMITS = (4096 * MIB, 1_000_000)
 MOST_ZIP_DEPTH = 4
 
+_ENVIRONMENT_NAME = re.compile(r"env(ironment)?s?(?![a-z])|^py(thon)?[\d.]*$", re.IGNORECASE)
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".zipx")
 
 
@@ -83,8 +85,7 @@ class Scanner:
         try:
             with os.scandir(folder.path) as entries:
                 for entry in sorted(entries, key=lambda entry: entry.name):
-                    is_junk = is_litter(entry.name) or is_environment(folder.path, entry.name)
-                    if not is_junk and entry.path not in self._ignore:
+                    if not _is_junk(folder.path, entry.name) and entry.path not in self._ignore:
                         folder.children.append(self._node(entry, folder.shown, depth))
         except OSError as error:
             folder.fault = f"cannot be read ({error.strerror}); check its permissions"
@@ -124,6 +125,13 @@ class Scanner:
                 except UsageError as error:
                     holder.fault = str(error).removeprefix(f"{holder.name}: ")
             self._open_inner(holder, share, zips_above + holder.is_zip, depth + 1)
+
+
+def _is_junk(folder: str, name: str) -> bool:
+    """An environment under a name like `ann` may be all that Ann handed in, so it stays, as an empty folder."""
+    if is_litter(name) or is_part_of_environment(folder, name):
+        return True
+    return _ENVIRONMENT_NAME.search(name) is not None and is_environment(folder, name)
 
 
 def _readable(name: str) -> str:

@@ -27,9 +27,13 @@ def is_litter(name: str) -> bool:
     return _LITTER.fullmatch(name) is not None
 
 
+def is_part_of_environment(folder: str, name: str) -> bool:
+    return name.lower() in _ENVIRONMENT and os.path.isfile(f"{folder}/pyvenv.cfg")
+
+
 def is_environment(folder: str, name: str) -> bool:
     """Whether `name` is a virtual environment, or a part of one that was made in the program's own folder."""
-    if name.lower() in _ENVIRONMENT and os.path.isfile(f"{folder}/pyvenv.cfg"):
+    if is_part_of_environment(folder, name):
         return True
     path = f"{folder}/{name}"
     if not (os.path.isfile(f"{path}/pyvenv.cfg") and os.access(path, os.R_OK)):

@@ -51,6 +51,19 @@ def test_a_path_that_names_two_problems_is_doubted(inbox):
     assert "--pattern" in inbox.warnings[0]
 
 
+def test_a_student_who_hands_in_only_an_environment_has_a_row(inbox):
+    environments = [
+        f"{name}/{part}" for name in ("Enver", "myenv", "py311") for part in ("pyvenv.cfg", "bin/activate_this.py")
+    ]
+    rows = inbox.collect(inbox.put(["ann/main.py", *environments]))
+    assert [(row.author.name, bool(row.files)) for row in rows] == [("ann", True), ("Enver", False)]
+
+
+def test_an_environment_beside_one_students_program_is_nobody(inbox):
+    rows = inbox.collect(inbox.put(["main.py", "sandbox/pyvenv.cfg", "sandbox/bin/activate_this.py"], "ann"))
+    assert [(row.author.name, list(row.files)) for row in rows] == [("ann", ["main.py"])]
+
+
 def test_sections_as_paths(inbox):
     rows = inbox.collect(*(inbox.put(["ann.py", f"{other}.py"], f"section{n}") for n, other in enumerate(["bo", "cy"])))
     assert [row.author.name for row in rows] == ["ann (section0)", "ann (section1)", "bo", "cy"]
@@ -69,6 +82,7 @@ def test_sections_as_paths(inbox):
         ({"main.cpp": "int f(); int main() { f(); }", "other.cpp": "int f() {}"}, ["main.cpp other.cpp"]),
         (["main.py", "env/pyvenv.cfg", "env/bin/activate_this.py", "x/site-packages/__main__.py"], ["main.py"]),
         (["main.py", "pyvenv.cfg", "bin/activate_this.py"], ["main.py"]),
+        (["main.py", "sandbox/pyvenv.cfg", "sandbox/bin/activate_this.py"], ["main.py"]),
     ],
 )
 def test_what_lies_beside_the_solution(inbox, files, expected):
