@@ -1,5 +1,6 @@
 """What judging yields."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
 
@@ -65,7 +66,7 @@ class Result(Struct, frozen=True, kw_only=True):
     message: str = ""
     score: Fraction | None  # None when nothing could be judged
     max_score: Fraction
-    tests: tuple[TestResult, ...] = ()
+    tests: Sequence[TestResult] = ()
     groups: tuple[GroupResult, ...] = ()
     worker: str | None = None  # of a cluster
     toolchain: str | None = None

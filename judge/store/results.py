@@ -12,6 +12,7 @@ from judge.cache import digest
 from judge.model.problem import Source
 from judge.model.results import Change, Result, TestResult, Verdict
 from judge.store.database import Database
+from judge.store.packed import packed
 from judge.text import encodable
 
 _ROW = "problem = ? AND author = ? AND author_id = ? AND stray = ?"
@@ -81,7 +82,7 @@ class Store:
             earlier = connection.execute(f"SELECT origin, result FROM results WHERE {_ROW}", key).fetchone()
             if earlier and earlier[0] and not row.origin:
                 connection.execute(f"UPDATE results SET waiting = 0 WHERE {_ROW}", key)
-                return self._decode_result(earlier[1])
+                return packed(self._decode_result(earlier[1]))
             if source:
                 connection.execute(
                     "INSERT OR IGNORE INTO sources VALUES (?, ?)", (name, msgspec.msgpack.encode(source.files))
@@ -92,7 +93,7 @@ class Store:
                 " DO UPDATE SET origin = ?5, waiting = 0, verdict = ?6, score = ?7, result = ?8, source = ?9",
                 (*key, encodable(row.origin), result.verdict, score, _encode(result), name),
             )
-        return result
+        return packed(result)
 
     def withdraw(self, rows: Sequence[Row], problems: Collection[str], origins: Collection[str]) -> int:
         """Removes what was once found in these origins, for these problems, and is not there now."""
@@ -125,7 +126,8 @@ class Store:
 
     def results(self) -> list[Result]:
         with self._database.reading() as connection:
-            return [self._decode_result(result) for (result,) in connection.execute("SELECT result FROM results")]
+            rows = connection.execute("SELECT result FROM results")
+            return [packed(self._decode_result(result)) for (result,) in rows]
 
     def waiting(self) -> int:
         with self._database.reading() as connection:

@@ -130,10 +130,7 @@ class _Grader:
         entries: dict[object, list[Submission]] = {}
         for each in submissions:
             entries.setdefault((each.author, each.problem, each.problem or each.name), []).append(each)
-        rows = [Row(self._unjudged(attempts[-1], _NOT_YET), attempts[-1].origin) for attempts in entries.values()]
-        if gone := self._store.withdraw(rows, self._packages, origins):
-            self._session.emit(Notice(f"removed {text.count(gone, 'earlier result')} whose files are no longer found"))
-        self._store.begin(rows)
+        self._enter((attempts[-1] for attempts in entries.values()), origins)
         self.problems_for(submissions)
         self._session.emit(Started("grading", len(entries)))
         # One problem after another, so that the workers' checkers stay warm.
@@ -152,6 +149,12 @@ class _Grader:
                 except JudgeError as error:
                     self._problems[name] = str(error)
         return [problem for problem in self._problems.values() if isinstance(problem, Problem)]
+
+    def _enter(self, submissions: Iterable[Submission], origins: Sequence[str]) -> None:
+        rows = [Row(self._unjudged(each, _NOT_YET), each.origin) for each in submissions]
+        if gone := self._store.withdraw(rows, self._packages, origins):
+            self._session.emit(Notice(f"removed {text.count(gone, 'earlier result')} whose files are no longer found"))
+        self._store.begin(rows)
 
     def _tasks(self, attempts: list[Submission], keep: str) -> Iterator[Task]:
         with_code = [each for each in attempts if each.files] or attempts[-1:]

@@ -1,3 +1,4 @@
+import pickle
 import re
 import subprocess
 import sys
@@ -65,3 +66,18 @@ def test_a_listener_that_raises_stops_the_work_and_leaves_no_thread(w, options):
 
 def test_every_public_name_resolves():
     assert all(getattr(judge, name) for name in judge.__all__)
+
+
+def test_graded_tests_behave_as_the_tuple_that_was_judged(w, options):
+    problem, source = judge.load_problem(w.problem(), options), w.write("ann.py", "print(-1)")
+    events = []
+    report = judge.grade(problem, source, judge.Grading(db=w.root / "a.db"), options, events.append)
+    (result,) = report.results
+    whole = tuple(result.tests)
+    assert whole[0] == result.tests[0] == result.failure
+    assert whole[0].evidence == next(each.test for each in events if isinstance(each, judge.Tested)).evidence
+    assert (result.tests, len(result.tests), result.tests[1:]) == (whole, len(whole), whole[1:])
+    assert {whole} == {result.tests}
+    assert result.tests != whole[1:]
+    assert pickle.loads(pickle.dumps(report)) == report
+    assert judge.read_results(w.root / "a.db").results == report.results

@@ -65,7 +65,7 @@ def _failures(result: Result) -> list[object]:
     """The test that gave the verdict comes first."""
     decisive = result.failure
     failed = [test for test in result.tests if test.verdict not in (Verdict.AC, Verdict.SKIPPED)]
-    failed.sort(key=lambda test: test is not decisive)
+    failed.sort(key=lambda test: test != decisive)
     return [
         [
             one_line(test.name),
