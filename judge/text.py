@@ -2,6 +2,9 @@
 
 import codecs
 import re
+from pathlib import Path
+
+from judge.errors import UsageError
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -13,6 +16,18 @@ _BOMS = (
 _EXCERPT_LINES = 6
 _EXCERPT_WIDTH = 200
 EXCERPT_BYTES = 1 << 16
+
+
+def read_bounded(path: Path, shown_as: str, most: int, limit: str = "the limit", unreadable: str = "{}") -> bytes:
+    """Reads no more than it takes to refuse a larger file. `limit` and `unreadable` word the two refusals."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise UsageError(f"{shown_as}: {unreadable.format(error.strerror)}") from None
+    if len(data) > most:
+        raise UsageError(f"{shown_as}: larger than {size(most)}, {limit}")
+    return data
 
 
 def unmarked(data: bytes) -> bytes:

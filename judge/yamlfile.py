@@ -54,13 +54,7 @@ class YamlFile:
     def __init__(self, path: Path, shown_as: str | None = None, expand: Callable[[str], str] = str) -> None:
         self._name = shown_as or str(path)
         self._lines: dict[Place, int] = {}
-        try:
-            with path.open("rb") as file:
-                content = file.read(_MOST_BYTES + 1)
-        except OSError as error:
-            raise UsageError(f"{self._name}: {error.strerror}") from None
-        if len(content) > _MOST_BYTES:
-            self.fail((), f"larger than {text.size(_MOST_BYTES)}, the most that a settings file may be")
+        content = text.read_bounded(path, self._name, _MOST_BYTES, "the most that a settings file may be")
         try:
             self.data: Any = self._load(expand(text.decode(content).replace("\N{NO-BREAK SPACE}", " ")))
         except yaml.MarkedYAMLError as error:

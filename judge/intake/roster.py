@@ -106,13 +106,7 @@ def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
 
 
 def _content(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"{path}: the roster cannot be read ({error.strerror})") from None
-    if len(data) > _MOST_BYTES:
-        raise UsageError(f"{path}: larger than {text.size(_MOST_BYTES)}, the limit for a roster")
+    data = text.read_bounded(path, str(path), _MOST_BYTES, "the limit for a roster", "the roster cannot be read ({})")
     content = text.decode(data)
     if "\0" in content:
         raise UsageError(f"{path}: not a CSV file; in the spreadsheet, save it as 'CSV UTF-8'")

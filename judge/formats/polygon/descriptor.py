@@ -93,13 +93,7 @@ def read_descriptor(folder: Folder, path: Path) -> Element:
 
 
 def _content(path: Path, name: str) -> str:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"{name}: {error.strerror}") from None
-    if len(content) > _MOST_BYTES:
-        raise UsageError(f"{name}: larger than {text.size(_MOST_BYTES)}, the limit")
+    content = text.read_bounded(path, name, _MOST_BYTES)
     if declared := re.match(rb"""<\?xml[^>]*encoding=["'](?i:(windows-\d+|koi8-r|gbk|gb2312|iso-8859-\d+))""", content):
         with contextlib.suppress(LookupError, UnicodeError):
             return content.decode(declared[1].decode())
