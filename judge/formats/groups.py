@@ -7,7 +7,7 @@ from fractions import Fraction
 from judge.errors import suggestion
 from judge.formats.settings import GroupSettings, Settings
 from judge.model.package import TestRecipe
-from judge.model.scoring import Case, Group, all_or_nothing
+from judge.model.scoring import Case, Group, all_or_nothing, summed
 from judge.yamlfile import YamlFile
 
 
@@ -55,8 +55,7 @@ def _subtasks(file: YamlFile, written: Sequence[GroupSettings], tests: Sequence[
         if not tests[index].sample:
             file.fail(("groups",), f"test {tests[index].name} is in no group; add it to one")
     samples = Group(rule="all", members=tuple(Case(index, Fraction()) for index in loose), points=Fraction())
-    total = sum((group.points for group in groups.values()), Fraction())
-    return Group(rule="sum", members=(samples, *groups.values()), points=total)
+    return summed([samples, *groups.values()])
 
 
 def _matching(pattern: str, tests: Sequence[TestRecipe]) -> set[int]:

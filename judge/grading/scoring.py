@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from judge.model.results import GroupResult, TestResult, Verdict
-from judge.model.scoring import Case, Group
+from judge.model.scoring import Case, Group, combined
 
 _FINEST = 10**9  # so that a checker's 1/3 is a third
 _ROUNDING = Fraction(1, 10**4)
@@ -117,10 +117,7 @@ def _case(case: Case, result: TestResult) -> Tally:
 def _score(group: Group, tallies: Sequence[Tally]) -> Fraction:
     if group.rule == "all":
         return Fraction() if any(tally.failure for tally in tallies) else group.points
-    scores = [tally.score for tally in tallies] or [Fraction()]
-    if group.rule in ("min", "max"):
-        return min(scores) if group.rule == "min" else max(scores)
-    return sum(scores, Fraction()) / (len(scores) if group.rule == "avg" else 1)
+    return combined(group.rule, [tally.score for tally in tallies] or [Fraction()])
 
 
 def _failure(group: Group, tallies: Sequence[Tally]) -> Failure | None:

@@ -1,10 +1,12 @@
 """How tests add up to a verdict and a score."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Literal
 
 from msgspec import Struct
+
+Rule = Literal["all", "sum", "min", "max", "avg"]
 
 
 class Case(Struct, frozen=True):
@@ -20,7 +22,7 @@ class Case(Struct, frozen=True):
 class Group(Struct, frozen=True, kw_only=True):
     """`all` pays `points` only if every member passes. The other rules combine what the members earn."""
 
-    rule: Literal["all", "sum", "min", "max", "avg"]
+    rule: Rule
     members: "tuple[Case | Group, ...]"
     points: Fraction  # the most that it can earn, or as near as is known
     name: str = ""  # a named group has a row in the results
@@ -41,6 +43,16 @@ class Group(Struct, frozen=True, kw_only=True):
 
     def tests(self) -> set[int]:
         return {member.test for group in self.groups() for member in group.members if isinstance(member, Case)}
+
+
+def combined(rule: Rule, points: Sequence[Fraction]) -> Fraction:
+    if rule in ("min", "max"):
+        return min(points) if rule == "min" else max(points)
+    return sum(points, Fraction()) / (len(points) if rule == "avg" else 1)
+
+
+def summed(groups: Sequence[Group]) -> Group:
+    return Group(rule="sum", members=tuple(groups), points=combined("sum", [group.points for group in groups]))
 
 
 def all_or_nothing(test_count: int, points: Fraction) -> Group:

@@ -14,7 +14,7 @@ from judge.formats.foreign.defaults import POINTS
 from judge.formats.foreign.paths import Paths
 from judge.model.package import TestRecipe
 from judge.model.problem import MIB, Files, Setup
-from judge.model.scoring import Case, Group
+from judge.model.scoring import Case, Group, combined, summed
 
 
 def subtasks_of(paths: Paths, config: Config, notes: list[str]) -> list[SubtaskConfig]:
@@ -77,12 +77,12 @@ def tests_and_scoring(
                 name=str(subtask.id),
                 rule=subtask.type,
                 members=tuple(Case(index_of(case, subtask), each) for case, each in zip(cases, worth, strict=True)),
-                points={"min": min(worth), "max": max(worth), "sum": sum(worth, Fraction())}[subtask.type],
+                points=combined(subtask.type, worth),
                 requires=tuple(map(str, subtask.requires or ())),
                 any_passes=subtask.type == "max",
             )
         )
-    return tests, Group(rule="sum", members=tuple(groups), points=sum((each.points for each in groups), Fraction()))
+    return tests, summed(groups)
 
 
 def _shared(total: Fraction, scores: Sequence[float | None]) -> list[Fraction]:

@@ -15,7 +15,7 @@ from judge.formats.folder import Folder
 from judge.formats.foreign.defaults import POINTS
 from judge.model.package import Package
 from judge.model.problem import Setup
-from judge.model.scoring import Case, Group
+from judge.model.scoring import Case, Group, Rule, combined, summed
 from judge.yamlfile import Mebibytes, Quantity, Seconds, YamlFile
 
 _NOTE = "a Luogu folder does not say how subtasks are scored: subtask 0 is summed, and each other takes its minimum"
@@ -94,10 +94,10 @@ def _scoring(entries: list[_Entry]) -> Group:
     subtasks: dict[int, list[Case]] = {}
     for index, (entry, points) in enumerate(zip(entries, _points(entries), strict=True)):
         subtasks.setdefault(entry.subtask_id, []).append(Case(index, points))
-    groups = tuple(
-        Group(name=str(number), rule="min", members=tuple(cases), points=min(case.points for case in cases))
-        if number
-        else Group(name="0", rule="sum", members=tuple(cases), points=sum((case.points for case in cases), Fraction()))
-        for number, cases in sorted(subtasks.items())
-    )
-    return Group(rule="sum", members=groups, points=sum((group.points for group in groups), Fraction()))
+    return summed([_subtask(number, cases) for number, cases in sorted(subtasks.items())])
+
+
+def _subtask(number: int, cases: list[Case]) -> Group:
+    rule: Rule = "min" if number else "sum"
+    points = combined(rule, [case.points for case in cases])
+    return Group(name=str(number), rule=rule, members=tuple(cases), points=points)

@@ -10,10 +10,9 @@ from msgspec.structs import replace
 from judge.errors import suggestion
 from judge.formats.kattis.data import Node
 from judge.formats.kattis.settings import Settings, words
-from judge.model.scoring import Case, Group
+from judge.model.scoring import Case, Group, Rule, combined
 
 T = TypeVar("T")
-Rule = Literal["all", "sum", "min", "max", "avg"]
 
 _FULL_MARKS = Fraction(100)
 _RULES: dict[str, Rule] = {"sum": "sum", "avg": "avg", "min": "min", "max": "max"}
@@ -185,10 +184,7 @@ def _counted(members: Sequence[Case | Group]) -> list[Case | Group]:
 
 
 def _combined(rule: Rule, members: Sequence[Case | Group]) -> Fraction:
-    points = [each.points for each in members]
-    if rule in ("min", "max"):
-        return min(points) if rule == "min" else max(points)
-    return sum(points, Fraction()) / (len(points) if rule == "avg" else 1)
+    return combined(rule, [each.points for each in members])
 
 
 def _last(flags: Sequence[str], meanings: dict[str, T], default: T) -> T:

@@ -6,7 +6,7 @@ from judge.formats.foreign.defaults import POINTS
 from judge.formats.foreign.dependencies import flaw_in
 from judge.formats.polygon.descriptor import Element
 from judge.formats.polygon.testset import test_elements
-from judge.model.scoring import Case, Group, all_or_nothing
+from judge.model.scoring import Case, Group, all_or_nothing, summed
 
 
 def cases_by_group(testset: Element) -> dict[str, list[Case]]:
@@ -31,9 +31,8 @@ def read_scoring(testset: Element) -> Group:
         )
         for name, members in cases.items()
     )
-    if total := sum((group.points for group in groups), Fraction()):
-        return Group(rule="sum", members=groups, points=total)
-    return all_or_nothing(sum(map(len, cases.values())), POINTS)
+    root = summed(groups)
+    return root if root.points else all_or_nothing(sum(map(len, cases.values())), POINTS)
 
 
 def _group(name: str, declared: Element | None, cases: list[Case], requires: tuple[str, ...]) -> Group:
