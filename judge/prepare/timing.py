@@ -32,13 +32,13 @@ def derived_limit(problem: Problem, timing: Timing, crew: Crew, listener: Listen
     try:
         slowest = float(crew.builder.cache.read("timings", key) or "")
     except ValueError:
-        slowest = _slowest(problem, list(runs.values()), crew, listener)
+        if slowest := _slowest(problem, list(runs.values()), crew, listener):
+            crew.builder.cache.write("timings", key, str(slowest).encode())
     if not slowest:
         fallback = problem.limits.time_s
         reason = "has no time limit, and no submission to derive one from"
         listener(Notice(f"{problem.name}: {reason}; using {fallback:g} s, which --time-limit replaces"))
         return fallback
-    crew.builder.cache.write("timings", key, str(slowest).encode())
     return round(math.ceil(slowest * timing.factor / timing.resolution) * timing.resolution, 6)
 
 

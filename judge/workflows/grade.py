@@ -185,7 +185,7 @@ class _Grader:
         try:
             source = Source(submission.name, read_files(submission.name, submission.files), self._session.options.lang)
             source = self._session.with_language(source)
-            if isinstance(problem := self._problems[submission.problem or ""], Problem):
+            if isinstance(problem := self._problems[submission.problem or ""], Problem) and problem.rules.included:
                 program_key(source, problem.rules, self._session.builder)  # it must fit the problem's own files too
             return source, ""
         except UsageError as error:
