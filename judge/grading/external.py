@@ -30,7 +30,7 @@ def command_for(
     kept = tuple((FEEDBACK + name, content) for name, content in feedback)
     return replace(
         command,
-        readable=(*command.readable, *(blob.path for blob in (test.input, test.answer) if blob)),
+        readable=(*command.readable, *(blob.path for blob in test.blobs)),
         files=(*program.surroundings(), *files, (FEEDBACK, None), *kept),
     )
 

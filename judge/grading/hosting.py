@@ -33,11 +33,13 @@ class Reply(Struct, frozen=True):
     choices: list[str] | None = None  # a generator's, in hexadecimal, since JSON parsers limit an integer's length
 
 
+def checkers_files() -> dict[str, bytes]:
+    return {f"checkers/{path.name}": path.read_bytes() for path in Path(checkers.__file__).parent.glob("*.py")}
+
+
 def with_host(source: Source) -> Source:
     """The problem's code with the host and the `checkers` package beside it, so that all three key the build."""
-    kit = {f"checkers/{path.name}": path for path in Path(checkers.__file__).parent.glob("*.py")}
-    kit[_HOST] = Path(__file__).parent / "hosts" / "host.py"
-    files = dict(source.files) | {name: path.read_bytes() for name, path in kit.items()}
+    files = dict(source.files) | checkers_files() | {_HOST: (Path(__file__).parent / "hosts/host.py").read_bytes()}
     return Source(source.name, tuple(sorted(files.items())), "python", _HOST)
 
 

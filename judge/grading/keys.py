@@ -13,9 +13,8 @@ from judge.version import __version__
 def program_key(source: Source, rules: Rules, builder: Builder) -> str:
     """Apart from the toolchain, which depends on where it runs. The rules can decide whether it compiles."""
     language = builder.catalog.of(source)
-    too_long = rules.most_code and sum(len(content) for _, content in source.files) > rules.most_code
     layout = builder.layout(with_included(source, language, rules.included), language)
-    return digest(language.id, layout, too_long, rules.languages)
+    return digest(language.id, layout, rules.is_too_long(source), rules.languages)
 
 
 def test_keys(problem: Problem, builder: Builder) -> list[str]:

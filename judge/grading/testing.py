@@ -37,7 +37,7 @@ class Contestant:
         self._language = language = worker.builder.catalog.of(source)
         if rules.languages is not None and language.id not in rules.languages:
             raise CompileError(f"this problem does not take {language.name}")
-        if rules.most_code and sum(len(content) for _, content in source.files) > rules.most_code:
+        if rules.most_code and rules.is_too_long(source):
             raise CompileError(f"the source is larger than this problem's limit of {text.size(rules.most_code)}")
         source = with_included(source, language, rules.included)
         try:
@@ -53,7 +53,7 @@ class Contestant:
         result = TestResult(test.name, Verdict.JE, sample=test.sample)
         try:
             result = self._passes(worker, test)
-            for blob in filter(None, (test.input, test.answer)):
+            for blob in test.blobs:
                 require_unchanged(blob)
             if result.verdict is not Verdict.AC:
                 self._program.require_intact()

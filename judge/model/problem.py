@@ -62,6 +62,10 @@ class Test(Struct, frozen=True):
     sample: bool = False
     setup: Setup = Setup()
 
+    @property
+    def blobs(self) -> tuple[Blob, ...]:
+        return (self.input, self.answer) if self.answer else (self.input,)
+
 
 class Checker(Struct, frozen=True):
     """A built-in comparison by `name`, or the problem's own `source`, which speaks the protocol of that name.
@@ -89,6 +93,9 @@ class Rules(Struct, frozen=True, kw_only=True):
     most_code: int | None = None  # bytes
     beside_own_files: bool = False  # its working folder starts with its files
     may_write: bool = True
+
+    def is_too_long(self, source: Source) -> bool:
+        return bool(self.most_code and sum(len(content) for _, content in source.files) > self.most_code)
 
 
 class Problem(Struct, frozen=True, kw_only=True):

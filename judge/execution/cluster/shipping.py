@@ -12,7 +12,7 @@ from judge.model.problem import Blob, Problem
 def packed(problem: Problem, cache: Cache) -> list[Blob]:
     """The problem's description first, then its tests' files."""
     description = cache.keep(pickle.dumps(_relocated(problem, lambda blob: "")))
-    return [description, *(blob for test in problem.tests for blob in (test.input, test.answer) if blob)]
+    return [description, *(blob for test in problem.tests for blob in test.blobs)]
 
 
 def unpacked(digest: str, cache: Cache) -> Problem:

@@ -107,7 +107,7 @@ class Station:
         with self._local() as local:
             *ran, finished = local.judge([Job(problem, order.source, order.all_tests, False, order.known)])
         assert isinstance(finished, Finished)
-        blobs = (blob for test in problem.tests for blob in (test.input, test.answer) if blob)
+        blobs = (blob for test in problem.tests for blob in test.blobs)
         if finished.result.verdict is Verdict.JE and not all(os.path.exists(blob.path) for blob in blobs):
             raise FileNotFoundError
         tests = [(each.position, each.test) for each in ran if isinstance(each, Ran)]

@@ -4,8 +4,8 @@ import os
 import shlex
 from pathlib import Path
 
-import checkers
 from judge.errors import UsageError
+from judge.grading.hosting import checkers_files
 from judge.languages.catalog import Catalog
 from judge.languages.layout import Layout, lay_out
 from judge.languages.testlib import with_testlib
@@ -81,8 +81,8 @@ class Programs:
 
 
 def _function(protocol: str, source: Source) -> Tree:
-    kit = {f"checkers/{path.name}": path.read_bytes() for path in Path(checkers.__file__).parent.glob("*.py")}
-    return _adapted(protocol, source.entry or source.files[0][0], tuple(sorted((dict(source.files) | kit).items())))
+    files = dict(source.files) | checkers_files()
+    return _adapted(protocol, source.entry or source.files[0][0], tuple(sorted(files.items())))
 
 
 def _adapted(protocol: str, program: str, files: Files, build: str = "") -> Tree:
