@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from package_support import options, run, wrong_on
 
 import judge
 from support import SUM_CHECKER, SUM_PY
@@ -22,20 +23,8 @@ def cases(*names):
     return [{"input": f"{name}.in", "output": f"{name}.out"} for name in names]
 
 
-def options(w):
-    return judge.Options(cache=w.env["JUDGE_CACHE"], jobs=1)
-
-
 def load(w, files):
     return judge.load_problem(w.tree("sum", files), options(w))
-
-
-def run(w, package, code):
-    return judge.run(package, w.write("a.py", code), options(w)).results[0]
-
-
-def wrong_on(number):
-    return f"n = int(input().split()[0])\nprint('no' if n == {number} else n)\n"
 
 
 @pytest.mark.parametrize(

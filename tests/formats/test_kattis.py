@@ -1,15 +1,10 @@
 """Settings, test data and the package's own programs."""
 
 import pytest
-from kattis_support import ECHO, LEGACY, MODERN, Kattis, cases, validator
+from kattis_support import ECHO, LEGACY, MODERN, cases, validator
 
 import judge
 from judge.model.problem import MIB
-
-
-@pytest.fixture
-def k(w):
-    return Kattis(w)
 
 
 def test_tests_are_in_lexicographic_order_and_others_are_left_out(k):

@@ -1,11 +1,5 @@
 import pytest
-from kattis_support import ECHO, LEGACY, MODERN, Kattis, cases, validator, wrong_on
-
-
-@pytest.fixture
-def k(w):
-    return Kattis(w)
-
+from kattis_support import ECHO, LEGACY, MODERN, cases, validator, wrong_on
 
 SCORING = "type: scoring\n"
 GROUPED = cases("sample/1", "secret/a/2", "secret/a/3", "secret/b/4")

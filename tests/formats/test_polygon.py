@@ -2,6 +2,7 @@ import shutil
 import zipfile
 
 import pytest
+from package_support import options, run, wrong_on
 
 import judge
 from support import SUM_PY, needs, sum_c
@@ -50,18 +51,6 @@ def descriptor(tests=TWO_TESTS, judging="", groups="", assets="", files=""):
 
 def load(w, xml, files=DATA):
     return judge.load_problem(w.tree("sum", {"problem.xml": xml, **files}), options(w))
-
-
-def options(w):
-    return judge.Options(cache=w.env["JUDGE_CACHE"], jobs=1)
-
-
-def run(w, package, code, name="a.py"):
-    return judge.run(package, w.write(name, code), options(w)).results[0]
-
-
-def wrong_on(number, printed="'no'"):
-    return f"n = int(input().split()[0])\nprint({printed} if n == {number} else n)\n"
 
 
 def test_limits_title_and_statement(w):
