@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks import peers
 from benchmarks.common import JUDGE, Timer, judge, race, sum_problem, timed
 from checkers.and_table import format_table
-from judge.grading.checking import check
+from judge.graders.checking import check
 from judge.model.problem import Test
 from judge.workflows.options import Options, load_problem
 from judge.workflows.session import Session

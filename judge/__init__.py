@@ -3,8 +3,8 @@
 # The fork server and `judge --help` import this too, so each name is loaded only when it is used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from judge.engine.cluster.address import Cluster
     from judge.errors import JudgeError, UsageError
-    from judge.execution.cluster.address import Cluster
     from judge.model.events import Advanced, Event, Judged, Notice, Started, Tested
     from judge.model.package import Package
     from judge.model.results import Report, Result, TestResult, Verdict

@@ -8,8 +8,8 @@ from pathlib import Path
 from judge.cli.shared import print_json
 from judge.errors import UsageError
 from judge.model.results import Report
-from judge.render.documents import report_document
-from judge.store.results import Store
+from judge.reports.documents import report_document
+from judge.storage.results import Store
 
 
 def output_paths(arguments: Namespace) -> tuple[Path, ...]:
@@ -34,28 +34,28 @@ def output_paths(arguments: Namespace) -> tuple[Path, ...]:
 
 def deliver(report: Report, arguments: Namespace) -> None:
     if arguments.csv:
-        from judge.render.reports.gradebook import gradebook_csv
+        from judge.reports.gradebook import gradebook_csv
 
         _write(Path(arguments.csv), gradebook_csv(report))
     if arguments.junit:
-        from judge.render.reports.junit import junit_xml
+        from judge.reports.junit import junit_xml
 
         _write(Path(arguments.junit), junit_xml(report))
     if arguments.html:
-        from judge.render.reports.page import html_page
+        from judge.reports.page import html_page
 
         with Store(Path(arguments.db), create=False) as store:
             _write(Path(arguments.html), html_page(report, store.source_of))
     if arguments.feedback:
-        from judge.render.reports.feedback import feedback_files
+        from judge.reports.feedback import feedback_files
 
         for name, content in feedback_files(report, arguments.reveal_secrets):
             _write(Path(arguments.feedback, name), [content])
     if arguments.json:
         print_json(report_document(report))
     else:
-        from judge.render.standings import show_grades
-        from judge.render.style import console
+        from judge.reports.terminal.standings import show_grades
+        from judge.reports.terminal.style import console
 
         show_grades(console(), report)
 

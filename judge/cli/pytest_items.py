@@ -7,6 +7,8 @@ from typing import Any
 import pytest
 from msgspec.structs import replace
 
+from judge.authoring.verify.data import data_findings
+from judge.authoring.verify.examples import all_examples, judge_examples
 from judge.errors import JudgeError, UsageError
 from judge.model.package import Example, Package
 from judge.model.results import Finding
@@ -14,8 +16,6 @@ from judge.text import printable
 from judge.workflows.batch import Batch
 from judge.workflows.options import Options, load_problem
 from judge.workflows.session import Session
-from judge.workflows.verify.data import data_findings
-from judge.workflows.verify.examples import all_examples, judge_examples
 
 
 class ProblemFile(pytest.File):

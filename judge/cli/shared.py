@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from judge.errors import UsageError
 from judge.model.results import Verdict
-from judge.render.documents import dumps
+from judge.reports.documents import dumps
 from judge.workflows.options import Options
 from judge.yamlfile import Mebibytes, Quantity, Seconds
 

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from judge.cache import digest
-from judge.execution.executor import Finished, Ran, Site
-from judge.grading.attempt import Attempt, Job
-from judge.grading.keys import program_key, test_keys
+from judge.engine.executor import Finished, Ran, Site
+from judge.graders.keys import program_key, test_keys
+from judge.graders.state import Job, JudgingState
 from judge.model.events import Advanced, Judged, Started, Tested
 from judge.model.results import Result, TestResult, Verdict
+from judge.storage.cache import digest
 from judge.workflows.session import Session
 
 if TYPE_CHECKING:  # `run` needs no SQLite
-    from judge.store.results import Store
+    from judge.storage.results import Store
 
 
 class Task(NamedTuple):
@@ -40,7 +40,7 @@ class Batch:
 
     def judge_all(self, stage: str, jobs: Sequence[Job]) -> list[Result]:
         """The results in order, with progress counted in tests."""
-        self._session.builder.foresee(job.source for job in jobs)
+        self._session.builder.plan_header(job.source for job in jobs)
         emit = self._session.emit
         emit(Started(stage, sum(len(job.problem.tests) for job in jobs)))
         results: dict[int, Result] = {}
@@ -122,7 +122,7 @@ class Batch:
                     for index, (test, each) in enumerate(zip(job.problem.tests, keys, strict=True))
                     if each in runs
                 }
-                attempt = Attempt(job := replace(job, known=known))
+                attempt = JudgingState(job := replace(job, known=known))
                 if error is not None:
                     attempt.stop(Verdict.CE, error)
                 if attempt.finished:

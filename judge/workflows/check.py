@@ -6,7 +6,7 @@ from pathlib import Path
 from checkers.outcome import AnswerNeeded
 from judge import text
 from judge.errors import JudgeError, UsageError
-from judge.grading import checking
+from judge.graders import checking
 from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.problem import Blob, Test

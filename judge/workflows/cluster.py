@@ -3,8 +3,8 @@
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
+from judge.engine.cluster.address import Cluster
 from judge.errors import UsageError
-from judge.execution.cluster.address import Cluster
 from judge.model.problem import Problem, Source
 from judge.model.submissions import Submission
 from judge.workflows.session import Session
@@ -16,8 +16,8 @@ Join = Callable[[Sequence[Problem], Sequence[Submission]], None]
 def connection_to(cluster: Cluster, session: Session) -> Iterator[Join]:
     """Connects at once, so that a wrong address fails early. Call what it gives when the problems are ready."""
     try:
-        from judge.execution.cluster.client import Dask
-        from judge.execution.cluster.connection import connected
+        from judge.engine.cluster.client import Dask
+        from judge.engine.cluster.connection import connected
     except ImportError:
         remedy = "in a clone of judge, run: pip install '.[cluster]' (the extra of judge-harness[cluster])"
         raise UsageError(f"--cluster needs Dask; {remedy}") from None

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError
-from judge.grading.selftest import require_working
-from judge.grading.worker import Worker
+from judge.graders.worker import Worker
 from judge.languages.catalog import Language
+from judge.languages.selftest import require_working
 from judge.model.events import Listener
 from judge.model.problem import MIB, Limits, Source
 from judge.model.results import Containment

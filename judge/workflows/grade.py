@@ -12,12 +12,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import text
-from judge.cache import Cache
+from judge.engine.cluster.address import Cluster
 from judge.errors import JudgeError, UsageError
-from judge.execution.cluster.address import Cluster
-from judge.grading.attempt import Job
-from judge.grading.keys import program_key
-from judge.intake.collect import collect
+from judge.graders.keys import program_key
+from judge.graders.state import Job
+from judge.importers.collect import collect
 from judge.languages.sources import read_files
 from judge.languages.toolchain import MissingToolchain
 from judge.model.events import Advanced, Judged, Listener, Notice, Started
@@ -25,7 +24,8 @@ from judge.model.package import Package
 from judge.model.problem import Problem, Source
 from judge.model.results import Report, Result, Verdict
 from judge.model.submissions import Submission
-from judge.store.results import Row, Store
+from judge.storage.cache import Cache
+from judge.storage.results import Row, Store
 from judge.workflows.batch import Batch, Task
 from judge.workflows.cluster import connection_to
 from judge.workflows.options import Options, as_paths

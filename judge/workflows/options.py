@@ -7,13 +7,13 @@ from typing import get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.cache import Cache
 from judge.errors import UsageError
-from judge.formats import locate
 from judge.languages.catalog import Catalog
 from judge.model.package import Package
 from judge.model.problem import MIB
+from judge.problems import locate
 from judge.sandbox.guards import Mode
+from judge.storage.cache import Cache
 
 
 class Options(Struct, frozen=True, kw_only=True):

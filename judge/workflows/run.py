@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError, suggestion
-from judge.grading.attempt import Job
+from judge.graders.state import Job
 from judge.languages.sources import read_source
 from judge.model.events import Listener
 from judge.model.package import Package

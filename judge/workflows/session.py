@@ -6,19 +6,19 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from judge.cache import Cache
-from judge.execution.containment import containment_of, secrets_here
-from judge.execution.executor import Executor
-from judge.execution.local import Local
-from judge.grading.builder import Builder
-from judge.grading.crew import Crew
+from judge.engine.containment import containment_of, secrets_here
+from judge.engine.executor import Executor
+from judge.engine.local import Local
+from judge.engine.pool import Crew
+from judge.languages.builder import Builder
 from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
 from judge.model.package import Package
 from judge.model.problem import MIB, Problem, Source
 from judge.model.results import Finding, Report, Result
-from judge.prepare.problem import prepare
+from judge.problems.prepare import prepare
 from judge.sandbox import machine
+from judge.storage.cache import Cache
 from judge.workflows.options import Options
 
 _MOST_JOBS = 256

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from checkers.outcome import JuryFault
 from checkers.parsed import ParsedReader
 from checkers.reader import Reader
-from judge.grading.parsed import pack
+from judge.graders.integer_cache import pack
 
 TOKENS = st.one_of(st.integers(-9, 9).map(str), st.sampled_from(["007", "-0", "2147483648", "1.5", "x", "1,2", "-"]))
 TEXTS = st.lists(st.tuples(TOKENS, st.sampled_from([" ", "\n", "  ", " \n"])), max_size=8)

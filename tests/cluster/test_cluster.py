@@ -11,8 +11,8 @@ import sys
 
 import pytest
 
-from judge.execution.cluster.address import Cluster
-from judge.execution.cluster.roster import speed_gap
+from judge.engine.cluster.address import Cluster
+from judge.engine.cluster.roster import speed_gap
 from support import REPO, SUM_PY, needs, sum_c, wait_until
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 import yaml
 
+from judge.authoring.export import export_kattis
 from judge.errors import JudgeError, UsageError
-from judge.workflows.export.latex import TooRich, to_latex
-from judge.workflows.export.tree import Link, write
-from judge.workflows.export.whole import export_kattis
+from judge.problems.export.latex import TooRich, to_latex
+from judge.problems.export.tree import Link, write
 from judge.workflows.options import Options, load_problem
 from support import SETTINGS, SUM_PY, needs, numbered_tests
 

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 import yaml
 
-from judge.workflows.verify.margin import suggested_limit
+from judge.authoring.verify.margin import suggested_limit
 from support import REPO, SETTINGS, SUM_CHECKER, SUM_PY
 
 PLAN = SETTINGS + "generate:\n  - {name: made/a, seed: 1, size: 50}\n"

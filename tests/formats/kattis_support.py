@@ -3,7 +3,7 @@
 import pytest
 
 import judge
-from judge.workflows.verify.whole import verify
+from judge.authoring.verify.run import verify
 
 LEGACY = "limits: {time_limit: 5}\n"
 MODERN = "problem_format_version: 2025-09\n" + LEGACY

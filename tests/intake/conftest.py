@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from judge.intake.collect import collect
+from judge.importers.collect import collect
 
 EXTENSIONS = {".py", ".c", ".cpp", ".java", ".js", ".rs", ".go"}
 

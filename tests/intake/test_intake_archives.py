@@ -7,7 +7,7 @@ import zlib
 import pytest
 
 from judge.errors import UsageError
-from judge.intake import tree
+from judge.importers import tree
 
 
 def link(name, destination):
@@ -89,7 +89,7 @@ def test_nothing_is_written_through_a_link(inbox):
 
 
 def test_a_pipe_is_never_opened(inbox, monkeypatch):
-    monkeypatch.setattr("judge.intake.code.open", lambda *_: pytest.fail("it would block"), raising=False)
+    monkeypatch.setattr("judge.importers.code.open", lambda *_: pytest.fail("it would block"), raising=False)
     path = inbox.put(["ann.py"])
     os.mkfifo(path / "bob.py")
     assert inbox.summary(path) == ["ann|deathstar|ann.py", "bob|deathstar|"]

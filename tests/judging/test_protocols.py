@@ -1,7 +1,7 @@
 import pytest
 
 from judge.errors import JudgeError
-from judge.grading.protocols import interpret
+from judge.graders.protocols import interpret
 from judge.model.problem import Checker, Source
 from judge.sandbox.command import RunResult
 from support import SETTINGS, SUM_PY, needs

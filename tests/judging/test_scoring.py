@@ -3,7 +3,7 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.grading.attempt import Attempt, Job
+from judge.graders.state import Job, JudgingState
 from judge.model import problem as model
 from judge.model import results
 from judge.model.problem import Blob, Checker, Limits, Problem, Source
@@ -36,7 +36,7 @@ def subtasks(count, rng):
 
 def play(job, outcomes, workers=1, pick=min):
     """Runs an attempt on several workers, where `pick` says which running test ends next."""
-    attempt, running = Attempt(job), []
+    attempt, running = JudgingState(job), []
     while not attempt.finished:
         while len(running) < workers and (index := attempt.claim()) is not None:
             running.append(index)

@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 from graded import case, hostile_row, report, row
 
-from judge.render.reports.feedback import feedback_files
+from judge.reports.feedback import feedback_files
 
 EVIDENCE = ("input", "output", "answer", "stderr")
 SECRET = case("HIDDEN-name", "RE", "HIDDEN-status", **{label: f"HIDDEN-{label}" for label in EVIDENCE})

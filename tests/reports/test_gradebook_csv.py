@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from graded import hostile_row, report, row
 
-from judge.render.reports.gradebook import gradebook_csv
+from judge.reports.gradebook import gradebook_csv
 
 
 def sheet(*rows, delimiter=","):

@@ -7,7 +7,7 @@ from selenium import webdriver
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
-from judge.render.reports.page import html_page
+from judge.reports.page import html_page
 
 QUIET = ("disable-background-networking", "disable-component-update", "disable-sync", "no-first-run", "disable-quic")
 WRONG = case("secret/1", "WA", "3 is not 4", input="2 2", output="3")

@@ -4,7 +4,7 @@ from graded import case, hostile_row, report, row
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judge.render.reports.junit import junit_xml
+from judge.reports.junit import junit_xml
 
 
 def parsed(*rows):

@@ -3,8 +3,8 @@ import signal
 import pytest
 from msgspec.structs import replace
 
-from judge.grading.blame import machine_fault
-from judge.grading.classify import failure_of, is_borderline
+from judge.languages.blame import machine_fault
+from judge.languages.classify import failure_of, is_borderline
 from judge.model.problem import MIB, Limits
 from judge.sandbox.command import RunResult
 

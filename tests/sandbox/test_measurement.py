@@ -10,7 +10,7 @@ import threading
 import pytest
 from batches import expect_all, one_test
 
-from judge.grading.gate import Gate
+from judge.graders.exclusive import ExclusiveRunLock
 from support import SUM_PY, needs, sum_c, wait_until
 
 pytestmark = needs("gcc")
@@ -74,7 +74,7 @@ def test_a_wall_clock_timeout_on_a_busy_core_is_not_the_programs_fault(w):
 
 
 def test_a_rerun_waits_for_other_work_and_holds_back_more():
-    gate, order = Gate(), []
+    gate, order = ExclusiveRunLock(), []
 
     def rerun():
         with gate.working(), gate.alone():

@@ -1,8 +1,8 @@
 import pytest
 
+from judge.authoring.audit.mutants import mutants_of
+from judge.authoring.audit.tests import audit_tests
 from judge.model.problem import Source
-from judge.workflows.audit.mutants import mutants_of
-from judge.workflows.audit.tests import audit_tests
 from judge.workflows.options import Options, load_problem
 from judge.workflows.session import Session
 from support import REPO, SUM_PY, needs, sum_c

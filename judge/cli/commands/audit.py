@@ -1,12 +1,12 @@
 from argparse import Namespace
 from pathlib import Path
 
+from judge.authoring.audit.run import Request, audit
 from judge.cli.shared import options_from, print_json, quantity
 from judge.errors import UsageError
-from judge.render.audits import audit_document, show_audit
-from judge.render.progress import ProgressDisplay
-from judge.render.style import console
-from judge.workflows.audit.whole import Request, audit
+from judge.reports.terminal.audits import audit_document, show_audit
+from judge.reports.terminal.progress import ProgressDisplay
+from judge.reports.terminal.style import console
 from judge.workflows.options import load_problem
 from judge.yamlfile import Seconds
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from judge.cli.shared import exit_status, options_from, print_json
 from judge.model.results import Verdict
-from judge.render.progress import ProgressDisplay
+from judge.reports.terminal.progress import ProgressDisplay
 from judge.text import printable
 from judge.workflows.check import check
 from judge.workflows.options import load_problem

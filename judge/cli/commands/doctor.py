@@ -1,9 +1,9 @@
 from argparse import Namespace
 
 from judge.cli.shared import options_from, print_json
-from judge.render.diagnosis import diagnosis_document, show_diagnosis
-from judge.render.progress import ProgressDisplay
-from judge.render.style import console
+from judge.reports.terminal.diagnosis import diagnosis_document, show_diagnosis
+from judge.reports.terminal.progress import ProgressDisplay
+from judge.reports.terminal.style import console
 from judge.workflows.doctor import diagnose
 
 

@@ -2,10 +2,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from judge import text
+from judge.authoring.export import export_kattis
 from judge.cli.shared import options_from, print_json
-from judge.render.progress import ProgressDisplay
-from judge.render.style import console, plain
-from judge.workflows.export.whole import export_kattis
+from judge.reports.terminal.progress import ProgressDisplay
+from judge.reports.terminal.style import console, plain
 from judge.workflows.options import load_problem
 
 

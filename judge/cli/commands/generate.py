@@ -3,12 +3,12 @@ from argparse import Namespace
 
 from msgspec.structs import asdict
 
+from judge.authoring.generate import write_plan
 from judge.cli.shared import options_from, print_json
-from judge.render.progress import ProgressDisplay
-from judge.render.style import console, plain
-from judge.render.verification import show_finding
+from judge.reports.terminal.progress import ProgressDisplay
+from judge.reports.terminal.style import console, plain
+from judge.reports.terminal.verification import show_finding
 from judge.workflows.options import load_problem
-from judge.workflows.plan import write_plan
 
 
 def main(arguments: Namespace) -> int:

@@ -3,10 +3,10 @@ from argparse import Namespace
 
 from judge.cli.outputs import deliver, output_paths
 from judge.cli.shared import exit_status, options_from, print_json
+from judge.engine.cluster.address import Cluster
 from judge.errors import UsageError
-from judge.execution.cluster.address import Cluster
-from judge.render.documents import submission_document
-from judge.render.progress import ProgressDisplay
+from judge.reports.documents import submission_document
+from judge.reports.terminal.progress import ProgressDisplay
 from judge.workflows.grade import Grading, found, grade
 from judge.workflows.options import as_paths, load_problems
 
@@ -38,8 +38,8 @@ def main(arguments: Namespace) -> int:
         ignore=output_paths(arguments),
     )
     if arguments.dry_run:
-        from judge.render.standings import show_submissions
-        from judge.render.style import console
+        from judge.reports.terminal.standings import show_submissions
+        from judge.reports.terminal.style import console
 
         with found(packages, as_paths(arguments.paths), grading, options, ProgressDisplay()) as submissions:
             if arguments.json:

@@ -2,10 +2,10 @@ from argparse import Namespace
 
 from judge.cli.shared import options_from, print_json
 from judge.errors import UsageError
-from judge.render.documents import package_document
-from judge.render.problems import show_list
-from judge.render.progress import warn
-from judge.render.style import console
+from judge.reports.documents import package_document
+from judge.reports.terminal.problems import show_list
+from judge.reports.terminal.progress import warn
+from judge.reports.terminal.style import console
 from judge.workflows.options import load_problem, nameable_problems
 
 

@@ -2,9 +2,9 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
+from judge.authoring.new import new_problem
 from judge.cli.shared import print_json
 from judge.text import printable
-from judge.workflows.new import new_problem
 
 
 def main(arguments: Namespace) -> int:

@@ -1,7 +1,7 @@
 from argparse import Namespace
 
 from judge.cli.outputs import deliver, output_paths
-from judge.render.progress import ProgressDisplay
+from judge.reports.terminal.progress import ProgressDisplay
 from judge.workflows.grade import read_results
 
 

@@ -4,15 +4,15 @@ from argparse import Namespace
 
 from judge.cli.shared import exit_status, flags_to_repeat, options_from, print_json
 from judge.model.results import Verdict
-from judge.render.documents import report_document
-from judge.render.progress import ProgressDisplay
+from judge.reports.documents import report_document
+from judge.reports.terminal.progress import ProgressDisplay
 from judge.workflows.options import load_problem
 from judge.workflows.run import only_tests, run
 
 
 def main(arguments: Namespace) -> int:
     if not arguments.json:  # rich loads while the judge would only be waiting for its first processes
-        threading.Thread(target=importlib.import_module, args=["judge.render.runs"]).start()
+        threading.Thread(target=importlib.import_module, args=["judge.reports.terminal.runs"]).start()
     options = options_from(arguments)
     package = load_problem(arguments.problem, options)
     if arguments.test:
@@ -22,8 +22,8 @@ def main(arguments: Namespace) -> int:
     if arguments.json:
         print_json(report_document(report))
     else:
-        from judge.render.runs import show_run
-        from judge.render.style import console
+        from judge.reports.terminal.runs import show_run
+        from judge.reports.terminal.style import console
 
         show_run(console(), report, package.location, flags_to_repeat(arguments))
     verdicts = {result.verdict for result in report.results}

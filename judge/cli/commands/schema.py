@@ -1,6 +1,6 @@
 from argparse import Namespace
 
-from judge.workflows.new import schema_text
+from judge.authoring.new import schema_text
 
 
 def main(arguments: Namespace) -> int:

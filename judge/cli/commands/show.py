@@ -1,10 +1,10 @@
 from argparse import Namespace
 
 from judge.cli.shared import options_from, print_json
-from judge.render.documents import package_document
-from judge.render.problems import show_problem
-from judge.render.progress import ProgressDisplay
-from judge.render.style import console
+from judge.reports.documents import package_document
+from judge.reports.terminal.problems import show_problem
+from judge.reports.terminal.progress import ProgressDisplay
+from judge.reports.terminal.style import console
 from judge.workflows.options import load_problem
 from judge.workflows.samples import samples
 

@@ -1,12 +1,12 @@
 from argparse import Namespace
 from pathlib import Path
 
+from judge.authoring.stress.run import stress
 from judge.cli.shared import flags_to_repeat, options_from, print_json, quantity
-from judge.render.progress import ProgressDisplay
-from judge.render.stress import show_stress, stress_document
-from judge.render.style import console
+from judge.reports.terminal.progress import ProgressDisplay
+from judge.reports.terminal.stress import show_stress, stress_document
+from judge.reports.terminal.style import console
 from judge.workflows.options import load_problem
-from judge.workflows.stress.submission import stress
 from judge.yamlfile import Seconds
 
 

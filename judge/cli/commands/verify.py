@@ -1,13 +1,13 @@
 from argparse import Namespace
 
+from judge.authoring.verify.run import verify
 from judge.cli.shared import exit_status, flags_to_repeat, options_from, print_json
 from judge.model.results import Verdict
-from judge.render.documents import report_document
-from judge.render.progress import ProgressDisplay
-from judge.render.style import console
-from judge.render.verification import show_verification
+from judge.reports.documents import report_document
+from judge.reports.terminal.progress import ProgressDisplay
+from judge.reports.terminal.style import console
+from judge.reports.terminal.verification import show_verification
 from judge.workflows.options import load_problem, nameable_problems
-from judge.workflows.verify.whole import verify
 
 
 def main(arguments: Namespace) -> int:

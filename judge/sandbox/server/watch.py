@@ -7,8 +7,8 @@ import time
 
 from judge.sandbox.server import usage
 from judge.sandbox.server.launcher import Launcher
-from judge.sandbox.server.referee import Referee
 from judge.sandbox.server.scratch import Scratch
+from judge.sandbox.server.supervisor import SeccompSupervisor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,9 @@ class Watch:
             raise
         finally:
             os.close(stderr)
-        self._referee = Referee(launcher.kernel, launcher.listener or -1, self._pid, command.tasks, command.memory)
+        self._referee = SeccompSupervisor(
+            launcher.kernel, launcher.listener or -1, self._pid, command.tasks, command.memory
+        )
 
     def finish(self, channel: int, child_signals: int) -> dict[str, object]:
         """The fields of a RunResult. Anything to read on `channel` cancels the run."""

@@ -1,0 +1,137 @@
+"""Audits a checker: starts from outputs that it accepts, changes them, and sees what it makes of that."""
+
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge import text
+from judge.authoring.audit import flaws, probes
+from judge.authoring.audit.findings import findings_of, unknown_waivers
+from judge.authoring.audit.norms import Norms, norms_of
+from judge.authoring.audit.probes import Probe
+from judge.authoring.audit.trials import Baseline, Bench, Trial
+from judge.authoring.audit.values import revalued
+from judge.errors import JudgeError
+from judge.graders.worker import Worker
+from judge.model.events import Notice
+from judge.model.package import Package
+from judge.model.problem import MIB, Checker, Problem, Source, Test
+from judge.model.results import Finding
+from judge.problems import jury
+from judge.workflows.session import Session
+
+_STRICT_BY_CHOICE = ("exact", "lines")
+_THOROUGH_TESTS = 3  # the smallest get every probe, however large they are
+_FULL_TESTS = 20  # the next get as many as their size allows on one output; all other outputs get a few
+_FEW_PROBES = 40
+_BYTES_PER_BASELINE = 2 * MIB
+_SMALL_INPUT = 1 << 16
+_TESTS_TO_GENERALISE = 10  # if the time runs out, "never rejected" needs this many behind it
+
+
+class CheckerAudit(Struct, frozen=True):
+    findings: tuple[Finding, ...]
+    outputs_tried: int
+    waived: int
+    complete: bool  # false if the time ran out
+
+
+def audit_checker(
+    session: Session, package: Package, problem: Problem, *, against: Checker | None, seed: int, seconds: float
+) -> CheckerAudit:
+    """No check starts after `seconds`; one that is under way may take the checker's own time limit."""
+    deadline = time.monotonic() + seconds
+    halfway = deadline - seconds / 2
+    for notice in unknown_waivers(package):
+        session.emit(notice)
+    bench = Bench(session, problem.checker, against)
+    tests = sorted(problem.tests, key=lambda test: test.input.size + (test.answer.size if test.answer else 0))
+
+    answers = [Baseline(test, Path(test.answer.path).read_bytes()) for test in tests if test.answer]
+    solved = [each for each in _solved(session, package, problem, tests, bench, halfway) if each not in answers]
+    unchanged = Probe("no change", "near", b"", 0, 0)
+    starts = [(each, replace(unchanged, kind=flaws.JURY_ANSWER)) for each in answers]
+    starts += [(each, unchanged) for each in solved]
+    starts.sort(key=lambda start: start[0].test.input.size)
+    opening = bench.run(f"{package.name}: checking answers", starts, deadline - seconds / 4)
+    baselines = [replace(trial.baseline, share=trial.ruling.share) for trial in opening if trial.ruling.share]
+    if not baselines and not bench.late:
+        session.emit(Notice(f"{package.name}: no accepted output to start from, so only junk is tried on the checker"))
+
+    norms = norms_of([each.output for each in baselines], package.statement)
+    plan: list[tuple[Baseline, Probe]] = []
+    for rank, test in enumerate(tests):
+        if bench.in_time(deadline):
+            own = [each for each in baselines if each.test == test]
+            plan += _plan(problem.checker, test, own, norms, rank, Random(f"{seed} {test.name}"))
+    # A checker that hangs on a right answer has cost enough.
+    hangs = any(trial.hung for trial in opening)
+    trials = [] if hangs else bench.run(f"{package.name}: probing the checker", plan, deadline)
+    for worker in session.crew.workers:
+        worker.release_hosts()
+    if bench.unanswered:
+        lacking = text.count(len(bench.unanswered), "test")
+        session.emit(Notice(f"{package.name}: a checker reads the jury's answer, which is missing for {lacking}"))
+
+    found = list(flaws.shown_by_one(opening + trials))
+    if _may_generalise(trials, bench.late):
+        found += flaws.shown_by_all(trials, norms)
+    if trials and all(trial.accepted for trial in trials):  # one flaw, which every probe shows
+        found = [flaw for flaw in found if flaw.kind in ("garbage", "disagreement", flaws.JURY_ANSWER)]
+    findings, waived = findings_of(found, package)
+    return CheckerAudit(findings, len(opening) + len(trials), waived, not bench.late)
+
+
+def _solved(
+    session: Session, package: Package, problem: Problem, tests: Sequence[Test], bench: Bench, deadline: float
+) -> list[Baseline]:
+    """What the right programs print on the small tests, each output once."""
+    sources = [package.solution] if package.solution else []
+    sources += [example.source for example in package.examples if example.accepted]
+    small = [test for test in tests[:_FULL_TESTS] if test.input.size <= _SMALL_INPUT] or tests[:_THOROUGH_TESTS]
+    broken: set[Source] = set()
+
+    def solve(worker: Worker, task: tuple[Test, Source]) -> Baseline | None:
+        test, source = task
+        if source in broken or not bench.in_time(deadline):
+            return None
+        try:
+            return Baseline(test, jury.solve(worker, source, problem, test))
+        except JudgeError:  # for `verify` to report
+            broken.add(source)
+            return None
+
+    tasks = [(test, source) for test in small for source in sources]
+    outputs = session.crew.map(f"{package.name}: collecting outputs", solve, tasks, session.emit)
+    sound = (output for output, (_, source) in zip(outputs, tasks, strict=True) if output and source not in broken)
+    return list(dict.fromkeys(sound))
+
+
+def _plan(
+    checker: Checker, test: Test, baselines: Sequence[Baseline], norms: Norms, rank: int, rng: Random
+) -> Iterator[tuple[Baseline, Probe]]:
+    if rank < _THOROUGH_TESTS:
+        yield from ((baselines[0] if baselines else Baseline(test, b""), probe) for probe in probes.junk())
+    for baseline in baselines:
+        output = baseline.output
+        allowance = _BYTES_PER_BASELINE // (test.input.size + len(output) + 1)
+        if not allowance and rank >= _THOROUGH_TESTS:
+            continue
+        chosen = list(probes.reshaped(output, norms, rng))
+        if checker.source or checker.name not in _STRICT_BY_CHOICE:
+            chosen += probes.respaced(output)
+        chosen += revalued(output, norms, rng, thorough=rank < _THOROUGH_TESTS)
+        if rank >= _THOROUGH_TESTS:
+            full = rank < _FULL_TESTS and baseline is baselines[0]
+            chosen = rng.sample(chosen, min(len(chosen), allowance, allowance if full else _FEW_PROBES))
+        yield from ((baseline, probe) for probe in chosen)
+
+
+def _may_generalise(trials: Sequence[Trial], late: bool) -> bool:
+    if any(trial.hung and trial.probe.family != "far" for trial in trials):  # it muted the probes that would tell
+        return False
+    return not late or len({trial.baseline.test.name for trial in trials}) > _TESTS_TO_GENERALISE

@@ -1,0 +1,119 @@
+"""Changes to an accepted output as a whole, and what it would mean if the checker took them."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Literal
+
+from msgspec import Struct
+
+from judge.authoring.audit.norms import Norms, Sort, is_refusal, number_in
+
+WORD = b"xyzzy?!"
+BINARY = b"\x00\x01\xfe\xff"
+
+# A checker that hangs on one probe is likely to hang on the rest of its family.
+Family = Literal["malformed", "far", "near", "spacing"]
+
+
+class Place(Struct, frozen=True, order=True):
+    """A token, counted from one end of the output; or the character at that end."""
+
+    character: bool
+    depth: int
+    end: Literal["first", "last"]
+    sort: Sort
+
+
+class Probe(Struct, frozen=True):
+    """Puts `text` in place of output[start:stop]."""
+
+    change: str  # completes "an output with ..."
+    family: Family
+    text: bytes
+    start: int = 0
+    stop: int | None = None
+    kind: str | None = None  # the finding that it may show; any probe may show a crash, a hang or a disagreement
+    waiver: str | None = None
+    places: tuple[Place, ...] = ()  # where it is a plausible change
+
+    def applied_to(self, output: bytes) -> bytes:
+        return output[: self.start] + self.text + (b"" if self.stop is None else output[self.stop :])
+
+
+def junk() -> Iterator[Probe]:
+    """These need no accepted output to start from."""
+    yield Probe("nothing but binary bytes", "malformed", BINARY + b"\n", kind="garbage")
+    yield Probe("nothing but a word", "malformed", WORD + b"\n", kind="garbage", waiver="garbage:word")
+    yield Probe("nothing but a line break", "malformed", b"\n")
+    yield Probe("nothing but a million digits", "far", b"9" * 10**6 + b"\n")
+
+
+def reshaped(output: bytes, norms: Norms, rng: Random) -> Iterator[Probe]:
+    body = output.rstrip()
+    last = body.rsplit(None, 1)[-1] if body else b""
+    yield from _extended(body, last)
+    if body:
+        yield from _cut(body, last)
+        yield from _reordered(body, rng)
+        yield from _refused(body, norms)
+
+
+def respaced(output: bytes) -> Iterator[Probe]:
+    def spacing(change: str, text: bytes, doubt: str | None) -> Probe:
+        return Probe(change, "spacing", text, kind="whitespace", waiver=doubt and f"whitespace:{doubt}")
+
+    body = output.removesuffix(b"\n")
+    if body[-1:].strip():  # a blank last line may be an answer of length zero
+        yield spacing("no line break at the end", body, None)
+    yield spacing("one more line break at the end", output + b"\n", None)
+    yield spacing("a space at the end of each line", body.replace(b"\n", b" \n") + b" \n", "trailing-space")
+    yield spacing("Windows line breaks", output.replace(b"\r", b"").replace(b"\n", b"\r\n"), "crlf")
+    if not body.translate(None, b"0123456789.- \n"):  # in text, spaces may be part of the answer
+        yield spacing("two spaces between numbers", output.replace(b" ", b"  "), "double-space")
+    yield Probe("each token on a line of its own", "spacing", output.replace(b" ", b"\n"))
+
+
+def _extended(body: bytes, last: bytes) -> Iterator[Probe]:
+    doubt = "extra-output" if number_in(last) is None else None
+    yield Probe("a word added at the end", "malformed", b" %s\n" % WORD, len(body), None, "extra-output", doubt)
+    yield Probe("a line of junk added", "malformed", b"\n%s\n" % WORD, len(body), None, "extra-output", doubt)
+    yield Probe("binary bytes added", "malformed", b"\n%s\n" % BINARY, len(body), None, "extra-output")
+    if body:
+        yield Probe("its last token twice", "malformed", b" %s\n" % last, len(body), None, "repeated-output")
+        yield Probe("everything twice", "malformed", body + b"\n", 0, 0)
+
+
+def _cut(body: bytes, last: bytes) -> Iterator[Probe]:
+    yield Probe("nothing in it", "malformed", b"", kind="empty-output")
+    last_line = body.rfind(b"\n") + 1
+    if body[last_line:].strip() != last:
+        yield Probe("its last token missing", "malformed", b"\n", len(body[: -len(last)].rstrip()), None, "cut-output")
+    if last_line:
+        yield Probe("its last line missing", "malformed", b"", last_line, None, "cut-output")
+        yield Probe("its first line missing", "malformed", b"", 0, body.find(b"\n") + 1)
+    yield Probe("its second half missing", "malformed", b"", len(body) // 2)
+
+
+def _reordered(body: bytes, rng: Random) -> Iterator[Probe]:
+    lines = [line.split() for line in body.splitlines()]
+    orders = {
+        "its lines in reverse": lines[::-1],
+        "each line in reverse": [line[::-1] for line in lines],
+        "each line sorted": [sorted(line, key=lambda token: (len(token), token)) for line in lines],
+        "each line rotated": [line[1:] + line[:1] for line in lines],
+        "each line shuffled": [rng.sample(line, len(line)) for line in lines],
+        "one value throughout each line": [line[:1] * len(line) for line in lines],
+    }
+    for change, order in orders.items():
+        if order != lines:
+            yield Probe(change, "near", b"".join(b" ".join(line) + b"\n" for line in order))
+
+
+def _refused(body: bytes, norms: Norms) -> Iterator[Probe]:
+    last_line = body.rfind(b"\n") + 1
+    if is_refusal(body[last_line:]):
+        return
+    for refusal in norms.refusals:
+        for start in sorted({0, last_line}):
+            change = f"{refusal.decode()} in place of an answer"
+            yield Probe(change, "malformed", refusal + b"\n", start, None, "special-answer", "special-answer")

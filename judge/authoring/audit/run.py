@@ -1,0 +1,58 @@
+"""Everything that `judge audit` does, within one budget of time."""
+
+import time
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from judge.authoring.audit.checker import CheckerAudit, audit_checker
+from judge.authoring.audit.tests import TestsAudit, audit_tests
+from judge.authoring.stress.saving import testdata_of
+from judge.errors import UsageError
+from judge.model.events import Listener, Notice
+from judge.model.package import Package
+from judge.model.results import Finding
+from judge.problems.locate import load_checker
+from judge.workflows.options import Options
+from judge.workflows.session import Session
+
+_CHECKER_SHARE = 0.45  # of the time; the tests get whatever it leaves
+
+
+class Request(NamedTuple):
+    only: Literal["checker", "tests"] | None
+    against: Path | None
+    seed: int
+    seconds: float
+    save: bool
+
+
+class Audit(NamedTuple):
+    checker: CheckerAudit | None
+    tests: TestsAudit | None
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for part in (self.checker, self.tests) if part for finding in part.findings]
+
+
+def audit(package: Package, request: Request, options: Options, listener: Listener) -> Audit:
+    checker = tests = None
+    if request.save:
+        testdata_of(package)
+    if package.rules.interactor or package.rules.passes > 1:
+        if request.only == "checker":
+            raise UsageError(f"{package.location}: is interactive or multi-pass, so it has no outputs to change")
+        listener(Notice("the checker of an interactive or multi-pass problem is not audited"))
+        request = request._replace(only="tests")
+    with Session(options, listener, [package]) as session:
+        against = load_checker(request.against, package.checker, session.catalog) if request.against else None
+        problem = session.prepare(package)
+        deadline = time.monotonic() + request.seconds
+        if request.only != "tests":
+            seconds = request.seconds * (1 if request.only else _CHECKER_SHARE)
+            checker = audit_checker(session, package, problem, against=against, seed=request.seed, seconds=seconds)
+            session.release_hosts()
+        if request.only != "checker":
+            seconds = max(deadline - time.monotonic(), 0)
+            tests = audit_tests(session, package, problem, seed=request.seed, seconds=seconds, save=request.save)
+    return Audit(checker, tests)

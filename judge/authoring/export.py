@@ -1,0 +1,65 @@
+"""Puts the package together."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.errors import UsageError
+from judge.languages.testlib import read_testlib
+from judge.model.events import Listener, Notice
+from judge.model.package import Package
+from judge.model.scoring import all_or_nothing
+from judge.problems.export import data, description
+from judge.problems.export.programs import Programs
+from judge.problems.export.submissions import submission_files
+from judge.problems.export.tree import Tree, require_vacant, under, write
+from judge.workflows.options import Options
+from judge.workflows.session import Session
+
+_ACCEPTS_ANYTHING = b"raise SystemExit(42)\n"
+
+
+def export_kattis(package: Package, folder: Path, scores: bool, options: Options, listener: Listener) -> list[str]:
+    """The names of the files that it wrote. Every refusal comes before any of the problem's code runs."""
+
+    def warn(message: str) -> None:
+        listener(Notice(f"{package.name}: {message}"))
+
+    if not package.native:
+        raise UsageError(f"{package.location}: only a problem in the judge's own format can be exported")
+    if data.is_scored(package) and not scores and not any(group.name for group in package.scoring.groups()):
+        warn("it is exported as pass-fail, which every Kattis tool reads; --scores keeps the points of each test")
+        package = replace(package, scoring=all_or_nothing(len(package.tests), package.scoring.points))
+    package = options.applied_to(package)
+    require_vacant(folder)
+    description.require_expressible(package)
+    test_folders = data.plan_folders(package)
+    catalog = options.catalog()
+    programs = Programs(catalog, read_testlib(options.testlib))
+    tree = under("output_validator", programs.output_validator(package.rules.interactor or package.checker))
+    tree |= under("input_validators", _input_validators(package, programs, warn))
+    tree |= submission_files(package, catalog, warn)
+    tree |= under("statement", description.statement(package, warn))
+    tree["problem.yaml"] = description.problem_yaml(package, warn)
+    with Session(options, listener, [package]) as session:
+        tests = session.prepare(package).tests
+        if not package.rules.interactor and (unanswered := sum(not test.answer for test in tests)):
+            warn(f"the answer is left empty for {text.count(unanswered, 'test')}; add solution.py")
+        tree |= data.data_files(test_folders, tests)
+        write(tree, folder)
+    if not re.fullmatch(r"[a-z0-9]+", os.path.basename(os.path.abspath(folder))):
+        warn(f"Kattis wants only a-z and 0-9 in the name of a package's folder; rename {folder}")
+    return sorted(tree)
+
+
+def _input_validators(package: Package, programs: Programs, warn: Callable[[str], None]) -> Tree:
+    for validator in package.validators:  # a native problem has one at most
+        if not (obstacle := programs.obstacle(validator.source)):
+            return under("validator", programs.input_validator(validator))
+        warn(f"{validator.source.name} is left out: {obstacle}")
+    warn("Kattis wants an input validator, so it gets one that accepts anything; add validator.py")
+    return {"accepts_anything.py": _ACCEPTS_ANYTHING}

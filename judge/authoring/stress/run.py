@@ -1,0 +1,81 @@
+"""Stresses one submission."""
+
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge import text
+from judge.authoring.stress.bench import Bench, reference_of
+from judge.authoring.stress.budget import Budget
+from judge.authoring.stress.draws import draws
+from judge.authoring.stress.saving import save_test, testdata_of
+from judge.authoring.stress.search import Search
+from judge.authoring.stress.shrink import shrink
+from judge.errors import JudgeError, UsageError
+from judge.graders.submission import CompiledSubmission
+from judge.languages.compiler import CompileError
+from judge.languages.sources import read_source
+from judge.model.events import Listener, Notice
+from judge.model.package import Package
+from judge.model.results import Evidence, Finding, TestResult, Verdict
+from judge.workflows.options import Options
+from judge.workflows.session import Session
+
+_LEAST_SHRINKING_S = 10
+
+
+class Counterexample(Struct, frozen=True):
+    finding: Finding
+    result: TestResult
+    saved: str | None
+
+
+class StressReport(Struct, frozen=True):
+    inputs_tried: int
+    counterexample: Counterexample | None = None
+
+
+def stress(
+    package: Package, path: Path, options: Options, listener: Listener | None, *, seed: int, seconds: float, save: bool
+) -> StressReport:
+    """Searches for `seconds`, and may then shrink for as long again."""
+    _require_means(package, save)
+    source = read_source(path, options.lang)
+    with Session(options, listener, [package], [path]) as session, session.cache.workspace() as folder:
+        source, worker = session.with_language(source), session.crew.workers[0]
+        problem = session.prepare(replace(package, tests=()))
+        try:
+            contestant = CompiledSubmission(worker, problem, source)
+        except CompileError as error:
+            raise UsageError(f"{path}: does not compile:\n{error}") from None
+        bench = Bench(package, reference_of(worker, package, problem), folder)
+        search = Search(session, bench, [contestant], Budget(f"{package.name}: searching", seconds, session.emit))
+        search.run(draws(package, seed))
+        if not (failure := search.failures.get(contestant)):
+            return StressReport(search.inputs_tried)
+        if failure.result.verdict is Verdict.JE:
+            raise JudgeError(f"{failure.result.message}\non this generated input:\n{text.head(failure.input)}")
+        budget = Budget(f"{package.name}: shrinking", max(seconds, _LEAST_SHRINKING_S), session.emit)
+        failure = shrink(session, bench, contestant, failure, budget)
+        if budget.spent:
+            session.emit(Notice("shrinking ran out of time; a larger --seconds may give a smaller input"))
+        finding = Finding(
+            kind="counterexample",
+            message=f"{failure.result.verdict}: {failure.result.message}".removesuffix(": "),
+            problem=package.name,
+            submission=source.name,
+            input=text.decode(failure.input),
+            output=(failure.result.evidence or Evidence()).output,
+        )
+        saved = save_test(session, package, session.prepare(package), "stress", failure.input) if save else None
+        return StressReport(search.inputs_tried, Counterexample(finding, failure.result, saved))
+
+
+def _require_means(package: Package, save: bool) -> None:
+    if not package.generator:
+        raise UsageError(f"{package.location}: has no generator; add generator.py with `def generate(rng, size)`")
+    if not (package.solution or package.checker.source):
+        raise UsageError(f"{package.location}: has no reference solver to answer new inputs; add solution.py")
+    if save:
+        testdata_of(package)

@@ -1,0 +1,118 @@
+"""Checks a problem's tests: legal inputs, answers that the checker accepts, and a generator that repeats itself."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.authoring.generate import generated_digests, unrepeatable
+from judge.errors import JudgeError, UsageError
+from judge.graders import checking
+from judge.graders.submission import excerpt
+from judge.graders.worker import Worker
+from judge.model.events import Notice
+from judge.model.package import Generation, Package, TestRecipe, Validator
+from judge.model.problem import Problem, Test
+from judge.model.results import Finding
+from judge.problems import jury
+from judge.workflows.session import Session
+
+_TRIAL_SIZE = 20
+
+
+def data_findings(session: Session, package: Package, problem: Problem) -> list[Finding]:
+    _warn_of_duplicates(session, problem)
+    findings = list(_unfaithful_generation(session, package, problem))
+
+    def each_test(stage: str, examine: Callable[[Package, Worker, TestRecipe, Test], Finding | None]) -> None:
+        pairs = list(zip(package.tests, problem.tests, strict=True))
+        title = f"{package.name}: {stage}"
+        found = session.crew.map(title, lambda worker, pair: examine(package, worker, *pair), pairs, session.emit)
+        findings.extend(filter(None, found))
+        session.release_hosts()
+
+    package = replace(package, validators=tuple(_runnable_validators(session, package)))
+    if package.validators:
+        each_test("validating inputs", _illegal_input)
+    if (
+        problem.checker.source
+        and package.answers_are_outputs
+        and not problem.rules.interactor
+        and problem.rules.passes == 1
+    ):
+        each_test("checking answers", _rejected_answer)
+    return findings
+
+
+def _runnable_validators(session: Session, package: Package) -> Iterator[Validator]:
+    for validator in package.validators:
+        try:
+            session.builder.key(validator.source)
+            yield validator
+        except UsageError as error:
+            session.emit(Notice(f"{package.name}: skipped a validator: {error}"))
+
+
+def _illegal_input(package: Package, worker: Worker, recipe: TestRecipe, test: Test) -> Finding | None:
+    for validator in package.validators:
+        if reason := jury.validation_error(
+            worker, validator, test, recipe.validator_args.get(validator.source.name, ())
+        ):
+            message = f"{test.name}: {reason}"
+            return Finding(kind="invalid-input", message=message, problem=package.name, input=excerpt(test.input))
+    return None
+
+
+def _rejected_answer(package: Package, worker: Worker, recipe: TestRecipe, test: Test) -> Finding | None:
+    if not test.answer:
+        return None
+    answer = Path(test.answer.path).read_bytes()
+    try:
+        outcome = checking.check(worker, package.checker, test, answer, caller=None)
+    except JudgeError as error:
+        kind, message = "broken-checker", f"{test.name}: on the jury's answer, {error}"
+    else:
+        if outcome.share or outcome.accepted:
+            return None
+        kind, message = "rejected-answer", f"{test.name}: the checker rejects the jury's answer: {outcome.message}"
+    return Finding(
+        kind=kind, message=message, problem=package.name, input=excerpt(test.input), output=text.head(answer)
+    )
+
+
+def _warn_of_duplicates(session: Session, problem: Problem) -> None:
+    first: dict[object, Test] = {}
+    pairs = [
+        f"{test.name} repeats {earlier.name}"
+        for test in problem.tests
+        if (earlier := first.setdefault((test.input.digest, test.setup), test)) is not test
+        and os.path.realpath(test.input.path) != os.path.realpath(earlier.input.path)  # a link is on purpose
+    ]
+    if pairs:
+        more = f", and {len(pairs) - 5} more" * (len(pairs) > 5)
+        session.emit(Notice(f"{problem.name}: duplicate tests: {', '.join(pairs[:5])}{more}"))
+
+
+def _unfaithful_generation(session: Session, package: Package, problem: Problem) -> Iterator[Finding]:
+    """A test that matches its sum has already been made the same twice. The others are made again."""
+    known = {test.name: test.input.digest for test in problem.tests}
+    calls = {}
+    for recipe in package.tests:
+        if recipe.sha256 not in (None, known[recipe.name]):
+            message = f"{recipe.name}.in does not match its sum; restore it, or run `judge generate`"
+            yield Finding(kind="stale-test", message=message, problem=package.name)
+        elif recipe.generation and (recipe.input or not recipe.sha256) and recipe.generation.argv is None:
+            calls[recipe.name] = recipe.generation
+    if package.generator and not any(recipe.generation for recipe in package.tests):
+        calls[f"seed 1 and size {_TRIAL_SIZE}"] = Generation(package.generator, 1, _TRIAL_SIZE)
+    made = generated_digests(session, calls)
+    changed = {name: call for name, call in calls.items() if made[name] != known.get(name)}
+    for name, digest in generated_digests(session, changed).items():
+        written = any(recipe.name == name and recipe.input for recipe in package.tests)
+        if digest != made[name] or (name in known and not written):
+            yield unrepeatable(package, name)
+        elif written:
+            message = f"{name}.in is not what the generator makes now; run `judge generate`"
+            yield Finding(kind="stale-test", message=message, problem=package.name)

@@ -1,0 +1,45 @@
+"""Everything that `judge verify` does."""
+
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.authoring.verify.data import data_findings
+from judge.authoring.verify.examples import judge_examples, runnable_examples
+from judge.authoring.verify.margin import margin_of
+from judge.errors import JudgeError
+from judge.model.events import Listener
+from judge.model.package import Package
+from judge.model.results import Finding, Margin, Report, Result
+from judge.storage.results import Store
+from judge.workflows.batch import Batch
+from judge.workflows.options import Options
+from judge.workflows.session import Session
+
+
+def verify(
+    packages: Sequence[Package], options: Options, listener: Listener | None = None, db: str | None = None
+) -> Report:
+    results: list[Result] = []
+    findings: list[Finding] = []
+    margins: list[Margin] = []
+    with (
+        Session(options, listener, packages, [db] if db else []) as session,
+        Store(Path(db)) if db else contextlib.nullcontext() as store,
+    ):
+        batch = Batch(session, store)
+        for package in packages:
+            try:
+                problem = session.prepare(package)
+                findings += data_findings(session, package, problem)
+            except JudgeError as error:
+                findings.append(Finding(kind="broken-program", message=str(error), problem=package.name))
+                continue
+            verified = judge_examples(session, batch, problem, runnable_examples(session, package))
+            results += [each.result for each in verified]
+            findings += [each.finding for each in verified if each.finding]
+            margins += filter(None, [margin_of(session, batch, problem, verified)])
+            session.release_hosts()
+        return replace(session.report(results, findings), margins=tuple(margins))

@@ -1,0 +1,1 @@
+"""The rules: which attempt counts, and the standings. Nothing here does I/O."""

@@ -1,0 +1,57 @@
+"""The connection to a scheduler, on which nothing waits for long."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from distributed import Client, Security
+
+from judge.engine.cluster.address import Cluster
+from judge.errors import JudgeError, UsageError
+
+_CONNECT_S = 5
+ANSWER_S = 10
+
+
+@contextlib.contextmanager
+def connected(cluster: Cluster) -> Iterator[Client]:
+    security = _security(cluster)
+    try:
+        client = Client(
+            cluster.address, timeout=_CONNECT_S, security=security, set_as_default=False, direct_to_workers=False
+        )
+    except Exception as error:  # Dask raises all sorts, from a refused connection to a reply that is not Dask's
+        cause = error.__cause__ or error
+        hint = "check the certificates" if cluster.uses_tls else "check whether it wants tls://"
+        raise UsageError(
+            f"--cluster {cluster.address}: cannot reach a scheduler there ({cause}). "
+            f"Start one with `dask scheduler`; if it is running, {hint}"
+        ) from None
+    try:
+        yield client
+    finally:
+        with contextlib.suppress(Exception):
+            client.close(timeout=2)
+
+
+def ask(client: Client, question: Callable[[Any], Any]) -> Any:
+    """`question` is given Dask's handle on the scheduler."""
+    try:
+        return client.sync(lambda: question(client.scheduler), callback_timeout=ANSWER_S)
+    except Exception as error:
+        raise scheduler_lost() from error
+
+
+def scheduler_lost() -> JudgeError:
+    return JudgeError("lost the scheduler. What was judged is kept; when it is back, run the same command to carry on")
+
+
+def _security(cluster: Cluster) -> Security:
+    if not cluster.uses_tls:
+        return Security()
+    given = {"tls_ca_file": cluster.tls_ca_file, "tls_client_cert": cluster.tls_cert, "tls_client_key": cluster.tls_key}
+    security = Security(require_encryption=True, **{name: str(path) for name, path in given.items() if path})
+    chosen = security.get_tls_config_for_role("client")
+    if not (chosen["ca_file"] and chosen["cert"]):
+        raise UsageError(f"--cluster {cluster.address}: needs --tls-ca-file, --tls-cert and --tls-key")
+    return security

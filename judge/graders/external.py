@@ -1,0 +1,58 @@
+"""A checker or an interactor that is a program: how it is started, and what it leaves behind."""
+
+import os
+import stat
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from judge.errors import JudgeError
+from judge.graders.protocols import Judgement, interpret
+from judge.graders.worker import Worker
+from judge.languages.classify import failure_of
+from judge.languages.program import CHECK_TIME_S, TOOL_LIMITS
+from judge.model.problem import MIB, Checker, Files, Test
+from judge.sandbox.command import Command, RunResult
+
+OUTPUT = "contestant.out"
+FEEDBACK = "feedback/"
+LIMITS = replace(TOOL_LIMITS, time_s=CHECK_TIME_S)
+_MOST_FEEDBACK = 256 * MIB
+
+
+def command_for(
+    worker: Worker, checker: Checker, test: Test, args: Sequence[str], files: Files, feedback: Files
+) -> Command:
+    """The test's own files are readable where they lie."""
+    assert checker.source
+    program = worker.tool(checker.source)
+    command = program.command(LIMITS, *args, *test.setup.checker_args)
+    kept = tuple((FEEDBACK + name, content) for name, content in feedback)
+    return replace(
+        command,
+        readable=(*command.readable, *(blob.path for blob in test.blobs)),
+        files=(*program.surroundings(), *files, (FEEDBACK, None), *kept),
+    )
+
+
+def judgement_of(worker: Worker, checker: Checker, run: RunResult, stdout: bytes = b"") -> Judgement:
+    assert checker.source
+    worker.require_intact(checker.source)
+    if run.exceeded in ("cpu", "wall"):
+        raise JudgeError(f"{checker.source.name} gave no result within {CHECK_TIME_S} s")
+    if (run.exceeded or run.signal) and (failure := failure_of(run, LIMITS)):
+        raise JudgeError(f"{checker.source.name} {failure.message}")
+    folder = os.path.join(worker.sandbox(forks=True).scratch, FEEDBACK.rstrip("/"))
+    names = os.listdir(folder) if os.path.isdir(folder) and not os.path.islink(folder) else []
+    left = {name: read_output_file(os.path.join(folder, name), _MOST_FEEDBACK) for name in names}
+    return interpret(checker, run, stdout, {name: content for name, content in left.items() if content is not None})
+
+
+def read_output_file(path: str, most: int) -> bytes | None:
+    """A file that a program wrote. A link would be followed with the judge's own rights, so it is not one."""
+    try:
+        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            info = os.fstat(file.fileno())
+            return file.read(min(most, info.st_size)) if stat.S_ISREG(info.st_mode) else None
+    except OSError:
+        return None

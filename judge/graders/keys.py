@@ -1,0 +1,35 @@
+"""Digests of everything that can change a test's outcome."""
+
+from msgspec.structs import replace
+
+from judge.graders.hosting import with_host
+from judge.languages.builder import Builder
+from judge.languages.layout import with_included
+from judge.model.problem import Checker, Problem, Rules, Source
+from judge.storage.cache import digest
+from judge.version import __version__
+
+
+def program_key(source: Source, rules: Rules, builder: Builder) -> str:
+    """Apart from the toolchain, which depends on where it runs. The rules can decide whether it compiles."""
+    language = builder.catalog.of(source)
+    layout = builder.layout(with_included(source, language, rules.included), language)
+    return digest(language.id, layout, rules.is_too_long(source), rules.languages)
+
+
+def test_keys(problem: Problem, builder: Builder) -> list[str]:
+    """A test's name and points are left out, since they change no run."""
+    ours = __version__, with_host(Source("", ())).files
+    shared = digest(ours, problem.limits, _checker_key(problem.checker, builder), rules_key(problem.rules, builder))
+    return [digest(shared, test.input.digest, test.answer and test.answer.digest, test.setup) for test in problem.tests]
+
+
+def rules_key(rules: Rules, builder: Builder) -> str:
+    return digest(replace(rules, interactor=None), _checker_key(rules.interactor, builder))
+
+
+def _checker_key(checker: Checker | None, builder: Builder) -> str:
+    if not checker:
+        return ""
+    built = checker.source and builder.key(checker.source)
+    return digest(checker.name, checker.options, built, _checker_key(checker.then, builder))

@@ -1,0 +1,107 @@
+"""One thread's sandboxes and warm hosts."""
+
+import threading
+from collections.abc import Sequence
+
+from judge.errors import JudgeError, UsageError
+from judge.graders.exclusive import ExclusiveRunLock
+from judge.graders.hosting import Function, Host, with_host
+from judge.languages.builder import Builder
+from judge.languages.compiler import CompileError
+from judge.languages.program import Program
+from judge.model.problem import Source
+from judge.sandbox import streams
+from judge.sandbox.client import Sandbox
+from judge.sandbox.command import Command, RunResult
+
+_MOST_HOSTS = 3
+
+
+class Worker:
+    """Only `cancel` and `interrupt` may be called from another thread."""
+
+    def __init__(self, builder: Builder, gate: ExclusiveRunLock) -> None:
+        self.builder = builder
+        self.gate = gate
+        self.healthy_languages: set[str] = set()
+        self._sandboxes: dict[bool, Sandbox] = {}
+        self._hosts: dict[tuple[Source, Function], Host] = {}
+        self._tools: dict[Source, Program | str] = {}
+        self._opening = threading.Lock()
+        self._interrupted = False
+
+    def sandbox(self, forks: bool) -> Sandbox:
+        """Submissions run where they cannot fork; compilers and a problem's programs, where they can."""
+        with self._opening:
+            if forks in self._sandboxes and self._sandboxes[forks].broken:
+                self._sandboxes.pop(forks).close()
+            if forks not in self._sandboxes:
+                self._sandboxes[forks] = self._open(forks)
+            return self._sandboxes[forks]
+
+    def build(self, source: Source) -> Program:
+        return self.builder.build(source, lambda: self.sandbox(forks=True))
+
+    def tool(self, source: Source) -> Program:
+        """One of the problem's own programs."""
+        known = self._tools.get(source)
+        if known is None or (isinstance(known, Program) and not known.is_intact):
+            try:
+                self._tools[source] = self.build(source)
+            except CompileError as error:
+                self._tools[source] = f"{source.name} does not compile:\n{error}"
+            except UsageError as error:
+                self._tools[source] = f"{source.name} cannot be built: {error}"
+        built = self._tools[source]
+        if isinstance(built, str):
+            raise JudgeError(built)
+        return built
+
+    def require_intact(self, source: Source) -> None:
+        """For a tool that has just run."""
+        if isinstance(built := self._tools[source], Program):
+            built.require_intact()
+
+    def host(self, source: Source, function: Function) -> Host:
+        key = (source, function)
+        if key in self._hosts and not self._hosts[key].sandbox.broken and self._hosts[key].program.is_intact:
+            return self._hosts[key]
+        program = self.tool(with_host(source))
+        with self._opening:
+            if key in self._hosts or len(self._hosts) >= _MOST_HOSTS:
+                self._hosts.pop(key if key in self._hosts else next(iter(self._hosts))).close()
+            self._hosts[key] = Host(self._open(forks=True), program, source, function)
+        return self._hosts[key]
+
+    def release_hosts(self) -> None:
+        with self._opening:
+            while self._hosts:
+                self._hosts.popitem()[1].close()
+
+    def capture(self, command: Command, fds: Sequence[int], forks: bool) -> tuple[RunResult, bytes]:
+        """Runs a command on `fds`, its input and any extra files, and gives what it printed."""
+        with streams.blank() as output:
+            run = self.sandbox(forks).run(command, [fds[0], output.fileno(), *fds[1:]])
+            return run, streams.contents(output, command.output)
+
+    def cancel(self) -> None:
+        """Stops the submission that it is running, whose result is no longer needed."""
+        with self._opening:
+            if False in self._sandboxes:
+                self._sandboxes[False].cancel()
+
+    def interrupt(self) -> None:
+        with self._opening:
+            self._interrupted = True
+            for sandbox in [*self._sandboxes.values(), *(host.sandbox for host in self._hosts.values())]:
+                sandbox.interrupt()
+
+    def close(self) -> None:
+        self.release_hosts()
+        while self._sandboxes:
+            self._sandboxes.popitem()[1].close()
+
+    def _open(self, forks: bool) -> Sandbox:
+        if self._interrupted:
+            raise JudgeError("interrupted")
+        return Sandbox(self.builder.contained, forks)

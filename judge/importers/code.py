@@ -1,0 +1,118 @@
+"""A glance into a source file: whether it starts a program, and which other files it uses."""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from judge import text
+from judge.importers.claims import Claim
+from judge.importers.names import without_copy_mark
+
+HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".tpp")
+
+_MOST_BYTES = 1 << 18
+_FAMILIES = {
+    **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", *HEADERS), ".c"),
+    **dict.fromkeys((".mjs", ".cjs"), ".js"),
+    ".py3": ".py",
+}
+_DEFINES_MAIN = {
+    ".c": r"\bmain\s*\([^;{}]{0,200}[{]",
+    ".java": r"\bvoid\s+main\s*\(",
+    ".go": r"\bfunc\s+main\s*\(",
+    ".rs": r"\bfn\s+main\s*\(",
+    ".kt": r"\bfun\s+main\s*\(",
+    ".cs": r"\bMain\s*\(",
+}
+_STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'|//.*|/\*(?s:.*?)(?:\*/|\Z)""")
+_IMPORTS = {
+    ".py": r"(?m)(?:^|[;:])[ \t]*(?:import|from)[ \t]([^\n#;(]*(?:\([^()]*\))?)",
+    ".c": r'#[ \t]*include[ \t]*"([^"\n]*)',
+    ".rs": r"\bmod\s+(\w+)",
+}
+_OTHER_IMPORTS = r"""\b(?:import|from|require|require_relative|load|source)\b[ \t(]*["']?([-\w./]+)"""
+
+
+class Code:
+    """The file is read only when a question needs it."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        self.given_stem, self.suffix = os.path.splitext(claim.name)
+        self.stem = without_copy_mark(self.given_stem)
+        self.family = _FAMILIES.get(self.suffix.lower(), self.suffix.lower())
+        self.is_script = self.family not in _DEFINES_MAIN
+
+    @cached_property
+    def _text(self) -> str:
+        try:
+            with open(self.claim.node.path, "rb") as file:
+                content = text.decode(file.read(_MOST_BYTES))
+        except OSError:  # reported when it is judged
+            return ""
+        if self.family == ".py":
+            return re.sub("#.*", "", content)
+        return _STRING_OR_COMMENT.sub(lambda found: " " if found[0][0] == "/" else found[0], content)
+
+    @cached_property
+    def defines_main(self) -> bool:
+        return not self.is_script and bool(
+            re.search(_DEFINES_MAIN[self.family], _STRING_OR_COMMENT.sub("", self._text))
+        )
+
+    @property
+    def reads_input(self) -> bool:
+        return re.search(r"(?i)input\s*\(|stdin|readFileSync|readline|\bgets\b|\bopen\(0", self._text) is not None
+
+    @property
+    def runs_alone(self) -> bool:
+        """Whether it is a program even when another file imports it."""
+        return self.reads_input and bool(re.search(r"__main__|require\.main", self._text))
+
+    @property
+    def is_named_after_problem(self) -> bool:
+        return self.stem.casefold() == (self.claim.problem or "").casefold()
+
+    @property
+    def is_blank(self) -> bool:
+        return not self._text.strip()
+
+    @cached_property
+    def _functions(self) -> set[str]:
+        found = re.findall(r"\b(\w+)\s*\([^;{}()]{0,200}\)[^;{}]{0,80}[{]", self._text)
+        return set(found) - {"if", "for", "while", "switch", "catch"}
+
+    def calls(self, other: "Code") -> bool:
+        return not (other._functions - self._functions).isdisjoint(re.findall(r"\w+", self._text))
+
+    @cached_property
+    def _used_names(self) -> set[str]:
+        if self.family in (".java", ".kt", ".cs"):  # classes need no import
+            bare = _STRING_OR_COMMENT.sub("", self._text)
+            declared = re.findall(r"\b(?:class|interface|enum|record|object)\s+(\w+)", bare)
+            return set(re.findall(r"\w+", bare)) - set(declared)
+        imports = re.findall(_IMPORTS.get(self.family, _OTHER_IMPORTS), self._text)
+        return set(re.findall(r"[-\w]+", " ".join(imports)))
+
+    def imports(self, stem: str) -> bool:
+        return stem in self._used_names
+
+    def uses(self, other: "Code") -> bool:
+        if other.family != self.family or (other.stem, other.suffix) == (self.stem, self.suffix):
+            return False
+        if self.family == ".c" and other.defines_main:  # a.h is no reason to take a.cpp
+            return False
+        if other.stem in ("__init__", "mod", "index") and not self._used_names.isdisjoint(other.claim.folders[-1:]):
+            return True
+        return self.imports(other.stem) or self.imports(other.given_stem)
+
+
+def reachable(start: Code, among: Sequence[Code]) -> list[Code]:
+    """`start`, and all that it uses, directly or not."""
+    found, left = [start], [code for code in among if code is not start]
+    for user in found:
+        used = [code for code in left if user.uses(code)]
+        found += used
+        left = [code for code in left if code not in used]
+    return found

@@ -1,0 +1,185 @@
+"""Builds a source once, and keeps the result by content."""
+
+import contextlib
+import os
+import shutil
+import threading
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.errors import JudgeError
+from judge.languages import jvm, precompiled
+from judge.languages.catalog import Catalog, Language
+from judge.languages.compiler import CompileError, Compiler
+from judge.languages.layout import Layout, lay_out
+from judge.languages.program import Program, stamp_of
+from judge.languages.testlib import with_testlib
+from judge.languages.toolchain import Toolchain, resolve
+from judge.model.problem import SCRIPTS, Source
+from judge.sandbox.client import Sandbox
+from judge.sandbox.visibility import View, view_around
+from judge.storage.cache import Cache, digest, remove
+
+_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache",
+              "/etc/localtime", "/usr/share/zoneinfo", "/sys/devices/system/cpu/online")  # fmt: skip
+_TOOLS = ("/bin", "/usr/bin", "/usr/local/bin", "/usr/libexec", "/usr/local/libexec", "/usr/include",
+          "/usr/local/include", "/etc/ld.so.conf", "/etc/ld.so.conf.d")  # fmt: skip
+_DEVICES = ("/dev/zero", "/dev/random", "/dev/urandom")  # not for compilers, which would read one without end
+
+
+class _Manifest(Struct, frozen=True):
+    entry: str
+    sizes: dict[str, int]
+
+
+class Builder:
+    """Shared by all the workers of a session."""
+
+    def __init__(
+        self, cache: Cache, catalog: Catalog, secrets: Collection[str], contained: bool, testlib: bytes | None = None
+    ) -> None:
+        self.testlib = testlib
+        self.cache = cache
+        self.catalog = catalog
+        self.contained = contained
+        self.secrets = frozenset(secrets)
+        self._toolchains: dict[str, Toolchain] = {}
+        self._views: dict[tuple[str, bool], View] = {}
+        self._has_compiled: dict[str, bool] = {}
+        self._headers_tried: set[str] = set()
+        self._lock = threading.RLock()
+        self._building = [threading.Lock() for _ in range(256)]
+
+    def toolchain(self, language: Language) -> Toolchain:
+        with self._lock:
+            if language.id not in self._toolchains:
+                toolchain = resolve(language, self.cache)
+                if language.id == SCRIPTS:  # a script may count on python3, and it should be the usual one
+                    python = self.toolchain(self.catalog.named("python"))
+                    places = toolchain.places | {"bin": python.places["bin"]}
+                    reads = (*python.reads, python.places["bin"], *_TOOLS)
+                    toolchain = replace(toolchain, places=places, reads=reads, key=digest(toolchain.key, python.key))
+                self._toolchains[language.id] = toolchain
+            return self._toolchains[language.id]
+
+    def layout(self, source: Source, language: Language) -> Layout:
+        return with_testlib(lay_out(source, language), source, self.testlib)
+
+    def key(self, source: Source) -> str:
+        """Equal for sources that make the same program. Raises UsageError if it cannot be built here."""
+        return self._plan(source)[2]
+
+    def build(self, source: Source, sandbox: Callable[[], Sandbox], afresh: bool = False) -> Program:
+        toolchain, layout, key = self._plan(source)
+        folder = self.cache.path("builds", key)
+        with self._building[int(key[:2], 16)]:
+            kept = _sound_manifest(folder)
+            manifest = kept if kept and not afresh else self._compile(toolchain, layout, key, sandbox())
+        runtime, files = self._view(toolchain, compiling=False), str(folder / "files")
+        view = View((*runtime.readable, files), runtime.listable)
+        names = tuple(manifest.sizes)
+        return Program(toolchain, files, manifest.entry, names, view, not self.contained, stamp_of(files) or 0)
+
+    def plan_header(self, sources: Iterable[Source]) -> None:
+        """Lets a header that several of them want be precompiled for the very first."""
+        wanted: set[str] = set()
+        for source in sources:
+            language = self.catalog.of(source)
+            if language.precompile and precompiled.begins_with_header(language, self.layout(source, language)):
+                key = self._header_key(self.toolchain(language))
+                if key in wanted:
+                    self.cache.write("wanted", key, b"")
+                    return
+                wanted.add(key)
+
+    def _header_key(self, toolchain: Toolchain) -> str:
+        return digest(toolchain.key, precompiled.HEADER, self.contained)
+
+    def compiler_failed(self, language: Language) -> bool:
+        """Whether its compiler has failed since it last succeeded in this session."""
+        return not self._has_compiled.get(language.id, True)
+
+    def _plan(self, source: Source) -> tuple[Toolchain, Layout, str]:
+        language = self.catalog.of(source)
+        toolchain, layout = self.toolchain(language), self.layout(source, language)
+        # Without the sandbox a compiler can read anything, so what it makes is not to be trusted later.
+        return toolchain, layout, digest(toolchain.key, layout, self.contained)
+
+    def _view(self, toolchain: Toolchain, compiling: bool) -> View:
+        key = (toolchain.key, compiling)
+        if key not in self._views:
+            paths = (*_LIBRARIES, *toolchain.reads, *(_TOOLS if compiling else _DEVICES))
+            self._views[key] = view_around(paths, self.secrets)
+        return self._views[key]
+
+    def _compile(self, toolchain: Toolchain, layout: Layout, key: str, sandbox: Sandbox) -> _Manifest:
+        """A failure is not kept, since the next try may find a mended toolchain."""
+        language, products = toolchain.language, {}
+        if language.build:
+            self._has_compiled[language.id] = False
+            compiler = Compiler(toolchain, self._view(toolchain, compiling=True), sandbox, not self.contained)
+            if header := self._precompiled(compiler, layout):
+                with contextlib.suppress(CompileError):  # only a plain compilation may be the reason for a CE
+                    products = compiler.run(layout, toolchain.build, header)
+            products = products or compiler.run(layout, toolchain.build)
+            self._has_compiled[language.id] = True
+        entry = layout.entry
+        if language.jvm:
+            files = {name: path.read_bytes() for name, path in products.items()}
+            if not (entry := jvm.main_class(files, preferred=entry) or ""):
+                raise CompileError("no class has a method `public static void main(String[] args)`")
+        return self._keep(key, entry, layout, products)
+
+    def _precompiled(self, compiler: Compiler, layout: Layout) -> Path | None:
+        """Making it costs several compilations, so that waits until a second source could use it."""
+        language = compiler.toolchain.language
+        if not precompiled.begins_with_header(language, layout):
+            return None
+        key = self._header_key(compiler.toolchain)
+        folder = self.cache.path("builds", key)
+        if not _sound_manifest(folder):
+            if self.cache.read("wanted", key) is None:
+                self.cache.write("wanted", key, b"")
+                return None
+            with self._lock:  # one try; meanwhile the other workers compile plainly
+                if key in self._headers_tried:
+                    return None
+                self._headers_tried.add(key)
+            header = precompiled.header_layout(language)
+            try:
+                self._keep(key, "", header, compiler.run(header, precompiled.header_build(language)))
+            except (CompileError, JudgeError):
+                return None
+        return folder / "files" / precompiled.HEADER
+
+    def _keep(self, key: str, entry: str, layout: Layout, products: dict[str, Path]) -> _Manifest:
+        files, sizes = dict(layout.files) | products, {}
+        with self.cache.staging("builds", key) as folder:
+            for name, content in files.items():
+                path = folder / "files" / name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                if isinstance(content, Path):
+                    shutil.copyfile(content, path)
+                else:
+                    path.write_bytes(content)
+                path.chmod(0o555)
+                sizes[name] = path.stat().st_size
+            manifest = _Manifest(entry, sizes)
+            (folder / "manifest.json").write_bytes(msgspec.json.encode(manifest))
+        return manifest
+
+
+def _sound_manifest(folder: Path) -> _Manifest | None:
+    """A build that was partly deleted would crash, and the crash would be charged to the contestant."""
+    if not folder.exists():
+        return None
+    with contextlib.suppress(OSError, msgspec.DecodeError):
+        manifest = msgspec.json.decode((folder / "manifest.json").read_bytes(), type=_Manifest)
+        if all(os.path.getsize(f"{folder}/files/{name}") == size for name, size in manifest.sizes.items()):
+            return manifest
+    remove(folder)
+    return None

@@ -1,0 +1,87 @@
+"""Runs a compiler in the sandbox."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from judge.errors import JudgeError
+from judge.languages.blame import ENDING_SIGNALS, machine_fault
+from judge.languages.classify import failure_of
+from judge.languages.layout import Layout
+from judge.languages.program import environment, placeholders, wall_limit
+from judge.languages.toolchain import Toolchain, fill
+from judge.model.problem import MIB, Limits
+from judge.sandbox import streams
+from judge.sandbox.client import Sandbox
+from judge.sandbox.command import Command, RunResult
+from judge.sandbox.visibility import View
+
+_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=4 * MIB, scratch=256 * MIB)
+_MESSAGE_BYTES = 6000
+_INTERRUPTED = r"(?m)^[\w+-]+: fatal error: (Killed|Terminated|Hangup|Interrupt) signal"
+
+
+class CompileError(Exception):
+    """The message is the compiler's."""
+
+
+class Compiler(Struct, frozen=True):
+    toolchain: Toolchain
+    view: View
+    sandbox: Sandbox
+    inherits_env: bool
+
+    def run(self, layout: Layout, words: Sequence[str], header: Path | None = None) -> dict[str, Path]:
+        """The files that it leaves, which last until the sandbox's next run. `header` is included first."""
+        with streams.holding(b"") as nothing, streams.blank() as said:
+            run = self.sandbox.run(self._command(layout, words, header), [nothing.fileno(), said.fileno()])
+            message = streams.contents(said, _MESSAGE_BYTES).decode(errors="replace")
+        scratch = self.sandbox.scratch
+        if not run.succeeded:
+            raise _failure(run, message.replace(scratch + "/", "").strip(), scratch)
+        return _products(scratch)
+
+    def _command(self, layout: Layout, words: Sequence[str], header: Path | None) -> Command:
+        values = placeholders(self.toolchain, _LIMITS) | {"entry": layout.entry}
+        sources = [*(["-include", str(header)] if header else []), *(f"./{name}" for name in layout.sources)]
+        return Command(
+            argv=tuple(each for word in words for each in (sources if word == "{sources}" else [fill(word, values)])),
+            env=environment(self.toolchain, _LIMITS, self.inherits_env),
+            readable=(*self.view.readable, *([str(header.parent)] if header else [])),
+            listable=self.view.listable,
+            files=layout.files,
+            cpu_s=_LIMITS.time_s,
+            wall_s=wall_limit(_LIMITS.time_s),
+            memory=_LIMITS.memory,
+            output=_LIMITS.output,
+            scratch=_LIMITS.scratch,
+            merge_stderr=True,
+        )
+
+
+def _failure(run: RunResult, said: str, scratch: str) -> CompileError | JudgeError:
+    if excuse := machine_fault(run, scratch):
+        return JudgeError(excuse)
+    if not run.exceeded and (run.signal in ENDING_SIGNALS or re.search(_INTERRUPTED, said)):
+        return JudgeError(f"the compiler was stopped from outside; run the command again. {said}".strip())
+    if "relocation truncated to fit" in said:
+        said = f"its static arrays are too large to link: over 2 GiB together\n{said}"
+    if run.exit_code and not run.exceeded and said:
+        return CompileError(said)
+    failure = failure_of(run, _LIMITS)
+    assert failure
+    return CompileError(f"the compiler {failure.message}\n{said}".strip())
+
+
+def _products(scratch: str) -> dict[str, Path]:
+    """Links are left behind, since the judge would follow them with its own rights."""
+    products = {}
+    for parent, folders, names in os.walk(scratch):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for path in (Path(parent, name) for name in names):
+            if not path.is_symlink() and path.is_file():
+                products[str(path.relative_to(scratch))] = path
+    return products

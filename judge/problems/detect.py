@@ -1,0 +1,77 @@
+"""Tells which format a folder is in. Each reader is imported only when it is needed."""
+
+import os
+import re
+from itertools import filterfalse
+from pathlib import Path
+
+from judge.languages.catalog import Catalog
+from judge.languages.sources import is_litter
+from judge.model.package import Package
+from judge.problems import native
+from judge.problems.folder import Folder
+
+_SETTINGS = ("problem.yaml", "problem.yml")
+_HYDRO_CONFIGS = ("config.yaml", "config.yml")
+_MARKERS = {*_SETTINGS, *_HYDRO_CONFIGS, "problem.xml", "domjudge-problem.ini"}
+_PART_OF_ONE_PROBLEM = (
+    r"(?i)((in|out|ans|input|output|answer|expected|sample|example|secret|public|hidden|private|(pre)?test|case|data"
+    r"|subtask|group|batch)s?[-_ ]?)+\d*"
+)
+_DEEPEST_TESTS = 3
+
+
+def is_package(path: Path) -> bool:
+    """Whether it says that it is a problem, as a bare folder of tests does not."""
+    return not _MARKERS.isdisjoint(map(str.lower, _names(path))) or (path / "data/secret").is_dir()
+
+
+def is_bare_problem(path: Path) -> bool:
+    """Whether a folder among others holds the tests of a problem of its own."""
+    return not re.fullmatch(_PART_OF_ONE_PROBLEM, path.name) and holds_tests(path, _DEEPEST_TESTS)
+
+
+def holds_tests(path: Path, levels: int = 1, prefix: str = "") -> bool:
+    """Whether an input or an answer lies within so many levels."""
+    from judge.problems.flat.naming import part_of
+
+    for name in filterfalse(is_litter, _names(path)):
+        if os.path.isdir(path / name):
+            if levels > 1 and holds_tests(path / name, levels - 1, f"{prefix}{name}/"):
+                return True
+        elif name != "a.out" and (part := part_of(prefix + name)) and part.role != "unmarked":
+            return True
+    return False
+
+
+def read_package(folder: Folder, catalog: Catalog) -> Package:
+    settings = folder.find(*_SETTINGS)
+    file = folder.yaml(settings) if settings else None
+    keys = set(file.data) if file and isinstance(file.data, dict) else set()
+    is_ours = "testdata" in keys or "format" in keys
+    if folder.find("problem.xml") and not is_ours:
+        from judge.problems.polygon import package as polygon
+
+        return polygon.read(folder)
+    has_data = (folder.path / "data").is_dir() and not folder.find("testdata")
+    has_kattis_data = has_data and (
+        file or any((folder.path / "data" / part).is_dir() for part in ("secret", "sample"))
+    )
+    if not is_ours and ("problem_format_version" in keys or has_kattis_data or folder.find("domjudge-problem.ini")):
+        from judge.problems.kattis import package as kattis
+
+        return kattis.read(folder, file, catalog)
+    has_hydro_config = any(os.path.exists(folder.path / "testdata" / name) for name in _HYDRO_CONFIGS)
+    is_hydro_export = not keys.isdisjoint(("pid", "owner", "tag", "nSubmit")) or ("title" in keys and has_hydro_config)
+    if file and (is_ours or not is_hydro_export):
+        return native.read(folder, file, catalog)
+    from judge.problems.flat import package as flat
+
+    return flat.read(folder, file)
+
+
+def _names(path: Path) -> list[str]:
+    try:
+        return os.listdir(path)
+    except OSError:
+        return []

@@ -1,0 +1,69 @@
+"""problem.yaml and the statement."""
+
+import re
+import uuid
+from collections.abc import Callable
+
+from judge.errors import UsageError
+from judge.model.package import Package
+from judge.model.problem import MIB
+from judge.problems.export.data import is_scored
+from judge.problems.export.latex import TooRich, to_latex
+from judge.problems.export.tree import Tree, as_yaml
+
+_NAMESPACE = uuid.UUID("6b0f5a52-3c1e-4d87-9a64-0e2f7c91d3b8")  # changing it makes every problem a new one
+_USUAL_POINTS = 100
+
+
+def require_expressible(package: Package) -> None:
+    rules, limits = package.rules, package.limits
+    obstacles = {
+        "input_file: Kattis gives the input on standard input": rules.input_file,
+        "output_file: Kattis takes the output from standard output": rules.output_file,
+        "a testlib interactor: give it the kattis protocol": rules.interactor and rules.interactor.name != "kattis",
+        "time_factors: Kattis has one time limit for every language": set(limits.time_factors.values()) - {1},
+        "the memory limit: Kattis takes a whole number of MiB": limits.memory % MIB,
+        "the output limit: Kattis takes a whole number of MiB": limits.output % MIB,
+    }
+    if found := [obstacle for obstacle, present in obstacles.items() if present]:
+        raise UsageError(f"{package.location}: cannot export {'; nor '.join(found)}")
+
+
+def problem_yaml(package: Package, warn: Callable[[str], None]) -> bytes:
+    rules, seconds = package.rules, package.limits.time_s
+    kinds = ["scoring" if is_scored(package) else "pass-fail"]
+    kinds += ["interactive"] * bool(rules.interactor) + ["multi-pass"] * (rules.passes > 1)
+    if is_scored(package):
+        warn("it is a scoring problem, which BAPCtools does not read")
+    elif package.scoring.points != _USUAL_POINTS:
+        warn(f"its {float(package.scoring.points):g} points are left out: a pass-fail problem has none")
+    limits = {
+        "time_limit": seconds,
+        **({"time_resolution": seconds} if seconds % 1 else {}),  # the limit must be a multiple of it
+        "time_multipliers": {"ac_to_time_limit": 1.0, "time_limit_to_tle": 1.0},  # we demand no margins
+        "memory": package.limits.memory // MIB,
+        "output": package.limits.output // MIB,
+        **({"validation_passes": rules.passes} if rules.passes > 1 else {}),
+    }
+    settings = {
+        "problem_format_version": "2025-09",
+        "type": kinds if len(kinds) > 1 else kinds[0],
+        "name": package.title,
+        "uuid": str(uuid.uuid5(_NAMESPACE, ascii((package.name, package.title)))),
+        "limits": limits,
+        "allow_file_writing": True,
+    }
+    return as_yaml(settings)
+
+
+def statement(package: Package, warn: Callable[[str], None]) -> Tree:
+    body = re.sub(r"\A\s*# .*", "", package.statement).strip("\n")  # the judge adds the title
+    if not body:
+        warn("Kattis wants a statement, so it gets a placeholder; add statement.md")
+    if re.search(r"!\[.*\]\(|<img\b", body):
+        warn("the statement's images are left out; copy them to statement/")
+    try:
+        return {"problem.en.tex": to_latex(body or "This problem has no statement yet.").encode()}
+    except TooRich:
+        warn("the statement is too rich to convert to LaTeX, so it stays Markdown, which BAPCtools does not read")
+        return {"problem.en.md": f"{body}\n".encode()}

@@ -1,0 +1,104 @@
+"""A problem's checker, interactor and validators, as programs that any Kattis judge can build."""
+
+import os
+import shlex
+from pathlib import Path
+
+from judge.errors import UsageError
+from judge.graders.hosting import checkers_files
+from judge.languages.catalog import Catalog
+from judge.languages.layout import Layout, lay_out
+from judge.languages.testlib import with_testlib
+from judge.model.package import Validator
+from judge.model.problem import SCRIPTS, Checker, Files, Source
+from judge.problems.export.tree import Script, Tree, legal
+
+_ADAPTER = "_adapter.py"
+_SCRIPTS = ("build", "run")
+_COMPILERS = {"c": "cc -O2 -std=gnu17", "cpp": "c++ -O2 -std=gnu++20"}
+_PORTABLE = ("python", *_COMPILERS, SCRIPTS)
+_STANDARD = """\
+from functools import partial
+
+from checkers.standard import STANDARD
+
+check = partial(STANDARD[{name!r}], **{options!r})
+"""
+
+
+class Programs:
+    def __init__(self, catalog: Catalog, testlib: bytes | None) -> None:
+        self._catalog = catalog
+        self._testlib = testlib
+
+    def layout(self, source: Source) -> Layout:
+        return with_testlib(lay_out(source, self._catalog.of(source)), source, self._testlib)
+
+    def obstacle(self, source: Source) -> str | None:
+        language = self._catalog.of(source)
+        if language.id in _PORTABLE:
+            return None
+        return f"a Kattis judge need not have {language.name} for a validator; use Python, C or C++"
+
+    def output_validator(self, checker: Checker) -> Tree:
+        """Empty if the default validator means the same."""
+        source = checker.source
+        if checker.name == "tokens":
+            return {}
+        if not source:
+            code = _STANDARD.format(name=checker.name, options=checker.options).encode()
+            return _function("check", Source(checker.name, (("checker.py", code),), entry="checker.py"))
+        if checker.name == "python":
+            return _function("check", source)
+        if obstacle := self.obstacle(source):
+            raise UsageError(f"{source.path}: cannot be exported: {obstacle}")
+        return (self._unchanged(source) if checker.name == "kattis" else {}) or self._program(checker.name, source)
+
+    def input_validator(self, validator: Validator) -> Tree:
+        if validator.protocol == "python":
+            return _function("validate", validator.source)
+        return self._program("program", validator.source)
+
+    def _unchanged(self, source: Source) -> Tree:
+        """Empty unless the format can run it as it is: any other program may count on its working folder."""
+        if source.language == SCRIPTS:
+            files = self.layout(source).files
+            if all(name == legal(name) for name, _ in files):
+                return {name: Script(content) for name, content in files}
+        elif len(files := self.layout(source).files) == 1:
+            return {legal(Path(source.files[0][0]).stem + Path(files[0][0]).suffix): files[0][1]}
+        return {}
+
+    def _program(self, protocol: str, source: Source) -> Tree:
+        language, layout = self._catalog.of(source).id, self.layout(source)
+        if language in _COMPILERS:
+            sources = shlex.join(f"./{name}" for name in layout.sources)
+            build = f"{_COMPILERS[language]} -pthread -DONLINE_JUDGE -I. -o program {sources} -lm"
+            return _adapted(protocol, "./program", layout.files, build)
+        if language == SCRIPTS:
+            return _adapted(protocol, "./run", layout.files, "chmod -R +x .\nif [ -e build ]; then ./build; fi")
+        return _adapted(protocol, shlex.join(["python3", "-B", f"./{layout.entry}"]), layout.files)
+
+
+def _function(protocol: str, source: Source) -> Tree:
+    files = dict(source.files) | checkers_files()
+    return _adapted(protocol, source.entry or source.files[0][0], tuple(sorted(files.items())))
+
+
+def _adapted(protocol: str, program: str, files: Files, build: str = "") -> Tree:
+    """Some judges take no folder within a program, so its files lie flat until `build` arranges them."""
+    files += ((_ADAPTER, Path(__file__).with_name("adapter.py").read_bytes()),)
+    folders = sorted({os.path.dirname(f"code/{name}") for name, _ in files})
+    steps = ["set -e", 'cd "$(dirname "$0")"', shlex.join(["mkdir", "-p", *folders])]
+    tree: Tree = {}
+    for name, content in files:
+        flat = legal(name, {*tree, *_SCRIPTS, "code"})
+        tree[flat] = content
+        steps.append(shlex.join(["cp", flat, f"code/{name}"]))
+    steps += ["cd code", build] if build else []
+    run = f'exec python3 -B "$(dirname "$0")/code/{_ADAPTER}" {protocol} {shlex.quote(program)} "$@"'
+    return tree | {"build": _script(*steps), "run": _script("export PYTHONHASHSEED=0 PYTHONUTF8=1", run)}
+
+
+def _script(*lines: str) -> Script:
+    return Script("\n".join(["#!/bin/sh", *lines, ""]).encode())

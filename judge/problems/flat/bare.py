@@ -1,0 +1,78 @@
+"""Reads a folder that holds only tests, and perhaps a checker."""
+
+from pathlib import Path
+
+from judge import text
+from judge.errors import UsageError
+from judge.model.package import Package
+from judge.model.problem import Checker, Limits, Rules, Source
+from judge.model.scoring import all_or_nothing
+from judge.problems import native
+from judge.problems.flat.pairs import read_pairs
+from judge.problems.folder import Folder
+from judge.problems.foreign.defaults import POINTS, output_limit
+
+_CHECKER_STEMS = ("check", "chk", "spj")
+
+
+def read(folder: Folder, top: Path, comparison: str = "tokens") -> Package:
+    checker = _program(folder, top, "checker") or _testlib_program(folder, top, *_CHECKER_STEMS)
+    interactor = _program(folder, top, "interactor")
+    if checker and not interactor and "registerInteraction" in _code(checker):  # as Luogu has it
+        checker, interactor = None, checker
+    if not checker and not interactor:
+        _refuse_special_judge(folder, top)
+    library = folder.find("interactive_lib.cpp", within=top)  # Luogu links it with each submission
+    notes: list[str] = []
+    tests = read_pairs(folder, top, notes, need_answers=not interactor)
+    return Package(
+        name=folder.name,
+        title=folder.name,
+        location=folder.location,
+        folders=tuple(map(str, folder.roots)),
+        limits=Limits(output=output_limit(tests)),
+        rules=Rules(
+            interactor=Checker("testlib", interactor) if interactor else None,
+            included={"cpp": folder.program_with_imports(library).files} if library else {},
+            languages=("cpp",) if library else None,
+        ),
+        checker=native.own_checker(checker, None) if checker else Checker(comparison),
+        tests=tests,
+        scoring=all_or_nothing(len(tests), POINTS),
+        answers_are_outputs=False,
+        notes=tuple(notes),
+    )
+
+
+def _program(folder: Folder, top: Path, stem: str) -> Source | None:
+    named = [path for path in folder.entries(top) if path.stem.lower() == stem]
+    found = [path for path in named if folder.is_code(path)]
+    if len(found) > 1:
+        raise UsageError(f"{folder.location}: has both {found[0].name} and {found[1].name}; keep one")
+    if named and not found and stem in ("checker", "interactor"):
+        raise UsageError(f"{folder.shown(named[0])}: not a source file in a known language; put the source there")
+    return folder.tool(found[0]) if found else None
+
+
+def _testlib_program(folder: Folder, top: Path, *stems: str) -> Source | None:
+    """Under these names, a file may as well be somebody's solution or script."""
+    sources = filter(None, (_program(folder, top, stem) for stem in stems))
+    return next((source for source in sources if "registerTestlibCmd" in _code(source)), None)
+
+
+def _refuse_special_judge(folder: Folder, top: Path) -> None:
+    """Comparing with the answers instead would reject right outputs."""
+    for path in folder.entries(top):
+        if path.name.lower() in ("output_validators", "output_validator"):
+            remedy = "add problem.yaml and put the tests in data/secret, as in a Kattis package"
+        elif path.stem.lower() in _CHECKER_STEMS and folder.is_code(path):
+            remedy = f"rename it checker{path.suffix} if it follows the protocol for checkers"
+        else:
+            continue
+        raise UsageError(
+            f"{folder.shown(path)}: looks like a special judge, but would not be run; {remedy}, or remove it"
+        )
+
+
+def _code(source: Source) -> str:
+    return text.decode(dict(source.files).get(source.entry or "", b""))

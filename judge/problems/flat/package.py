@@ -1,0 +1,25 @@
+"""Tells Hydro, Luogu and a bare folder apart, and reads the one that it is."""
+
+from msgspec.structs import replace
+
+from judge.model.package import Package
+from judge.problems.flat import bare, hydro, luogu
+from judge.problems.folder import Folder
+from judge.yamlfile import YamlFile
+
+_CONFIGS = ("config.yaml", "config.yml")
+
+
+def read(folder: Folder, file: YamlFile | None) -> Package:
+    """`file` is the problem.yaml of a Hydro export."""
+    inner = [path for path in folder.entries() if path.name.lower() in ("testdata", "data") and path.is_dir()]
+    configs = (folder.find(*_CONFIGS, within=place) for place in (folder.path, *inner))
+    path = next(filter(None, configs), None)
+    if not (path or file):
+        return bare.read(folder, folder.path)
+    top = path.parent if path else next(iter(inner), folder.path)
+    config = folder.yaml(path) if path else None
+    package = luogu.read(folder, top, config) if config and luogu.is_luogu(config) else hydro.read(folder, top, config)
+    title = file.data.get("title") if file and isinstance(file.data, dict) else None
+    statement = folder.find("problem_en.md", "problem.md", "problem_zh.md")
+    return replace(package, title=str(title or package.title), statement=folder.text(statement) if statement else "")

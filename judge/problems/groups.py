@@ -1,0 +1,65 @@
+"""A native problem's scoring."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from fractions import Fraction
+
+from judge.errors import suggestion
+from judge.model.package import TestRecipe
+from judge.model.scoring import Case, Group, all_or_nothing, summed
+from judge.problems.settings import GroupSettings, Settings
+from judge.yamlfile import YamlFile
+
+
+def read_scoring(file: YamlFile, settings: Settings, tests: Sequence[TestRecipe]) -> Group:
+    if settings.groups:
+        return _subtasks(file, settings.groups, tests)
+    points = Fraction(str(settings.points))
+    if settings.scoring == "all" or all(test.sample for test in tests):
+        return all_or_nothing(len(tests), points)
+    return Group(rule="sum", members=_shared(points, range(len(tests)), tests), points=points)
+
+
+def _shared(points: Fraction, indices: Sequence[int], tests: Sequence[TestRecipe]) -> tuple[Case, ...]:
+    paying = sum(not tests[index].sample for index in indices)
+    return tuple(Case(index, Fraction() if tests[index].sample else points / paying) for index in indices)
+
+
+def _subtasks(file: YamlFile, written: Sequence[GroupSettings], tests: Sequence[TestRecipe]) -> Group:
+    for key in ("scoring", "points"):
+        if key in file.data:
+            file.fail((key,), f"each group has its own {key}; remove this line")
+    groups: dict[str, Group] = {}
+    for position, each in enumerate(written):
+        name, at = str(each.name), ("groups", position)
+        if name in groups or not name:
+            file.fail((*at, "name"), f"'{name}' must be a new name")
+        requires = tuple(map(str, each.requires))
+        for required in set(requires) - groups.keys():
+            hint = suggestion(required, groups) if groups else "the first group can require none"
+            file.fail((*at, "requires"), f"'{required}' is not an earlier group; {hint}")
+        indices: set[int] = set()
+        for pattern in each.tests or [name]:
+            if not (matched := _matching(str(pattern), tests) or _matching(f"secret/{pattern}", tests)):
+                file.fail((*at, "tests"), f"no test matches '{pattern}'; list folders, names or patterns under `tests`")
+            indices |= matched
+        points = Fraction(str(each.points))
+        if each.scoring == "sum" and points and all(tests[index].sample for index in indices):
+            file.fail((*at, "tests"), "samples carry no points; add other tests")
+        cases = _shared(points, sorted(indices), tests)
+        if each.scoring == "min":
+            cases = tuple(Case(index, points) for index in sorted(indices))
+        groups[name] = Group(name=name, rule=each.scoring, members=cases, points=points, requires=requires)
+    loose = sorted(set(range(len(tests))).difference(*(group.tests() for group in groups.values())))
+    for index in loose:
+        if not tests[index].sample:
+            file.fail(("groups",), f"test {tests[index].name} is in no group; add it to one")
+    samples = Group(rule="all", members=tuple(Case(index, Fraction()) for index in loose), points=Fraction())
+    return summed([samples, *groups.values()])
+
+
+def _matching(pattern: str, tests: Sequence[TestRecipe]) -> set[int]:
+    pattern = pattern.removesuffix(".in").rstrip("/")
+    return {
+        i for i, test in enumerate(tests) if fnmatchcase(test.name, pattern) or fnmatchcase(test.name, pattern + "/*")
+    }

@@ -1,0 +1,98 @@
+"""Calls a problem's generator, validators and reference solver."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.errors import JudgeError
+from judge.graders.external import read_output_file
+from judge.graders.hosting import with_host
+from judge.graders.running import execute
+from judge.graders.worker import Worker
+from judge.languages.classify import failure_of
+from judge.languages.layout import with_included
+from judge.languages.program import TOOL_LIMITS
+from judge.model.package import Generation, Generator, Package, Validator
+from judge.model.problem import Problem, Source, Test
+from judge.sandbox import streams
+
+_SOLVER_SLACK = 5  # times the time limit; whether the solver keeps the limit itself is for `verify` to say
+
+
+def program_of(tool: Generator | Validator) -> Source:
+    return with_host(tool.source) if tool.protocol == "python" else tool.source
+
+
+def generate(worker: Worker, call: Generation) -> bytes:
+    source = call.generator.source
+    if call.generator.protocol == "python":
+        with streams.blank() as file:
+            request = {"seed": call.seed, "size": call.size, "args": call.args}
+            worker.host(source, "generate").call(object(), request, [file.fileno()])
+            return streams.contents(file, TOOL_LIMITS.output)
+    args = (str(call.seed), str(call.size), *(f"{name}={value}" for name, value in call.args.items()))
+    program = worker.tool(source)
+    command = program.command(TOOL_LIMITS, *(args if call.argv is None else call.argv))
+    with streams.holding(b"") as nothing:
+        run, output = worker.capture(replace(command, files=program.surroundings()), [nothing.fileno()], forks=True)
+    if failure := failure_of(run, TOOL_LIMITS):
+        raise JudgeError(f"{source.name} {failure.message}")
+    if not call.produces:
+        return output
+    made = read_output_file(f"{worker.sandbox(forks=True).scratch}/{call.produces}", TOOL_LIMITS.output)
+    if made is None:
+        raise JudgeError(f"{source.name} did not write the file {call.produces}")
+    return made
+
+
+def trace(worker: Worker, call: Generation, replay: Sequence[int] | None) -> tuple[bytes, tuple[int, ...]] | None:
+    """An input and the choices that made it, which follow `replay`, or else the seed. A program shows no choices.
+
+    None if the generator wanted far more choices than `replay` holds. Calls share one copy of the generator,
+    since shrinking makes thousands.
+    """
+    if call.generator.protocol != "python":
+        return generate(worker, call), ()
+    choices = None if replay is None else [f"{choice:x}" for choice in replay]
+    request = {"seed": call.seed, "size": call.size, "args": call.args, "replay": choices}
+    with streams.blank() as made:
+        reply = worker.host(call.generator.source, "generate").call(trace, request, [made.fileno()])
+        if reply.choices is None:
+            return None
+        return streams.contents(made, TOOL_LIMITS.output), tuple(int(choice, 16) for choice in reply.choices)
+
+
+def validation_error(worker: Worker, validator: Validator, test: Test, args: Sequence[str] = ()) -> str | None:
+    """Why the input is not legal, if it is not."""
+    with streams.copy_of(test.input.path) as file:
+        if validator.protocol == "python":
+            return worker.host(validator.source, "validate").call(object(), {}, [file.fileno()]).message
+        program = worker.tool(validator.source)
+        command = replace(program.command(TOOL_LIMITS, *args), files=program.surroundings() + test.setup.files)
+        run, output = worker.capture(command, [file.fileno()], forks=True)
+    if run.exceeded and (failure := failure_of(run, TOOL_LIMITS)):
+        raise JudgeError(f"{validator.source.name} {failure.message}")
+    if not run.signal and run.exit_code in validator.valid_exits:
+        return None
+    said = text.tail(run.stderr or output).rpartition("\n")[2]
+    return said or f"{validator.source.name} rejected it"
+
+
+def solve(worker: Worker, solution: Source, problem: Problem | Package, test: Test) -> bytes:
+    """What the solver prints or writes, or for an interactive problem, what the interactor writes of it."""
+    limits, rules = problem.limits, problem.rules
+    time_s = max(limits.time_s * _SOLVER_SLACK, TOOL_LIMITS.time_s)
+    generous = replace(TOOL_LIMITS, time_s=time_s, memory=max(limits.memory, TOOL_LIMITS.memory))
+    program = worker.tool(with_included(solution, worker.builder.catalog.of(solution), rules.included))
+    done = execute(worker, program.command(generous), rules, test)
+    if done.judgement and not done.judgement.share and (done.excused or done.run.succeeded):
+        raise JudgeError(f"the interactor rejects {solution.name}: {done.judgement.message}")
+    if failure := failure_of(done.run, generous):
+        raise JudgeError(f"{solution.name} {failure.message}")
+    if done.output is None:
+        raise JudgeError(f"{solution.name} did not write {rules.output_file}")
+    if rules.passes > 1 and rules.interactor and rules.interactor.name == "testlib":
+        rest = replace(problem, rules=replace(rules, passes=rules.passes - 1))
+        return solve(worker, solution, rest, replace(test, input=worker.builder.cache.keep(done.output)))
+    return done.output

@@ -1,0 +1,187 @@
+"""The tree of tests under data/, with the settings that each folder and test gives or inherits."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from checkers.kattis import default_validator
+from judge.errors import UsageError
+from judge.languages.sources import is_inside
+from judge.model.package import TestRecipe, Validator
+from judge.model.problem import Setup
+from judge.problems.kattis.settings import Scalar, Settings, Words, words
+from judge.yamlfile import YamlFile
+
+Aggregation = Literal["pass-fail", "sum", "min"]
+_CONFIGS = ("test_group.yaml", "testdata.yaml")
+_RENAMED = {"input_validator_flags": "input_validator_args", "output_validator_flags": "output_validator_args"}
+
+
+class _DraftScoring(Struct, frozen=True):
+    score: Scalar | None = None
+    max_score: Scalar | None = None
+    aggregation: Aggregation | None = None
+    require_pass: Words | None = None
+
+
+class Config(Struct, frozen=True):
+    """The keys of every version, since published packages mix them."""
+
+    args: Words | None = None
+    input_validator_args: Words | dict[str, Words] | None = None
+    input_validator_flags: Words | dict[str, Words] | None = None
+    output_validator_args: Words | None = None
+    output_validator_flags: Words | dict[str, Words] | None = None
+    on_reject: Literal["break", "continue"] | None = None
+    grading: Literal["default", "custom"] | None = None
+    grader_flags: Words | None = None
+    accept_score: Scalar | None = None
+    reject_score: Scalar | None = None
+    range: Words | None = None
+    max_score: Scalar | None = None
+    score_aggregation: Aggregation | None = None
+    require_pass: Words | None = None
+    scoring: _DraftScoring = _DraftScoring()
+    static_validation_score: Scalar | None = None
+
+
+class Node(NamedTuple):
+    name: str
+    members: "list[Node | int]"  # folders, and the indexes of tests
+    own: Config
+    config: Config  # with what it inherits
+    files: dict[str, YamlFile]  # where each key of `config` was given
+    configured: bool
+
+    def nodes(self) -> "Iterator[Node]":
+        yield self
+        for member in self.members:
+            if isinstance(member, Node):
+                yield from member.nodes()
+
+
+class DataReader:
+    def __init__(self, settings: Settings, validators: Sequence[Validator], compares: bool) -> None:
+        """`compares` says that the default validator judges the outputs."""
+        self._settings, self._folder = settings, settings.folder
+        self._validators = validators
+        self._compares = compares
+        self._top = self._folder.path / "data"
+        self._flags = words(settings.written.validator_flags) + words(settings.ini.get("special_compare_args", ""))
+        self._listing: dict[str, set[str]] = {"": set()}
+        self.tests: list[TestRecipe] = []
+
+    def read(self) -> Node:
+        self._check_flags(self._flags, self._settings.file, "validator_flags")
+        for part in ("sample", "secret"):
+            for name, _ in self._folder.walk(self._top / part) if os.path.isdir(self._top / part) else ():
+                steps = [part, *name.split("/")]
+                for depth in range(len(steps)) if "/-" not in f"/{name}" else ():
+                    self._listing.setdefault("/".join(steps[:depth]), set()).add(steps[depth])
+        self._listing[""].update(name for name in _CONFIGS if os.path.lexists(self._top / name))
+        root = self._node("", Node("", [], Config(), Config(), {}, False))
+        if not self.tests:
+            raise UsageError(
+                f"{self._folder.location}: has no tests in data/sample or data/secret; generate them first"
+            )
+        if all(test.sample for test in self.tests):
+            self._settings.notes.append("has no tests in data/secret, so only the samples are judged")
+        return root
+
+    def _node(self, name: str, parent: Node) -> Node:
+        present, prefix = self._listing[name], f"{name}/" * bool(name)
+        node = self._configured(name, next((prefix + each for each in _CONFIGS if each in present), None), parent)
+        inputs = {each.removesuffix(".in") for each in present if each.endswith(".in")}
+        lost = {each for each in inputs if self._dangles(self._top / f"{prefix}{each}.in")}
+        inputs -= lost
+        folders = {each for each in present if prefix + each in self._listing and not each.endswith(".files")}
+        for each in sorted(inputs | folders):
+            if each in inputs:
+                node.members.append(len(self.tests))
+                self.tests.append(self._test(prefix + each, present, node))
+            if each in folders and (inner := self._node(prefix + each, node)).members:
+                node.members.append(inner)
+        if name.startswith("secret"):  # a sample's answer may be only for the statement
+            lost |= {each.removesuffix(".ans") for each in present if each.endswith(".ans")} - inputs
+        if lost and not node.members:
+            raise UsageError(f"{self._folder.shown(self._top / name / min(lost))}.in: is missing; generate the tests")
+        if lost:
+            more = f" and {len(lost) - 1} more" * (len(lost) > 1)
+            self._settings.notes.append(f"passed over test {prefix}{min(lost)}{more}: the .in file is missing")
+        return node
+
+    def _dangles(self, path: Path) -> bool:
+        return not os.path.exists(path) and is_inside(path, self._folder.path)
+
+    def _configured(self, name: str, config_name: str | None, parent: Node) -> Node:
+        if not config_name:
+            return Node(name, [], Config(), parent.config, parent.files, False)
+        path = self._folder.inside(self._top / config_name)
+        file = YamlFile(path, self._folder.shown(path), self._settings.with_constants)
+        own = self._settings.convert(file, Config, file.data, f"data/{config_name}")
+        if own.grading == "custom":
+            file.fail(("grading",), "custom graders are not supported")
+        if own.static_validation_score is not None:
+            file.fail(("static_validation_score",), "static validators are not supported")
+        if isinstance(own.output_validator_flags, dict):
+            file.fail(("output_validator_flags",), "choosing an output validator by name is not supported")
+        given = {key: value for key, value in asdict(own).items() if value is not None}
+        for key in given.keys() & {"output_validator_args", "output_validator_flags"}:
+            self._check_flags(words(given[key]), file, key)
+        given = {_RENAMED.get(key, key): value for key, value in given.items()}
+        return Node(name, [], own, replace(parent.config, **given), parent.files | dict.fromkeys(given, file), True)
+
+    def _check_flags(self, flags: Sequence[str], file: YamlFile | None, key: str) -> None:
+        try:
+            if self._compares:
+                default_validator(flags)
+        except ValueError as error:
+            if file:
+                file.fail((key,), str(error))
+            raise UsageError(f"{self._folder.location}: {error}") from None
+
+    def _test(self, name: str, beside: set[str], group: Node) -> TestRecipe:
+        def part(suffix: str) -> Path | None:
+            there = name.rpartition("/")[2] + suffix in beside
+            return self._folder.inside(self._top / (name + suffix)) if there else None
+
+        given, answer = part(".in"), part(".ans")
+        if not (given and given.is_file()) or (answer and not answer.is_file()):
+            raise UsageError(f"{self._folder.shown(self._top / name)}: a test's .in and .ans must be files")
+        if self._compares and not answer:
+            raise UsageError(f"{self._folder.shown(given)}: has no .ans file; add or generate it")
+        modern = not self._settings.legacy
+        config = self._configured(name, f"{name}.yaml" if modern and part(".yaml") else None, group).config
+        files = part(".files") if modern else None
+        args = _arguments(config.args)
+        return TestRecipe(
+            name=name,
+            input=os.path.realpath(given),  # so that a test that is linked into several groups runs once
+            answer=os.path.realpath(answer) if answer else None,
+            sample=name.startswith("sample/"),
+            setup=Setup(
+                args=args,
+                files=self._folder.program(files).files if files else (),
+                checker_args=self._flags + _arguments(config.output_validator_args),
+            ),
+            validator_args={
+                each.source.name: _arguments_for(each, config.input_validator_args) + args for each in self._validators
+            },
+        )
+
+
+def _arguments(written: Words | None) -> tuple[str, ...]:
+    return () if written is None else words(written)
+
+
+def _arguments_for(validator: Validator, written: Words | dict[str, Words] | None) -> tuple[str, ...]:
+    if not isinstance(written, dict):
+        return _arguments(written)
+    if written.keys() == {"name", "flags"}:
+        written = {str(written["name"]): written["flags"]}
+    path = Path(validator.source.name)
+    return _arguments(written.get(path.name, written.get(path.stem)))

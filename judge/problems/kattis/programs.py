@@ -1,0 +1,121 @@
+"""A package's validators and included files."""
+
+import os
+import re
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.errors import UsageError
+from judge.languages.catalog import Catalog
+from judge.model.package import Validator
+from judge.model.problem import Checker, Files, Source
+from judge.problems.folder import Folder
+from judge.problems.kattis.languages import PYTHON_2, our_languages, with_language
+from judge.problems.kattis.settings import INI, Settings
+
+_NO_PROGRAM = re.compile(r"-.*|readme|license|makefile|.*\.(h|hh|hpp|md|txt|ya?ml|disabled|template)", re.IGNORECASE)
+
+
+def program_entries(folder: Folder, top: Path) -> list[Path]:
+    """What lies in a folder of programs, less notes, headers, empty folders and links to nothing."""
+    named = [path for path in folder.entries(top) if not _NO_PROGRAM.fullmatch(path.name)]
+    return [path for path in named if path.exists() and (not path.is_dir() or folder.entries(path))]
+
+
+def with_constants(settings: Settings, files: Files) -> Files:
+    def expanded(content: bytes) -> bytes:
+        return settings.with_constants(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+    return tuple((name, expanded(content)) for name, content in files)
+
+
+def _require_generated_flags(folder: Folder) -> None:
+    """BAPCtools keeps a validator's flags in its own file, and writes them under data/ only when it generates."""
+    plan = folder.path / "generators/generators.yaml"
+    planned = plan.is_file() and re.search(r"(?m)^[^#\n]*output_validator_(args|flags):", folder.text(plan))
+    if planned and not any((folder.path / "data").rglob("*.yaml")):
+        raise UsageError(f"{folder.shown(plan)}: its output validator flags are not under data/ yet; run `bt generate`")
+
+
+def output_validator(settings: Settings, catalog: Catalog) -> Checker | None:
+    """None for the default one. If there are several, each must accept."""
+    folder = settings.folder
+    if program_entries(folder, folder.path / "static_validator"):
+        raise UsageError(f"{folder.shown(folder.path / 'static_validator')}: static validators are not supported")
+    _require_generated_flags(folder)
+    sources = _single(settings, folder.path / "output_validator") or _several(
+        settings, folder.path / "output_validators"
+    )
+    needed = not settings.kinds.isdisjoint(("custom", "interactive", "multi-pass"))
+    special = [key for key in ("special_compare", "special_run") if settings.ini.get(key)]
+    if special and not sources:
+        raise UsageError(
+            f"{folder.shown(folder.path / INI)}: {special[0]} is not supported: it names a server's program"
+        )
+    if needed and not sources:
+        raise UsageError(f"{folder.location}: problem.yaml calls for an output validator, and the package has none")
+    if sources and settings.legacy and not (needed or special):
+        settings.notes.append("passed over the output validator, since problem.yaml does not say `validation: custom`")
+        return None
+    if len(sources) > 1 and not settings.kinds.isdisjoint(("interactive", "multi-pass")):
+        raise UsageError(f"{folder.location}: several output validators are not supported with interaction or passes")
+    checker = None
+    for source in reversed(sources):
+        if source.language == PYTHON_2 and PYTHON_2 not in catalog.languages:
+            raise UsageError(f"{source.path}: is in Python 2; add a language `{PYTHON_2}` in a --languages file")
+        checker = Checker("kattis", source, then=checker)
+    return checker
+
+
+def input_validators(settings: Settings, catalog: Catalog) -> tuple[Validator, ...]:
+    validators = []
+    for top in ("input_validators", "input_format_validators"):
+        for source in _several(settings, settings.folder.path / top):
+            if any(name.endswith((".ctd", ".viva")) for name, _ in source.files) and not source.language:
+                settings.notes.append(f"passed over {source.name}: Checktestdata and VIVA are not supported")
+            elif source.language == PYTHON_2 and PYTHON_2 not in catalog.languages:
+                settings.notes.append(f"passed over {source.name}: it is in Python 2")
+            else:
+                validators.append(Validator(source, "program", valid_exits=(42,)))
+    return tuple(validators)
+
+
+def included_files(settings: Settings) -> dict[str, Files]:
+    folder = settings.folder
+    included: dict[str, Files] = {}
+    for path in filter(Path.is_dir, program_entries(folder, folder.path / "include")):
+        for language in our_languages(path.name):
+            included.setdefault(language, with_constants(settings, folder.program(path).files))
+    return included
+
+
+def _single(settings: Settings, top: Path) -> list[Source]:
+    """The folder is the program, unless all it does is wrap one."""
+    entries = program_entries(settings.folder, top)
+    if len(entries) == 1 and (entries[0].is_dir() or entries[0].suffix == ".sh"):
+        top = entries[0]
+    return [_tool(settings, top)] if entries else []
+
+
+def _several(settings: Settings, top: Path) -> list[Source]:
+    entries = program_entries(settings.folder, top)
+    if any(path.name in ("build", "run") and path.is_file() for path in entries):
+        return [_tool(settings, top)]
+    sources = {path: _tool(settings, path) for path in entries}
+    return [
+        source
+        for path, source in sources.items()
+        if not any(_imports(other, path) for place, other in sources.items() if place != path)
+    ]
+
+
+def _imports(source: Source, path: Path) -> bool:
+    """Then that is a helper, and no program of its own."""
+    line = rf'(?m)^[ \t]*((from|import) +{re.escape(path.stem)}\b|#\s*include *"{re.escape(path.name)}["/])'
+    return re.search(os.fsencode(line), dict(source.files).get(source.entry or "", b"")) is not None
+
+
+def _tool(settings: Settings, path: Path) -> Source:
+    source = settings.folder.tool(path)
+    return with_language(replace(source, files=with_constants(settings, source.files)), settings.legacy)

@@ -1,0 +1,180 @@
+"""Reads a problem in the judge's own format."""
+
+import os
+import re
+from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.errors import UsageError, suggestion
+from judge.languages.catalog import Catalog, extension
+from judge.languages.sources import is_inside
+from judge.model.package import Example, Generation, Generator, Package, Validator, expecting
+from judge.model.problem import MIB, Checker, Limits, Rules, Source
+from judge.problems.folder import Folder
+from judge.problems.groups import read_scoring
+from judge.problems.settings import FORMAT, CheckerSettings, InteractorSettings, LimitSettings, Settings
+from judge.problems.testdata import read_tests
+from judge.yamlfile import YamlFile
+
+_EXPECTATIONS = {
+    "accepted": "AC",
+    "partially_accepted": "PA",
+    "wrong_answer": "WA",
+    "time_limit_exceeded": "TLE",
+    "memory_limit_exceeded": "MLE",
+    "output_limit_exceeded": "OLE",
+    "run_time_error": "RE",
+    "runtime_error": "RE",
+    "compile_error": "CE",
+    "rejected": "PA WA TLE MLE OLE RE",
+}
+NEVER_IMPORTED = ("testdata", "submissions", "problem.yaml", "statement.md")
+
+
+def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
+    if isinstance(file.data, dict) and str(file.data.get("format", FORMAT)) != str(FORMAT):
+        file.fail(("format",), f"this judge reads format {FORMAT}, not {file.data['format']}; upgrade it")
+    settings = file.convert(Settings, file.data)
+    generator = _generator(folder)
+    solution = _program(folder, "solution")
+    validator = _program(folder, "validator")
+    checker = _checker(folder, file, settings)
+    testdata = _testdata(folder, file, settings)
+    tests = read_tests(folder, testdata, _plan(file, settings, generator))
+    rules = _rules(folder, file, settings, checker)
+    for test in tests:
+        if not (test.answer or solution or checker.source or rules.interactor):
+            raise UsageError(f"{folder.location}: test {test.name} has no answer; add {test.name}.ans, or solution.py")
+    statement = folder.find("statement.md")
+    return Package(
+        name=folder.name,
+        title=str(settings.name or folder.name),
+        native=True,
+        location=folder.location,
+        folders=tuple(map(str, folder.roots)),
+        statement=folder.text(statement) if statement else "",
+        limits=_limits(file, settings.limits or LimitSettings(), catalog),
+        checker=checker,
+        tests=tests,
+        rules=rules,
+        scoring=read_scoring(file, settings, tests),
+        solution=solution,
+        generator=generator,
+        validators=(Validator(validator, _protocol(validator, "validate")),) if validator else (),
+        examples=_examples(folder),
+        waivers=settings.waive,
+        testdata=None if folder.archive else str(testdata),
+    )
+
+
+def _limits(file: YamlFile, settings: LimitSettings, catalog: Catalog) -> Limits:
+    for language in settings.time_factors.keys() - catalog.languages.keys():
+        hint = suggestion(language, catalog.languages)
+        file.fail(("limits", "time_factors", language), f"unknown language '{language}'; {hint}")
+    return Limits(
+        time_s=float(settings.time_limit),
+        memory=round(settings.memory * MIB),
+        output=max(round(settings.output * MIB), 1),
+        scratch=round(settings.scratch * MIB),
+        time_factors=settings.time_factors,
+    )
+
+
+def _program(folder: Folder, role: str) -> Source | None:
+    found = [path for path in folder.entries() if path.stem.lower() == role and (folder.is_code(path) or path.is_dir())]
+    if len(found) > 1:
+        names = " and ".join(path.name for path in found)
+        raise UsageError(f"{folder.location}: has both {names}; keep one as the {role}")
+    return folder.tool(found[0], NEVER_IMPORTED) if found else None
+
+
+def _protocol(source: Source, function: str) -> Literal["python", "program"]:
+    code = text.decode(dict(source.files)[source.entry]) if source.entry and extension(source.entry) == ".py" else ""
+    defined = re.search(rf"(?m)^(def {function}\b|{function} *=|from .* import .*\b{function}\b)", code)
+    is_script = function == "validate" and re.search(r"\bstdin\b|\binput\(|\bopen\(0", code)
+    return "python" if defined and not is_script else "program"
+
+
+def _generator(folder: Folder) -> Generator | None:
+    source = _program(folder, "generator")
+    return Generator(source, _protocol(source, "generate")) if source else None
+
+
+def _checker(folder: Folder, file: YamlFile, settings: Settings) -> Checker:
+    chosen = CheckerSettings(settings.checker) if isinstance(settings.checker, str) else settings.checker
+    chosen = chosen or CheckerSettings()
+    if chosen.tolerance is not None and chosen.name != "floats":
+        file.fail(("checker", "tolerance"), f"'{chosen.name or 'checker'}' takes no tolerance; use `name: floats`")
+    if chosen.name:
+        if chosen.protocol:
+            file.fail(("checker", "protocol"), "a standard checker has no protocol; give `name` or `protocol`")
+        return Checker(chosen.name, options={} if chosen.tolerance is None else {"tolerance": chosen.tolerance})
+    source = _program(folder, "checker")
+    if not source and chosen.protocol:
+        file.fail(("checker",), "there is no checker file; add one, such as checker.cpp")
+    return own_checker(source, chosen.protocol) if source else Checker("tokens")
+
+
+def own_checker(source: Source, protocol: str | None) -> Checker:
+    in_python = extension(source.entry or "") == ".py"
+    if protocol == "python" and not in_python:
+        raise UsageError(f"{source.path}: only a .py file can have the protocol `python`")
+    return Checker(protocol or ("python" if in_python else "testlib"), source)
+
+
+def _rules(folder: Folder, file: YamlFile, settings: Settings, checker: Checker) -> Rules:
+    source, interactor = _program(folder, "interactor"), None
+    if settings.interactor and not source:
+        file.fail(("interactor",), "there is no interactor file; add one, such as interactor.cpp")
+    if source:
+        interactor = Checker((settings.interactor or InteractorSettings()).protocol, source)
+        if settings.input_file or settings.output_file:
+            file.fail(("input_file",), "an interactive problem talks on the standard streams, not through files")
+        if interactor.name == "kattis" and checker.source:
+            file.fail(("interactor",), f"a kattis interactor gives the verdict itself; remove {checker.source.name}")
+    if settings.passes > 1 and not (interactor or checker.name == "kattis"):
+        file.fail(("passes",), "several passes need an interactor, or a checker with the kattis protocol")
+    return Rules(
+        input_file=settings.input_file, output_file=settings.output_file, interactor=interactor, passes=settings.passes
+    )
+
+
+def _testdata(folder: Folder, file: YamlFile, settings: Settings) -> Path:
+    named = settings.testdata.replace("\\", "/").replace("\0", "")
+    path = Path(os.path.realpath(folder.find(named.lower()) or folder.path / named))
+    if is_inside(path, folder.path):
+        return path
+    shared = folder.path.parent.with_name("testdata") if folder.path.parent.name == "problems" else None
+    if not shared or not is_inside(path, shared) or (folder.archive and not is_inside(path, folder.archive)):
+        remedy = "keep the tests in its folder, or for ROOT/problems/NAME, under ROOT/testdata"
+        file.fail(("testdata",), f"testdata lies outside the problem; {remedy}")
+    folder.roots.append(shared)
+    return path
+
+
+def _plan(file: YamlFile, settings: Settings, generator: Generator | None) -> dict[str, Generation]:
+    plan = {}
+    for index, test in enumerate(settings.generate):
+        if not generator:
+            file.fail(("generate",), "there is no generator to make these tests; add generator.py")
+        if not re.fullmatch(r"\w[\w. -]*(/\w[\w. -]*)*", test.name) or test.name in plan:
+            file.fail(("generate", index, "name"), f"'{test.name}' must be a new, plain name, such as secret/large")
+        plan[test.name] = Generation(generator, test.seed, test.size, test.args)
+    return plan
+
+
+def _examples(folder: Folder) -> tuple[Example, ...]:
+    top = folder.find("submissions")
+    kinds = {path: path.name.lower() for path in (folder.entries(top) if top else ()) if path.is_dir()}
+    for path, kind in kinds.items():
+        if kind not in _EXPECTATIONS:
+            raise UsageError(f"{folder.shown(path)}: names no verdict; {suggestion(kind, _EXPECTATIONS)}")
+    examples = []
+    for path in sorted(kinds, key=lambda path: list(_EXPECTATIONS).index(kinds[path])):
+        for entry in folder.entries(path):
+            source = replace(folder.program(entry), name=f"{path.name}/{entry.name}")
+            examples.append(Example(source, expecting(*_EXPECTATIONS[kinds[path]].split())))
+    return tuple(examples)

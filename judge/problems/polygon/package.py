@@ -1,0 +1,114 @@
+"""Reads a Polygon package."""
+
+import re
+
+from judge.model.package import Package, Validator
+from judge.model.problem import MIB, Checker, Limits, Rules
+from judge.problems.folder import Folder
+from judge.problems.foreign.defaults import output_limit
+from judge.problems.foreign.names import stock_checker
+from judge.problems.foreign.paths import PLAIN_NAME, Paths
+from judge.problems.polygon.descriptor import Element, read_descriptor
+from judge.problems.polygon.programs import Programs
+from judge.problems.polygon.scoring import read_scoring
+from judge.problems.polygon.solutions import read_examples
+from judge.problems.polygon.statement import read_statement, read_title
+from judge.problems.polygon.testset import read_tests
+from judge.yamlfile import Mebibytes, Seconds
+
+
+def read(folder: Folder) -> Package:
+    root = read_descriptor(folder, folder.find("problem.xml") or folder.path / "problem.xml")
+    paths, judging = Paths(folder, folder.path), root.needed("judging")
+    programs, notes = Programs(paths, root), list[str]()
+    for element in (*root.all("assets/scorer"), *root.all("assets/strategy"), *root.all("assets/arbiter")):
+        element.fail(f"a problem's own <{element.tag}> is not supported")
+    testset = _testset(judging, notes)
+    options = {"points": "percent" if judging.flag("treat-points-from-checker-as-percent") else "absolute"}
+    rules = _rules(programs, root, options)
+    validators = _validators(programs, root, notes)
+    tests = read_tests(paths, programs, testset, validators)
+    examples = read_examples(programs, root, testset, tests, notes)
+    solution = next((example.source for element, example in examples.items() if element.get("tag") == "main"), None)
+    if options["points"] == "percent" and testset.all("groups/group/dependencies/dependency"):
+        notes.append("a group whose dependency is only partly right earns nothing here, where Polygon may give a part")
+    for test in tests:
+        if not (test.answer or solution or rules.interactor):
+            testset.fail(f"test {test.name} has no answer, and there is no main solution; download the full package")
+    return Package(
+        name=folder.name,
+        title=read_title(root) or folder.name,
+        location=folder.location,
+        folders=tuple(map(str, folder.roots)),
+        statement=read_statement(paths, root),
+        limits=Limits(
+            time_s=testset.needed("time-limit").whole_number(1, int(Seconds.most) * 1000) / 1000,
+            memory=testset.needed("memory-limit").whole_number(MIB, int(Mebibytes.most) * MIB),
+            output=output_limit(tests),
+        ),
+        rules=rules,
+        checker=_checker(programs, root, options),
+        tests=tests,
+        scoring=read_scoring(testset),
+        solution=solution,
+        validators=validators,
+        examples=tuple(examples.values()),
+        notes=tuple(notes),
+    )
+
+
+def _testset(judging: Element, notes: list[str]) -> Element:
+    testsets = judging.all("testset")
+    chosen = next((each for each in testsets if each.get("name") == "tests"), None)
+    if not chosen and len(testsets) > 1:
+        judging.fail("several testsets, of which none is called 'tests', are not supported")
+    chosen = chosen or judging.needed("testset")
+    if others := [each.get("name") for each in testsets if each is not chosen]:
+        notes.append(f"only the testset 'tests' is judged, not {', '.join(others)}")
+    return chosen
+
+
+def _checker(programs: Programs, root: Element, options: dict[str, str]) -> Checker:
+    element = root.first("assets/checker")
+    if not element:
+        return Checker("tokens")
+    if element.get("type") not in ("", "testlib"):
+        element.fail(f"a checker of the type '{element.get('type')}' is not supported")
+    if not programs.exists(element) and (stock := stock_checker(element.get("name"))):
+        return stock
+    return Checker("testlib", programs.source(element), options)
+
+
+def _validators(programs: Programs, root: Element, notes: list[str]) -> tuple[Validator, ...]:
+    validators = []
+    for element in (*root.all("assets/validators/validator"), *root.all("assets/validator")):
+        if programs.exists(element):
+            validators.append(Validator(programs.source(element), "program", valid_exits=(0,)))
+        else:
+            notes.append("skipped a validator: its source is not in the package")
+    return tuple(validators)
+
+
+def _rules(programs: Programs, root: Element, options: dict[str, str]) -> Rules:
+    judging, element = root.needed("judging"), root.first("assets/interactor")
+    tagged = any(tag.get("value") == "run-twice" for tag in root.all("tags/tag"))  # from before run-count
+    count = judging.get("run-count") or ("2" if tagged else "1")
+    if count not in ("1", "2"):
+        judging.fail(f"run-count must be 1 or 2, not {count[:40]!r}")
+    if not element:
+        if count != "1":
+            judging.fail("run-count 2 without an interactor is not supported")
+        given, written = _file(judging, "input-file", "stdin"), _file(judging, "output-file", "stdout")
+        return Rules(input_file=given, output_file=written, included=programs.graders())
+    if judging.get("run-count") == "2" and {run.text for run in element.all("runs/run")} != {"1", "2"}:
+        element.fail("run-count 2 is supported only with an interactor whose <runs> are both 1 and 2")
+    interactor = Checker("testlib", programs.source(element), options)
+    return Rules(interactor=interactor, passes=int(count), included=programs.graders())
+
+
+def _file(judging: Element, attribute: str, stream: str) -> str | None:
+    if (name := judging.get(attribute)) in ("", stream):
+        return None
+    if not re.fullmatch(PLAIN_NAME, name):
+        judging.fail(f"{attribute} must be a plain file name, not {name[:80]!r}")
+    return name

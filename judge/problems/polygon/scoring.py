@@ -1,0 +1,46 @@
+"""A Polygon testset's groups and points."""
+
+from fractions import Fraction
+
+from judge.model.scoring import Case, Group, all_or_nothing, summed
+from judge.problems.foreign.defaults import POINTS
+from judge.problems.foreign.dependencies import flaw_in
+from judge.problems.polygon.descriptor import Element
+from judge.problems.polygon.testset import test_elements
+
+
+def cases_by_group(testset: Element) -> dict[str, list[Case]]:
+    """Tests in no group are under the empty name."""
+    cases: dict[str, list[Case]] = {}
+    for index, test in enumerate(test_elements(testset)):
+        cases.setdefault(test.get("group"), []).append(Case(index, test.points()))
+    return cases
+
+
+def read_scoring(testset: Element) -> Group:
+    cases = cases_by_group(testset)
+    declared = {group.get("name"): group for group in testset.all("groups/group")}
+    requires: dict[str, list[str]] = {name: [] for name in cases if name}
+    for name, group in declared.items():
+        requires[name] = [each.get("group") for each in group.all("dependencies/dependency")]
+    if flaw := flaw_in(requires):
+        testset.needed("groups").fail(flaw)
+    groups = tuple(
+        _group(
+            name, declared.get(name), members, tuple(each for each in requires.get(name, ()) if each and each in cases)
+        )
+        for name, members in cases.items()
+    )
+    root = summed(groups)
+    return root if root.points else all_or_nothing(sum(map(len, cases.values())), POINTS)
+
+
+def _group(name: str, declared: Element | None, cases: list[Case], requires: tuple[str, ...]) -> Group:
+    points = sum((case.points for case in cases), Fraction())
+    if not declared or declared.get("points-policy") in ("", "each-test"):
+        return Group(name=name, rule="sum", members=tuple(cases), points=points, requires=requires)
+    if declared.get("points-policy") != "complete-group":
+        declared.fail(f"the points-policy '{declared.get('points-policy')}' is not supported")
+    points = declared.points() or points
+    members = tuple(Case(case.test, points) for case in cases)
+    return Group(name=name, rule="min", members=members, points=points, requires=requires)

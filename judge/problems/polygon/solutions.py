@@ -1,0 +1,68 @@
+"""A Polygon package's solutions, with their tags as expectations."""
+
+from collections.abc import Sequence
+
+from judge.model.package import Example, Expectation, TestRecipe, expecting
+from judge.model.results import Verdict
+from judge.problems.polygon.descriptor import Element
+from judge.problems.polygon.programs import Programs
+from judge.problems.polygon.scoring import cases_by_group
+
+_TAGS = {
+    "main": "AC",
+    "accepted": "AC",
+    "wrong-answer": "WA PA",
+    "presentation-error": "WA",
+    "time-limit-exceeded": "TLE",
+    "memory-limit-exceeded": "MLE",
+    "time-limit-exceeded-or-accepted": "TLE AC",
+    "time-limit-exceeded-or-memory-limit-exceeded": "TLE MLE",
+    "runtime-error": "RE",
+    "rejected": "PA WA TLE MLE OLE RE",
+    "failed": "PA WA TLE MLE OLE RE JE",
+}
+
+
+def read_examples(
+    programs: Programs, root: Element, testset: Element, tests: Sequence[TestRecipe], notes: list[str]
+) -> dict[Element, Example]:
+    """The main solution comes first."""
+    groups = {
+        name: frozenset(tests[case.test].name for case in cases) for name, cases in cases_by_group(testset).items()
+    }
+    examples = {}
+    for solution in sorted(root.all("assets/solutions/solution"), key=lambda each: each.get("tag") != "main"):
+        tag, path = solution.get("tag"), solution.needed("source").get("path")
+        if tag == "do-not-run":
+            continue
+        if tag not in _TAGS:
+            notes.append(f"skipped {path}: its tag '{tag}' is unknown")
+        elif not programs.exists(solution):
+            notes.append(f"skipped {path}: it is not in the package")
+        else:
+            examples[solution] = Example(programs.source(solution), _expectations(solution, testset, groups))
+    return examples
+
+
+def _expectations(solution: Element, testset: Element, groups: dict[str, frozenset[str]]) -> tuple[Expectation, ...]:
+    """An extra tag speaks of one group or testset, in place of the solution's own."""
+    tag, by_group = solution.get("tag"), {}
+    for extra in solution.all("extra-tags/extra-tag"):
+        if extra.get("tag") in _TAGS and extra.get("testset") in ("", testset.get("name")):
+            if not extra.get("group"):
+                tag = extra.get("tag")
+            elif extra.get("group") in groups:
+                by_group[extra.get("group")] = extra.get("tag")
+    if not by_group:
+        return expecting(*_TAGS[tag].split())
+    parts = [_on(groups[name], extra) for name, extra in by_group.items()]
+    rest = frozenset[str]().union(*(tests for name, tests in groups.items() if name not in by_group))
+    # The failure that the solution's own tag foretells may come in any group.
+    return (*parts, _on(rest if "AC" in _TAGS[tag] else None, tag)) if rest else tuple(parts)
+
+
+def _on(tests: frozenset[str] | None, tag: str) -> Expectation:
+    verdicts = frozenset(map(Verdict, _TAGS[tag].split()))
+    if Verdict.AC in verdicts:
+        return Expectation(tests=tests, permitted=verdicts)
+    return Expectation(tests=tests, required=verdicts)

@@ -1,0 +1,53 @@
+"""A native problem's tests: pairs of files, and the plan of generated ones."""
+
+import os
+import re
+from pathlib import Path
+
+from judge import text
+from judge.errors import UsageError
+from judge.model.package import Generation, TestRecipe
+from judge.problems.folder import Folder
+
+SUMS = "SHA256SUMS"
+_ROLES = (".in", ".ans", ".out")
+
+
+def read_tests(folder: Folder, top: Path, plan: dict[str, Generation]) -> tuple[TestRecipe, ...]:
+    """In test order: sample/ first, then natural order."""
+    files: dict[str, dict[str, str]] = {name: {} for name in plan}
+    for relative, entry in folder.walk(top) if top.exists() else ():
+        name, suffix = os.path.splitext(relative)
+        if (role := suffix.lower()) in _ROLES:
+            if role in files.setdefault(name, {}):
+                raise UsageError(f"{folder.shown(entry.path)}: test {name} has two {role} files; keep one")
+            files[name][role] = folder.file(entry)
+    sums = _read_sums(folder, top / SUMS)
+    tests = []
+    for name, found in files.items():
+        answer = found.get(".ans") or found.get(".out")
+        if answer and ".in" not in found and name not in plan:
+            raise UsageError(f"{folder.shown(answer)}: an answer without an input; add {name}.in, or remove it")
+        tests.append(
+            TestRecipe(
+                name=name,
+                input=found.get(".in"),
+                answer=answer,
+                sample=name.lower().startswith("sample/"),
+                generation=plan.get(name),
+                sha256=sums.get(f"{name}.in"),
+            )
+        )
+    if not tests:
+        raise UsageError(f"{folder.shown(top)}: holds no test; add one, such as 1.in with 1.ans")
+    return tuple(sorted(tests, key=lambda test: (not test.sample, text.natural_key(test.name))))
+
+
+def _read_sums(folder: Folder, path: Path) -> dict[str, str]:
+    sums = {}
+    for number, line in enumerate(folder.text(path).splitlines() if path.exists() else (), 1):
+        if match := re.fullmatch(r"([0-9a-fA-F]{64}) [ *](?:\./)?(.+)", line.strip()):
+            sums[match[2]] = match[1].lower()
+        elif line.strip():
+            raise UsageError(f"{folder.shown(path)}, line {number}: expected a SHA-256 sum, two spaces and a file")
+    return sums

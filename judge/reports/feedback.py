@@ -1,0 +1,79 @@
+"""A text file for each student, about their own work only."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from judge.contest.standings import Standing
+from judge.model.results import Report, Result, Verdict
+from judge.reports.wording import (
+    MEANINGS,
+    account,
+    decimal,
+    full_name,
+    indented,
+    one_line,
+    remarks,
+    students_by_name,
+)
+
+_LONGEST_STEM_BYTES = 120
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
+
+
+def feedback_files(report: Report, reveal_secrets: bool) -> Iterator[tuple[str, str]]:
+    taken: dict[str, int] = {}
+    for student in students_by_name(report):
+        stem = _stem(student)
+        folded = unicodedata.normalize("NFKD", stem.upper().casefold())
+        taken[folded] = copy = taken.get(folded, 0) + 1
+        # A stem has no dot, so a numbered name is nobody else's.
+        name = f"{stem}.txt" if copy == 1 else f"{stem}.{copy}.txt"
+        yield name, "\n".join(_letter(student, reveal_secrets)) + "\n"
+
+
+def _stem(student: Standing) -> str:
+    name = unicodedata.normalize("NFC", f"{student.author} {student.author_id or ''}")
+    words = "".join(each if each == "-" or unicodedata.category(each)[0] in "LMN" else " " for each in name).split()
+    stem = "_".join(words).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore").strip("-_") or "student"
+    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
+
+
+def _letter(student: Standing, reveal_secrets: bool) -> Iterator[str]:
+    yield f"Feedback for {full_name(student.author, student.author_id)}"
+    yield f"Total: {'no score' if student.total is None else decimal(student.total)}"
+    for result in student.results:
+        yield ""
+        yield from _summary(result)
+        yield from indented(_message(result, reveal_secrets), 2)
+        yield from _tests(result, reveal_secrets)
+
+
+def _summary(result: Result) -> Iterator[str]:
+    yield f"== {one_line(result.problem or 'Not matched to a problem')} =="
+    if result.submission:
+        yield f"Submission: {', '.join([one_line(result.submission), *remarks(result)])}"
+    yield "Score: none" if result.score is None else f"Score: {decimal(result.score)} / {decimal(result.max_score)}"
+    yield f"Verdict: {result.verdict} ({MEANINGS[result.verdict]})"
+
+
+def _message(result: Result, reveal_secrets: bool) -> str:
+    if result.failure:
+        return ""  # it is the test's own, and is shown or withheld with that test
+    if reveal_secrets or result.verdict in (Verdict.CE, Verdict.UNJUDGED):
+        return result.message
+    return ""
+
+
+def _tests(result: Result, reveal_secrets: bool) -> Iterator[str]:
+    if all(test.verdict is Verdict.SKIPPED for test in result.tests):
+        return
+    yield ""
+    for position, test in enumerate(result.tests, 1):
+        # Even on a sample, a failing checker may have printed the jury's code or data.
+        if reveal_secrets or (test.sample and test.verdict is not Verdict.JE):
+            heading, *details = account(test)
+            yield f"Test {position}, {heading}"
+            yield from details
+        else:
+            yield f"Test {position}, {'sample' if test.sample else 'secret'}: {test.verdict}"

@@ -1,0 +1,69 @@
+"""JUnit XML: a suite for each problem, and a case for each submission."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from xml.sax.saxutils import escape, quoteattr
+
+from judge.model.results import Report, Result, Verdict
+from judge.reports.wording import account, decimal, full_name, indented, legible, one_line
+
+_NO_PROBLEM = "(no problem)"
+_LONGEST_SUMMARY = 200
+
+
+def junit_xml(report: Report) -> Iterator[str]:
+    suites: dict[str, list[Result]] = {}
+    for result in report.results:
+        suites.setdefault(result.problem or _NO_PROBLEM, []).append(result)
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield f'<testsuites name="judge" {_counts(report.results)}>\n'
+    for problem, results in suites.items():
+        yield f"  <testsuite name={_quoted(problem)} {_counts(results)}>\n"
+        yield from (_case(problem, result) for result in results)
+        yield "  </testsuite>\n"
+    yield "</testsuites>\n"
+
+
+def _outcome(result: Result) -> str | None:
+    elements = {Verdict.AC: None, Verdict.JE: "error", Verdict.UNJUDGED: "skipped", Verdict.SKIPPED: "skipped"}
+    return elements.get(result.verdict, "failure")
+
+
+def _counts(results: Sequence[Result]) -> str:
+    seen = Counter(map(_outcome, results))
+    return (
+        f'tests="{len(results)}" failures="{seen["failure"]}" errors="{seen["error"]}" skipped="{seen["skipped"]}" '
+        f'time="{sum(map(_seconds, results)):.3f}"'
+    )
+
+
+def _case(problem: str, result: Result) -> str:
+    opening = f'    <testcase classname={_quoted(problem)} name={_quoted(_name(result))} time="{_seconds(result):.3f}"'
+    outcome = _outcome(result)
+    if outcome is None:
+        return f"{opening}/>\n"
+    summary = _quoted(f"{result.verdict}: {result.message[:_LONGEST_SUMMARY]}" if result.message else result.verdict)
+    kind = "" if outcome == "skipped" else f' type="{result.verdict}"'
+    return f"{opening}>\n      <{outcome}{kind} message={summary}>{escape(_why(result))}</{outcome}>\n    </testcase>\n"
+
+
+def _name(result: Result) -> str:
+    """CI systems follow a case by its name, so the file's, which may change, appears only where it must."""
+    if result.author is None:
+        return result.submission
+    author = full_name(result.author, result.author_id)
+    return f"{author}: {result.submission}" if result.problem is None else author
+
+
+def _why(result: Result) -> str:
+    score = "" if result.score is None else f", {decimal(result.score)} / {decimal(result.max_score)}"
+    details = account(result.failure) if result.failure else indented(result.message, 0)
+    return "\n".join([legible(f"{result.submission}: {result.verdict}{score}"), *details])
+
+
+def _seconds(result: Result) -> float:
+    return sum(test.time_s for test in result.tests)
+
+
+def _quoted(text: str) -> str:
+    return quoteattr(one_line(text))

@@ -1,0 +1,41 @@
+"""One HTML page that needs nothing else. The data travels as JSON, and the browser draws only what is in view."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Sequence
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from judge.contest.standings import problem_tallies, standings
+from judge.model.results import Report, Result
+from judge.reports.page_data import detail, overview
+from judge.text import natural_key
+
+_SCRIPTS = ("elements.js", "data.js", "table.js", "detail.js", "views.js", "main.js")
+
+
+def html_page(report: Report, source_of: Callable[[Result], Sequence[tuple[str, bytes]]]) -> Iterator[str]:
+    loader = PackageLoader("judge.reports", "assets")
+    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    style = loader.get_source(templates, "page.css")[0]
+    script = "".join(loader.get_source(templates, name)[0] for name in _SCRIPTS)
+    students = standings(report.results)
+    problems = sorted(problem_tallies(report.results), key=lambda problem: natural_key(problem.name))
+    return templates.get_template("page.html").generate(
+        style=style,
+        style_hash=_hash(style),
+        script=script,
+        script_hash=_hash(script),
+        overview=_embedded(overview(students, problems)),
+        details=(_embedded(detail(result, source_of(result))) for student in students for result in student.results),
+    )
+
+
+def _hash(text: str) -> str:
+    return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _embedded(data: object) -> str:
+    """Only `<` can end a script element, or change how it is read."""
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")

@@ -1,0 +1,37 @@
+"""The views of `judge doctor`."""
+
+from msgspec.structs import asdict
+from rich.console import Console
+from rich.text import Text
+
+from judge.reports.documents import Document
+from judge.reports.terminal.style import plain, table
+from judge.workflows.doctor import Diagnosis
+
+_STATUS_STYLES = {"ok": "green", "broken": "bold red"}
+
+
+def diagnosis_document(diagnosis: Diagnosis) -> Document:
+    return diagnosis._asdict() | {
+        "sandbox": asdict(diagnosis.sandbox),
+        "guards": [guard._asdict() for guard in diagnosis.guards],
+        "languages": [language._asdict() for language in diagnosis.languages],
+    }
+
+
+def show_diagnosis(out: Console, diagnosis: Diagnosis) -> None:
+    out.print(plain(f"{diagnosis.system}; -j {diagnosis.jobs}; cache in {diagnosis.cache}\n"))
+    guards = table("Guard", "A submission", "Tried here")
+    for guard in diagnosis.guards:
+        status = Text("enforced", "green") if guard.enforced else Text("NOT enforced", "bold red")
+        guards.add_row(guard.name, guard.promise, status)
+    out.print(guards)
+    out.print()
+    languages = table("Language", "Self-test", "Version")
+    languages.columns[0].no_wrap = languages.columns[1].no_wrap = True
+    for language in diagnosis.languages:
+        status = Text(language.status, _STATUS_STYLES.get(language.status, "yellow"))
+        languages.add_row(
+            plain(language.id), status, plain("\n".join(filter(None, [language.version, language.message])))
+        )
+    out.print(languages)

@@ -1,0 +1,41 @@
+"""The views of `judge list` and `judge show`."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from judge.model.package import Package
+from judge.reports.terminal.style import plain, points, table
+from judge.text import count, printable, size
+from judge.workflows.samples import Sample
+
+
+def time_limit(package: Package) -> str:
+    return "derived" if package.timing else f"{package.limits.time_s:g} s"
+
+
+def show_list(out: Console, packages: Sequence[Package]) -> None:
+    rows = table("Name", "Title", ">Tests", ">Time", ">Memory")
+    for package in packages:
+        limits = time_limit(package), size(package.limits.memory)
+        rows.add_row(plain(package.name), plain(package.title), str(len(package.tests)), *limits)
+    out.print(rows)
+
+
+def show_problem(out: Console, package: Package, samples: Sequence[Sample]) -> None:
+    from rich.markdown import Markdown
+
+    out.print(Markdown(printable(package.statement), hyperlinks=False) if package.statement else plain(package.title))
+    limits = package.limits
+    factors = "".join(f" (x{factor:g} for {language})" for language, factor in limits.time_factors.items())
+    sizes = f"{size(limits.memory)} of memory, {size(limits.output)} of output"
+    out.print()
+    out.print(Text.assemble(("Limits  ", "bold"), plain(f"{time_limit(package)} CPU time{factors}, {sizes}")))
+    worth = f"{points(package.scoring.points)} points, {count(len(package.tests), 'test')}"
+    out.print(Text.assemble(("Score   ", "bold"), worth, ", all or nothing" * (package.scoring.rule == "all")))
+    for sample in samples:
+        for label, body in (("input", sample.input), ("output", sample.answer)):
+            if body is not None:
+                out.print(plain(f"\n{sample.name} {label}", "bold"))
+                out.print(plain(body.rstrip("\n")), soft_wrap=True)

@@ -1,0 +1,106 @@
+"""The views of `judge grade` and `judge report`."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from rich.columns import Columns
+from rich.console import Console
+from rich.text import Text
+
+from judge.contest.standings import ProblemTally, Standing, problem_tallies, standings
+from judge.model.results import Change, Report, Result, Verdict
+from judge.model.submissions import Submission
+from judge.reports.terminal.columns import Cell, print_columns
+from judge.reports.terminal.style import COLOURS, plain, points
+from judge.text import count
+
+_MOST_TALLIES = 60
+_ROOMY_COLUMN = 12
+
+
+def show_grades(out: Console, report: Report) -> None:
+    problems = problem_tallies(report.results)
+    table = standings(report.results)
+    _show_standings(out, table, [problem.name for problem in problems])
+    for problem in problems:
+        _show_tally(out, problem)
+    unscored = [result for result in report.results if result.score is None]
+    if unscored:
+        out.print(Text("\nWithout a score", "bold"))
+    for result in unscored:
+        where = result.submission or (result.problem if len(problems) > 1 else None)
+        out.print(plain(": ".join(filter(None, [f"  {result.author}", where, result.message]))), soft_wrap=True)
+    if report.changes:
+        out.print(Text("\nMoved by this rejudge", "bold"))
+        print_columns(out, ["Author", "Problem", "Before", "After"], [_moved(change) for change in report.changes])
+    runs = f"; {count(report.executed, 'test')} run, {report.reused:,} reused" if report.sandbox else ""
+    out.print(Text(f"\n{count(len(table), 'author')}, {count(len(report.results), 'result')}{runs}"))
+
+
+def show_submissions(out: Console, submissions: Sequence[Submission]) -> None:
+    for each in submissions:
+        author = each.author.name + (f" [{each.author.id}]" if each.author.id else "")
+        what = each.reason or f"{each.name} ({', '.join(each.files)})" * (len(each.files) > 1) or each.name
+        where = f"{each.name}: " if each.reason and each.name else ""
+        line = plain(author, "bold").append(plain(f"  {each.problem or '(no problem)'}  {where}{what}"))
+        out.print(line.append("  late" * each.late), soft_wrap=True)
+    authors = count(len({each.author for each in submissions}), "author")
+    out.print(Text(f"\n{authors}, {count(sum(bool(each.files) for each in submissions), 'submission')} to judge"))
+
+
+def _show_standings(out: Console, table: Sequence[Standing], problems: Sequence[str]) -> None:
+    identified = any(row.author_id for row in table)
+    roomy = 40 + _ROOMY_COLUMN * len(problems) <= out.width
+    headers = [">#", "Author", *["Id"] * identified, ">Total"]
+    headers += [f">{name if roomy else number}" for number, name in enumerate(problems, 1)]
+    headers += ["Reason"] * (len(problems) == 1)
+    rows = []
+    for row in table:
+        results = [row.on(problem) for problem in problems]
+        cells: list[Cell] = [str(row.rank or "-"), row.author, *[row.author_id or ""] * identified, points(row.total)]
+        if len(problems) == 1:
+            only = results[0] or row.results[0]
+            cells += [(only.verdict, COLOURS[only.verdict]), _reason(only)]
+        else:
+            cells += [_cell(result, roomy) for result in results]
+        rows.append(cells)
+    print_columns(out, headers, rows)
+    if not roomy:
+        out.print(plain(", ".join(f"{number}: {name}" for number, name in enumerate(problems, 1)), "dim"))
+
+
+def _reason(result: Result) -> str:
+    lines = result.message.splitlines()
+    return next((line for line in lines if "error" in line.lower()), result.message).removeprefix("./")
+
+
+def _cell(result: Result | None, roomy: bool) -> Cell:
+    if result is None:
+        return ""
+    if roomy:
+        return _outcome(result.verdict, result.score)
+    brief = points(result.score) if result.score or result.verdict is Verdict.UNJUDGED else result.verdict
+    return brief, COLOURS[result.verdict]
+
+
+def _outcome(verdict: Verdict, score: Fraction | None) -> Cell:
+    return (verdict if score is None else f"{points(score)} {verdict}"), COLOURS[verdict]
+
+
+def _moved(change: Change) -> list[Cell]:
+    now = change.result
+    before = _outcome(change.verdict_before, change.score_before)
+    return [now.author or "", now.problem or "", before, _outcome(now.verdict, now.score)]
+
+
+def _show_tally(out: Console, problem: ProblemTally) -> None:
+    if not problem.tests:
+        return
+    tests, heading = problem.tests, "each test"
+    if len(tests) > _MOST_TALLIES:
+        tests = tuple(sorted(tests, key=lambda test: test.passed - test.ran)[:_MOST_TALLIES])
+        heading = f"the {_MOST_TALLIES} most failed of {len(problem.tests):,} tests"
+    out.print(plain(f"\n{problem.name}: how many passed {heading}, of those who reached it", "bold"))
+    width = 2 * len(str(max(test.ran for test in tests))) + 1
+    cells = [plain(f"{f'{test.passed}/{test.ran}':>{width}} {test.name}") for test in tests]
+    out.print(Columns(cells, padding=(0, 3), column_first=True))

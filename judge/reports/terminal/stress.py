@@ -1,0 +1,43 @@
+"""The views of `judge stress`."""
+
+import shlex
+from collections.abc import Sequence
+
+from msgspec.structs import asdict
+from rich.console import Console
+from rich.text import Text
+
+from judge.authoring.stress.run import StressReport
+from judge.model.results import Evidence
+from judge.reports.documents import Document
+from judge.reports.terminal.style import badge, labelled, plain
+from judge.text import count
+
+_MOST_LINES = 30
+
+
+def stress_document(report: StressReport) -> Document:
+    found = report.counterexample
+    findings = [asdict(found.finding) | {"verdict": found.result.verdict, "saved": found.saved}] if found else []
+    return {"findings": findings, "inputs_tried": report.inputs_tried}
+
+
+def show_stress(out: Console, report: StressReport, command: Sequence[str]) -> None:
+    tried = count(report.inputs_tried, "generated input")
+    if not (found := report.counterexample):
+        out.print(Text(f"No failure on {tried}", "bold green"))
+        return
+    out.print(Text.assemble(badge(found.result.verdict), "  ", plain(found.result.message)))
+    lines = found.finding.input.rstrip("\n").split("\n")
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"... {count(len(lines), 'line')} in all; --json or --save gives the whole input"]
+    evidence = found.result.evidence or Evidence()
+    labelled(out, "input", "\n".join(lines))
+    labelled(out, "output", evidence.output or "(nothing)")
+    for label, body in (("answer", evidence.answer), ("stderr", evidence.stderr)):
+        if body:
+            labelled(out, label, body)
+    out.print()
+    out.print(plain(f"Found after {tried}. To repeat: {shlex.join(command)}"), soft_wrap=True)
+    if found.saved:
+        out.print(plain(f"Saved as {found.saved}"), soft_wrap=True)

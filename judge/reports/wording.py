@@ -1,0 +1,78 @@
+"""What the reports say alike."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from fractions import Fraction
+
+from msgspec.structs import asdict
+
+from judge.contest.standings import Standing, standings
+from judge.model.results import Report, Result, TestResult, Verdict
+from judge.text import natural_key
+
+MEANINGS = {
+    Verdict.AC: "accepted",
+    Verdict.PA: "partly accepted",
+    Verdict.WA: "wrong answer",
+    Verdict.TLE: "time limit exceeded",
+    Verdict.MLE: "memory limit exceeded",
+    Verdict.OLE: "output limit exceeded",
+    Verdict.RE: "run-time error",
+    Verdict.CE: "compile error",
+    Verdict.JE: "judge error, not the submission's fault",
+    Verdict.SKIPPED: "not run",
+    Verdict.UNJUDGED: "could not be judged",
+}
+# Narrower than `text.printable`, which would spoil the joiners and wide spaces of Persian and Japanese names.
+_ILLEGIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def legible(text: str) -> str:
+    """Spells out controls, direction overrides, and whatever UTF-8 or XML cannot hold."""
+    return _ILLEGIBLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return re.sub(r"[\t\n]+", " ", legible(text)).strip()
+
+
+def decimal(value: Fraction) -> str:
+    return f"{float(value):.6f}".rstrip("0").rstrip(".")
+
+
+def full_name(author: str, author_id: str | None) -> str:
+    return one_line(f"{author} ({author_id})" if author_id else author)
+
+
+def students_by_name(report: Report) -> list[Standing]:
+    """Émile comes among the Es."""
+    return sorted(
+        standings(report.results),
+        key=lambda student: (natural_key(_unaccented(student.author)), natural_key(student.author_id or "")),
+    )
+
+
+def _unaccented(name: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
+
+
+def remarks(result: Result) -> list[str]:
+    return ["late"] * result.late + [f"{result.attempts} attempts"] * (result.attempts > 1)
+
+
+def excerpts(test: TestResult) -> dict[str, str]:
+    return {label: body for label, body in asdict(test.evidence).items() if body} if test.evidence else {}
+
+
+def account(test: TestResult) -> Iterator[str]:
+    """The lines that tell all that is known of a test."""
+    yield f"{one_line(test.name)}: {test.verdict}"
+    yield from indented(test.message, 2)
+    for label, body in excerpts(test).items():
+        yield f"  {label}:"
+        yield from indented(body, 4)
+
+
+def indented(text: str, width: int) -> list[str]:
+    return [" " * width + line for line in legible(text).splitlines()]

@@ -1,0 +1,70 @@
+"""Decides the system calls that the filter refers to the server.
+
+Every decision rests on arguments held in registers, which the caller cannot change while it waits.
+"""
+
+import ctypes
+import errno
+import os
+import struct
+
+from judge.sandbox.server.kernel import Kernel
+from judge.sandbox.server.seccomp import CLONE_THREAD, MAP_SHARED
+
+_RECEIVE, _SEND, _CONTINUE = 0xC0502100, 0xC0182101, 1
+_NOTICE = struct.Struct("QIIiIQ6Q")
+
+
+class SeccompSupervisor:
+    """One run's decisions, and what it refused."""
+
+    def __init__(self, kernel: Kernel, listener: int, leader: int, max_tasks: int, memory: int) -> None:
+        self._kernel = kernel
+        self._listener = listener
+        self._leader = leader
+        self._max_tasks = max_tasks
+        self._shared_allowance = memory
+        self.refused = ""
+        self.refused_bytes = 0
+
+    def answer(self) -> None:
+        notice = ctypes.create_string_buffer(_NOTICE.size)
+        try:
+            self._kernel.call("ioctl", self._listener, _RECEIVE, notice)
+            ticket, _, _, number, _, _, *arguments = _NOTICE.unpack(notice)
+            error = self._decide(number, arguments)
+            reply = struct.pack("QqiI", ticket, 0, -error, 0 if error else _CONTINUE)
+            self._kernel.call("ioctl", self._listener, _SEND, reply)
+        except (FileNotFoundError, InterruptedError):  # the caller died or was interrupted meanwhile
+            return
+
+    def _decide(self, number: int, arguments: list[int]) -> int:
+        """The errno to answer with, or 0 to let the call go on."""
+        numbers = self._kernel.syscalls.number
+        if number == numbers["mmap"]:
+            return self._map(arguments[1], shared=bool(arguments[3] & MAP_SHARED))
+        if number in (numbers["kill"], numbers["tkill"], numbers["tgkill"]):
+            return self._signal(ctypes.c_int(arguments[0]).value)
+        if number != numbers["clone"] or not arguments[0] & CLONE_THREAD:
+            self.refused = "fork"
+            return errno.EPERM
+        if len(os.listdir(f"/proc/{self._leader}/task")) >= self._max_tasks:
+            self.refused = "thread"
+            return errno.EAGAIN
+        return 0
+
+    def _map(self, size: int, shared: bool) -> int:
+        installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        if size > (self._shared_allowance if shared else installed):
+            self.refused_bytes = max(self.refused_bytes, size)
+            return errno.ENOMEM
+        if shared:
+            self._shared_allowance -= size
+        return 0
+
+    def _signal(self, target: int) -> int:
+        try:
+            ours = target in (0, -self._leader) or (target > 0 and os.getsid(target) == self._leader)
+        except OSError:
+            ours = False
+        return 0 if ours else errno.EPERM
