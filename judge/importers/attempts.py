@@ -12,7 +12,8 @@ from judge.importers.claims import Claim
 from judge.importers.code import HEADERS
 from judge.importers.names import ProblemNames, without_version
 from judge.importers.programs import Program, programs
-from judge.model.submissions import Author, Submission
+from judge.model.people import Author
+from judge.model.submissions import FoundSubmission
 
 _DOCUMENTS = (
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".xls", ".xlsx", ".md", ".html", ".htm"),
@@ -38,7 +39,7 @@ class Sorter:
         self._names, self._problems, self._warn = names, names.all, warn
         self._extensions, self._any_extension = extensions, any_extension
 
-    def submissions(self, author: Author, deliveries: Sequence[Delivery]) -> list[Submission]:
+    def submissions(self, author: Author, deliveries: Sequence[Delivery]) -> list[FoundSubmission]:
         attempts: dict[str | None, list[tuple[str, Program]]] = defaultdict(list)
         unused: dict[str | None, list[tuple[str, Claim]]] = defaultdict(list)
         for delivery in deliveries:
@@ -50,9 +51,11 @@ class Sorter:
                 if id(claim) not in used:
                     unused[claim.problem].append((delivery.origin, claim))
 
-        def refusal(problem: str | None, origin: str, claim: Claim, reason: str) -> Submission:
+        def refusal(problem: str | None, origin: str, claim: Claim, reason: str) -> FoundSubmission:
             name = claim.node.shown
-            return Submission(author=author, problem=problem, name=name, origin=origin, reason=reason, late=claim.late)
+            return FoundSubmission(
+                author=author, problem=problem, name=name, origin=origin, reason=reason, late=claim.late
+            )
 
         lost = [(origin, claim) for origin, claim in unused.pop(None, ()) if claim.fault or self._is_source(claim)]
         if not attempts and not unused and all(claim.fault for _, claim in lost):
@@ -167,8 +170,8 @@ def _oldest_first(attempts: list[tuple[str, Program]]) -> list[tuple[str, Progra
     return sorted(attempts, key=lambda attempt: (date(attempt), os.path.getmtime(attempt[1].start.node.path)))
 
 
-def _submission(author: Author, origin: str, program: Program) -> Submission:
-    return Submission(
+def _submission(author: Author, origin: str, program: Program) -> FoundSubmission:
+    return FoundSubmission(
         author=author,
         problem=program.start.problem,
         name=program.start.node.shown,

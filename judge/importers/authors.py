@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
-from judge.importers.claims import Identity
-from judge.model.submissions import Author
+from judge.model.people import Author, Identity, Student
 
-_ANONYMOUS = ("participant", "anon")
+ANONYMOUS = ("participant", "anon")
 
 
 class Person(Struct):
     name: str
     id: str | None
     identities: list[Identity]  # empty for the absent
+    student: Student | None = None
 
 
 def people(identities: Iterable[Identity], warn: Callable[[str], None]) -> list[Person]:
@@ -23,14 +23,14 @@ def people(identities: Iterable[Identity], warn: Callable[[str], None]) -> list[
         by_name[identity.name.casefold()].append(identity)
     found = []
     for name, namesakes in by_name.items():
-        if len(namesakes) == 1 or (name not in _ANONYMOUS and _is_one_person(namesakes)):
+        if len(namesakes) == 1 or (name not in ANONYMOUS and _is_one_person(namesakes)):
             found.append(Person(namesakes[0].name, next((each.id for each in namesakes if each.id), None), namesakes))
             continue
         apart: dict[tuple[str | None, str, str], list[Identity]] = defaultdict(list)
         for identity in namesakes:
             apart[identity.id, identity.section, identity.name].append(identity)
         found += [Person(group[0].name, group[0].id, group) for group in apart.values()]
-        if name not in _ANONYMOUS and len({each.download for each in namesakes}) > 1:
+        if name not in ANONYMOUS and len({each.download for each in namesakes}) > 1:
             warn(f"several students are called {namesakes[0].name}, so their downloads cannot be joined; see the ids")
     return found
 
@@ -53,5 +53,5 @@ def authors(persons: Sequence[Person]) -> list[Author]:
             taken[wanted] += 1
             name = f"{wanted} ({taken[wanted]})"
         taken[name] += 1
-        found.append(Author(name, person.id))
+        found.append(Author(name, person.id, tuple(person.identities), person.student))
     return found

@@ -6,13 +6,7 @@ from msgspec import Struct
 
 from judge.importers.tree import Node
 from judge.languages.sources import is_inside
-
-
-class Identity(Struct, frozen=True):
-    name: str
-    id: str | None = None
-    download: str = ""  # set when the id means nothing outside this download, as with Moodle
-    section: str = ""
+from judge.model.people import Identity
 
 
 class Claim(Struct, kw_only=True):

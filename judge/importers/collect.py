@@ -8,14 +8,15 @@ from pathlib import Path
 from judge import text
 from judge.importers.attempts import Delivery, Sorter
 from judge.importers.authors import authors, people
-from judge.importers.claims import Claim, Identity
+from judge.importers.claims import Claim
 from judge.importers.enrolment import enrolled
 from judge.importers.guess import Guesser
 from judge.importers.names import ProblemNames
 from judge.importers.pattern import compile_pattern, matched_claims
 from judge.importers.roster import read_roster
 from judge.importers.tree import Scanner
-from judge.model.submissions import Author, Submission
+from judge.model.people import Author, Identity
+from judge.model.submissions import FoundSubmission
 
 
 def collect(
@@ -29,7 +30,7 @@ def collect(
     any_extension: bool = False,
     ignore: Collection[str] = (),
     warn: Callable[[str], None],
-) -> list[Submission]:
+) -> list[FoundSubmission]:
     """Sorted by author, then in the order of `problems`; of one pair, reasons first and then the oldest attempt.
 
     `problems` maps names to titles. Zips are unpacked into `workdir`, and the real paths in `ignore` are passed over.
@@ -54,7 +55,7 @@ def collect(
     if students is not None:
         persons = enrolled(persons, students, warn)
     sorter, real_paths = Sorter(names, extensions, any_extension, doubt), list(origins)
-    rows: list[Submission] = []
+    rows: list[FoundSubmission] = []
     for author, person in sorted(
         zip(authors(persons), persons, strict=True), key=lambda p: text.natural_key(p[0].name)
     ):
@@ -70,6 +71,6 @@ def collect(
     return rows
 
 
-def _absent(author: Author, problems: Collection[str]) -> Iterator[Submission]:
+def _absent(author: Author, problems: Collection[str]) -> Iterator[FoundSubmission]:
     for problem in problems:
-        yield Submission(author=author, problem=problem, name="", origin="", reason="nothing was handed in")
+        yield FoundSubmission(author=author, problem=problem, name="", origin="", reason="nothing was handed in")

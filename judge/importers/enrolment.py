@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from judge.importers.authors import Person
 from judge.importers.names import folded
-from judge.importers.roster import Student
+from judge.model.people import Student
 
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"}
 
@@ -15,13 +15,12 @@ def enrolled(persons: Sequence[Person], roster: Sequence[Student], warn: Callabl
     """Everyone on the roster under its name and id, and then the other submitters."""
     index: dict[tuple[str, str], set[int]] = defaultdict(set)
     for place, student in enumerate(roster):
-        for key in _student_keys(student):
+        for key in student_keys(student):
             index[key].add(place)
     matched: dict[int, list[Person]] = defaultdict(list)
     by_name: list[tuple[Person, set[int]]] = []
     for person in persons:
-        keys = (*_exact_keys(person.name), ("name", _sorted_words(person.name)), ("name", _joined(person.name)))
-        named = next((index[key] for key in keys if key in index), set())
+        named = next((index[key] for key in name_keys(person.name) if key in index), set())
         if len(sure := _by_id(person, named, index)) == 1:
             matched[min(sure)].append(person)
         else:
@@ -43,7 +42,7 @@ def enrolled(persons: Sequence[Person], roster: Sequence[Student], warn: Callabl
         else:
             warn(f"{shown} handed something in but is not on the roster")
     listed = [
-        Person(student.name, student.id, [each for person in matched[place] for each in person.identities])
+        Person(student.name, student.id, [each for person in matched[place] for each in person.identities], student)
         for place, student in enumerate(roster)
     ]
     return listed + others
@@ -70,7 +69,7 @@ def _by_id(person: Person, named: set[int], index: dict[tuple[str, str], set[int
     return {place for key in keys for place in index.get(key, ())}
 
 
-def _student_keys(student: Student) -> Iterator[tuple[str, str]]:
+def student_keys(student: Student) -> Iterator[tuple[str, str]]:
     for each in student.ids:
         yield "id", _id(each)
     for login in student.logins:
@@ -82,6 +81,11 @@ def _student_keys(student: Student) -> Iterator[tuple[str, str]]:
     words = _words(student.name)
     for turn in range(len(words)):  # Canvas runs the last and first names together
         yield "name", "".join(words[turn:] + words[:turn])
+
+
+def name_keys(name: str) -> list[tuple[str, str]]:
+    """The keys under which a name is looked up among those of `student_keys`, the most exact first."""
+    return [*_exact_keys(name), ("name", _sorted_words(name)), ("name", _joined(name))]
 
 
 def _exact_keys(name: str) -> Iterator[tuple[str, str]]:

@@ -9,11 +9,12 @@ from collections.abc import Callable, Collection, Iterator
 from msgspec import Struct
 
 from judge.importers import names
-from judge.importers.claims import Claim, Identity
+from judge.importers.claims import Claim
 from judge.importers.code import Code, reachable
 from judge.importers.names import ProblemNames
 from judge.importers.sites import Label, author_follows_dash, dash_parts, only_resemble_canvas, site_label
 from judge.importers.tree import Node, leaves
+from judge.model.people import Identity
 
 _MOST_OWN_ATTEMPTS = 3  # more files called main or the like, and they are several students'
 _MOST_OWN_FILES = 50

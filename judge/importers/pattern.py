@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
-from judge.importers.claims import Claim, Identity
+from judge.importers.claims import Claim
 from judge.importers.names import ProblemNames
 from judge.importers.tree import Node, leaves
+from judge.model.people import Identity
 
 _FIELDS = ("author", "id", "problem")
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}

@@ -6,11 +6,10 @@ import re
 import unicodedata
 from pathlib import Path
 
-from msgspec import Struct
-
 from judge import text
 from judge.errors import UsageError
 from judge.importers.names import folded
+from judge.model.people import Student
 
 _MOST_BYTES = 1 << 24
 _MOST_TITLE_ROWS = 30
@@ -24,13 +23,6 @@ _HEADINGS = {
     "email": ("email", "emailaddress", "mail"),
 }
 _NOT_STUDENTS = ("points possible", "student, test", "test student")  # rows in Canvas's export
-
-
-class Student(Struct, frozen=True):
-    name: str
-    id: str | None
-    ids: tuple[str, ...]
-    logins: tuple[str, ...]  # emails too
 
 
 def read_roster(path: Path) -> list[Student]:
@@ -70,7 +62,8 @@ def _student(cells: dict[str, list[str]]) -> Student | None:
     parted = " ".join(cells["first"][:1] + cells["last"][:1])
     names = [parted] if cells["first"] and cells["last"] else [*cells["name"], parted, *logins, *ids]
     name = next((name for name in names if re.search(r"\w", name)), None)
-    return Student(name, next(iter(ids + logins), None), tuple(ids), tuple(logins)) if name else None
+    temporary = any(cell.startswith("Participant ") for cell in cells["id"][:1])
+    return Student(name, next(iter(ids + logins), None), tuple(ids), tuple(logins), temporary) if name else None
 
 
 def _table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:

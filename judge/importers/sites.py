@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from judge.importers.claims import Claim, Identity
+from judge.importers.claims import Claim
 from judge.importers.code import Code
 from judge.importers.names import ProblemNames, is_full_name, is_generic, without_copy_mark, without_version
 from judge.importers.tree import Node
+from judge.model.people import Identity
 
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)_?(?P<file>.*)", re.DOTALL)
 _CANVAS_FILE = r"_(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"

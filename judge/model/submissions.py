@@ -1,16 +1,13 @@
-"""What was handed in, and by whom."""
+"""What an importer found in a download."""
 
 from pathlib import Path
 
 from msgspec import Struct
 
-
-class Author(Struct, frozen=True):
-    name: str  # distinct within a batch: namesakes have their ids added
-    id: str | None = None
+from judge.model.people import Author
 
 
-class Submission(Struct, frozen=True, kw_only=True):
+class FoundSubmission(Struct, frozen=True, kw_only=True):
     """One attempt, or the reason why there is nothing to judge."""
 
     author: Author

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from judge.model.package import Package
 from judge.model.problem import MIB
 from judge.model.results import Change, Report, Result, TestResult
-from judge.model.submissions import Submission
+from judge.model.submissions import FoundSubmission
 
 SCHEMA = 1
 Document = dict[str, object]
@@ -64,7 +64,7 @@ def package_document(package: Package) -> Document:
     }
 
 
-def submission_document(submission: Submission) -> Document:
+def submission_document(submission: FoundSubmission) -> Document:
     return {
         "problem": submission.problem,
         "submission": submission.name,

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from judge.engine.cluster.address import Cluster
 from judge.errors import UsageError
 from judge.model.problem import Problem, Source
-from judge.model.submissions import Submission
+from judge.model.submissions import FoundSubmission
 from judge.workflows.session import Session
 
-Join = Callable[[Sequence[Problem], Sequence[Submission]], None]
+Join = Callable[[Sequence[Problem], Sequence[FoundSubmission]], None]
 
 
 @contextlib.contextmanager
@@ -23,7 +23,7 @@ def connection_to(cluster: Cluster, session: Session) -> Iterator[Join]:
         raise UsageError(f"--cluster needs Dask; {remedy}") from None
     with connected(cluster) as client, contextlib.ExitStack() as stack:
 
-        def join(problems: Sequence[Problem], submissions: Sequence[Submission]) -> None:
+        def join(problems: Sequence[Problem], submissions: Sequence[FoundSubmission]) -> None:
             languages = {language for each in submissions if (language := _language(session, each))}
             if problems and languages:
                 mode = session.options.sandbox or "strict"
@@ -34,7 +34,7 @@ def connection_to(cluster: Cluster, session: Session) -> Iterator[Join]:
         yield join
 
 
-def _language(session: Session, submission: Submission) -> str | None:
+def _language(session: Session, submission: FoundSubmission) -> str | None:
     names = tuple((name, b"") for name in submission.files)
     try:
         return session.catalog.of(Source(submission.name, names, session.options.lang)).id if names else None

@@ -23,7 +23,7 @@ from judge.model.events import Advanced, Judged, Listener, Notice, Started
 from judge.model.package import Package
 from judge.model.problem import Problem, Source
 from judge.model.results import Report, Result, Verdict
-from judge.model.submissions import Submission
+from judge.model.submissions import FoundSubmission
 from judge.storage.cache import Cache
 from judge.storage.results import Row, Store
 from judge.workflows.batch import Batch, Task
@@ -75,7 +75,7 @@ def grade(
 @contextlib.contextmanager
 def found(
     packages: Sequence[Package], paths: Sequence[Path], grading: Grading, options: Options, listener: Listener
-) -> Iterator[list[Submission]]:
+) -> Iterator[list[FoundSubmission]]:
     """Who handed in what. Files from zips last as long as the block."""
     titles = {package.name: package.title for package in packages}
     if len(titles) < len(packages):
@@ -126,8 +126,8 @@ class _Grader:
         self._results: list[Result] = []
         self._warned: set[str] = set()
 
-    def grade(self, submissions: Sequence[Submission], origins: Sequence[str], grading: Grading) -> list[Result]:
-        entries: dict[object, list[Submission]] = {}
+    def grade(self, submissions: Sequence[FoundSubmission], origins: Sequence[str], grading: Grading) -> list[Result]:
+        entries: dict[object, list[FoundSubmission]] = {}
         for each in submissions:
             entries.setdefault((each.author, each.problem, each.problem or each.name), []).append(each)
         self._enter((attempts[-1] for attempts in entries.values()), origins)
@@ -139,7 +139,7 @@ class _Grader:
         Batch(self._session, self._store, grading.rerun).judge(tasks)
         return sorted(self._results, key=_order)
 
-    def problems_for(self, submissions: Sequence[Submission]) -> list[Problem]:
+    def problems_for(self, submissions: Sequence[FoundSubmission]) -> list[Problem]:
         """Prepares those that anyone has handed in code for."""
         wanted = {each.problem for each in submissions if each.files}
         for name, package in self._packages.items():
@@ -150,13 +150,13 @@ class _Grader:
                     self._problems[name] = str(error)
         return [problem for problem in self._problems.values() if isinstance(problem, Problem)]
 
-    def _enter(self, submissions: Iterable[Submission], origins: Sequence[str]) -> None:
+    def _enter(self, submissions: Iterable[FoundSubmission], origins: Sequence[str]) -> None:
         rows = [Row(self._unjudged(each, _NOT_YET), each.origin) for each in submissions]
         if gone := self._store.withdraw(rows, self._packages, origins):
             self._session.emit(Notice(f"removed {text.count(gone, 'earlier result')} whose files are no longer found"))
         self._store.begin(rows)
 
-    def _tasks(self, attempts: list[Submission], keep: str) -> Iterator[Task]:
+    def _tasks(self, attempts: list[FoundSubmission], keep: str) -> Iterator[Task]:
         with_code = [each for each in attempts if each.files] or attempts[-1:]
         candidates = with_code if keep == "best" else with_code[-1:]
         outcomes: dict[int, tuple[Result, Source | None]] = {}
@@ -177,7 +177,7 @@ class _Grader:
                 job = Job(problem, source, self._session.options.all_tests, runs_ahead=False)
                 yield Task(job, partial(deliver, index, source))
 
-    def _source(self, submission: Submission) -> tuple[Source | None, str]:
+    def _source(self, submission: FoundSubmission) -> tuple[Source | None, str]:
         """The source if it can be read, and the reason if it cannot be judged. Its language is set if that is why."""
         if not submission.files:
             return None, submission.reason
@@ -197,14 +197,14 @@ class _Grader:
                 self._session.emit(Notice(str(error)))
             return source, str(error).removeprefix(f"{submission.name}: ")
 
-    def _save(self, submission: Submission, result: Result, source: Source | None, attempts: int) -> None:
+    def _save(self, submission: FoundSubmission, result: Result, source: Source | None, attempts: int) -> None:
         author = submission.author
         result = replace(result, author=author.name, author_id=author.id, late=submission.late, attempts=attempts)
         self._results.append(self._store.save(Row(result, submission.origin), source))
         self._session.emit(Judged(self._results[-1]))
         self._session.emit(Advanced())
 
-    def _unjudged(self, submission: Submission, reason: str) -> Result:
+    def _unjudged(self, submission: FoundSubmission, reason: str) -> Result:
         return Result(
             problem=submission.problem,
             submission=submission.name,

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from judge.contest.standings import ProblemTally, Standing, problem_tallies, standings
 from judge.model.results import Change, Report, Result, Verdict
-from judge.model.submissions import Submission
+from judge.model.submissions import FoundSubmission
 from judge.reports.terminal.columns import Cell, print_columns
 from judge.reports.terminal.style import COLOURS, plain, points
 from judge.text import count
@@ -37,7 +37,7 @@ def show_grades(out: Console, report: Report) -> None:
     out.print(Text(f"\n{count(len(table), 'author')}, {count(len(report.results), 'result')}{runs}"))
 
 
-def show_submissions(out: Console, submissions: Sequence[Submission]) -> None:
+def show_submissions(out: Console, submissions: Sequence[FoundSubmission]) -> None:
     for each in submissions:
         author = each.author.name + (f" [{each.author.id}]" if each.author.id else "")
         what = each.reason or f"{each.name} ({', '.join(each.files)})" * (len(each.files) > 1) or each.name
