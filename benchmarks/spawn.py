@@ -31,7 +31,7 @@ def milliseconds(launch: Callable[[list[int]], object]) -> float:
 def compare(root: Path, cpp_settings: str) -> None:
     (root / "languages.yaml").write_text(f"cpp: {cpp_settings}")
     with Session(Options(jobs=1, cache=root, sandbox="strict", languages=root / "languages.yaml"), None) as session:
-        worker = session.crew.workers[0]
+        worker = session.call(lambda worker: worker)  # nothing else uses it
         command = worker.build(Source("sum", (("sum.cpp", PROGRAM),))).command(Limits())
 
         def bare(fds: list[int]) -> None:

@@ -16,6 +16,7 @@ from benchmarks.common import JUDGE, Timer, judge, race, sum_problem, timed
 from checkers.and_table import format_table
 from judge.graders.checking import check
 from judge.model.problem import Test
+from judge.storage.blobs import import_file
 from judge.workflows.options import Options, load_problem
 from judge.workflows.session import Session
 
@@ -95,13 +96,14 @@ def large_table(root: Path, _: Path) -> None:
     options = Options(cache=root / "cache")
     package = load_problem("deathstar", options)
     with Session(options, None, [package]) as session:
-        test = Test("large", session.cache.admit(str(root / "in")), None)
+        test = Test("large", import_file(session.cache, str(root / "in")), None)
+        worker = session.call(lambda worker: worker)  # nothing else uses it
 
         def checking(count: int) -> float:
             shutil.rmtree(session.cache.path("integers", ""), ignore_errors=True)
             started = time.perf_counter()
             for answer in answers[:count]:
-                assert check(session.crew.workers[0], package.checker, test, answer.encode(), object()).share == 1
+                assert check(worker, package.checker, test, answer.encode(), object()).share == 1
             return (time.perf_counter() - started) / count
 
         timers: dict[str, Timer] = {

@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from judge.model.events import Advanced, Event, Judged, Notice, Started, Tested
     from judge.model.package import Package
     from judge.model.results import Report, Result, TestResult, Verdict
-    from judge.workflows.grade import Grading, grade, read_results
+    from judge.workflows.grade import Grading, grade
+    from judge.workflows.gradebook import read_results
     from judge.workflows.options import Options, load_problem, load_problems
     from judge.workflows.run import run
 
@@ -18,7 +19,8 @@ __all__ = [
     "load_problems", "read_results", "run",
 ]  # fmt: skip
 
-_HOMES = "errors model.events model.package model.results workflows.options workflows.run workflows.grade"
+_HOMES = "errors model.events model.package model.results"
+_HOMES += " workflows.options workflows.run workflows.grade workflows.gradebook"
 
 if not TYPE_CHECKING:
 

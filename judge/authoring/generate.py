@@ -1,8 +1,8 @@
-"""Writes out the tests that a problem's plan describes."""
+"""Writes out the tests that are listed under `generate` in problem.yaml."""
 
 import hashlib
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from judge.errors import UsageError
 from judge.graders.worker import Worker
 from judge.model.events import Listener
 from judge.model.package import Generation, Package
+from judge.model.problem import Test
 from judge.model.results import Finding
 from judge.problems import jury
 from judge.problems.testdata import SUMS
@@ -26,7 +27,7 @@ class Written(NamedTuple):
 
 
 def write_plan(package: Package, sums_only: bool, options: Options, listener: Listener) -> Written:
-    """Writes nothing if the generator does not repeat itself."""
+    """Writes nothing if the generator is not deterministic."""
     calls = {test.name: test.generation for test in package.tests if test.generation}
     if not calls:
         raise UsageError(f"{package.location}: plans no tests; list them under `generate` in problem.yaml")
@@ -36,12 +37,17 @@ def write_plan(package: Package, sums_only: bool, options: Options, listener: Li
     with Session(options, listener, [package]) as session:
         tests = session.prepare(replace(package, tests=planned)).tests
         again = generated_digests(session, calls)
-    if findings := [unrepeatable(package, test.name) for test in tests if again[test.name] != test.input.digest]:
-        return Written([], findings)
-    top = Path(package.testdata)
-    blobs = {top / f"{test.name}.in": test.input for test in tests if not sums_only}
-    blobs |= {top / f"{test.name}.ans": test.answer for test in tests if test.answer and not sums_only}
-    sums = {test.name: test.sha256 for test in package.tests if test.sha256} | again
+        if findings := [
+            nondeterministic(package, test.name) for test in tests if again[test.name] != test.input.digest
+        ]:
+            return Written([], findings)
+        sums = {test.name: test.sha256 for test in package.tests if test.sha256} | again
+        return Written(_write(Path(package.testdata), () if sums_only else tests, sums), [])
+
+
+def _write(top: Path, tests: Sequence[Test], sums: Mapping[str, str]) -> list[Path]:
+    blobs = {top / f"{test.name}.in": test.input for test in tests}
+    blobs |= {top / f"{test.name}.ans": test.answer for test in tests if test.answer}
     try:
         for path, blob in blobs.items():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -51,20 +57,20 @@ def write_plan(package: Package, sums_only: bool, options: Options, listener: Li
         (top / SUMS).write_text("".join(f"{sums[name]}  {name}.in\n" for name in sorted(sums)), encoding="utf-8")
     except OSError as error:
         raise UsageError(f"{error.filename}: {error.strerror}") from None
-    return Written([*sorted(blobs), top / SUMS], [])
+    return [*sorted(blobs), top / SUMS]
 
 
 def generated_digests(session: Session, calls: Mapping[str, Generation]) -> dict[str, str]:
-    """Makes each input anew, in a generator that is loaded anew."""
+    """Generates each input again, without the cache."""
 
     def digest(worker: Worker, call: Generation) -> str:
         return hashlib.sha256(text.clean(jury.generate(worker, call))).hexdigest()
 
-    digests = session.crew.map("generating again", digest, list(calls.values()), session.emit)
+    digests = session.map("generating again", digest, list(calls.values()))
     session.release_hosts()
     return dict(zip(calls, digests, strict=True))
 
 
-def unrepeatable(package: Package, name: str) -> Finding:
+def nondeterministic(package: Package, name: str) -> Finding:
     message = f"{name}: the generator is not deterministic; take every choice from its rng or its seed"
     return Finding(kind="nondeterministic-generator", message=message, problem=package.name)

@@ -62,8 +62,8 @@ def _verify(parser: argparse.ArgumentParser) -> None:
 def _grade(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problems", metavar="PROBLEMS", help="one problem, or a folder of problems")
     parser.add_argument("paths", metavar="PATH", nargs="+", help="files, folders and zips of submissions")
-    parser.add_argument("--dry-run", action="store_true", help="show who handed in what, and judge nothing")
-    parser.add_argument("--pattern", help="where a path names them, as in '{author}/{problem}.*'")
+    parser.add_argument("--dry-run", action="store_true", help="show each file's author and problem, and judge nothing")
+    parser.add_argument("--pattern", help="where paths name the author, as in '{author}/{problem}.*'")
     parser.add_argument("--roster", metavar="CSV", help="the class list, which adds the absent and the ids")
     parser.add_argument("--keep", choices=("best", "last"), default="best", help="of several attempts; default: best")
     parser.add_argument("--rerun", action="store_true", help="run everything, reusing nothing")
@@ -77,12 +77,23 @@ def _grade(parser: argparse.ArgumentParser) -> None:
 
 
 def _report(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--db", metavar="FILE", default="results.db", help="the results; default: results.db")
+    _db_flag(parser)
     parser.add_argument("--csv", metavar="FILE", help="write a gradebook")
     parser.add_argument("--html", metavar="FILE", help="write one self-contained page")
     parser.add_argument("--junit", metavar="FILE", help="write JUnit XML")
     parser.add_argument("--feedback", metavar="DIR", help="write a file for each student")
     parser.add_argument("--reveal-secrets", action="store_true", help="let the feedback show the secret tests")
+
+
+def _history(parser: argparse.ArgumentParser) -> None:
+    _db_flag(parser)
+    parser.add_argument("--author", metavar="NAME", help="one student, by name or id, with why each attempt failed")
+    parser.add_argument("--problem", metavar="NAME", help="one problem; its path, if two have that name")
+    parser.add_argument("--export", metavar="DIR", help="write the sources into a folder that is absent or empty")
+
+
+def _db_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--db", metavar="FILE", default="results.db", help="the results; default: results.db")
 
 
 def _new(parser: argparse.ArgumentParser) -> None:
@@ -164,6 +175,7 @@ _COMMANDS = {
     "verify": ("validate problems and their example submissions", _verify),
     "grade": ("grade a class or a contest, and keep the results", _grade),
     "report": ("write reports from kept results", _report),
+    "history": ("list and export everything that was handed in", _history),
     "new": ("write a small, complete problem to start from", _new),
     "generate": ("write out a problem's planned tests and their sums", _generate),
     "stress": ("search for a small input on which a submission fails", _stress),

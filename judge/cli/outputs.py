@@ -9,7 +9,8 @@ from judge.cli.shared import print_json
 from judge.errors import UsageError
 from judge.model.results import Report
 from judge.reports.documents import report_document
-from judge.storage.results import Store
+from judge.storage.database import Database
+from judge.storage.record import RecordStore
 
 
 def output_paths(arguments: Namespace) -> tuple[Path, ...]:
@@ -32,7 +33,7 @@ def output_paths(arguments: Namespace) -> tuple[Path, ...]:
     return tuple(paths)
 
 
-def deliver(report: Report, arguments: Namespace) -> None:
+def write_reports(report: Report, arguments: Namespace) -> None:
     if arguments.csv:
         from judge.reports.gradebook import gradebook_csv
 
@@ -44,8 +45,9 @@ def deliver(report: Report, arguments: Namespace) -> None:
     if arguments.html:
         from judge.reports.page import html_page
 
-        with Store(Path(arguments.db), create=False) as store:
-            _write(Path(arguments.html), html_page(report, store.source_of))
+        with Database(Path(arguments.db), writable=False) as database:
+            store = RecordStore(database)
+            _write(Path(arguments.html), html_page(report, lambda result: store.source(int(result.submission_id or 0))))
     if arguments.feedback:
         from judge.reports.feedback import feedback_files
 

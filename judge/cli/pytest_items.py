@@ -13,7 +13,6 @@ from judge.errors import JudgeError, UsageError
 from judge.model.package import Example, Package
 from judge.model.results import Finding
 from judge.text import printable
-from judge.workflows.batch import Batch
 from judge.workflows.options import Options, load_problem
 from judge.workflows.session import Session
 
@@ -54,7 +53,7 @@ class ProblemItem(pytest.Item):
             example = replace(self._example, source=session.with_language(self._example.source))
         except UsageError as error:
             pytest.skip(str(error))
-        (verified,) = judge_examples(session, Batch(session), session.prepare(self._package), [example])
+        (verified,) = judge_examples(session, session.prepare(self._package), [example])
         return [verified.finding] if verified.finding else []
 
 

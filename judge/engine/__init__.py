@@ -1,1 +1,1 @@
-"""Where jobs run. Nothing here decides a verdict."""
+"""Schedules jobs on this machine's workers or on a cluster, and reuses results. Nothing here decides a verdict."""

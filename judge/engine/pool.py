@@ -1,89 +1,155 @@
-"""The workers of a session, each on a thread of its own."""
+"""This machine's workers, each used by one thread at a time."""
 
-import contextlib
-import queue
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
+from msgspec.structs import replace
+
+from judge.engine.backend import Outcome, RuntimeInfo, TestCallback, resolve
+from judge.engine.containment import check_sandbox
+from judge.engine.scheduler import PendingCall, PendingJob, Scheduler, Step
+from judge.errors import JudgeError, UsageError
 from judge.graders.exclusive import ExclusiveRunLock
+from judge.graders.state import JudgingState
+from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.languages.builder import Builder
-from judge.model.events import Advanced, Listener, Started
+from judge.languages.catalog import Language
+from judge.languages.compiler import CompileError
+from judge.model.job import Job
+from judge.model.results import Verdict
+from judge.sandbox.guards import Mode
+from judge.storage.cache import digest
 
 T = TypeVar("T")
-R = TypeVar("R")
 
 
-class Crew:
-    def __init__(self, builder: Builder, size: int, gate: ExclusiveRunLock | None = None) -> None:
+class WorkerPool:
+    """A backend. Any thread may call any method."""
+
+    def __init__(self, builder: Builder, size: int, mode: Mode) -> None:
+        """Raises UsageError if `mode` is strict and this machine lacks a guard."""
         self.builder = builder
-        gate = gate or ExclusiveRunLock()
-        self.workers = [Worker(builder, gate) for _ in range(size)]
-
-    @contextlib.contextmanager
-    def working(
-        self, work: Callable[[Worker], None], failed: Callable[[BaseException], None], stop: Callable[[], None]
-    ) -> Iterator[None]:
-        """Runs `work` on every worker during the block, and calls `stop` to make it return afterwards."""
-
-        def guarded(worker: Worker) -> None:
-            try:
-                work(worker)
-            except BaseException as error:
-                failed(error)
-
-        threads = [threading.Thread(target=guarded, args=(worker,), daemon=True) for worker in self.workers]
+        self.capacity = size
+        self._run_lock = ExclusiveRunLock()
+        self._workers = [Worker(builder, self._run_lock) for _ in range(size)]
+        self._idle = self._workers[::-1]  # a stack, so that the worker used last is used next
+        self._threads = ThreadPoolExecutor(size, thread_name_prefix="judge")
+        self._scheduler = Scheduler()
+        self._lock = threading.Lock()
+        self._closed = False
         try:
-            for thread in threads:
-                thread.start()
-            yield
-        except (KeyboardInterrupt, SystemExit, GeneratorExit):
-            self.interrupt()
+            self.containment, self.warnings = check_sandbox(self._workers[0].sandbox(forks=False).features, mode)
+        except BaseException:
+            self.close()
             raise
-        finally:
-            stop()
-            for thread in threads:
-                if thread.ident:
-                    thread.join()
 
-    def map(self, stage: str, function: Callable[[Worker, T], R], items: Sequence[T], listener: Listener) -> list[R]:
-        """The results in order. If any call raises, so does this, with the earliest item's error."""
-        if not items:
-            return []
-        listener(Started(stage, len(items)))
-        waiting = list(enumerate(items))[::-1]
-        done: queue.SimpleQueue[tuple[int, R | BaseException]] = queue.SimpleQueue()
+    def runtimes(self, language: Language) -> Sequence[RuntimeInfo]:
+        toolchain = self.builder.toolchain(language)
+        return [RuntimeInfo(digest(toolchain.key, self.containment.enforced), toolchain.version)]
 
-        def work(worker: Worker) -> None:
-            while True:
-                try:
-                    index, item = waiting.pop()
-                except IndexError:
-                    return
-                try:
-                    with worker.gate.working():
-                        done.put((index, function(worker, item)))
-                except Exception as error:
-                    done.put((index, error))
+    def submit(self, job: Job, priority: int, on_test: TestCallback) -> Future[Outcome]:
+        (runtime,) = self.runtimes(self.builder.catalog.of(job.source))
+        pending = PendingJob(JudgingState(job), runtime, priority, on_test)
+        pending.future.add_done_callback(partial(self._stop_tests, pending.workers))
+        self._add(pending, priority)
+        return pending.future
 
-        results: list[R] = []
-        early: dict[int, R | BaseException] = {}
-        with self.working(work, lambda error: done.put((len(results), error)), waiting.clear):
-            while len(results) < len(items):
-                early.update([done.get()])
-                listener(Advanced())
-                while len(results) in early:
-                    if isinstance(outcome := early.pop(len(results)), BaseException):
-                        raise outcome
-                    results.append(outcome)
-        return results
+    def call(self, function: Callable[[Worker], T], priority: int) -> Future[T]:
+        """Runs `function` on a worker. Cancelling does not stop a call that has begun."""
+        future: Future[T] = Future()
+        self._add(PendingCall(function, future), priority)
+        return future
 
-    def interrupt(self) -> None:
-        for worker in self.workers:
-            worker.interrupt()
+    def each_worker(self, action: Callable[[Worker], None]) -> None:
+        """Waits until no worker is busy, and then applies `action` to each."""
+        with self._run_lock.working(), self._run_lock.alone():
+            for worker in self._workers:
+                action(worker)
 
     def close(self) -> None:
-        self.interrupt()
-        for worker in self.workers:
+        with self._lock:
+            self._closed, unfinished = True, self._scheduler.clear()
+        for future in unfinished:
+            future.cancel()
+        for worker in self._workers:
+            worker.interrupt()
+        self._threads.shutdown()
+        for worker in self._workers:
             worker.close()
+
+    def _add(self, work: PendingCall | PendingJob, priority: int) -> None:
+        with self._lock:
+            if self._closed:
+                raise JudgeError("the engine is closed")
+            self._scheduler.add(work, priority)
+            self._wake(1)
+
+    def _wake(self, count: int) -> None:
+        """The lock must be held."""
+        for _ in range(0 if self._closed else min(count, len(self._idle))):
+            self._threads.submit(self._work, self._idle.pop())
+
+    def _work(self, worker: Worker) -> None:
+        step = None
+        while step := self._next_step(worker, step):
+            with self._run_lock.working():
+                try:
+                    self._take_step(worker, step)
+                except BaseException as error:
+                    if not isinstance(error, JudgeError | UsageError | CompileError):
+                        worker.close()  # it may have left a sandbox in the middle of a run
+                    resolve(step.work.future, error)
+
+    def _next_step(self, worker: Worker, last: Step | None) -> Step | None:
+        with self._lock:
+            if not (step := self._scheduler.next_step(worker, last)):
+                self._idle.append(worker)
+            return step
+
+    def _take_step(self, worker: Worker, step: Step) -> None:
+        if isinstance(step.work, PendingCall):
+            resolve(step.work.future, step.work.function(worker))
+            return
+        pending = step.work
+        if step.test is None:
+            self._build(worker, pending)
+        else:
+            self._run_test(worker, pending, step.test)
+        with self._lock:
+            result = pending.state.result() if pending.state.finished else None
+        if result:
+            result = replace(result, toolchain=pending.runtime.toolchain)
+            resolve(pending.future, Outcome(result, pending.runtime))
+
+    def _build(self, worker: Worker, pending: PendingJob) -> None:
+        job = pending.state.job
+        try:
+            pending.submission = CompiledSubmission(worker, job.problem, job.source)
+        except CompileError as error:
+            pending.state.stop(Verdict.CE, str(error))
+        except (JudgeError, UsageError, OSError) as error:
+            pending.state.stop(Verdict.JE, str(error))
+        if job.parallel:
+            with self._lock:
+                self._wake(len(job.problem.tests) - 1)
+
+    def _run_test(self, worker: Worker, pending: PendingJob, index: int) -> None:
+        assert pending.submission
+        try:
+            result = pending.submission.run_test(worker, pending.state.job.problem.tests[index])
+        finally:
+            with self._lock:
+                pending.workers.remove(worker)
+        if not pending.future.done():  # otherwise the run may have been stopped half-way
+            pending.on_test(pending.runtime, index, result)
+            with self._lock:
+                pending.state.record(index, result)
+
+    def _stop_tests(self, workers: set[Worker], _: object) -> None:
+        with self._lock:
+            for worker in workers:
+                worker.cancel()

@@ -1,1 +1,1 @@
-"""Builds, runs, checks, classifies and scores. It does not know which format a problem came from."""
+"""Runs a built submission on a test, checks it, and scores it. Nothing here knows a format or schedules work."""

@@ -1,4 +1,4 @@
-"""Lets one worker have the machine to itself."""
+"""Lets one worker run a borderline test again while the others wait."""
 
 import contextlib
 import threading
@@ -9,13 +9,14 @@ class ExclusiveRunLock:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._busy = 0
-        self._wanting_quiet = 0
+        self._waiting = 0
         self._turn = threading.Lock()
 
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:
+        """Any number of threads may be in this block at once."""
         with self._changed:
-            self._changed.wait_for(lambda: not self._wanting_quiet)
+            self._changed.wait_for(lambda: not self._waiting)
             self._busy += 1
         try:
             yield
@@ -24,21 +25,21 @@ class ExclusiveRunLock:
 
     @contextlib.contextmanager
     def alone(self) -> Iterator[None]:
-        """For use within `working`."""
-        self._change(busy=-1, wanting_quiet=1)
+        """For use within `working`. Waits until no other thread is working, and keeps it so."""
+        self._change(busy=-1, waiting=1)
         try:
             with self._turn:
                 with self._changed:
                     self._changed.wait_for(lambda: not self._busy)
                 yield
         finally:
-            self._change(wanting_quiet=-1)
+            self._change(waiting=-1)
             with self._changed:
-                self._changed.wait_for(lambda: not self._wanting_quiet)
+                self._changed.wait_for(lambda: not self._waiting)
                 self._busy += 1
 
-    def _change(self, busy: int = 0, wanting_quiet: int = 0) -> None:
+    def _change(self, busy: int = 0, waiting: int = 0) -> None:
         with self._changed:
             self._busy += busy
-            self._wanting_quiet += wanting_quiet
+            self._waiting += waiting
             self._changed.notify_all()

@@ -1,4 +1,4 @@
-"""A checker or an interactor that is a program: how it is started, and what it leaves behind."""
+"""A checker or an interactor that is a program: how it is started, and how its result is read."""
 
 import os
 import stat
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from judge.errors import JudgeError
-from judge.graders.protocols import Judgement, interpret
+from judge.graders.protocols import CheckResult, interpret
 from judge.graders.worker import Worker
 from judge.languages.classify import failure_of
 from judge.languages.program import CHECK_TIME_S, TOOL_LIMITS
@@ -23,7 +23,7 @@ _MOST_FEEDBACK = 256 * MIB
 def command_for(
     worker: Worker, checker: Checker, test: Test, args: Sequence[str], files: Files, feedback: Files
 ) -> Command:
-    """The test's own files are readable where they lie."""
+    """It may read the test's input and answer, at their paths in the cache."""
     assert checker.source
     program = worker.tool(checker.source)
     command = program.command(LIMITS, *args, *test.setup.checker_args)
@@ -31,11 +31,11 @@ def command_for(
     return replace(
         command,
         readable=(*command.readable, *(blob.path for blob in test.blobs)),
-        files=(*program.surroundings(), *files, (FEEDBACK, None), *kept),
+        files=(*program.working_files(), *files, (FEEDBACK, None), *kept),
     )
 
 
-def judgement_of(worker: Worker, checker: Checker, run: RunResult, stdout: bytes = b"") -> Judgement:
+def result_of(worker: Worker, checker: Checker, run: RunResult, stdout: bytes = b"") -> CheckResult:
     assert checker.source
     worker.require_intact(checker.source)
     if run.exceeded in ("cpu", "wall"):
@@ -44,12 +44,12 @@ def judgement_of(worker: Worker, checker: Checker, run: RunResult, stdout: bytes
         raise JudgeError(f"{checker.source.name} {failure.message}")
     folder = os.path.join(worker.sandbox(forks=True).scratch, FEEDBACK.rstrip("/"))
     names = os.listdir(folder) if os.path.isdir(folder) and not os.path.islink(folder) else []
-    left = {name: read_output_file(os.path.join(folder, name), _MOST_FEEDBACK) for name in names}
-    return interpret(checker, run, stdout, {name: content for name, content in left.items() if content is not None})
+    files = {name: read_output_file(os.path.join(folder, name), _MOST_FEEDBACK) for name in names}
+    return interpret(checker, run, stdout, {name: content for name, content in files.items() if content is not None})
 
 
 def read_output_file(path: str, most: int) -> bytes | None:
-    """A file that a program wrote. A link would be followed with the judge's own rights, so it is not one."""
+    """A file that a program wrote. None for a link, which would be followed with the judge's own rights."""
     try:
         with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
             info = os.fstat(file.fileno())

@@ -1,4 +1,4 @@
-"""Keeps a problem's Python function warm in the sandbox, and calls it."""
+"""Calls a problem's Python checker, validator or generator in a sandboxed process that stays loaded."""
 
 import os
 import signal
@@ -38,15 +38,15 @@ def checkers_files() -> dict[str, bytes]:
 
 
 def with_host(source: Source) -> Source:
-    """The problem's code with the host and the `checkers` package beside it, so that all three key the build."""
+    """The problem's code with the host and the `checkers` package beside it, so that a change to any rebuilds it."""
     files = dict(source.files) | checkers_files() | {_HOST: (Path(__file__).parent / "hosts/host.py").read_bytes()}
     return Source(source.name, tuple(sorted(files.items())), "python", _HOST)
 
 
 class Host:
     def __init__(self, sandbox: Sandbox, program: Program, source: Source, function: Function) -> None:
-        self.sandbox = sandbox
-        self.program = program
+        self._sandbox = sandbox
+        self._program = program
         self._name = source.name
         self._seconds = CHECK_TIME_S if function == "check" else TOOL_LIMITS.time_s
         entry = os.path.splitext(source.entry or source.files[0][0])[0] + ".py"
@@ -56,6 +56,11 @@ class Host:
         self._channel: socket.socket | None = None
         self._caller: object = None
 
+    @property
+    def is_usable(self) -> bool:
+        """One that is running has already read its files."""
+        return not self._sandbox.broken and (self._channel is not None or self._program.is_intact)
+
     def call(self, caller: object, request: object, files: Sequence[int]) -> Reply:
         """Nothing that the function changes for one `caller` is seen by the next."""
         try:
@@ -64,49 +69,52 @@ class Host:
             channel.sendall(message[socket.send_fds(channel, [message], files) :])
             reply = msgspec.json.decode(_read_line(channel), type=Reply)
         except TimeoutError:
-            self.stop()
+            self._stop()
             raise JudgeError(f"{self._name} gave no result within {self._seconds:g} s") from None
         except (ConnectionError, EOFError, msgspec.DecodeError):
-            raise JudgeError(f"{self._name} {self._ending()}") from None
+            raise JudgeError(f"{self._name} {self._exit_reason()}") from None
         if reply.error is not None:
-            self.stop()
+            self._stop()
             if not reply.needs_answer:
                 raise JudgeError(f"{self._name} failed: {reply.error}")
         return reply
 
-    def stop(self) -> None:
+    def _stop(self) -> None:
         if self._channel:
             self._channel.close()
             self._channel = None
-            self.sandbox.cancel()
-            self.sandbox.wait()
+            self._sandbox.cancel()
+            self._sandbox.wait()
+
+    def interrupt(self) -> None:
+        self._sandbox.interrupt()
 
     def close(self) -> None:
         if self._channel:
             self._channel.close()
-        self.sandbox.close()
+        self._sandbox.close()
 
     def _channel_for(self, caller: object) -> socket.socket:
         if self._channel and caller is not self._caller:
-            if os.listdir(self.sandbox.scratch):
-                self.stop()
+            if os.listdir(self._sandbox.scratch):
+                self._stop()
             else:
                 self._channel.sendall(_RENEW)
         self._caller = caller
         if not self._channel:
             ours, theirs = socket.socketpair()
             with theirs, open(os.devnull, "wb") as discard:
-                self.sandbox.start(self._command, [theirs.fileno(), discard.fileno()])
+                self._sandbox.start(self._command, [theirs.fileno(), discard.fileno()])
             ours.settimeout(2 * self._seconds)  # for a function that sleeps; one that computes meets its CPU timer
             self._channel = ours
         return self._channel
 
-    def _ending(self) -> str:
+    def _exit_reason(self) -> str:
         assert self._channel
         self._channel.close()
         self._channel = None
-        self.sandbox.cancel()
-        run = self.sandbox.wait()
+        self._sandbox.cancel()
+        run = self._sandbox.wait()
         if run.signal == signal.SIGPROF:
             return f"gave no result within {self._seconds:g} s"
         if run.exceeded == "cancelled":  # it was already ending, unless the signal is ours

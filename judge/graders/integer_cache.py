@@ -1,12 +1,16 @@
 """Parses a large input of integers once, for every later check of that test."""
 
+import os
 import re
 import struct
+from pathlib import Path
+from typing import BinaryIO
 
 import msgspec
 
 from judge.model.problem import Blob
-from judge.storage.cache import Cache, require_unchanged
+from judge.storage.blobs import inode_if_intact
+from judge.storage.cache import Cache
 
 _WORTH_PARSING = 1 << 17
 _CHUNK = 1 << 18
@@ -14,17 +18,19 @@ _WHITESPACE = b" \t\n\r\v\f"
 _TO_COMMAS = bytes.maketrans(_WHITESPACE, b"," * len(_WHITESPACE))
 
 
-def parsed_input(cache: Cache, given: Blob) -> str | None:
-    """The path of its tokens as 32-bit integers; an empty file if they are not all such. None for a small input."""
-    if given.size < _WORTH_PARSING or not given.digest:
+def open_integers(cache: Cache, given: Blob) -> BinaryIO | None:
+    """A file of the input's tokens as 32-bit integers, which is empty if any token is not one."""
+    if given.size < _WORTH_PARSING:
         return None
     path = cache.path("integers", given.digest)
-    if not path.exists():
-        with open(given.path, "rb") as file:
-            packed = pack(file.read())
-        require_unchanged(given)
-        cache.write("integers", given.digest, packed)
-    return str(path)
+    if not os.path.exists(path):
+        data = Path(given.path).read_bytes()
+        if len(data) == given.size and inode_if_intact(given) is not None:
+            cache.write("integers", given.digest, pack(data))
+    try:
+        return open(path, "rb", 0)
+    except FileNotFoundError:
+        return None
 
 
 def pack(data: bytes) -> bytes:

@@ -26,18 +26,18 @@ _ENDING_S = 2  # from closing its output to being reported dead, on a busy machi
 class Interaction(NamedTuple):
     submission: RunResult
     interactor: RunResult
-    interactor_first: bool  # to end
-    interactor_behind: bool  # when the submission ended, it was not just waiting to hear from it
+    interactor_first: bool  # it ended before the submission did
+    interactor_behind: bool  # it still had work to do when the submission's wall clock ran out
     transcript: str
 
 
 def interact(
     worker: Worker, command: Command, interactor: Checker, test: Test, feedback: Files, recorded: bool = False
 ) -> Interaction:
-    """The two talk directly, since passing their words on would slow them, unless the talk is `recorded`.
+    """The two are joined by pipes. Only if `recorded` does the judge relay between them, since that is slower.
 
     The interactor sees the end of its input only once the judge has seen the submission end. If it ends before that,
-    its verdict owes nothing to how the submission ended, and so it was first.
+    its verdict cannot be a result of how the submission ended, so it counts as first.
     """
     answer = test.answer.path if test.answer else os.devnull
     args = (answer, external.FEEDBACK) if interactor.name == "kattis" else (external.OUTPUT, answer)
@@ -45,29 +45,29 @@ def interact(
     sandboxes = worker.sandbox(forks=False), worker.sandbox(forks=True)
     runs: dict[int, RunResult] = {}
     started: list[int] = []
-    with contextlib.closing(_Wiring(recorded)) as wiring:
+    with contextlib.closing(_Pipes(recorded)) as pipes:
         try:
             for side, each in ((_INTERACTOR, replace(jury, wall_s=FOREVER_S)), (_SUBMISSION, command)):
-                sandboxes[side].start(replace(each, output=0), wiring.ends(side))
+                sandboxes[side].start(replace(each, output=0), pipes.ends(side))
                 started.append(side)
-            wiring.let_go(_INTERACTOR)
-            deadline, unprompted, behind = None, True, False
+            pipes.release_output(_INTERACTOR)
+            deadline, jury_first, behind = None, True, False
             while started:
-                if not (ready := wiring.wait([sandboxes[side].fileno() for side in started], deadline)):
+                if not (ready := pipes.wait([sandboxes[side].fileno() for side in started], deadline)):
                     name = interactor.source and interactor.source.name
                     raise JudgeError(f"{name} went on after the submission ended")
                 side = next(side for side in started if sandboxes[side].fileno() in ready)
                 started.remove(side)
                 runs[side] = sandboxes[side].wait()
-                wiring.discard_input(side)
+                pipes.discard_input(side)
                 if side == _SUBMISSION and started:
-                    may_be_ending = not runs[side].succeeded and wiring.interactor_is_silent()
+                    may_be_ending = not runs[side].succeeded and pipes.interactor_closed_output()
                     grace = time.monotonic() + _ENDING_S
-                    unprompted = may_be_ending and bool(wiring.wait([sandboxes[_INTERACTOR].fileno()], grace))
-                    wiring.let_go(_SUBMISSION)
+                    jury_first = may_be_ending and bool(pipes.wait([sandboxes[_INTERACTOR].fileno()], grace))
+                    pipes.release_output(_SUBMISSION)
                     if runs[side].exceeded == "wall":
                         prompt = time.monotonic() + _PROMPT_S
-                        behind = wiring.has_unread() or not wiring.wait([sandboxes[_INTERACTOR].fileno()], prompt)
+                        behind = pipes.has_unread() or not pipes.wait([sandboxes[_INTERACTOR].fileno()], prompt)
                     deadline = time.monotonic() + wall_limit(CHECK_TIME_S)
                 elif started and runs[side].exit_code not in _ACCEPTING_EXITS[interactor.name]:
                     sandboxes[_SUBMISSION].cancel()
@@ -76,11 +76,11 @@ def interact(
                 sandboxes[side].cancel()
                 with contextlib.suppress(JudgeError):
                     sandboxes[side].wait()
-    return Interaction(runs[_SUBMISSION], runs[_INTERACTOR], unprompted, behind, wiring.transcript())
+    return Interaction(runs[_SUBMISSION], runs[_INTERACTOR], jury_first, behind, pipes.transcript())
 
 
-class _Wiring:
-    """A pipe into each side. When recording, each side speaks into a pipe of its own, which the judge passes on."""
+class _Pipes:
+    """A pipe into each side. When recording, each side writes to a pipe of its own, which the judge relays."""
 
     def __init__(self, recorded: bool) -> None:
         self._into = [os.pipe(), os.pipe()]
@@ -89,14 +89,14 @@ class _Wiring:
         self._relayed = {self._out_of[side][0]: side for side in (_SUBMISSION, _INTERACTOR) if recorded}
         self._unsent = [b"", b""]  # by the side that it is for
         self._ended: set[int] = set()
-        self._said: list[tuple[int, bytes]] = []
+        self._log: list[tuple[int, bytes]] = []
         for _, inlet in self._into if recorded else ():
             os.set_blocking(inlet, False)
 
     def ends(self, side: int) -> list[int]:
         return [self._into[side][0], self._out_of[side][1]]
 
-    def let_go(self, side: int) -> None:
+    def release_output(self, side: int) -> None:
         """From now on, the other side reads the end of its input as soon as this one closes its output."""
         self._close(self._out_of[side][1])
 
@@ -104,12 +104,12 @@ class _Wiring:
         """For a side that has ended, so that the other neither blocks nor dies of writing to it."""
         self._ended.add(side)
 
-    def interactor_is_silent(self) -> bool:
-        """Whether it has closed its output, which is the first that anyone sees of its ending."""
+    def interactor_closed_output(self) -> bool:
+        """This is the earliest sign that it is exiting."""
         return bool(self._state(_SUBMISSION) & select.POLLHUP)
 
     def has_unread(self) -> bool:
-        """Whether the submission has said something that the interactor has yet to read."""
+        """Whether the submission has written something that the interactor has yet to read."""
         return bool(self._state(_INTERACTOR) & select.POLLIN)
 
     def wait(self, channels: list[int], deadline: float | None) -> list[int]:
@@ -127,7 +127,7 @@ class _Wiring:
                     side = inlets[fd]
                     self._unsent[side] = self._unsent[side][os.write(fd, self._unsent[side]) :]
                 elif fd not in channels:
-                    self._take(fd)
+                    self._read_from(fd)
             if finished := [fd for fd in ready if fd in channels]:
                 return finished
         return []
@@ -135,8 +135,8 @@ class _Wiring:
     def transcript(self) -> str:
         lines = [
             f"{'><'[side]} {text.head(line)}"
-            for side, words in self._said
-            for line in words.splitlines()[-_TRANSCRIPT_LINES - 1 :]
+            for side, data in self._log
+            for line in data.splitlines()[-_TRANSCRIPT_LINES - 1 :]
         ]
         return "\n".join(["..."] * (len(lines) > _TRANSCRIPT_LINES) + lines[-_TRANSCRIPT_LINES:])
 
@@ -149,17 +149,17 @@ class _Wiring:
         events.register(self._into[side][0], select.POLLIN)
         return sum(state for _, state in events.poll(0))
 
-    def _take(self, fd: int) -> None:
-        words, side = os.read(fd, 1 << 16), self._relayed.get(fd)
-        if not words:
+    def _read_from(self, fd: int) -> None:
+        data, side = os.read(fd, 1 << 16), self._relayed.get(fd)
+        if not data:
             self._close(fd)
             if side is not None:
                 self._close(self._into[1 - side][1])
         elif side is not None:
-            self._unsent[1 - side] = words
-            if self._said and self._said[-1][0] == side:
-                words = self._said.pop()[1][-text.EXCERPT_BYTES :] + words
-            self._said = [*self._said[-_TRANSCRIPT_LINES:], (side, words)]
+            self._unsent[1 - side] = data
+            if self._log and self._log[-1][0] == side:
+                data = self._log.pop()[1][-text.EXCERPT_BYTES :] + data
+            self._log = [*self._log[-_TRANSCRIPT_LINES:], (side, data)]
 
     def _close(self, fd: int) -> None:
         if fd in self._open:

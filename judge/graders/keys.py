@@ -11,7 +11,7 @@ from judge.version import __version__
 
 
 def program_key(source: Source, rules: Rules, builder: Builder) -> str:
-    """Apart from the toolchain, which depends on where it runs. The rules can decide whether it compiles."""
+    """Leaves out the toolchain, which depends on the machine. Includes the rules that can refuse a source."""
     language = builder.catalog.of(source)
     layout = builder.layout(with_included(source, language, rules.included), language)
     return digest(language.id, layout, rules.is_too_long(source), rules.languages)
@@ -19,8 +19,8 @@ def program_key(source: Source, rules: Rules, builder: Builder) -> str:
 
 def test_keys(problem: Problem, builder: Builder) -> list[str]:
     """A test's name and points are left out, since they change no run."""
-    ours = __version__, with_host(Source("", ())).files
-    shared = digest(ours, problem.limits, _checker_key(problem.checker, builder), rules_key(problem.rules, builder))
+    judge = __version__, with_host(Source("", ())).files
+    shared = digest(judge, problem.limits, _checker_key(problem.checker, builder), rules_key(problem.rules, builder))
     return [digest(shared, test.input.digest, test.answer and test.answer.digest, test.setup) for test in problem.tests]
 
 

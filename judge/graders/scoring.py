@@ -7,12 +7,12 @@ from typing import NamedTuple
 from judge.model.results import GroupResult, TestResult, Verdict
 from judge.model.scoring import Case, Group, combined
 
-_FINEST = 10**9  # so that a checker's 1/3 is a third
+_MOST_DENOMINATOR = 10**9  # so that a checker's 1/3 is a third
 _ROUNDING = Fraction(1, 10**4)
-_GRAVITY = (Verdict.RE, Verdict.MLE, Verdict.TLE, Verdict.OLE, Verdict.WA, Verdict.PA, Verdict.SKIPPED)
+_WORST_FIRST = (Verdict.RE, Verdict.MLE, Verdict.TLE, Verdict.OLE, Verdict.WA, Verdict.PA, Verdict.SKIPPED)
 
 
-class Failure(NamedTuple):
+class FailedTest(NamedTuple):
     test: int
     verdict: Verdict
     message: str
@@ -20,10 +20,10 @@ class Failure(NamedTuple):
 
 class Tally(NamedTuple):
     score: Fraction
-    failure: Failure | None  # None if it passed
+    failure: FailedTest | None  # None if it passed
 
     @property
-    def broken(self) -> bool:
+    def is_judge_error(self) -> bool:
         return self.failure is not None and self.failure.verdict is Verdict.JE
 
 
@@ -74,13 +74,13 @@ class Scorer:
                 tally = _case(member, (yield member.test))
             else:
                 tally = yield from self._group(member)
-            if tally.broken:
+            if tally.is_judge_error:
                 return Tally(Fraction(), tally.failure)
             if isinstance(member, Group) and not member.counts:
                 continue
             tallies.append(tally)
-            hopeless = group.rule == "all" or (group.rule == "min" and tally.score <= 0)
-            if tally.failure and (group.stops or (hopeless and group.verdict != "worst" and not group.any_passes)):
+            cannot_score = group.rule == "all" or (group.rule == "min" and tally.score <= 0)
+            if tally.failure and (group.stops or (cannot_score and group.verdict != "worst" and not group.any_passes)):
                 break
         return Tally(_score(group, tallies), _failure(group, tallies))
 
@@ -95,22 +95,26 @@ def outcome(group: Group, tally: Tally) -> tuple[Verdict, str]:
 
 
 def _case(case: Case, result: TestResult) -> Tally:
-    failure = Failure(case.test, result.verdict, result.message)
+    failure = FailedTest(case.test, result.verdict, result.message)
     if result.verdict not in (Verdict.AC, Verdict.PA):
         return Tally(case.consolation, failure)
     if result.points is None:
-        score = case.points if result.share == 1 else case.points * Fraction(result.share).limit_denominator(_FINEST)
+        score = (
+            case.points
+            if result.share == 1
+            else case.points * Fraction(result.share).limit_denominator(_MOST_DENOMINATOR)
+        )
     else:
-        score = Fraction(result.points).limit_denominator(_FINEST)
+        score = Fraction(result.points).limit_denominator(_MOST_DENOMINATOR)
         if not case.unbounded:
             if case.points and not 0 <= score <= case.points + _ROUNDING:
                 message = (
                     f"the checker gave {result.points:g} points on {result.name}, which has {float(case.points):g}"
                 )
-                return Tally(Fraction(), Failure(case.test, Verdict.JE, message))
+                return Tally(Fraction(), FailedTest(case.test, Verdict.JE, message))
             score = case.points if score >= case.points - _ROUNDING else max(score, Fraction())
             if score < case.points and not case.partial_passes:
-                return Tally(score, Failure(case.test, Verdict.PA, result.message))
+                return Tally(score, FailedTest(case.test, Verdict.PA, result.message))
     return Tally(score, None if result.verdict is Verdict.AC or case.partial_passes else failure)
 
 
@@ -120,8 +124,8 @@ def _score(group: Group, tallies: Sequence[Tally]) -> Fraction:
     return combined(group.rule, [tally.score for tally in tallies] or [Fraction()])
 
 
-def _failure(group: Group, tallies: Sequence[Tally]) -> Failure | None:
+def _failure(group: Group, tallies: Sequence[Tally]) -> FailedTest | None:
     failures = [tally.failure for tally in tallies if tally.failure]
     if not failures or group.verdict == "accepted" or (group.any_passes and len(failures) < len(tallies)):
         return None
-    return min(failures, key=lambda each: (_GRAVITY.index(each.verdict) * (group.verdict == "worst"), each.test))
+    return min(failures, key=lambda each: (_WORST_FIRST.index(each.verdict) * (group.verdict == "worst"), each.test))

@@ -1,25 +1,16 @@
-"""One submission's way through a problem's tests."""
+"""Tracks which tests of one job have run, and which are still needed."""
 
 from fractions import Fraction
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.graders.scoring import Scorer, Tally, outcome
-from judge.model.problem import Problem, Source
+from judge.model.job import Job
 from judge.model.results import Result, TestResult, Verdict
 
 
-class Job(Struct, frozen=True):
-    problem: Problem
-    source: Source  # its language is settled
-    all_tests: bool = False
-    runs_ahead: bool = True  # idle workers may start on tests that could turn out not to be needed
-    known: dict[int, TestResult] = {}  # earlier results, by test
-
-
 class JudgingState:
-    """Hands out tests and takes their results in any order, and ends as a one-at-a-time run would."""
+    """Takes results in any order, and gives the result that running one test at a time would."""
 
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -27,9 +18,9 @@ class JudgingState:
         self._claimed = set(job.known)
         self._counted: set[int] = set()
         same: dict[object, list[int]] = {}  # tests that are the very same files run once
-        self._twins = [same.setdefault((test.input, test.answer, test.setup), []) for test in job.problem.tests]
-        for index, twins in enumerate(self._twins):
-            twins.append(index)
+        self._duplicates = [same.setdefault((test.input, test.answer, test.setup), []) for test in job.problem.tests]
+        for index, duplicates in enumerate(self._duplicates):
+            duplicates.append(index)
         self._ahead = 0
         self._tally: Tally | None = None
         self._stopped: tuple[Verdict, str] | None = None
@@ -45,28 +36,26 @@ class JudgingState:
         return self._stopped is not None or (self._tally is not None and (complete or not self.job.all_tests))
 
     def claim(self) -> int | None:
-        """The test that is needed next, or if someone has that, a later one that may be."""
+        """The index of the test that is needed next, or if that is running, of a later one that may be needed."""
         if self.finished:
             return None
         index = self._wanted
         if index in self._claimed:
-            if not (self.job.runs_ahead or self.job.all_tests):
-                return None
             self._ahead = max(self._ahead, 0 if self.job.all_tests else index)
             while self._ahead in self._claimed:
                 self._ahead += 1
             index = self._ahead
         if index >= len(self.job.problem.tests):
             return None
-        self._claimed.update(self._twins[index])
+        self._claimed.update(self._duplicates[index])
         return index
 
     def record(self, index: int, result: TestResult) -> None:
         self._results[index] = result
-        for twin in set(self._twins[index]).difference(self._results):
-            test = self.job.problem.tests[twin]
-            self._results[twin] = replace(result, name=test.name, sample=test.sample)
-            self._claimed.add(twin)
+        for duplicate in set(self._duplicates[index]).difference(self._results):
+            test = self.job.problem.tests[duplicate]
+            self._results[duplicate] = replace(result, name=test.name, sample=test.sample)
+            self._claimed.add(duplicate)
         while self._tally is None and self._wanted in self._results:
             self._counted.add(self._wanted)
             try:
@@ -87,6 +76,9 @@ class JudgingState:
         )
         tally = self._tally or Tally(Fraction(), None)
         verdict, message = self._stopped or outcome(problem.scoring, tally)
+        failure = tally.failure
+        # A test can pass by itself and still fail its group, by the points that the checker gave it.
+        failed_test = failure.test if failure and tests[failure.test].verdict is verdict else None
         return Result(
             problem=problem.name,
             submission=self.job.source.name,
@@ -97,5 +89,6 @@ class JudgingState:
             score=None if verdict is Verdict.JE else tally.score,
             max_score=problem.scoring.points,
             tests=tests,
+            failed_test=failed_test,
             groups=() if self._stopped else self._scorer.group_results(),
         )

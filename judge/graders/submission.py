@@ -1,4 +1,4 @@
-"""Judges one submission on one test."""
+"""Judges one submission on one test, and keeps faults of the machine out of the verdict."""
 
 import contextlib
 import os
@@ -8,165 +8,152 @@ from msgspec.structs import replace
 from checkers.outcome import AnswerNeeded
 from judge import text
 from judge.errors import JudgeError
-from judge.graders.checking import check
-from judge.graders.interaction import interact
-from judge.graders.protocols import Judgement
-from judge.graders.running import Execution, for_test, measure
+from judge.graders.base import NEXT_PASS, Execution, Pass
+from judge.graders.kinds import new_grader
 from judge.graders.worker import Worker
-from judge.languages.blame import machine_fault
-from judge.languages.classify import BORDERLINE, Failure, failure_of
+from judge.languages.blame import ENDING_SIGNALS, machine_fault
+from judge.languages.classify import BORDERLINE, RunFailure, failure_of, is_borderline
 from judge.languages.compiler import CompileError
 from judge.languages.layout import with_included
-from judge.languages.program import wall_limit
-from judge.languages.selftest import require_working
-from judge.model.problem import Blob, Files, Limits, Problem, Source, Test
-from judge.model.results import Evidence, TestResult, Verdict
+from judge.languages.program import CHECK_TIME_S, Program, wall_limit
+from judge.model.problem import Files, Limits, Problem, Setup, Source, Test
+from judge.model.results import TestResult, Verdict
 from judge.sandbox.command import Command, RunResult
-from judge.storage.cache import require_unchanged
-
-_NEXT_PASS = "nextpass.in"
-_REPLAY_S = 0.5  # enough to show where a talk that never ends got stuck
+from judge.storage import blobs
 
 
 class CompiledSubmission:
-    """A built submission, facing one problem. Any number of workers may use it at once."""
+    """A submission that is built for one problem. Any number of workers may use it at once."""
 
     def __init__(self, worker: Worker, problem: Problem, source: Source) -> None:
-        """Raises CompileError, or JudgeError if no program would have compiled."""
+        """Raises CompileError, or JudgeError if no program in that language compiles here."""
         self._problem, rules = problem, problem.rules
         self._language = language = worker.builder.catalog.of(source)
         if rules.languages is not None and language.id not in rules.languages:
             raise CompileError(f"this problem does not take {language.name}")
         if rules.most_code and rules.is_too_long(source):
             raise CompileError(f"the source is larger than this problem's limit of {text.size(rules.most_code)}")
-        source = with_included(source, language, rules.included)
+        self._source = with_included(source, language, rules.included)
         try:
-            self._program = worker.build(source)
+            self._program = worker.build(self._source)
         except CompileError:
-            require_working(worker, language)
+            worker.require_working(language)
             raise
-        self._files = source.files if rules.beside_own_files else ()
-        self._terms: dict[object, tuple[Limits, Command]] = {}
+        self._grader = new_grader(rules, problem.checker)
+        self._commands: dict[object, tuple[Limits, Command]] = {}
 
     def run_test(self, worker: Worker, test: Test) -> TestResult:
-        """Never raises: whatever goes wrong that is not the submission's doing is a JE."""
-        result = TestResult(test.name, Verdict.JE, sample=test.sample)
+        """Whatever goes wrong that is not the submission's fault gives JE."""
         try:
-            result = self._passes(worker, test)
-            for blob in test.blobs:
-                require_unchanged(blob)
-            if result.verdict is not Verdict.AC:
-                self._program.require_intact()
-            return result
+            result = self._run_if_intact(worker, test)
+            if not result:
+                self._program = worker.build(self._source)
+                result = self._run_if_intact(worker, test)
+            return result or TestResult(test.name, Verdict.JE, blobs.DAMAGED, sample=test.sample)
         except AnswerNeeded:
             message = f"the checker needs {test.name}.ans; add it, or a reference solution"
-        except (JudgeError, OSError) as error:
+        except (JudgeError, CompileError, OSError) as error:
             message = str(error)
-        return replace(result, verdict=Verdict.JE, message=message, share=0.0, points=None)
+        return TestResult(test.name, Verdict.JE, message, sample=test.sample)
 
-    def _passes(self, worker: Worker, test: Test) -> TestResult:
+    def _run_if_intact(self, worker: Worker, test: Test) -> TestResult | None:
+        """None if the program's or the test's files in the cache were damaged by the time that it ended."""
+        program, inodes = self._program, [blobs.restore(worker.builder.cache, blob) for blob in test.blobs]
+
+        def is_intact() -> bool:
+            return program.is_intact and inodes == [blobs.inode_if_intact(blob) for blob in test.blobs]
+
+        try:
+            result = self._run_passes(worker, program, test)
+        except (JudgeError, OSError):
+            if is_intact():
+                raise
+            return None
+        return result if is_intact() else None
+
+    def _run_passes(self, worker: Worker, program: Program, test: Test) -> TestResult:
         """Limits apply to each pass, and the result shows the largest use."""
-        result = TestResult(test.name, Verdict.SKIPPED, sample=test.sample)
+        limits, command = self._limits_and_command(program, test.setup)
+        passes, result = self._problem.rules.passes, TestResult(test.name, Verdict.SKIPPED, sample=test.sample)
         feedback: Files = ()
         with contextlib.ExitStack() as stack:
-            for left in reversed(range(self._problem.rules.passes)):
-                result, next_input, feedback = self._pass(worker, test, result, feedback, last=not left)
-                if next_input is None:
+            for number in range(1, passes + 1):
+                this = Pass(command, test, feedback, is_last=number == passes)
+                result, files = self._run_pass(worker, this, limits, result)
+                if NEXT_PASS not in files:
                     return result
-                path = stack.enter_context(worker.builder.cache.workspace()) / _NEXT_PASS
-                path.write_bytes(next_input)
-                test = replace(test, input=Blob(str(path), "", len(next_input)))
-        raise JudgeError(f"the checker asked for more than {text.count(self._problem.rules.passes, 'run')} of a test")
+                path = stack.enter_context(worker.builder.cache.workspace()) / NEXT_PASS
+                test = replace(test, input=blobs.write_temporary(path, files.pop(NEXT_PASS)))
+                feedback = tuple(files.items())
+        raise JudgeError(f"the checker asked for more than {text.count(passes, 'run')} of a test")
 
-    def _pass(
-        self, worker: Worker, test: Test, before: TestResult, feedback: Files, last: bool
-    ) -> tuple[TestResult, bytes | None, Files]:
-        """The result so far, and the input and feedback files of the next pass, if there is to be one."""
-        rules, (limits, command) = self._problem.rules, self._terms_for(test)
-        done = measure(worker, command, rules, test, limits.time_s, feedback)
-        run = done.run
-        if run.exceeded == "cancelled" and not done.excused:
-            return replace(before, verdict=Verdict.SKIPPED), None, ()
+    def _run_pass(
+        self, worker: Worker, this: Pass, limits: Limits, before: TestResult
+    ) -> tuple[TestResult, dict[str, bytes]]:
+        """The result so far, and the checker's feedback files."""
+        done, borderline = self._measure(worker, this, limits.time_s)
+        if done.run.exceeded == "cancelled" and not done.rejected_first:
+            return replace(before, verdict=Verdict.SKIPPED), {}
         result = replace(
             before,
-            time_s=max(before.time_s, round(run.cpu_s, 4)),
-            memory_kib=max(before.memory_kib, run.memory_kib),
-            borderline=before.borderline or done.borderline,
+            time_s=max(before.time_s, round(done.run.cpu_s, 4)),
+            memory_kib=max(before.memory_kib, done.run.memory_kib),
+            borderline=before.borderline or borderline,
         )
-        if not done.excused and (failure := self._failure(worker, run, limits)):
+        feedback: Files = ()
+        if not done.rejected_first and (failure := self._failure(worker, done.run, limits)):
             result = replace(result, verdict=failure.verdict, message=failure.message, share=0.0, points=None)
-            return self._with_evidence(worker, result, test, done, feedback), None, ()
-        if not last and rules.interactor and rules.interactor.name == "testlib" and _accepts(done.judgement):
-            return result, done.output, ()
-        judged = self._judgement(worker, test, done, feedback)
-        result = replace(
-            result, verdict=judged.verdict, message=judged.message, share=judged.share, points=judged.points
-        )
+        else:
+            checked = self._grader.check(worker, this, done)
+            result = replace(
+                result, verdict=checked.verdict, message=checked.message, share=checked.share, points=checked.points
+            )
+            feedback = checked.feedback
         if result.verdict is not Verdict.AC:
-            result = self._with_evidence(worker, result, test, done, feedback)
-        kept = dict(judged.feedback)
-        return result, kept.pop(_NEXT_PASS, None), tuple(kept.items())
+            stderr = text.tail(done.run.stderr.replace(os.fsencode(self._program.folder) + b"/", b""))
+            evidence = self._grader.evidence(worker, this, done, result.verdict)
+            result = replace(result, evidence=replace(evidence, stderr=stderr))
+        return result, dict(feedback)
 
-    def _terms_for(self, test: Test) -> tuple[Limits, Command]:
-        key = test.setup.time_s, test.setup.memory
-        if key not in self._terms:
-            limits = self._problem.limits
-            limits = replace(limits, time_s=key[0] or limits.time_s, memory=key[1] or limits.memory)
+    def _measure(self, worker: Worker, this: Pass, time_s: float) -> tuple[Execution, bool]:
+        """Runs it again, alone, if other work may have decided the verdict. Also says whether it was borderline."""
+        first = self._grader.execute(worker, this)
+        killed = first.run.signal in ENDING_SIGNALS and not first.run.exceeded
+        if first.rejected_first or not (killed or first.interactor_was_slow or is_borderline(first.run, time_s)):
+            return first, False
+        wall_s = this.command.wall_s + CHECK_TIME_S * first.interactor_was_slow
+        patient = this._replace(command=replace(this.command, patient=True, wall_s=wall_s))
+        with worker.run_lock.alone():
+            second = self._grader.execute(worker, patient)
+        # Other work can only add time, so the faster of two finished runs is the truer.
+        slower = second.run.exceeded == "wall" or second.run.cpu_s > first.run.cpu_s
+        return first if slower and not killed and not first.run.exceeded else second, not killed
+
+    def _limits_and_command(self, program: Program, setup: Setup) -> tuple[Limits, Command]:
+        key = setup.time_s, setup.memory
+        if key not in self._commands:
+            limits, rules = self._problem.limits, self._problem.rules
+            limits = replace(limits, time_s=setup.time_s or limits.time_s, memory=setup.memory or limits.memory)
             limits = replace(limits, time_s=limits.time_for(self._language.id))
             # It may run on past the limit, so that a narrow miss can be told from a wide one.
             command = replace(
-                self._program.command(limits),
+                program.command(limits),
                 cpu_s=limits.time_s * max(1 + BORDERLINE, limits.overrun),
                 wall_s=wall_limit(limits.time_s * limits.overrun),
                 patient=False,
-                files=self._files,
-                may_write=self._problem.rules.may_write,
+                files=self._source.files if rules.beside_own_files else (),
+                may_write=rules.may_write,
             )
-            self._terms[key] = limits, command
-        return self._terms[key]
+            self._commands[key] = limits, command
+        return self._commands[key]
 
-    def _judgement(self, worker: Worker, test: Test, done: Execution, feedback: Files) -> Judgement:
-        checker, rules = self._problem.checker, self._problem.rules
-        if done.output is None:
-            return Judgement(0, f"did not write the file {rules.output_file}")
-        checked_too = rules.interactor and rules.interactor.name == "testlib" and checker.source
-        if done.judgement and not (checked_too and _accepts(done.judgement)):
-            return done.judgement
-        return check(worker, checker, test, done.output, self, feedback)
-
-    def _failure(self, worker: Worker, run: RunResult, limits: Limits) -> Failure | None:
+    def _failure(self, worker: Worker, run: RunResult, limits: Limits) -> RunFailure | None:
         runtime_memory = self._program.memory_for(limits) - limits.memory
         failure = failure_of(run, limits, runtime_memory, self._language.out_of_memory)
         if not failure:
             return None
-        if excuse := machine_fault(run, worker.sandbox(forks=False).scratch):
-            raise JudgeError(excuse)
+        if fault := machine_fault(run, worker.sandbox(forks=False).scratch):
+            raise JudgeError(fault)
         if failure.verdict is Verdict.RE:
-            require_working(worker, self._language)
+            worker.require_working(self._language)
         return failure._replace(message=failure.message.replace(self._program.folder + "/", ""))
-
-    def _with_evidence(
-        self, worker: Worker, result: TestResult, test: Test, done: Execution, feedback: Files
-    ) -> TestResult:
-        rules = self._problem.rules
-        stderr = text.tail(done.run.stderr.replace(os.fsencode(self._program.folder) + b"/", b""))
-        if rules.interactor:
-            command = replace(for_test(self._terms_for(test)[1], rules, test), patient=True)
-            if result.verdict is Verdict.TLE:
-                command = replace(command, cpu_s=_REPLAY_S, wall_s=2 * _REPLAY_S)
-            transcript = interact(worker, command, rules.interactor, test, feedback, recorded=True).transcript
-            evidence = Evidence(excerpt(test.input), stderr=stderr, transcript=transcript or "(nothing was said)")
-        else:
-            # Beside a special judge, the jury's answer is only one of many and would mislead.
-            answer = excerpt(test.answer) if test.answer and not self._problem.checker.source else ""
-            evidence = Evidence(excerpt(test.input), text.head(done.output or b""), answer, stderr)
-        return replace(result, evidence=evidence)
-
-
-def _accepts(judgement: Judgement | None) -> bool:
-    return judgement is not None and judgement.share == 1 and judgement.points is None
-
-
-def excerpt(blob: Blob) -> str:
-    with open(blob.path, "rb") as file:
-        return text.head(file.read(text.EXCERPT_BYTES + 1))

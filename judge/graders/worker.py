@@ -1,18 +1,18 @@
-"""One thread's sandboxes and warm hosts."""
+"""A worker: the sandboxes in which one thread builds and runs programs."""
 
 import threading
-from collections.abc import Sequence
 
 from judge.errors import JudgeError, UsageError
 from judge.graders.exclusive import ExclusiveRunLock
 from judge.graders.hosting import Function, Host, with_host
 from judge.languages.builder import Builder
+from judge.languages.catalog import Language
 from judge.languages.compiler import CompileError
 from judge.languages.program import Program
+from judge.languages.selftest import run_self_test
 from judge.model.problem import Source
-from judge.sandbox import streams
 from judge.sandbox.client import Sandbox
-from judge.sandbox.command import Command, RunResult
+from judge.storage.blobs import DAMAGED
 
 _MOST_HOSTS = 3
 
@@ -20,10 +20,10 @@ _MOST_HOSTS = 3
 class Worker:
     """Only `cancel` and `interrupt` may be called from another thread."""
 
-    def __init__(self, builder: Builder, gate: ExclusiveRunLock) -> None:
+    def __init__(self, builder: Builder, run_lock: ExclusiveRunLock) -> None:
         self.builder = builder
-        self.gate = gate
-        self.healthy_languages: set[str] = set()
+        self.run_lock = run_lock
+        self._working_languages: set[str] = set()
         self._sandboxes: dict[bool, Sandbox] = {}
         self._hosts: dict[tuple[Source, Function], Host] = {}
         self._tools: dict[Source, Program | str] = {}
@@ -42,8 +42,15 @@ class Worker:
     def build(self, source: Source) -> Program:
         return self.builder.build(source, lambda: self.sandbox(forks=True))
 
+    def require_working(self, language: Language, afresh: bool = False) -> None:
+        """Raises JudgeError unless the language passes its self-test, which is repeated after a failed compilation."""
+        afresh = afresh or self.builder.compiler_failed(language)
+        if language.hello and (afresh or language.id not in self._working_languages):
+            run_self_test(self.builder, language, self.sandbox, afresh)
+            self._working_languages.add(language.id)
+
     def tool(self, source: Source) -> Program:
-        """One of the problem's own programs."""
+        """Builds one of the problem's own programs. Raises JudgeError if it cannot be built."""
         known = self._tools.get(source)
         if known is None or (isinstance(known, Program) and not known.is_intact):
             try:
@@ -58,13 +65,13 @@ class Worker:
         return built
 
     def require_intact(self, source: Source) -> None:
-        """For a tool that has just run."""
-        if isinstance(built := self._tools[source], Program):
-            built.require_intact()
+        """Raises JudgeError if a tool's files were damaged while it ran."""
+        if isinstance(built := self._tools[source], Program) and not built.is_intact:
+            raise JudgeError(DAMAGED)
 
     def host(self, source: Source, function: Function) -> Host:
         key = (source, function)
-        if key in self._hosts and not self._hosts[key].sandbox.broken and self._hosts[key].program.is_intact:
+        if key in self._hosts and self._hosts[key].is_usable:
             return self._hosts[key]
         program = self.tool(with_host(source))
         with self._opening:
@@ -78,12 +85,6 @@ class Worker:
             while self._hosts:
                 self._hosts.popitem()[1].close()
 
-    def capture(self, command: Command, fds: Sequence[int], forks: bool) -> tuple[RunResult, bytes]:
-        """Runs a command on `fds`, its input and any extra files, and gives what it printed."""
-        with streams.blank() as output:
-            run = self.sandbox(forks).run(command, [fds[0], output.fileno(), *fds[1:]])
-            return run, streams.contents(output, command.output)
-
     def cancel(self) -> None:
         """Stops the submission that it is running, whose result is no longer needed."""
         with self._opening:
@@ -93,13 +94,17 @@ class Worker:
     def interrupt(self) -> None:
         with self._opening:
             self._interrupted = True
-            for sandbox in [*self._sandboxes.values(), *(host.sandbox for host in self._hosts.values())]:
+            for sandbox in self._sandboxes.values():
                 sandbox.interrupt()
+            for host in self._hosts.values():
+                host.interrupt()
 
     def close(self) -> None:
+        """Ends its processes. Unless it was interrupted, they start again when they are needed."""
         self.release_hosts()
-        while self._sandboxes:
-            self._sandboxes.popitem()[1].close()
+        with self._opening:
+            while self._sandboxes:
+                self._sandboxes.popitem()[1].close()
 
     def _open(self, forks: bool) -> Sandbox:
         if self._interrupted:

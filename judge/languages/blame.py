@@ -1,4 +1,4 @@
-"""Tells when a failed run is the machine's doing rather than the program's."""
+"""Tells when a failed run is the machine's fault and not the program's."""
 
 import os
 import signal

@@ -16,13 +16,14 @@ from judge.languages import jvm, precompiled
 from judge.languages.catalog import Catalog, Language
 from judge.languages.compiler import CompileError, Compiler
 from judge.languages.layout import Layout, lay_out
-from judge.languages.program import Program, stamp_of
+from judge.languages.program import Program, file_stamps
 from judge.languages.testlib import with_testlib
 from judge.languages.toolchain import Toolchain, resolve
 from judge.model.problem import SCRIPTS, Source
 from judge.sandbox.client import Sandbox
 from judge.sandbox.visibility import View, view_around
-from judge.storage.cache import Cache, digest, remove
+from judge.storage.cache import Cache, digest
+from judge.storage.eviction import remove
 
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache",
               "/etc/localtime", "/usr/share/zoneinfo", "/sys/devices/system/cpu/online")  # fmt: skip
@@ -37,7 +38,7 @@ class _Manifest(Struct, frozen=True):
 
 
 class Builder:
-    """Shared by all the workers of a session."""
+    """Shared by all the workers of a pool. `secrets` are real paths that no program may read."""
 
     def __init__(
         self, cache: Cache, catalog: Catalog, secrets: Collection[str], contained: bool, testlib: bytes | None = None
@@ -76,16 +77,18 @@ class Builder:
     def build(self, source: Source, sandbox: Callable[[], Sandbox], afresh: bool = False) -> Program:
         toolchain, layout, key = self._plan(source)
         folder = self.cache.path("builds", key)
+        lease, files = self.cache.lease([folder]), f"{folder}/files"
         with self._building[int(key[:2], 16)]:
-            kept = _sound_manifest(folder)
-            manifest = kept if kept and not afresh else self._compile(toolchain, layout, key, sandbox())
-        runtime, files = self._view(toolchain, compiling=False), str(folder / "files")
-        view = View((*runtime.readable, files), runtime.listable)
-        names = tuple(manifest.sizes)
-        return Program(toolchain, files, manifest.entry, names, view, not self.contained, stamp_of(files) or 0)
+            cached = _sound_manifest(folder)
+            manifest = cached if cached and not afresh else self._compile(toolchain, layout, key, sandbox())
+        runtime, names = self._view(toolchain, compiling=False), tuple(manifest.sizes)
+        view, stamps = View((*runtime.readable, files), runtime.listable), file_stamps(files, names)
+        if stamps and [size for _, size, _ in stamps] != list(manifest.sizes.values()):
+            stamps = None  # it was damaged just now
+        return Program(toolchain, files, manifest.entry, names, view, not self.contained, stamps, lease)
 
     def plan_header(self, sources: Iterable[Source]) -> None:
-        """Lets a header that several of them want be precompiled for the very first."""
+        """If several of the sources include the same large header, has it precompiled before the first."""
         wanted: set[str] = set()
         for source in sources:
             language = self.catalog.of(source)
@@ -100,7 +103,7 @@ class Builder:
         return digest(toolchain.key, precompiled.HEADER, self.contained)
 
     def compiler_failed(self, language: Language) -> bool:
-        """Whether its compiler has failed since it last succeeded in this session."""
+        """Whether this language's latest compilation failed."""
         return not self._has_compiled.get(language.id, True)
 
     def _plan(self, source: Source) -> tuple[Toolchain, Layout, str]:
@@ -122,9 +125,8 @@ class Builder:
         if language.build:
             self._has_compiled[language.id] = False
             compiler = Compiler(toolchain, self._view(toolchain, compiling=True), sandbox, not self.contained)
-            if header := self._precompiled(compiler, layout):
-                with contextlib.suppress(CompileError):  # only a plain compilation may be the reason for a CE
-                    products = compiler.run(layout, toolchain.build, header)
+            if precompiled.begins_with_header(language, layout):
+                products = self._compile_with_header(compiler, layout)
             products = products or compiler.run(layout, toolchain.build)
             self._has_compiled[language.id] = True
         entry = layout.entry
@@ -134,27 +136,32 @@ class Builder:
                 raise CompileError("no class has a method `public static void main(String[] args)`")
         return self._keep(key, entry, layout, products)
 
-    def _precompiled(self, compiler: Compiler, layout: Layout) -> Path | None:
-        """Making it costs several compilations, so that waits until a second source could use it."""
-        language = compiler.toolchain.language
-        if not precompiled.begins_with_header(language, layout):
-            return None
+    def _compile_with_header(self, compiler: Compiler, layout: Layout) -> dict[str, Path]:
+        """Gives nothing on failure, since only a plain compilation may be the reason for a CE."""
         key = self._header_key(compiler.toolchain)
         folder = self.cache.path("builds", key)
-        if not _sound_manifest(folder):
-            if self.cache.read("wanted", key) is None:
-                self.cache.write("wanted", key, b"")
-                return None
-            with self._lock:  # one try; meanwhile the other workers compile plainly
-                if key in self._headers_tried:
-                    return None
-                self._headers_tried.add(key)
-            header = precompiled.header_layout(language)
-            try:
-                self._keep(key, "", header, compiler.run(header, precompiled.header_build(language)))
-            except (CompileError, JudgeError):
-                return None
-        return folder / "files" / precompiled.HEADER
+        _lease = self.cache.lease([folder])
+        with contextlib.suppress(CompileError):
+            if _sound_manifest(folder) or self._precompile_header(compiler, key):
+                return compiler.run(layout, compiler.toolchain.build, Path(folder, "files", precompiled.HEADER))
+        return {}
+
+    def _precompile_header(self, compiler: Compiler, key: str) -> bool:
+        """It costs as much as several compilations, so it waits until a second source includes the header."""
+        if self.cache.read("wanted", key) is None:
+            self.cache.write("wanted", key, b"")
+            return False
+        with self._lock:  # one try; meanwhile the other workers compile plainly
+            if key in self._headers_tried:
+                return False
+            self._headers_tried.add(key)
+        language = compiler.toolchain.language
+        header = precompiled.header_layout(language)
+        try:
+            self._keep(key, "", header, compiler.run(header, precompiled.header_build(language)))
+        except JudgeError:
+            return False
+        return True
 
     def _keep(self, key: str, entry: str, layout: Layout, products: dict[str, Path]) -> _Manifest:
         files, sizes = dict(layout.files) | products, {}
@@ -173,12 +180,12 @@ class Builder:
         return manifest
 
 
-def _sound_manifest(folder: Path) -> _Manifest | None:
-    """A build that was partly deleted would crash, and the crash would be charged to the contestant."""
-    if not folder.exists():
+def _sound_manifest(folder: str) -> _Manifest | None:
+    """Removes a build that is partly deleted, whose crash would be charged to the contestant."""
+    if not os.path.exists(folder):
         return None
     with contextlib.suppress(OSError, msgspec.DecodeError):
-        manifest = msgspec.json.decode((folder / "manifest.json").read_bytes(), type=_Manifest)
+        manifest = msgspec.json.decode(Path(folder, "manifest.json").read_bytes(), type=_Manifest)
         if all(os.path.getsize(f"{folder}/files/{name}") == size for name, size in manifest.sizes.items()):
             return manifest
     remove(folder)

@@ -27,41 +27,41 @@ _REFUSALS = {
     "thread": f"tried to have more than {MOST_TASKS} threads",
 }
 _ALLOCATION_FAILED = rb"bad_alloc|bad_array_new_length|MemoryError|memory allocation of \d+ bytes failed"
-_LAST_WORDS = r"(?m)^(?:Exception in thread .*|[\w.]*(?:Error|Exception)\b.*|panic: .*|.*panicked at .*\n.*)$"
+_ERROR_LINE = r"(?m)^(?:Exception in thread .*|[\w.]*(?:Error|Exception)\b.*|panic: .*|.*panicked at .*\n.*)$"
 
 
-class Failure(NamedTuple):
+class RunFailure(NamedTuple):
     verdict: Verdict
-    message: str  # reads on from the program as its subject
+    message: str  # completes a sentence such as "main.py ..."
 
 
 def failure_of(
     run: RunResult, limits: Limits, runtime_memory: int = 0, out_of_memory: str | None = None
-) -> Failure | None:
+) -> RunFailure | None:
     """None when the program ended well and within its limits, so that its output decides."""
     if run.succeeded and run.cpu_s <= limits.time_s and run.memory_kib << 10 <= limits.memory + runtime_memory:
         return None
     memory_limit = f"the memory limit of {text.size(limits.memory)}"
-    too_slow = Failure(Verdict.TLE, f"used more than the CPU time limit of {limits.time_s:g} s")
+    too_slow = RunFailure(Verdict.TLE, f"used more than the CPU time limit of {limits.time_s:g} s")
     if limits.overrun > 1 and run.cpu_s > limits.time_s * (1 + BORDERLINE):  # it would have been stopped by then
         return too_slow
     if run.exceeded == "memory" or run.memory_kib << 10 > limits.memory + runtime_memory:
-        return Failure(Verdict.MLE, f"used more than {memory_limit}")
+        return RunFailure(Verdict.MLE, f"used more than {memory_limit}")
     if run.exceeded == "output":
-        return Failure(Verdict.OLE, f"printed more than the output limit of {text.size(limits.output)}")
+        return RunFailure(Verdict.OLE, f"printed more than the output limit of {text.size(limits.output)}")
     if run.exceeded == "scratch" or run.signal == signal.SIGXFSZ:
-        return Failure(Verdict.OLE, f"wrote more than {text.size(limits.scratch)} of files, or too many of them")
+        return RunFailure(Verdict.OLE, f"wrote more than {text.size(limits.scratch)} of files, or too many of them")
     if run.exceeded == "cpu" or run.cpu_s > limits.time_s:
         return too_slow
     if run.exceeded == "wall":
-        return Failure(Verdict.TLE, "was stopped by the wall clock while asleep or waiting, with CPU time to spare")
+        return RunFailure(Verdict.TLE, "was stopped by the wall clock while asleep or waiting, with CPU time to spare")
     if run.exceeded == "tasks":
-        return Failure(Verdict.RE, f"had more than {MOST_TASKS} processes and threads")
+        return RunFailure(Verdict.RE, f"had more than {MOST_TASKS} processes and threads")
     if run.refused_bytes > limits.memory:
-        return Failure(Verdict.MLE, f"asked for {text.size(run.refused_bytes)} at once, far beyond {memory_limit}")
+        return RunFailure(Verdict.MLE, f"asked for {text.size(run.refused_bytes)} at once, far beyond {memory_limit}")
     if out_of_memory and re.search(out_of_memory.encode(), run.stderr):
-        return Failure(Verdict.MLE, f"filled its heap, which is as large as {memory_limit}")
-    return Failure(Verdict.RE, _crash(run))
+        return RunFailure(Verdict.MLE, f"filled its heap, which is as large as {memory_limit}")
+    return RunFailure(Verdict.RE, _crash(run))
 
 
 def is_borderline(run: RunResult, time_s: float) -> bool:
@@ -83,6 +83,6 @@ def _crash(run: RunResult) -> str:
         return f"{message} after it {_REFUSALS[run.refused]}"
     if re.search(_ALLOCATION_FAILED, run.stderr):
         return f"{message} after an allocation failed: it asked for more memory at once than there is"
-    said = run.stderr.decode(errors="replace").strip()
-    last_words = (re.findall(_LAST_WORDS, said) or [said.rpartition("\n")[2]])[-1]
-    return f"{message}: {' '.join(last_words.split())[:160]}" if last_words else message
+    stderr = run.stderr.decode(errors="replace").strip()
+    error_line = (re.findall(_ERROR_LINE, stderr) or [stderr.rpartition("\n")[2]])[-1]
+    return f"{message}: {' '.join(error_line.split())[:160]}" if error_line else message

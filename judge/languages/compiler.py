@@ -35,10 +35,10 @@ class Compiler(Struct, frozen=True):
     inherits_env: bool
 
     def run(self, layout: Layout, words: Sequence[str], header: Path | None = None) -> dict[str, Path]:
-        """The files that it leaves, which last until the sandbox's next run. `header` is included first."""
-        with streams.holding(b"") as nothing, streams.blank() as said:
-            run = self.sandbox.run(self._command(layout, words, header), [nothing.fileno(), said.fileno()])
-            message = streams.contents(said, _MESSAGE_BYTES).decode(errors="replace")
+        """The files that it makes, which last until the sandbox's next run. `header` is included first."""
+        with streams.holding(b"") as nothing, streams.blank() as printed:
+            run = self.sandbox.run(self._command(layout, words, header), [nothing.fileno(), printed.fileno()])
+            message = streams.contents(printed, _MESSAGE_BYTES).decode(errors="replace")
         scratch = self.sandbox.scratch
         if not run.succeeded:
             raise _failure(run, message.replace(scratch + "/", "").strip(), scratch)
@@ -62,22 +62,22 @@ class Compiler(Struct, frozen=True):
         )
 
 
-def _failure(run: RunResult, said: str, scratch: str) -> CompileError | JudgeError:
-    if excuse := machine_fault(run, scratch):
-        return JudgeError(excuse)
-    if not run.exceeded and (run.signal in ENDING_SIGNALS or re.search(_INTERRUPTED, said)):
-        return JudgeError(f"the compiler was stopped from outside; run the command again. {said}".strip())
-    if "relocation truncated to fit" in said:
-        said = f"its static arrays are too large to link: over 2 GiB together\n{said}"
-    if run.exit_code and not run.exceeded and said:
-        return CompileError(said)
+def _failure(run: RunResult, printed: str, scratch: str) -> CompileError | JudgeError:
+    if fault := machine_fault(run, scratch):
+        return JudgeError(fault)
+    if not run.exceeded and (run.signal in ENDING_SIGNALS or re.search(_INTERRUPTED, printed)):
+        return JudgeError(f"the compiler was stopped from outside; run the command again. {printed}".strip())
+    if "relocation truncated to fit" in printed:
+        printed = f"its static arrays are too large to link: over 2 GiB together\n{printed}"
+    if run.exit_code and not run.exceeded and printed:
+        return CompileError(printed)
     failure = failure_of(run, _LIMITS)
     assert failure
-    return CompileError(f"the compiler {failure.message}\n{said}".strip())
+    return CompileError(f"the compiler {failure.message}\n{printed}".strip())
 
 
 def _products(scratch: str) -> dict[str, Path]:
-    """Links are left behind, since the judge would follow them with its own rights."""
+    """Skips links, since the judge would follow them with its own rights."""
     products = {}
     for parent, folders, names in os.walk(scratch):
         folders[:] = [name for name in folders if not name.startswith(".")]

@@ -1,17 +1,18 @@
 """A built program, and the command that runs it."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
 
-from judge.errors import JudgeError
 from judge.languages.toolchain import Toolchain, fill
 from judge.model.problem import MIB, SCRIPTS, Files, Limits
 from judge.sandbox.command import Command
 from judge.sandbox.visibility import View
+from judge.storage.eviction import Lease
 
-# For a problem's own programs.
+# For a problem's own programs: its checker, validators, generator and solver.
 TOOL_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=1024 * MIB, scratch=1024 * MIB)
 CHECK_TIME_S = 10
 FOREVER_S = 10**7
@@ -25,21 +26,18 @@ class Program(Struct, frozen=True):
     names: tuple[str, ...]  # of its files
     view: View
     inherits_env: bool
-    stamp: int  # of its folder, when it was found sound
+    stamps: list[tuple[int, int, int]] | None  # of its files, when they were found sound
+    lease: Lease
 
     @property
     def is_intact(self) -> bool:
-        return stamp_of(self.folder) == self.stamp
-
-    def require_intact(self) -> None:
-        """A program whose files were deleted under it fails in ways that look like a verdict."""
-        if not self.is_intact:
-            raise JudgeError("the cache was deleted or changed during the run; run the command again")
+        """A program whose files were deleted or emptied fails in ways that look like a verdict."""
+        return self.stamps is not None and file_stamps(self.folder, self.names) == self.stamps
 
     def memory_for(self, limits: Limits) -> int:
         return limits.memory + int((self.toolchain.language.runtime_memory or 0) * MIB)
 
-    def surroundings(self) -> Files:
+    def working_files(self) -> Files:
         """What one of the problem's programs expects in its working folder: its data, or for scripts, everything."""
         language = self.toolchain.language
         code = () if language.id == SCRIPTS else (*language.extensions, ".h", ".hpp", ".class")
@@ -61,11 +59,13 @@ class Program(Struct, frozen=True):
         )
 
 
-def stamp_of(folder: str) -> int | None:
+def file_stamps(folder: str, names: Iterable[str]) -> list[tuple[int, int, int]] | None:
+    """The inode, size and date of each file; None if one is missing."""
     try:
-        return os.stat(folder).st_mtime_ns
+        found = [os.stat(f"{folder}/{name}") for name in names]
     except OSError:
         return None
+    return [(info.st_ino, info.st_size, info.st_mtime_ns) for info in found]
 
 
 def wall_limit(time_s: float) -> float:

@@ -44,7 +44,7 @@ def fill(template: str, values: Mapping[str, object]) -> str:
 
 
 def resolve(language: Language, cache: Cache) -> Toolchain:
-    probe = _remembered_probe(language, _search(language), cache)
+    probe = _cached_probe(language, _search(language), cache)
     folder = os.path.dirname(probe.tool)
     places = {"tool": probe.tool, "bin": folder, "prefix": os.path.dirname(folder)}
     reads = [probe.tool, *(path for path in probe.found if path not in _SHARED_PREFIXES)]
@@ -69,7 +69,7 @@ def _search(language: Language) -> str:
     raise MissingToolchain(f"{language.name} needs {names[0]}, which was not found; {language.install}")
 
 
-def _remembered_probe(language: Language, path: str, cache: Cache) -> _Probe:
+def _cached_probe(language: Language, path: str, cache: Cache) -> _Probe:
     key = digest(language, path, _stamps([path]))
     try:
         return msgspec.json.decode(cache.read("toolchains", key) or b"", type=_Probe)
@@ -85,20 +85,20 @@ def _remembered_probe(language: Language, path: str, cache: Cache) -> _Probe:
 def _probe(language: Language, tool: str) -> _Probe:
     found: list[str] = []
     if language.locate:
-        found = re.findall(language.locate.pattern, _ask(language, language.locate.command, tool), re.MULTILINE)
+        found = re.findall(language.locate.pattern, _output_of(language, language.locate.command, tool), re.MULTILINE)
         if not found:
             raise MissingToolchain(f"{tool} did not say where {language.name} is installed; {language.install}")
         tool = fill(language.locate.tool, {"found": found[0]})
-    version = _ask(language, language.version, tool).strip().partition("\n")[0]
+    version = _output_of(language, language.version, tool).strip().partition("\n")[0]
     build = language.build
     if language.faster:
         with contextlib.suppress(MissingToolchain):
-            needed = _ask(language, language.faster.needs, tool).strip()
+            needed = _output_of(language, language.faster.needs, tool).strip()
             build += language.faster.flags if os.path.isabs(needed) and os.path.isfile(needed) else ()
     return _Probe(tool, version, tuple(found), build)
 
 
-def _ask(language: Language, command: Iterable[str], tool: str) -> str:
+def _output_of(language: Language, command: Iterable[str], tool: str) -> str:
     import subprocess
 
     argv = [fill(word, {"tool": tool}) for word in command]
@@ -107,11 +107,11 @@ def _ask(language: Language, command: Iterable[str], tool: str) -> str:
         done = subprocess.run(argv, input=b"", capture_output=True, env=env, timeout=_PROBE_TIMEOUT_S)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise MissingToolchain(f"{tool} does not run ({error}); {language.install}") from None
-    said = (done.stdout + done.stderr).decode(errors="replace")
+    printed = (done.stdout + done.stderr).decode(errors="replace")
     if done.returncode:
-        first_line = said.strip().partition("\n")[0]
+        first_line = printed.strip().partition("\n")[0]
         raise MissingToolchain(f"{tool} does not work ({first_line}); {language.install}")
-    return said
+    return printed
 
 
 def _stamps(paths: Iterable[str]) -> list[tuple[int, int]]:

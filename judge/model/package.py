@@ -40,7 +40,7 @@ class TestRecipe(Struct, frozen=True, kw_only=True):
     answer: str | None  # a path, or None to ask the reference solver
     sample: bool = False
     generation: Generation | None = None
-    sha256: str | None = None  # what a generated input must come to
+    sha256: str | None = None  # the digest that a generated input must have
     setup: Setup = Setup()
     validator_args: dict[str, tuple[str, ...]] = {}  # by the name of the validator's source
 
@@ -49,7 +49,7 @@ class Expectation(Struct, frozen=True, kw_only=True):
     """Every part that is given must hold."""
 
     verdicts: frozenset[Verdict] | None = None  # the submission's is one of these
-    tests: frozenset[str] | None = None  # what the next three speak of; None for every test
+    tests: frozenset[str] | None = None  # the tests that the next three apply to; None for every test
     permitted: frozenset[Verdict] | None = None  # each test's verdict is one of these
     required: frozenset[Verdict] | None = None  # some test's verdict is one of these
     message: str | None = None  # some test's message holds this
@@ -86,11 +86,12 @@ def expecting(*verdicts: str) -> tuple[Expectation, ...]:
     return (Expectation(verdicts=frozenset(map(Verdict, verdicts))),)
 
 
-class Package(Struct, frozen=True, kw_only=True):
+class Package(Struct, frozen=True, kw_only=True, weakref=True):
     name: str
     title: str
     native: bool = False  # in the judge's own format
     location: str  # how a command line names it
+    path: str = ""  # the real path of its folder or zip
     folders: tuple[str, ...]  # the real paths of everything that submissions must not see
     statement: str = ""
     limits: Limits

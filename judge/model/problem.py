@@ -37,16 +37,16 @@ class Source(Struct, frozen=True):
 
 
 class Blob(Struct, frozen=True):
-    """A file of test data, and its SHA-256."""
+    """A file of test data in the cache, and its SHA-256."""
 
     path: str
     digest: str
     size: int
-    modified_ns: int = 0  # when it was hashed, if it is the user's own file and so may change
+    origin: str = ""  # the user's file that it is a copy of
 
 
 class Setup(Struct, frozen=True, kw_only=True):
-    """What sets one test apart from the problem's others, besides its data."""
+    """One test's own arguments, files and limits."""
 
     args: tuple[str, ...] = ()  # for the submission
     files: Files = ()  # placed in its working folder
@@ -79,6 +79,9 @@ class Checker(Struct, frozen=True):
     options: dict[str, Any] = {}
     then: "Checker | None" = None  # one more that must accept too
 
+    def chain(self) -> "list[Checker]":
+        return [self, *(self.then.chain() if self.then else ())]
+
 
 class Rules(Struct, frozen=True, kw_only=True):
     """How a submission is built and run, where that is more than standard input and output."""
@@ -91,17 +94,22 @@ class Rules(Struct, frozen=True, kw_only=True):
     included: dict[str, Files] = {}  # overwrite a submission's files; by language, or else under "default"
     languages: tuple[str, ...] | None = None  # the only ones allowed
     most_code: int | None = None  # bytes
-    beside_own_files: bool = False  # its working folder starts with its files
+    beside_own_files: bool = False  # the submission's files are copied into its working folder
     may_write: bool = True
 
     def is_too_long(self, source: Source) -> bool:
         return bool(self.most_code and sum(len(content) for _, content in source.files) > self.most_code)
 
 
-class Problem(Struct, frozen=True, kw_only=True):
+class Problem(Struct, frozen=True, kw_only=True, eq=False, weakref=True):
+    """A snapshot: nothing in it changes when the problem's folder does. It is compared by identity."""
+
     name: str
     limits: Limits
     checker: Checker
     tests: tuple[Test, ...]
     scoring: Group
     rules: Rules = Rules()
+
+    def blobs(self) -> list[Blob]:
+        return [blob for test in self.tests for blob in test.blobs]

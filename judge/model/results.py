@@ -1,10 +1,10 @@
-"""What judging yields."""
+"""Verdicts, results and reports. The results database stores the fields of `Result` by name."""
 
 from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 
 class Verdict(StrEnum):
@@ -70,6 +70,8 @@ class Result(Struct, frozen=True, kw_only=True):
     groups: tuple[GroupResult, ...] = ()
     worker: str | None = None  # of a cluster
     toolchain: str | None = None
+    submission_id: str | None = None  # in the results database, as `judge history` shows it
+    failed_test: int | UnsetType | None = UNSET  # an index into `tests`; format 1 of the database did not store it
 
     @property
     def time_s(self) -> float:
@@ -82,9 +84,10 @@ class Result(Struct, frozen=True, kw_only=True):
     @property
     def failure(self) -> TestResult | None:
         """The test that gave the verdict."""
-        if self.verdict is Verdict.AC:
-            return None
-        return next((test for test in self.tests if (test.verdict, test.message) == (self.verdict, self.message)), None)
+        if self.failed_test is not UNSET:
+            return None if self.failed_test is None else self.tests[self.failed_test]
+        alike = (test for test in self.tests if (test.verdict, test.message) == (self.verdict, self.message))
+        return None if self.verdict is Verdict.AC else next(alike, None)
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -108,7 +111,7 @@ class Change(Struct, frozen=True):
 
 
 class Margin(Struct, frozen=True, kw_only=True):
-    """How well a time limit parts the accepted from the too slow. Times are divided by any language's factor."""
+    """How far a time limit is from the accepted and the too slow submissions. Times exclude a language's factor."""
 
     problem: str
     time_limit: float

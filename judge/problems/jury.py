@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.errors import JudgeError
+from judge.graders.base import Pass
 from judge.graders.external import read_output_file
 from judge.graders.hosting import with_host
-from judge.graders.running import execute
+from judge.graders.kinds import new_grader
 from judge.graders.worker import Worker
 from judge.languages.classify import failure_of
 from judge.languages.layout import with_included
@@ -16,6 +17,7 @@ from judge.languages.program import TOOL_LIMITS
 from judge.model.package import Generation, Generator, Package, Validator
 from judge.model.problem import Problem, Source, Test
 from judge.sandbox import streams
+from judge.storage import blobs
 
 _SOLVER_SLACK = 5  # times the time limit; whether the solver keeps the limit itself is for `verify` to say
 
@@ -35,7 +37,7 @@ def generate(worker: Worker, call: Generation) -> bytes:
     program = worker.tool(source)
     command = program.command(TOOL_LIMITS, *(args if call.argv is None else call.argv))
     with streams.holding(b"") as nothing:
-        run, output = worker.capture(replace(command, files=program.surroundings()), [nothing.fileno()], forks=True)
+        run, output = worker.sandbox(forks=True).capture(replace(command, files=program.working_files()), nothing)
     if failure := failure_of(run, TOOL_LIMITS):
         raise JudgeError(f"{source.name} {failure.message}")
     if not call.produces:
@@ -46,8 +48,10 @@ def generate(worker: Worker, call: Generation) -> bytes:
     return made
 
 
-def trace(worker: Worker, call: Generation, replay: Sequence[int] | None) -> tuple[bytes, tuple[int, ...]] | None:
-    """An input and the choices that made it, which follow `replay`, or else the seed. A program shows no choices.
+def generate_with_choices(
+    worker: Worker, call: Generation, replay: Sequence[int] | None
+) -> tuple[bytes, tuple[int, ...]] | None:
+    """An input and the random choices that made it: those of `replay`, or else of the seed. A program gives none.
 
     None if the generator wanted far more choices than `replay` holds. Calls share one copy of the generator,
     since shrinking makes thousands.
@@ -57,7 +61,7 @@ def trace(worker: Worker, call: Generation, replay: Sequence[int] | None) -> tup
     choices = None if replay is None else [f"{choice:x}" for choice in replay]
     request = {"seed": call.seed, "size": call.size, "args": call.args, "replay": choices}
     with streams.blank() as made:
-        reply = worker.host(call.generator.source, "generate").call(trace, request, [made.fileno()])
+        reply = worker.host(call.generator.source, "generate").call(generate_with_choices, request, [made.fileno()])
         if reply.choices is None:
             return None
         return streams.contents(made, TOOL_LIMITS.output), tuple(int(choice, 16) for choice in reply.choices)
@@ -69,30 +73,30 @@ def validation_error(worker: Worker, validator: Validator, test: Test, args: Seq
         if validator.protocol == "python":
             return worker.host(validator.source, "validate").call(object(), {}, [file.fileno()]).message
         program = worker.tool(validator.source)
-        command = replace(program.command(TOOL_LIMITS, *args), files=program.surroundings() + test.setup.files)
-        run, output = worker.capture(command, [file.fileno()], forks=True)
+        command = replace(program.command(TOOL_LIMITS, *args), files=program.working_files() + test.setup.files)
+        run, output = worker.sandbox(forks=True).capture(command, file)
     if run.exceeded and (failure := failure_of(run, TOOL_LIMITS)):
         raise JudgeError(f"{validator.source.name} {failure.message}")
     if not run.signal and run.exit_code in validator.valid_exits:
         return None
-    said = text.tail(run.stderr or output).rpartition("\n")[2]
-    return said or f"{validator.source.name} rejected it"
+    last_line = text.tail(run.stderr or output).rpartition("\n")[2]
+    return last_line or f"{validator.source.name} rejected it"
 
 
 def solve(worker: Worker, solution: Source, problem: Problem | Package, test: Test) -> bytes:
-    """What the solver prints or writes, or for an interactive problem, what the interactor writes of it."""
+    """What the solver prints or writes, or for an interactive problem, what the interactor writes."""
     limits, rules = problem.limits, problem.rules
     time_s = max(limits.time_s * _SOLVER_SLACK, TOOL_LIMITS.time_s)
     generous = replace(TOOL_LIMITS, time_s=time_s, memory=max(limits.memory, TOOL_LIMITS.memory))
     program = worker.tool(with_included(solution, worker.builder.catalog.of(solution), rules.included))
-    done = execute(worker, program.command(generous), rules, test)
-    if done.judgement and not done.judgement.share and (done.excused or done.run.succeeded):
-        raise JudgeError(f"the interactor rejects {solution.name}: {done.judgement.message}")
+    done = new_grader(rules, problem.checker).execute(worker, Pass(program.command(generous), test))
+    if (result := done.interactor_result) and not result.share and (done.rejected_first or done.run.succeeded):
+        raise JudgeError(f"the interactor rejects {solution.name}: {result.message}")
     if failure := failure_of(done.run, generous):
         raise JudgeError(f"{solution.name} {failure.message}")
     if done.output is None:
         raise JudgeError(f"{solution.name} did not write {rules.output_file}")
     if rules.passes > 1 and rules.interactor and rules.interactor.name == "testlib":
         rest = replace(problem, rules=replace(rules, passes=rules.passes - 1))
-        return solve(worker, solution, rest, replace(test, input=worker.builder.cache.keep(done.output)))
+        return solve(worker, solution, rest, replace(test, input=blobs.store(worker.builder.cache, done.output)))
     return done.output

@@ -2,7 +2,10 @@
 
 import hashlib
 import os
+import weakref
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from checkers.standard import STANDARD
 from judge import text
@@ -16,6 +19,7 @@ from judge.problems import native
 from judge.problems.detect import holds_tests, is_bare_problem, is_package, read_package
 from judge.problems.folder import Folder
 from judge.storage.cache import Cache
+from judge.storage.eviction import Lease
 
 _MOST_ZIP_BYTES = 4096 * MIB
 _MOST_ZIP_ENTRIES = 50_000
@@ -23,7 +27,7 @@ _DATA_FOLDERS = ("testdata", "data")
 
 
 def nameable() -> dict[str, Path]:
-    """Those under ./problems, then the bundled ones that they do not shadow."""
+    """The problems under ./problems, then the bundled ones with other names."""
     found: dict[str, Path] = {}
     for top in (Path("problems"), bundled_root() / "problems"):
         for path in _subfolders(top):
@@ -42,25 +46,30 @@ def members(name: str) -> list[str]:
     if holds_tests(path) and not any(map(is_package, _subfolders(path))):
         return [name]
     found = [each for each in _subfolders(path) if is_package(each) or is_bare_problem(each)]
-    found += [each for each in _kept(path) if each.suffix.lower() == ".zip"]
+    found += [each for each in _children(path) if each.suffix.lower() == ".zip"]
     if len(found) == 1 and found[0].name in _DATA_FOLDERS:
         return [name]
     return sorted(map(str, found), key=text.natural_key) or [name]
 
 
 def load(name: str, catalog: Catalog, cache: Cache) -> Package:
-    path, archive = _find(name), None
+    found = path = _find(name)
+    archive = lease = None
     if not path.is_dir():
-        archive = _unpacked(path, cache)
+        archive, lease = _unpack(path, cache)
         path = _only_problem(archive)
     inner = [each.name for each in _subfolders(path) if is_package(each)] if not is_package(path) else []
     if inner and not (len(inner) == 1 and inner[0] in _DATA_FOLDERS):
         raise UsageError(f"{name}: is a folder of problems; name one of them, such as {inner[0]}")
-    return read_package(Folder(path, name, catalog.extensions, archive), catalog)
+    package = read_package(Folder(path, name, catalog.extensions, archive), catalog)
+    package = replace(package, path=os.path.realpath(found))
+    if lease:  # the unpacked files stay in the cache for as long as the caller has the package
+        weakref.finalize(package, lambda _: None, lease)
+    return package
 
 
 def load_checker(path: Path, like: Checker, catalog: Catalog) -> Checker:
-    """A checker's file, or a standard comparison's name, to set against a problem's own, whose protocol it has."""
+    """Reads the checker of `audit --against`: a standard comparison's name, or a file with the protocol of `like`."""
     if not path.exists() and str(path) in STANDARD:
         return Checker(str(path))
     if not path.exists():
@@ -84,17 +93,17 @@ def _find(name: str) -> Path:
 
 
 def _subfolders(top: Path) -> list[Path]:
-    return list(filter(os.path.isdir, _kept(top)))
+    return list(filter(os.path.isdir, _children(top)))
 
 
-def _kept(top: Path) -> list[Path]:
+def _children(top: Path) -> list[Path]:
     try:
         return sorted(path for path in top.iterdir() if not is_litter(path.name))
     except OSError:
         return []
 
 
-def _unpacked(path: Path, cache: Cache) -> Path:
+def _unpack(path: Path, cache: Cache) -> tuple[Path, Lease]:
     import zipfile
 
     from judge.archives import Allowance, unpack
@@ -106,10 +115,11 @@ def _unpacked(path: Path, cache: Cache) -> Path:
             key = hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
-    if not cache.path("packages", key).exists():
+    lease = cache.lease([unpacked := cache.path("packages", key)])
+    if not os.path.exists(unpacked):
         with cache.staging("packages", key) as folder:
             unpack(path, folder, Allowance(_MOST_ZIP_BYTES, _MOST_ZIP_ENTRIES), str(path))
-    return cache.path("packages", key)
+    return Path(unpacked), lease
 
 
 def _only_problem(top: Path) -> Path:
@@ -117,7 +127,7 @@ def _only_problem(top: Path) -> Path:
     while not is_package(top):
         inner = [path for path in _subfolders(top) if not path.is_symlink()]
         inner = [path for path in inner if path.name == "problems"] or inner
-        only_wraps = len(_kept(top)) == 1 or any(path.name == "problems" or is_package(path) for path in inner)
+        only_wraps = len(_children(top)) == 1 or any(path.name == "problems" or is_package(path) for path in inner)
         if len(inner) != 1 or not only_wraps:
             break
         top = inner[0]

@@ -1,38 +1,34 @@
-"""From a package to a problem: generated inputs and missing answers, each made once and cached."""
+"""Makes a package into a snapshot: copies its tests to the cache, generates inputs, and makes missing answers."""
 
 from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from judge import text
-from judge.engine.pool import Crew
-from judge.errors import JudgeError, UsageError
+from judge.engine.client import EngineClient
+from judge.errors import JudgeError
 from judge.graders.keys import rules_key
 from judge.graders.worker import Worker
 from judge.languages.builder import Builder
-from judge.model.events import Listener
 from judge.model.package import Generator, Package, TestRecipe
 from judge.model.problem import Blob, Problem, Test
 from judge.problems import jury
-from judge.storage.cache import Cache, digest
-from judge.workflows.time_limit import derived_limit
+from judge.storage import blobs
+from judge.storage.cache import digest
 
 
-def prepare(package: Package, crew: Crew, listener: Listener) -> Problem:
+def prepare(package: Package, client: EngineClient) -> Problem:
     """Raises JudgeError if one of the problem's programs fails."""
+    pool = client.engine.pool
     for checker in (package.checker, package.rules.interactor):
-        if checker and checker.source:  # a missing compiler or header is the user's to mend, before any work
-            crew.builder.key(checker.source)
-    maker = _TestMaker(package, crew.builder)
-    tests = {recipe.name: test for recipe in package.tests if (test := maker.test(recipe, worker=None))}
-    missing = [recipe for recipe in package.tests if recipe.name not in tests]
-    stage = f"{package.name}: making tests"
-    for test in crew.map(stage, lambda worker, recipe: maker.test(recipe, worker), missing, listener):
-        assert test
-        tests[test.name] = test
-    for worker in crew.workers if missing else ():
-        worker.release_hosts()
-    problem = Problem(
+        if checker and checker.source:  # a missing compiler or header is the user's mistake, found before any work
+            pool.builder.key(checker.source)
+    maker = _TestMaker(package, pool.builder)
+    tests = {recipe.name: test for recipe in package.tests if (test := maker.test(None, recipe))}
+    if missing := [recipe for recipe in package.tests if recipe.name not in tests]:
+        tests |= {test.name: test for test in client.map(f"{package.name}: making tests", maker.test, missing) if test}
+        pool.each_worker(Worker.release_hosts)
+    return Problem(
         name=package.name,
         limits=package.limits,
         checker=package.checker,
@@ -40,34 +36,28 @@ def prepare(package: Package, crew: Crew, listener: Listener) -> Problem:
         scoring=package.scoring,
         rules=package.rules,
     )
-    if not package.timing:
-        return problem
-    return replace(
-        problem, limits=replace(problem.limits, time_s=derived_limit(problem, package.timing, crew, listener))
-    )
 
 
 class _TestMaker:
     def __init__(self, package: Package, builder: Builder) -> None:
         self._package = package
         self._builder = builder
-        self._cache: Cache = builder.cache
+        self._cache = builder.cache
         self._generator_keys: dict[Generator, str] = {}
 
-    def test(self, recipe: TestRecipe, worker: Worker | None) -> Test | None:
+    def test(self, worker: Worker | None, recipe: TestRecipe) -> Test | None:
         """Without a worker, it gives the test only if nothing has to be run for it."""
         try:
-            given = self._admit(recipe.input) if recipe.input else self._generated(recipe, worker)
+            given = blobs.import_file(self._cache, recipe.input) if recipe.input else self._generated(recipe, worker)
             if not given:
                 return None
             package, solution = self._package, self._package.solution
-            test = Test(
-                recipe.name, given, self._admit(recipe.answer) if recipe.answer else None, recipe.sample, recipe.setup
-            )
+            answer = blobs.import_file(self._cache, recipe.answer) if recipe.answer else None
+            test = Test(recipe.name, given, answer, recipe.sample, recipe.setup)
             if test.answer or not solution or (package.rules.interactor and not package.checker.source):
                 return test
             key = digest(self._builder.key(solution), rules_key(package.rules, self._builder), test.setup, given.digest)
-            answer = self._made(key, worker, lambda worker: jury.solve(worker, solution, package, test))
+            answer = self._cached(key, worker, lambda worker: jury.solve(worker, solution, package, test))
             return replace(test, answer=answer) if answer else None
         except JudgeError as error:
             raise JudgeError(f"cannot make test {recipe.name}: {error}") from None
@@ -78,24 +68,12 @@ class _TestMaker:
         if call.generator not in self._generator_keys:
             self._generator_keys[call.generator] = self._builder.key(jury.program_of(call.generator))
         key = digest(self._generator_keys[call.generator], call.seed, call.size, call.args, call.argv, call.produces)
-        blob = self._made(key, worker, lambda worker: jury.generate(worker, call))
+        blob = self._cached(key, worker, lambda worker: jury.generate(worker, call))
         if blob and recipe.sha256 not in (None, blob.digest):
             remedy = "if it was changed on purpose, run `judge generate`; otherwise it is not deterministic"
             raise JudgeError(f"what {call.generator.source.name} made does not match SHA256SUMS; {remedy}")
         return blob
 
-    def _admit(self, path: str) -> Blob:
-        try:
-            return self._cache.admit(path)
-        except OSError as error:
-            raise UsageError(f"{path}: {error.strerror}") from None
-
-    def _made(self, key: str, worker: Worker | None, make: Callable[[Worker], bytes]) -> Blob | None:
-        name = self._cache.read("recipes", key)
-        if name and (blob := self._cache.find(name.decode(errors="replace"))):
-            return blob
-        if not worker:
-            return None
-        blob = self._cache.keep(text.clean(make(worker)))
-        self._cache.write("recipes", key, blob.digest.encode())
-        return blob
+    def _cached(self, key: str, worker: Worker | None, make: Callable[[Worker], bytes]) -> Blob | None:
+        blob = blobs.recall(self._cache, key)
+        return blobs.store(self._cache, text.clean(make(worker)), key) if worker and not blob else blob

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from judge.model.package import Package
 from judge.model.problem import MIB
+from judge.model.record import Attempt
 from judge.model.results import Change, Report, Result, TestResult
 from judge.model.submissions import FoundSubmission
 
@@ -76,6 +77,26 @@ def submission_document(submission: FoundSubmission) -> Document:
     }
 
 
+def attempt_document(attempt: Attempt) -> Document:
+    submission = attempt.submission
+    return _result(attempt.result) | {
+        "id": str(submission.id),
+        "received_at": submission.received_at,
+        "submitted_at": submission.submitted_at,
+        "counts": attempt.counts,
+        "withdrawn": submission.withdrawn,
+        "judgings": [
+            {
+                "judged_at": each.judged_at,
+                "verdict": result.verdict,
+                "score": number(result.score),
+                "message": result.message,
+            }
+            for each, result in attempt.judgings
+        ],
+    }
+
+
 def _change(change: Change) -> Document:
     result = change.result
     return {
@@ -91,6 +112,7 @@ def _result(result: Result) -> Document:
     return {
         "problem": result.problem,
         "submission": result.submission,
+        "submission_id": result.submission_id,
         "author": result.author,
         "author_id": result.author_id,
         "late": result.late,

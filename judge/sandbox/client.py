@@ -8,10 +8,12 @@ import sys
 import threading
 from collections.abc import Sequence
 from functools import cached_property
+from typing import BinaryIO
 
 from msgspec.structs import asdict, replace
 
 from judge.errors import JudgeError
+from judge.sandbox import streams
 from judge.sandbox.command import Command, RunResult
 from judge.sandbox.executable import unloadable_bytes
 from judge.sandbox.server import wire
@@ -58,6 +60,12 @@ class Sandbox:
         if run.signal == signal.SIGSEGV and not run.refused_bytes:
             return replace(run, refused_bytes=unloadable_bytes(command.argv[0]))
         return run
+
+    def capture(self, command: Command, stdin: BinaryIO, *more_fds: int) -> tuple[RunResult, bytes]:
+        """Runs a command, and gives what it printed."""
+        with streams.blank() as output:
+            run = self.run(command, [stdin.fileno(), output.fileno(), *more_fds])
+            return run, streams.contents(output, command.output)
 
     def start(self, command: Command, fds: Sequence[int]) -> None:
         """`fds` are its input, its output, and any more that it gets from descriptor 3 on."""

@@ -1,1 +1,1 @@
-"""Results in SQLite. Nothing here decides a verdict."""
+"""The results database and the cache. Nothing here decides a verdict, or which attempt counts."""

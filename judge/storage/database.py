@@ -3,90 +3,121 @@
 import contextlib
 import os
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, Self
 
 from judge.errors import JudgeError, UsageError
+from judge.storage import schema
+from judge.storage.encoding import timestamp
+from judge.text import encodable
 
 _APPLICATION_ID = int.from_bytes(b"judg")
-_VERSION = 1
 _PATIENCE_S = 60
-_TABLES = (
-    # One program on one test. Both keys are digests of everything that could change the outcome.
-    "runs (program TEXT, test TEXT, outcome TEXT NOT NULL, PRIMARY KEY (program, test)) WITHOUT ROWID",
-    "programs (program TEXT PRIMARY KEY, worker TEXT, compile_error TEXT) WITHOUT ROWID",
-    "sources (digest TEXT PRIMARY KEY, files BLOB NOT NULL)",
-    """results (
-        problem TEXT NOT NULL, author TEXT NOT NULL, author_id TEXT NOT NULL,
-        stray TEXT NOT NULL,       -- the name of a file that matches no problem
-        origin TEXT NOT NULL,      -- the file or folder that was graded
-        waiting INTEGER NOT NULL,  -- a command has set out to judge it and has not finished
-        verdict TEXT NOT NULL, score TEXT, result TEXT NOT NULL, source TEXT,
-        announced_verdict TEXT, announced_score TEXT,  -- as of the last command that ran to its end
-        PRIMARY KEY (problem, author, author_id, stray))""",
-)
 
 
 class Database:
-    def __init__(self, path: Path, create: bool) -> None:
+    """A context manager, for any number of threads. Outside a transaction, each change is committed at once.
+
+    Unless it is `writable`, the file must exist and is left as it is: an earlier format is migrated in memory.
+    """
+
+    def __init__(self, path: Path, writable: bool) -> None:
         self._path = path
-        if not create and not os.path.exists(path):
+        self._lock = threading.RLock()
+        if not writable and not os.path.exists(path):
             raise UsageError(f"{path}: no such database; run `judge grade` first, or name one with --db")
         if os.path.exists(path) and not path.is_file():
             raise self._foreign()
+        self.folder = os.path.realpath(path.absolute().parent)
         uri = path.absolute().as_uri()
-        if not create and not os.access(path.absolute().parent, os.W_OK) and not os.path.exists(f"{path}-wal"):
+        if not writable and not os.access(self.folder, os.W_OK) and not os.path.exists(f"{path}-wal"):
             uri += "?immutable=1"  # a reader would otherwise need to make an index file beside it
         try:
-            self._connection = sqlite3.connect(uri, _PATIENCE_S, isolation_level=None, uri=True)
+            self._connection = _connect(uri)
         except sqlite3.Error:
             raise UsageError(f"{path}: cannot be opened; check that its folder exists and is writable") from None
         try:
-            self._accept(create)
+            self._bring_up_to_date(writable)
         except BaseException:
-            self.close()
+            self._connection.close()
             raise
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def relative(self, path: str | Path) -> str:
+        """How the record names a path, so that a course's folder can be moved with its database."""
+        return encodable(os.path.relpath(os.path.realpath(path), self.folder))
+
     @contextlib.contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def connection(self) -> Iterator[sqlite3.Connection]:
         try:
-            yield self._connection
+            with self._lock:
+                yield self._connection
         except sqlite3.Error as error:
             raise self._explained(error) from error
 
     @contextlib.contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction."""
-        with self.reading() as connection, connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
+    def transaction(self, writes: bool = True) -> Iterator[sqlite3.Connection]:
+        """One within another is part of the outer one."""
+        with self.connection() as connection:
+            if connection.in_transaction:
+                yield connection
+                return
+            with connection:
+                connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+                yield connection
 
-    def close(self) -> None:
-        self._connection.close()
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self.connection() as connection:
+            return connection.execute(query, values).fetchall()
 
-    def _accept(self, create: bool) -> None:
-        if create and self._pragma("page_count") == 0 and not self._is_stub():
-            with self.writing() as connection:
-                if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():  # another command may be first
-                    for table in _TABLES:
-                        connection.execute(f"CREATE TABLE {table}")
+    def execute(self, statement: str, *values: object) -> int:
+        """Gives the id of the row that it inserted."""
+        with self.connection() as connection:
+            return connection.execute(statement, values).lastrowid or 0
+
+    def _bring_up_to_date(self, writable: bool) -> None:
+        if writable and self._pragma("page_count") == 0 and not self._is_one_byte():
+            with self.transaction() as connection:
+                if not self.rows("SELECT 1 FROM sqlite_master"):  # another command may be first
+                    schema.create(connection)
                     connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                    connection.execute(f"PRAGMA user_version = {_VERSION}")
+                    connection.execute(f"PRAGMA user_version = {schema.VERSION}")
         if self._pragma("application_id") != _APPLICATION_ID:
             raise self._foreign()
-        if (version := self._pragma("user_version")) != _VERSION:
+        if (version := self._pragma("user_version")) not in (1, schema.VERSION):
             raise UsageError(f"{self._path}: written by a newer judge, in format {version}; upgrade, or use --db")
-        if create:
-            self._use_log()
+        if version == 1:
+            self._migrate(writable)
+        if writable:
+            self._use_write_ahead_log()
 
-    def _is_stub(self) -> bool:
+    def _migrate(self, in_place: bool) -> None:
+        written_at = timestamp(self._path.stat().st_mtime)
+        if not in_place:
+            with self.connection() as on_disk, contextlib.closing(on_disk):
+                self._connection = _connect(":memory:")
+                on_disk.backup(self._connection)
+        with self.transaction() as connection:
+            if self._pragma("user_version") == 1:  # another command may be first
+                schema.migrate_from_1(connection, self.folder, written_at)
+                connection.execute(f"PRAGMA user_version = {schema.VERSION}")
+
+    def _is_one_byte(self) -> bool:
         """SQLite takes a file of one byte for an empty one."""
         return self._path.exists() and self._path.stat().st_size == 1
 
-    def _use_log(self) -> None:
+    def _use_write_ahead_log(self) -> None:
         deadline = time.monotonic() + _PATIENCE_S
-        with self.reading() as connection:
+        with self.connection() as connection:
             while True:
                 try:
                     connection.execute("PRAGMA journal_mode = WAL")
@@ -98,8 +129,7 @@ class Database:
             connection.execute("PRAGMA synchronous = NORMAL")
 
     def _pragma(self, name: str) -> int:
-        with self.reading() as connection:
-            return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
+        return int(self.rows(f"PRAGMA {name}")[0][0])
 
     def _foreign(self) -> UsageError:
         return UsageError(f"{self._path}: not a judge database, so it was left alone; name another file with --db")
@@ -114,3 +144,7 @@ class Database:
             return UsageError(f"{self._path}: it or its folder is read-only; name another file with --db")
         remedy = "free some disk space and run" if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) else "run"
         return JudgeError(f"{self._path}: {error}. What was judged is kept; {remedy} the same command to carry on")
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    return sqlite3.connect(uri, _PATIENCE_S, isolation_level=None, check_same_thread=False, uri=True)

@@ -15,7 +15,7 @@ def packed(result: Result) -> Result:
 
 
 class _PackedTests(Sequence[TestResult]):
-    """Stands in for the tuple. Each use unpacks it anew."""
+    """Behaves as the tuple of tests. Each use decompresses it again."""
 
     __slots__ = ("_data", "_length")
 

@@ -11,6 +11,7 @@ from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.problem import Blob, Test
 from judge.model.results import TestResult, Verdict
+from judge.storage import blobs
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 
@@ -19,13 +20,12 @@ def check(
     package: Package, given: Path, output: Path, answer: Path | None, options: Options, listener: Listener
 ) -> TestResult:
     printed = text.clean(_read(output))
-    with Session(options, listener, [package]) as session:
+    with Session(options, listener, [package]) as session, session.cache.trimming_paused():
 
         def blob(path: Path) -> Blob:
-            try:  # a pipe can be read only once, so it needs a copy
-                return session.cache.admit(str(path)) if path.is_file() else session.cache.keep(text.clean(_read(path)))
-            except OSError as error:
-                raise UsageError(f"{path}: {error.strerror}") from None
+            if path.is_file():
+                return blobs.import_file(session.cache, str(path))
+            return blobs.store(session.cache, text.clean(_read(path)))  # a pipe
 
         if package.rules.interactor and not package.checker.source:
             raise UsageError(f"{package.location}: is interactive, so there is no output to check; use `judge run`")
@@ -36,7 +36,7 @@ def check(
         setup = next(same, package.tests[-1]).setup
         test = Test(str(given), blob(given), blob(answer) if answer else None, setup=setup)
         try:
-            outcome = checking.check(session.crew.workers[0], package.checker, test, printed, caller=None)
+            outcome = session.call(lambda worker: checking.check(worker, package.checker, test, printed, caller=None))
         except AnswerNeeded:
             raise UsageError(f"the checker of {package.name} reads the jury's answer; give ANSWER too") from None
         except JudgeError as error:

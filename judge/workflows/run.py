@@ -8,14 +8,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError, suggestion
-from judge.graders.state import Job
 from judge.languages.sources import read_source
 from judge.model.events import Listener
+from judge.model.job import Job
 from judge.model.package import Package
 from judge.model.problem import Source
 from judge.model.results import Report, Result, Verdict
 from judge.model.scoring import all_or_nothing
-from judge.workflows.batch import Batch
 from judge.workflows.options import Options, as_paths
 from judge.workflows.session import Session
 
@@ -31,13 +30,13 @@ def run(
     paths = as_paths(sources)
     read = [read_source(path, options.lang) for path in paths]
     with Session(options, listener, [problem], paths) as session:
-        submissions = _briefly_named([session.with_language(source) for source in read])
+        submissions = _with_short_names([session.with_language(source) for source in read])
         try:
             ready = session.prepare(problem)
         except JudgeError as error:
-            return session.report(unjudgeable(problem, source, str(error)) for source in submissions)
+            return session.report(_judge_error(problem, source, str(error)) for source in submissions)
         jobs = [Job(ready, source, options.all_tests) for source in submissions]
-        return session.report(Batch(session).judge_all(problem.name, jobs))
+        return session.report(session.judge_all(problem.name, jobs))
 
 
 def only_tests(package: Package, names: Sequence[str]) -> Package:
@@ -50,7 +49,7 @@ def only_tests(package: Package, names: Sequence[str]) -> Package:
     return replace(package, tests=tests, scoring=all_or_nothing(len(tests), package.scoring.points))
 
 
-def unjudgeable(package: Package, source: Source, reason: str) -> Result:
+def _judge_error(package: Package, source: Source, reason: str) -> Result:
     """The result of a submission to a broken problem."""
     return Result(
         problem=package.name,
@@ -64,7 +63,7 @@ def unjudgeable(package: Package, source: Source, reason: str) -> Result:
     )
 
 
-def _briefly_named(sources: list[Source]) -> list[Source]:
+def _with_short_names(sources: list[Source]) -> list[Source]:
     brief = [os.path.basename(os.path.abspath(source.name)) for source in sources]
     uses = Counter(brief)
     return [replace(each, name=name) if uses[name] == 1 else each for each, name in zip(sources, brief, strict=True)]

@@ -22,12 +22,15 @@ class Sample(NamedTuple):
 
 def samples(package: Package, options: Options, listener: Listener) -> list[Sample]:
     recipes = tuple(test for test in package.tests if test.sample)
-    paths = [(test.name, test.input, test.answer) for test in recipes]
-    if not all(given and answer for _, given, answer in paths):
-        with Session(options, listener, [package]) as session:
-            made = session.prepare(replace(package, tests=recipes, timing=None)).tests
-        paths = [(test.name, test.input.path, test.answer.path if test.answer else None) for test in made]
-    return [Sample(name, _shown(given or ""), _shown(answer) if answer else None) for name, given, answer in paths]
+    if all(test.input and test.answer for test in recipes):
+        return [_sample(test.name, test.input or "", test.answer) for test in recipes]
+    with Session(options, listener, [package]) as session:
+        made = session.prepare(replace(package, tests=recipes, timing=None)).tests
+        return [_sample(test.name, test.input.path, test.answer.path if test.answer else None) for test in made]
+
+
+def _sample(name: str, given: str, answer: str | None) -> Sample:
+    return Sample(name, _shown(given), _shown(answer) if answer else None)
 
 
 def _shown(path: str) -> str:

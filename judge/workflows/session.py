@@ -1,15 +1,17 @@
-"""The workers, cache and languages behind one piece of work."""
+"""The engine, cache and languages behind one command."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
-from judge.engine.containment import containment_of, secrets_here
-from judge.engine.executor import Executor
-from judge.engine.local import Local
-from judge.engine.pool import Crew
+from judge.engine.client import EngineClient
+from judge.engine.containment import hidden_paths
+from judge.engine.engine import Engine
+from judge.engine.pool import WorkerPool
+from judge.errors import UsageError
+from judge.graders.worker import Worker
 from judge.languages.builder import Builder
 from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
@@ -19,12 +21,18 @@ from judge.model.results import Finding, Report, Result
 from judge.problems.prepare import prepare
 from judge.sandbox import machine
 from judge.storage.cache import Cache
+from judge.storage.eviction import Lease
 from judge.workflows.options import Options
+from judge.workflows.time_limit import derived_limit
+
+if TYPE_CHECKING:
+    from judge.engine.cluster.address import Cluster
+    from judge.engine.cluster.pool import ClusterPool
 
 _MOST_JOBS = 256
 
 
-class Session:
+class Session(EngineClient):
     """A context manager. `private` are paths, besides the packages, that no program may read."""
 
     def __init__(
@@ -33,57 +41,86 @@ class Session:
         listener: Listener | None,
         packages: Sequence[Package] = (),
         private: Iterable[str | Path] = (),
+        cluster: "Cluster | None" = None,
     ) -> None:
         self.options = options
-        self._listener = listener
-        self._warnings: list[str] = []
-        self.executed = self.reused = 0
         self.cache = Cache(options.cache)
         self.catalog = options.catalog()
         if options.lang:
             self.catalog.named(options.lang)
-        secrets = secrets_here(self.cache, [*private, *(folder for package in packages for folder in package.folders)])
+        secrets = hidden_paths(self.cache, [*private, *(folder for package in packages for folder in package.folders)])
         self.builder = Builder(
             self.cache, self.catalog, secrets, options.sandbox != "none", read_testlib(options.testlib)
         )
         memory = max((options.applied_to(package).limits.memory for package in packages), default=256 * MIB)
-        self.crew = Crew(self.builder, min(options.jobs or machine.default_jobs(memory), _MOST_JOBS))
+        size = min(options.jobs or machine.default_jobs(memory), _MOST_JOBS)
+        pool = WorkerPool(self.builder, size, options.sandbox or "auto")
+        self._warnings: dict[str, None] = {}
+        self._leases: list[Lease] = []  # on the prepared problems' test files
+        try:
+            self._cluster = self._connect(cluster, pool, memory) if cluster else None
+        except BaseException:
+            pool.close()
+            raise
+        super().__init__(Engine(pool, self._cluster), listener or (lambda _: None))
 
     def __enter__(self) -> Self:
         try:
-            containment = containment_of(self.crew, self.options.sandbox or "auto", self.emit)
+            for warning in self.engine.pool.warnings:
+                self.warn_once(warning)
         except BaseException:
-            self.crew.close()
+            self.engine.close()
             raise
-        self.executor: Executor = Local(self.crew, containment)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.crew.close()
+        self.engine.close()
+        self._leases.clear()
+        self.cache.trim()
 
     def emit(self, event: Event) -> None:
         if isinstance(event, Notice):
-            self._warnings.append(event.message)
-        if self._listener:
-            self._listener(event)
+            self._warnings[event.message] = None
+        super().emit(event)
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._warnings:
+            self.emit(Notice(message))
 
     def release_hosts(self) -> None:
-        """Frees their memory, and makes the next call load the problem's code afresh."""
-        for worker in self.crew.workers:
-            worker.release_hosts()
+        """Ends the loaded Python checkers, validators and generators, so that the next call loads them afresh."""
+        self.engine.pool.each_worker(Worker.release_hosts)
 
     def prepare(self, package: Package) -> Problem:
+        """A snapshot that lasts as long as the session. Raises JudgeError if one of the problem's programs fails."""
         for note in package.notes:
-            if f"{package.name}: {note}" not in self._warnings:
-                self.emit(Notice(f"{package.name}: {note}"))
-        return prepare(self.options.applied_to(package), self.crew, self.emit)
+            self.warn_once(f"{package.name}: {note}")
+        package = self.options.applied_to(package)
+        with self.cache.trimming_paused():
+            problem = prepare(package, self)
+            self._leases.append(self.cache.lease(blob.path for blob in problem.blobs()))
+        if not package.timing:
+            return problem
+        return replace(problem, limits=replace(problem.limits, time_s=derived_limit(problem, package.timing, self)))
 
     def with_language(self, source: Source) -> Source:
-        """Raises UsageError if its language is unknown or not installed."""
-        language = self.catalog.of(source)
-        self.executor.sites(language)
-        self.builder.layout(source, language)
-        return replace(source, language=language.id)
+        """Raises UsageError if its language is unknown or not installed, or if its files make no program."""
+        source = self.engine.with_language(source)
+        self.builder.layout(source, self.catalog.of(source))
+        return source
+
+    def start_cluster(self, problems: Sequence[Problem], sources: Iterable[Source]) -> None:
+        """Waits until the cluster's workers, if there is a cluster, are checked for these problems and sources."""
+        if not (self._cluster and problems):
+            return
+        languages = set()
+        for source in sources:
+            try:
+                languages.add(self.catalog.of(source).id)
+            except UsageError:
+                continue
+        if languages:
+            self.wait(self._cluster.start(languages, problems))
 
     def report(self, results: Iterable[Result], findings: Iterable[Finding] = ()) -> Report:
         return Report(
@@ -92,5 +129,13 @@ class Session:
             reused=self.reused,
             findings=tuple(findings),
             warnings=tuple(self._warnings),
-            sandbox=self.executor.containment,
+            sandbox=self.engine.backend.containment,
         )
+
+    def _connect(self, cluster: "Cluster", pool: WorkerPool, memory: int) -> "ClusterPool":
+        try:
+            from judge.engine.cluster.pool import ClusterPool
+        except ImportError:
+            remedy = "in a clone of judge, run: pip install '.[cluster]' (the extra of judge-harness[cluster])"
+            raise UsageError(f"--cluster needs Dask; {remedy}") from None
+        return ClusterPool(cluster, pool, self.options.sandbox or "strict", memory, self.warn_once)

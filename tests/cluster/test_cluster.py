@@ -12,7 +12,7 @@ import sys
 import pytest
 
 from judge.engine.cluster.address import Cluster
-from judge.engine.cluster.roster import speed_gap
+from judge.engine.cluster.registry import speed_gap
 from support import REPO, SUM_PY, needs, sum_c, wait_until
 
 
@@ -31,7 +31,7 @@ def scores(report):
 def judged(w):
     existing = f"file:{w.root}/results.db?mode=rw"
     with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(existing, uri=True)) as db:
-        return db.execute("SELECT count(*) FROM results WHERE NOT waiting").fetchone()[0]
+        return db.execute("SELECT count(*) FROM judgings").fetchone()[0]
     return 0
 
 

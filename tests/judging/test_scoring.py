@@ -3,9 +3,10 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.graders.state import Job, JudgingState
+from judge.graders.state import JudgingState
 from judge.model import problem as model
 from judge.model import results
+from judge.model.job import Job
 from judge.model.problem import Blob, Checker, Limits, Problem, Source
 from judge.model.results import Verdict
 from judge.model.scoring import Case, Group, all_or_nothing

@@ -1,4 +1,4 @@
-"""Audits a checker: starts from outputs that it accepts, changes them, and sees what it makes of that."""
+"""Audits a checker: starts from outputs that it accepts, changes them, and sees whether it still does."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from judge.authoring.audit import flaws, probes
 from judge.authoring.audit.findings import findings_of, unknown_waivers
 from judge.authoring.audit.norms import Norms, norms_of
 from judge.authoring.audit.probes import Probe
-from judge.authoring.audit.trials import Baseline, Bench, Trial
+from judge.authoring.audit.probing import Baseline, Prober, ProbeResult
 from judge.authoring.audit.values import revalued
 from judge.errors import JudgeError
 from judge.graders.worker import Worker
@@ -48,46 +48,47 @@ def audit_checker(
     halfway = deadline - seconds / 2
     for notice in unknown_waivers(package):
         session.emit(notice)
-    bench = Bench(session, problem.checker, against)
+    prober = Prober(session, problem.checker, against)
     tests = sorted(problem.tests, key=lambda test: test.input.size + (test.answer.size if test.answer else 0))
 
     answers = [Baseline(test, Path(test.answer.path).read_bytes()) for test in tests if test.answer]
-    solved = [each for each in _solved(session, package, problem, tests, bench, halfway) if each not in answers]
+    solved = [each for each in _solved(session, package, problem, tests, prober, halfway) if each not in answers]
     unchanged = Probe("no change", "near", b"", 0, 0)
     starts = [(each, replace(unchanged, kind=flaws.JURY_ANSWER)) for each in answers]
     starts += [(each, unchanged) for each in solved]
     starts.sort(key=lambda start: start[0].test.input.size)
-    opening = bench.run(f"{package.name}: checking answers", starts, deadline - seconds / 4)
-    baselines = [replace(trial.baseline, share=trial.ruling.share) for trial in opening if trial.ruling.share]
-    if not baselines and not bench.late:
+    unchanged_results = prober.run(f"{package.name}: checking answers", starts, deadline - seconds / 4)
+    baselines = [
+        replace(result.baseline, share=result.response.share) for result in unchanged_results if result.response.share
+    ]
+    if not baselines and not prober.timed_out:
         session.emit(Notice(f"{package.name}: no accepted output to start from, so only junk is tried on the checker"))
 
     norms = norms_of([each.output for each in baselines], package.statement)
     plan: list[tuple[Baseline, Probe]] = []
     for rank, test in enumerate(tests):
-        if bench.in_time(deadline):
+        if prober.in_time(deadline):
             own = [each for each in baselines if each.test == test]
             plan += _plan(problem.checker, test, own, norms, rank, Random(f"{seed} {test.name}"))
-    # A checker that hangs on a right answer has cost enough.
-    hangs = any(trial.hung for trial in opening)
-    trials = [] if hangs else bench.run(f"{package.name}: probing the checker", plan, deadline)
-    for worker in session.crew.workers:
-        worker.release_hosts()
-    if bench.unanswered:
-        lacking = text.count(len(bench.unanswered), "test")
+    # If it hangs on a right answer, probing it would only use up the time.
+    hangs = any(result.hung for result in unchanged_results)
+    results = [] if hangs else prober.run(f"{package.name}: probing the checker", plan, deadline)
+    session.release_hosts()
+    if prober.unanswered:
+        lacking = text.count(len(prober.unanswered), "test")
         session.emit(Notice(f"{package.name}: a checker reads the jury's answer, which is missing for {lacking}"))
 
-    found = list(flaws.shown_by_one(opening + trials))
-    if _may_generalise(trials, bench.late):
-        found += flaws.shown_by_all(trials, norms)
-    if trials and all(trial.accepted for trial in trials):  # one flaw, which every probe shows
+    found = list(flaws.flaws_of_single_probes(unchanged_results + results))
+    if _may_generalise(results, prober.timed_out):
+        found += flaws.flaws_across_probes(results, norms)
+    if results and all(result.accepted for result in results):  # one flaw, which every probe shows
         found = [flaw for flaw in found if flaw.kind in ("garbage", "disagreement", flaws.JURY_ANSWER)]
     findings, waived = findings_of(found, package)
-    return CheckerAudit(findings, len(opening) + len(trials), waived, not bench.late)
+    return CheckerAudit(findings, len(unchanged_results) + len(results), waived, not prober.timed_out)
 
 
 def _solved(
-    session: Session, package: Package, problem: Problem, tests: Sequence[Test], bench: Bench, deadline: float
+    session: Session, package: Package, problem: Problem, tests: Sequence[Test], prober: Prober, deadline: float
 ) -> list[Baseline]:
     """What the right programs print on the small tests, each output once."""
     sources = [package.solution] if package.solution else []
@@ -97,7 +98,7 @@ def _solved(
 
     def solve(worker: Worker, task: tuple[Test, Source]) -> Baseline | None:
         test, source = task
-        if source in broken or not bench.in_time(deadline):
+        if source in broken or not prober.in_time(deadline):
             return None
         try:
             return Baseline(test, jury.solve(worker, source, problem, test))
@@ -106,7 +107,7 @@ def _solved(
             return None
 
     tasks = [(test, source) for test in small for source in sources]
-    outputs = session.crew.map(f"{package.name}: collecting outputs", solve, tasks, session.emit)
+    outputs = session.map(f"{package.name}: collecting outputs", solve, tasks)
     sound = (output for output, (_, source) in zip(outputs, tasks, strict=True) if output and source not in broken)
     return list(dict.fromkeys(sound))
 
@@ -131,7 +132,9 @@ def _plan(
         yield from ((baseline, probe) for probe in chosen)
 
 
-def _may_generalise(trials: Sequence[Trial], late: bool) -> bool:
-    if any(trial.hung and trial.probe.family != "far" for trial in trials):  # it muted the probes that would tell
+def _may_generalise(results: Sequence[ProbeResult], timed_out: bool) -> bool:
+    if any(
+        result.hung and result.probe.family != "far" for result in results
+    ):  # the probes that would tell were then skipped
         return False
-    return not late or len({trial.baseline.test.name for trial in trials}) > _TESTS_TO_GENERALISE
+    return not timed_out or len({result.baseline.test.name for result in results}) > _TESTS_TO_GENERALISE

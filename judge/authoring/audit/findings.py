@@ -22,7 +22,7 @@ def findings_of(flaws: Sequence[Flaw], package: Package) -> tuple[tuple[Finding,
     """The findings, the certain ones first, and how many suspicions were waived."""
     kept: dict[tuple[str, Hashable], Flaw] = {}
     waived: set[tuple[str, Hashable]] = set()
-    for flaw in sorted(flaws, key=lambda flaw: (flaw.waiver is not None, size_of(flaw.witness))):
+    for flaw in sorted(flaws, key=lambda flaw: (flaw.waiver is not None, size_of(flaw.example))):
         if flaw.waiver and {flaw.waiver, flaw.kind} & set(package.waivers):
             waived.add((flaw.kind, flaw.site))
         else:
@@ -39,7 +39,7 @@ def unknown_waivers(package: Package) -> Iterator[Notice]:
 
 
 def _finding(flaw: Flaw, package: Package) -> Finding:
-    test, output = flaw.witness.baseline.test, flaw.witness.output
+    test, output = flaw.example.baseline.test, flaw.example.output
     with open(test.input.path, "rb") as file:
         given = file.read(_MOST_BYTES)
     return Finding(

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.authoring.audit.mutants import Mutant, mutants_of
-from judge.authoring.stress.bench import Bench, Failure, reference_of
 from judge.authoring.stress.budget import Budget
-from judge.authoring.stress.draws import draws
 from judge.authoring.stress.saving import save_test, testdata_of
 from judge.authoring.stress.search import Search
+from judge.authoring.stress.seeds import generator_calls
 from judge.authoring.stress.shrink import shrink
+from judge.authoring.stress.trial import FailingInput, InputTester, reference_of
 from judge.errors import UsageError
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
@@ -58,36 +58,37 @@ def audit_tests(
     start = time.monotonic()
     try:
         mutants = _mutants(session, package)
-        reference = reference_of(session.crew.workers[0], package, problem)
+        reference = session.call(lambda worker: reference_of(worker, package, problem))
         assert reference
         tests = _timed_tests(session, problem, reference, start + seconds)
     except _Skipped as reason:
         return TestsAudit(skipped=str(reason))
     Random(seed).shuffle(mutants)  # so that a short budget samples the whole program
     testing_ends = start + seconds * (_TESTING_SHARE if package.generator else 1)
-    fates = session.crew.map(
+    outcomes = session.map(
         f"{package.name}: testing mutants",
         lambda worker, mutant: _survives(worker, problem, mutant, tests, testing_ends),
         mutants,
-        session.emit,
     )
-    survivors = [mutant for mutant, survived in zip(mutants, fates, strict=True) if survived]
+    survivors = [mutant for mutant, survived in zip(mutants, outcomes, strict=True) if survived]
     survivors.sort(key=lambda mutant: (mutant.file, mutant.node.lineno, mutant.description))
-    exposed: list[tuple[Failure, list[Mutant]]] = []
+    exposed: list[tuple[FailingInput, list[Mutant]]] = []
     if survivors and package.generator:
-        hurried = _hurried(problem, max(time_s for _, time_s in tests) + _GRACE_S)
-        contestants = {CompiledSubmission(session.crew.workers[0], hurried, each.source()): each for each in survivors}
+        tight = _with_tight_limit(problem, max(time_s for _, time_s in tests) + _GRACE_S)
+        submissions = session.call(
+            lambda worker: {CompiledSubmission(worker, tight, each.source()): each for each in survivors}
+        )
         with session.cache.workspace() as folder:
-            exposed = _expose(session, Bench(package, reference, folder), contestants, seed, start + seconds)
+            exposed = _expose(session, InputTester(package, reference, folder), submissions, seed, start + seconds)
     elif survivors:
         session.emit(Notice(f"{package.name}: without a generator, surviving mutants are only counted"))
     saved = [save_test(session, package, problem, "audit", failure.input) for failure, _ in exposed if save]
     return TestsAudit(
         findings=tuple(_finding(package, failure, wrong) for failure, wrong in exposed),
         mutants=len(mutants),
-        killed=fates.count(False),
+        killed=outcomes.count(False),
         survived=len(survivors),
-        untried=fates.count(None),
+        untried=outcomes.count(None),
         saved=tuple(filter(None, saved)),
     )
 
@@ -116,11 +117,11 @@ def _timed_tests(session: Session, problem: Problem, reference: CompiledSubmissi
             raise _Skipped(f"the reference solver gets {result.verdict} on {test.name}: {result.message}")
         return test, result.time_s
 
-    tests = session.crew.map(f"{problem.name}: timing the solver", timed, problem.tests, session.emit)
+    tests = session.map(f"{problem.name}: timing the solver", timed, problem.tests)
     return sorted(tests, key=lambda each: (round(each[1], 1), each[0].input.size))
 
 
-def _hurried(problem: Problem, solver_s: float) -> Problem:
+def _with_tight_limit(problem: Problem, solver_s: float) -> Problem:
     return replace(problem, limits=replace(problem.limits, time_s=_SLOWDOWN * solver_s + _GRACE_S, time_factors={}))
 
 
@@ -133,7 +134,7 @@ def _survives(worker: Worker, problem: Problem, mutant: Mutant, tests: Sequence[
         source = source or mutant.source()
         try:
             if (
-                CompiledSubmission(worker, _hurried(problem, solver_s), source).run_test(worker, test).verdict
+                CompiledSubmission(worker, _with_tight_limit(problem, solver_s), source).run_test(worker, test).verdict
                 is not Verdict.AC
             ):
                 return False
@@ -143,22 +144,22 @@ def _survives(worker: Worker, problem: Problem, mutant: Mutant, tests: Sequence[
 
 
 def _expose(
-    session: Session, bench: Bench, survivors: dict[CompiledSubmission, Mutant], seed: int, deadline: float
-) -> list[tuple[Failure, list[Mutant]]]:
+    session: Session, tester: InputTester, survivors: dict[CompiledSubmission, Mutant], seed: int, deadline: float
+) -> list[tuple[FailingInput, list[Mutant]]]:
     """Small inputs, each with the survivors that are wrong on it and on none before it."""
-    name = bench.package.name
+    name = tester.package.name
     budget = Budget(f"{name}: stressing survivors", (deadline - time.monotonic()) * _SEARCHING_SHARE, session.emit)
-    search = Search(session, bench, list(survivors), budget)
-    search.run(itertools.islice(draws(bench.package, seed), _MOST_INPUTS))
+    search = Search(session, tester, list(survivors), budget)
+    search.run(itertools.islice(generator_calls(tester.package, seed), _MOST_INPUTS))
     if broken := next((each for each in search.failures.values() if each.result.verdict is Verdict.JE), None):
         session.emit(Notice(f"{name}: a mutant could not be judged: {broken.result.message}"))
     waiting = {each: failure for each, failure in search.failures.items() if failure.result.verdict in _WRONG}
-    exposed: dict[bytes, tuple[Failure, list[Mutant]]] = {}
+    exposed: dict[bytes, tuple[FailingInput, list[Mutant]]] = {}
     while waiting:
         first = next(iter(waiting))
         budget = Budget(f"{name}: shrinking", (deadline - time.monotonic()) / min(len(waiting), 2), session.emit)
-        failure = shrink(session, bench, first, waiting.pop(first), budget)
-        also = [] if time.monotonic() >= deadline else _wrong_on(session, bench, list(waiting), failure.input)
+        failure = shrink(session, tester, first, waiting.pop(first), budget)
+        also = [] if time.monotonic() >= deadline else _wrong_on(session, tester, list(waiting), failure.input)
         for each in also:
             del waiting[each]
         exposed.setdefault(failure.input, (failure, []))[1].extend(survivors[each] for each in (first, *also))
@@ -166,17 +167,17 @@ def _expose(
 
 
 def _wrong_on(
-    session: Session, bench: Bench, contestants: Sequence[CompiledSubmission], data: bytes
+    session: Session, tester: InputTester, submissions: Sequence[CompiledSubmission], data: bytes
 ) -> list[CompiledSubmission]:
-    def is_wrong(worker: Worker, contestant: CompiledSubmission) -> bool:
-        with bench.trial(worker, data) as trial:
-            return trial.judge(contestant).verdict in _WRONG
+    def is_wrong(worker: Worker, submission: CompiledSubmission) -> bool:
+        with tester.trial(worker, data) as trial:
+            return trial.judge(submission).verdict in _WRONG
 
-    wrong = session.crew.map(f"{bench.package.name}: comparing survivors", is_wrong, contestants, session.emit)
-    return list(itertools.compress(contestants, wrong))
+    wrong = session.map(f"{tester.package.name}: comparing survivors", is_wrong, submissions)
+    return list(itertools.compress(submissions, wrong))
 
 
-def _finding(package: Package, failure: Failure, wrong: Sequence[Mutant]) -> Finding:
+def _finding(package: Package, failure: FailingInput, wrong: Sequence[Mutant]) -> Finding:
     result = failure.result
     others = f" (it also exposes {text.count(len(wrong) - 1, 'other mutant')})" if len(wrong) > 1 else ""
     reason = f": {result.message}" if result.message else ""

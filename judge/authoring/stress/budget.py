@@ -20,6 +20,5 @@ class Budget:
         return time.monotonic() >= self._end
 
     def report(self) -> None:
-        """Only for the thread that started the stage."""
         before, self._reported = self._reported, time.monotonic()
         self._emit(Advanced(self._reported - before))

@@ -6,12 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import text
-from judge.authoring.stress.bench import Bench, reference_of
 from judge.authoring.stress.budget import Budget
-from judge.authoring.stress.draws import draws
 from judge.authoring.stress.saving import save_test, testdata_of
 from judge.authoring.stress.search import Search
+from judge.authoring.stress.seeds import generator_calls
 from judge.authoring.stress.shrink import shrink
+from judge.authoring.stress.trial import InputTester, reference_of
 from judge.errors import JudgeError, UsageError
 from judge.graders.submission import CompiledSubmission
 from judge.languages.compiler import CompileError
@@ -40,24 +40,24 @@ def stress(
     package: Package, path: Path, options: Options, listener: Listener | None, *, seed: int, seconds: float, save: bool
 ) -> StressReport:
     """Searches for `seconds`, and may then shrink for as long again."""
-    _require_means(package, save)
+    _require_generator_and_solver(package, save)
     source = read_source(path, options.lang)
     with Session(options, listener, [package], [path]) as session, session.cache.workspace() as folder:
-        source, worker = session.with_language(source), session.crew.workers[0]
+        source = session.with_language(source)
         problem = session.prepare(replace(package, tests=()))
         try:
-            contestant = CompiledSubmission(worker, problem, source)
+            submission = session.call(lambda worker: CompiledSubmission(worker, problem, source))
         except CompileError as error:
             raise UsageError(f"{path}: does not compile:\n{error}") from None
-        bench = Bench(package, reference_of(worker, package, problem), folder)
-        search = Search(session, bench, [contestant], Budget(f"{package.name}: searching", seconds, session.emit))
-        search.run(draws(package, seed))
-        if not (failure := search.failures.get(contestant)):
+        tester = InputTester(package, session.call(lambda worker: reference_of(worker, package, problem)), folder)
+        search = Search(session, tester, [submission], Budget(f"{package.name}: searching", seconds, session.emit))
+        search.run(generator_calls(package, seed))
+        if not (failure := search.failures.get(submission)):
             return StressReport(search.inputs_tried)
         if failure.result.verdict is Verdict.JE:
             raise JudgeError(f"{failure.result.message}\non this generated input:\n{text.head(failure.input)}")
         budget = Budget(f"{package.name}: shrinking", max(seconds, _LEAST_SHRINKING_S), session.emit)
-        failure = shrink(session, bench, contestant, failure, budget)
+        failure = shrink(session, tester, submission, failure, budget)
         if budget.spent:
             session.emit(Notice("shrinking ran out of time; a larger --seconds may give a smaller input"))
         finding = Finding(
@@ -72,7 +72,7 @@ def stress(
         return StressReport(search.inputs_tried, Counterexample(finding, failure.result, saved))
 
 
-def _require_means(package: Package, save: bool) -> None:
+def _require_generator_and_solver(package: Package, save: bool) -> None:
     if not package.generator:
         raise UsageError(f"{package.location}: has no generator; add generator.py with `def generate(rng, size)`")
     if not (package.solution or package.checker.source):

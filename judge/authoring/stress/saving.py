@@ -8,8 +8,9 @@ from judge import text
 from judge.errors import UsageError
 from judge.model.events import Notice
 from judge.model.package import Package
-from judge.model.problem import Blob, Problem, Test
+from judge.model.problem import Problem, Test
 from judge.problems import jury
+from judge.storage.blobs import write_temporary
 from judge.workflows.session import Session
 
 
@@ -22,17 +23,14 @@ def testdata_of(package: Package) -> Path:
 def save_test(session: Session, package: Package, problem: Problem, stem: str, data: bytes) -> str | None:
     """The path of the new input, or None if it is already one of the tests."""
     digest = hashlib.sha256(data).hexdigest()
-    if twin := next((test for test in problem.tests if test.input.digest == digest), None):
-        session.emit(Notice(f"saved nothing: that input is already test {twin.name}"))
+    if same := next((test for test in problem.tests if test.input.digest == digest), None):
+        session.emit(Notice(f"saved nothing: that input is already test {same.name}"))
         return None
     contents = {".in": data}
     if package.solution:
         with session.cache.workspace() as folder:
-            (folder / "input").write_bytes(data)
-            given = Blob(str(folder / "input"), digest, len(data))
-            contents[".ans"] = text.clean(
-                jury.solve(session.crew.workers[0], package.solution, package, Test(stem, given, None))
-            )
+            test, solution = Test(stem, write_temporary(folder / "input", data), None), package.solution
+            contents[".ans"] = text.clean(session.call(lambda worker: jury.solve(worker, solution, package, test)))
     try:
         path = _unused(package, stem)
         for suffix, content in contents.items():

@@ -1,15 +1,14 @@
 """Feeds the same generated inputs to several programs, until each has failed."""
 
+import contextlib
 import hashlib
-import queue
-import threading
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from judge import text
-from judge.authoring.stress.bench import Bench, Failure
 from judge.authoring.stress.budget import Budget
+from judge.authoring.stress.trial import FailingInput, InputTester
 from judge.errors import JudgeError
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
@@ -19,29 +18,31 @@ from judge.model.results import Verdict
 from judge.problems import jury
 from judge.workflows.session import Session
 
+_CALLS_PER_WORKER = 4
 _ENOUGH_ILLEGAL = 300  # in a row from the start, which is well past the small sizes
 
 
 class _Outcome(Struct, frozen=True):
     digest: bytes
     validation_error: str | None = None
-    failures: dict[CompiledSubmission, Failure] = {}
+    failures: dict[CompiledSubmission, FailingInput] = {}
 
 
 class Search:
-    """Workers run ahead, but outcomes count in the order of the calls, so their number cannot change what is found."""
+    """Outcomes count in the order of the generator calls, so `-j` cannot change what is found."""
 
     def __init__(
-        self, session: Session, bench: Bench, contestants: Sequence[CompiledSubmission], budget: Budget
+        self, session: Session, tester: InputTester, submissions: Sequence[CompiledSubmission], budget: Budget
     ) -> None:
-        self.failures: dict[CompiledSubmission, Failure] = {}  # the first of each program that has one; it may be a JE
+        self.failures: dict[
+            CompiledSubmission, FailingInput
+        ] = {}  # the first of each program that has one; it may be a JE
         self._session = session
-        self._bench = bench
-        self._contestants = contestants
+        self._tester = tester
+        self._submissions = submissions
         self._budget = budget
         self._legal: set[bytes] = set()
         self._illegal: list[str] = []
-        self._over = threading.Event()
 
     @property
     def inputs_tried(self) -> int:
@@ -49,40 +50,20 @@ class Search:
 
     def run(self, calls: Iterable[Generation]) -> None:
         """Raises JudgeError if one of the problem's programs fails, or if no input was legal."""
-        numbered, taking = enumerate(calls), threading.Lock()
-        done: queue.SimpleQueue[tuple[int, _Outcome | BaseException | None]] = queue.SimpleQueue()
-
-        def work(worker: Worker) -> None:
-            while not self._over.is_set():
-                with taking:
-                    index, call = next(numbered, (-1, None))
-                if call is None or (index and self._budget.spent):
-                    break
-                try:
-                    with worker.gate.working():
-                        done.put((index, self._attempt(worker, call)))
-                except Exception as error:
-                    done.put((index, error))
-                    break
-            done.put((-1, None))
-
-        crew = self._session.crew
-        early: dict[int, _Outcome | BaseException] = {}
-        counted, busy = 0, len(crew.workers)
-        with crew.working(work, lambda error: done.put((counted, error)), self._over.set):
-            while busy and not self._settled():
-                index, outcome = done.get()
+        ahead, counted = _CALLS_PER_WORKER * self._session.engine.pool.capacity, 0
+        with contextlib.closing(self._session.imap(self._try_input, enumerate(calls), ahead)) as outcomes:
+            while not self._settled() and (outcome := next(outcomes, None)):
                 self._budget.report()
-                if outcome is None:
-                    busy -= 1
-                else:
-                    early[index] = outcome
-                while counted in early and not self._settled():
-                    self._count(early.pop(counted))
-                    counted += 1
+                self._count(outcome)
+                counted += 1
+        self._session.release_hosts()  # which also waits for the calls that are still running
         self._report_illegal(counted)
 
-    def _attempt(self, worker: Worker, call: Generation) -> _Outcome:
+    def _try_input(self, worker: Worker, numbered: tuple[int, Generation]) -> _Outcome | None:
+        """None if the time has run out, though the first call is always made."""
+        index, call = numbered
+        if index and self._budget.spent:
+            return None
         try:
             data = text.clean(jury.generate(worker, call))
         except JudgeError as error:
@@ -91,29 +72,27 @@ class Search:
         if digest in self._legal:
             return _Outcome(digest)
         failures = {}
-        with self._bench.trial(worker, data) as trial:
+        with self._tester.trial(worker, data) as trial:
             if validation_error := trial.validation_error():
                 return _Outcome(digest, f"with seed {call.seed} and size {call.size}: {validation_error}")
-            for position, contestant in enumerate(self._contestants):
+            for position, submission in enumerate(self._submissions):
                 if position and self._budget.spent:
                     break
-                if contestant not in self.failures and (result := trial.judge(contestant)).verdict is not Verdict.AC:
-                    failures[contestant] = Failure(data, result, call)
+                if submission not in self.failures and (result := trial.judge(submission)).verdict is not Verdict.AC:
+                    failures[submission] = FailingInput(data, result, call)
         return _Outcome(digest, failures=failures)
 
-    def _count(self, outcome: _Outcome | BaseException) -> None:
-        if isinstance(outcome, BaseException):
-            raise outcome
+    def _count(self, outcome: _Outcome) -> None:
         if outcome.validation_error:
             self._illegal.append(outcome.validation_error)
             return
         self._legal.add(outcome.digest)
-        for contestant, failure in outcome.failures.items():
-            self.failures.setdefault(contestant, failure)
+        for submission, failure in outcome.failures.items():
+            self.failures.setdefault(submission, failure)
 
     def _settled(self) -> bool:
-        hopeless = not self._legal and len(self._illegal) >= _ENOUGH_ILLEGAL
-        return hopeless or len(self.failures) == len(self._contestants)
+        only_illegal = not self._legal and len(self._illegal) >= _ENOUGH_ILLEGAL
+        return only_illegal or len(self.failures) == len(self._submissions)
 
     def _report_illegal(self, made: int) -> None:
         if not self._illegal:

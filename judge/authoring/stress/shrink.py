@@ -1,17 +1,18 @@
-"""Makes a failing input small by editing what its generator chose, so that it stays the generator's work."""
+"""Makes a failing input small by editing the generator's random choices, so that the input stays well formed."""
 
 import hashlib
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
 from judge import text
-from judge.authoring.stress.bench import Bench, Failure
 from judge.authoring.stress.budget import Budget
-from judge.authoring.stress.draws import SEEDS, SMALL
+from judge.authoring.stress.seeds import SEEDS, SMALL
+from judge.authoring.stress.trial import FailingInput, InputTester
 from judge.errors import JudgeError
 from judge.graders.submission import CompiledSubmission
+from judge.graders.worker import Worker
 from judge.model.events import Notice
 from judge.model.results import Verdict
 from judge.problems import jury
@@ -23,7 +24,7 @@ _SHORT_BLOCK = 4
 Numbers = tuple[int, ...]  # the size less one, then the choices: in each place 0 is the simplest
 
 
-class _Draft(NamedTuple):
+class _Candidate(NamedTuple):
     input: bytes
     numbers: Numbers
     seed: int
@@ -37,11 +38,11 @@ class _OutOfTime(Exception):
     pass
 
 
-def shrink(session: Session, bench: Bench, contestant: CompiledSubmission, failure: Failure, budget: Budget) -> Failure:
+def shrink(
+    session: Session, tester: InputTester, submission: CompiledSubmission, failure: FailingInput, budget: Budget
+) -> FailingInput:
     """The simplest failure with the same verdict that it reaches. It uses one worker, so that it is repeatable."""
-    shrinker = _Shrinker(session, bench, contestant, failure, budget)
-    with session.crew.workers[0].gate.working():
-        shrinker.run()
+    shrinker = session.call(lambda worker: _Shrinker(worker, tester, submission, failure, budget).run())
     if shrinker.fault:
         session.emit(Notice(f"passed over an input while shrinking: {shrinker.fault}"))
     return shrinker.failure
@@ -49,31 +50,32 @@ def shrink(session: Session, bench: Bench, contestant: CompiledSubmission, failu
 
 class _Shrinker:
     def __init__(
-        self, session: Session, bench: Bench, contestant: CompiledSubmission, failure: Failure, budget: Budget
+        self, worker: Worker, tester: InputTester, submission: CompiledSubmission, failure: FailingInput, budget: Budget
     ) -> None:
         self.failure = failure
-        self.fault = ""  # the first of the problem's own; it is no reason to lose the failure in hand
-        self._worker = session.crew.workers[0]
-        self._bench = bench
-        self._contestant = contestant
+        self.fault = ""  # the first failure of one of the problem's programs; shrinking goes on regardless
+        self._worker = worker
+        self._tester = tester
+        self._submission = submission
         self._budget = budget
-        self._best = _Draft(failure.input, (failure.origin.size - 1,), failure.origin.seed)
+        self._best = _Candidate(failure.input, (failure.origin.size - 1,), failure.origin.seed)
         self._useless: set[bytes] = set()
 
-    def run(self) -> None:
+    def run(self) -> Self:
         try:
-            recorded = self._draft(self._best.seed, self.failure.origin.size, None)
+            recorded = self._generate(self._best.seed, self.failure.origin.size, None)
             if recorded and recorded.input == self._best.input:
                 self._best = recorded
-            # Editing is the quicker way down from a large input, and redrawing from a small one.
+            # Editing shrinks a large input faster, and new seeds a small one.
             if self.failure.origin.size > SMALL:
-                self._descend()
-            self._redraw()
-            self._descend()
+                self._edit_choices()
+            self._try_new_seeds()
+            self._edit_choices()
         except _OutOfTime:
             pass
+        return self
 
-    def _descend(self) -> None:
+    def _edit_choices(self) -> None:
         before = None
         while self._best is not before:
             before = self._best
@@ -100,13 +102,13 @@ class _Shrinker:
         """False if that makes no difference to the input, so that a smaller step would make none either."""
         best = self._best
         numbers = (*best.numbers[:place], value, *best.numbers[place + 1 :])
-        draft = self._replayed(numbers)
-        if draft and draft.input == best.input:
+        candidate = self._replayed(numbers)
+        if candidate and candidate.input == best.input:
             if not value:
-                self._adopt(draft)
+                self._adopt(candidate)
             return False
         # A lower count loses the last elements, though the ones to lose may lie anywhere after it.
-        if draft and not self._adopt(draft) and (lost := len(numbers) - len(draft.numbers)) > 0:
+        if candidate and not self._adopt(candidate) and (lost := len(numbers) - len(candidate.numbers)) > 0:
             for start in range(place + 1, len(numbers) - lost, 1 if lost <= _SHORT_BLOCK else lost // 2):
                 if self._try(numbers[:start] + numbers[start + lost :]):
                     break
@@ -126,52 +128,54 @@ class _Shrinker:
                 if not self._try((size, *(choice >> (choice.bit_length() >= width) for choice in choices))):
                     break
 
-    def _redraw(self) -> None:
-        """Fresh inputs, which take long strides, and are all that a generator that is a program can offer."""
+    def _try_new_seeds(self) -> None:
+        """Tries new seeds at small sizes. For a generator that is a program, this is the only way to shrink."""
         rng = Random(self.failure.origin.seed)
         size = 1
         while size <= self._best.numbers[0] + 1:
-            drafts = (self._draft(int(rng.random() * SEEDS), size, None) for _ in range(_REDRAWS_A_SIZE))
-            shorter = {each.input: each for each in drafts if each and len(each.input) < len(self._best.input)}
-            for draft in sorted(shorter.values(), key=lambda each: each.complexity):
-                self._adopt(draft)
+            candidates = (self._generate(int(rng.random() * SEEDS), size, None) for _ in range(_REDRAWS_A_SIZE))
+            shorter = {each.input: each for each in candidates if each and len(each.input) < len(self._best.input)}
+            for candidate in sorted(shorter.values(), key=lambda each: each.complexity):
+                self._adopt(candidate)
             size += 1 + size // 4
 
     def _try(self, numbers: Numbers) -> bool:
-        draft = self._replayed(numbers)
-        return draft is not None and self._adopt(draft)
+        candidate = self._replayed(numbers)
+        return candidate is not None and self._adopt(candidate)
 
-    def _replayed(self, numbers: Numbers) -> _Draft | None:
-        return self._draft(self._best.seed, numbers[0] + 1, numbers[1:])
+    def _replayed(self, numbers: Numbers) -> _Candidate | None:
+        return self._generate(self._best.seed, numbers[0] + 1, numbers[1:])
 
-    def _draft(self, seed: int, size: int, replay: Numbers | None) -> _Draft | None:
+    def _generate(self, seed: int, size: int, replay: Numbers | None) -> _Candidate | None:
         self._budget.report()
         if self._budget.spent:
             raise _OutOfTime
         try:
-            made = jury.trace(self._worker, replace(self.failure.origin, seed=seed, size=size), replay)
+            made = jury.generate_with_choices(self._worker, replace(self.failure.origin, seed=seed, size=size), replay)
         except JudgeError as error:
             self.fault = self.fault or str(error)
             return None
-        return _Draft(text.clean(made[0]), (size - 1, *made[1]), seed) if made else None
+        return _Candidate(text.clean(made[0]), (size - 1, *made[1]), seed) if made else None
 
-    def _adopt(self, draft: _Draft) -> bool:
-        if draft.complexity >= self._best.complexity or not (draft.input == self._best.input or self._fails(draft)):
+    def _adopt(self, candidate: _Candidate) -> bool:
+        if candidate.complexity >= self._best.complexity or not (
+            candidate.input == self._best.input or self._fails(candidate)
+        ):
             return False
-        self._best = draft
+        self._best = candidate
         return True
 
-    def _fails(self, draft: _Draft) -> bool:
-        digest = hashlib.sha256(draft.input).digest()
+    def _fails(self, candidate: _Candidate) -> bool:
+        digest = hashlib.sha256(candidate.input).digest()
         if digest in self._useless:
             return False
         try:
-            with self._bench.trial(self._worker, draft.input) as trial:
-                result = None if trial.validation_error() else trial.judge(self._contestant)
+            with self._tester.trial(self._worker, candidate.input) as trial:
+                result = None if trial.validation_error() else trial.judge(self._submission)
             if result and result.verdict is Verdict.JE:
                 raise JudgeError(result.message)
             if result and result.verdict is self.failure.result.verdict:
-                self.failure = replace(self.failure, input=draft.input, result=result)
+                self.failure = replace(self.failure, input=candidate.input, result=result)
                 return True
         except JudgeError as error:
             self.fault = self.fault or str(error)

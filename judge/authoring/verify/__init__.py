@@ -1,1 +1,1 @@
-"""Holds problems to what their authors say of them."""
+"""Checks a problem's tests, and that its example submissions get the expected verdicts."""

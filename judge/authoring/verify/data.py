@@ -1,4 +1,4 @@
-"""Checks a problem's tests: legal inputs, answers that the checker accepts, and a generator that repeats itself."""
+"""Checks a problem's tests: legal inputs, answers that the checker accepts, and a deterministic generator."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -7,16 +7,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge import text
-from judge.authoring.generate import generated_digests, unrepeatable
+from judge.authoring.generate import generated_digests, nondeterministic
 from judge.errors import JudgeError, UsageError
 from judge.graders import checking
-from judge.graders.submission import excerpt
 from judge.graders.worker import Worker
 from judge.model.events import Notice
 from judge.model.package import Generation, Package, TestRecipe, Validator
 from judge.model.problem import Problem, Test
 from judge.model.results import Finding
 from judge.problems import jury
+from judge.storage.blobs import excerpt
 from judge.workflows.session import Session
 
 _TRIAL_SIZE = 20
@@ -24,12 +24,12 @@ _TRIAL_SIZE = 20
 
 def data_findings(session: Session, package: Package, problem: Problem) -> list[Finding]:
     _warn_of_duplicates(session, problem)
-    findings = list(_unfaithful_generation(session, package, problem))
+    findings = list(_generator_findings(session, package, problem))
 
     def each_test(stage: str, examine: Callable[[Package, Worker, TestRecipe, Test], Finding | None]) -> None:
         pairs = list(zip(package.tests, problem.tests, strict=True))
         title = f"{package.name}: {stage}"
-        found = session.crew.map(title, lambda worker, pair: examine(package, worker, *pair), pairs, session.emit)
+        found = session.map(title, lambda worker, pair: examine(package, worker, *pair), pairs)
         findings.extend(filter(None, found))
         session.release_hosts()
 
@@ -88,15 +88,19 @@ def _warn_of_duplicates(session: Session, problem: Problem) -> None:
         f"{test.name} repeats {earlier.name}"
         for test in problem.tests
         if (earlier := first.setdefault((test.input.digest, test.setup), test)) is not test
-        and os.path.realpath(test.input.path) != os.path.realpath(earlier.input.path)  # a link is on purpose
+        and _real_path(test) != _real_path(earlier)  # a link is on purpose
     ]
     if pairs:
         more = f", and {len(pairs) - 5} more" * (len(pairs) > 5)
         session.emit(Notice(f"{problem.name}: duplicate tests: {', '.join(pairs[:5])}{more}"))
 
 
-def _unfaithful_generation(session: Session, package: Package, problem: Problem) -> Iterator[Finding]:
-    """A test that matches its sum has already been made the same twice. The others are made again."""
+def _real_path(test: Test) -> str:
+    return os.path.realpath(test.input.origin or test.input.path)
+
+
+def _generator_findings(session: Session, package: Package, problem: Problem) -> Iterator[Finding]:
+    """Generates the tests again, apart from those that were generated just now and match their sums."""
     known = {test.name: test.input.digest for test in problem.tests}
     calls = {}
     for recipe in package.tests:
@@ -112,7 +116,7 @@ def _unfaithful_generation(session: Session, package: Package, problem: Problem)
     for name, digest in generated_digests(session, changed).items():
         written = any(recipe.name == name and recipe.input for recipe in package.tests)
         if digest != made[name] or (name in known and not written):
-            yield unrepeatable(package, name)
+            yield nondeterministic(package, name)
         elif written:
             message = f"{name}.in is not what the generator makes now; run `judge generate`"
             yield Finding(kind="stale-test", message=message, problem=package.name)

@@ -1,18 +1,17 @@
-"""Judges a problem's example submissions, and holds each to what is expected of it."""
+"""Judges a problem's example submissions, and compares each result with what is expected."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.authoring.verify.expectations import breach, needs_every_test
+from judge.authoring.verify.expectations import mismatch, needs_every_test
 from judge.errors import UsageError
-from judge.graders.state import Job
 from judge.model.events import Notice
+from judge.model.job import Job
 from judge.model.package import Example, Package, expecting
 from judge.model.problem import Problem
 from judge.model.results import Evidence, Finding, Result, Verdict
-from judge.workflows.batch import Batch
 from judge.workflows.session import Session
 
 OVERRUN = 2.0
@@ -44,22 +43,22 @@ def runnable_examples(session: Session, package: Package) -> list[Example]:
     return runnable
 
 
-def judge_examples(session: Session, batch: Batch, problem: Problem, examples: Sequence[Example]) -> list[Verified]:
+def judge_examples(session: Session, problem: Problem, examples: Sequence[Example]) -> list[Verified]:
     lenient = replace(problem, limits=replace(problem.limits, overrun=OVERRUN))
     jobs = [
         Job(lenient if each.too_slow else problem, each.source, session.options.all_tests or needs_every_test(each))
         for each in examples
     ]
-    results = batch.judge_all(f"{problem.name}: judging", jobs)
+    results = session.judge_all(f"{problem.name}: judging", jobs)
     return [
-        Verified(example, job, result, _surprise(problem, example, result))
+        Verified(example, job, result, _finding(problem, example, result))
         for example, job, result in zip(examples, jobs, results, strict=True)
     ]
 
 
-def _surprise(problem: Problem, example: Example, result: Result) -> Finding | None:
-    breaches = (breach(expectation, result) for expectation in example.expectations)
-    if not (found := next(filter(None, breaches), None)):
+def _finding(problem: Problem, example: Example, result: Result) -> Finding | None:
+    mismatches = (mismatch(expectation, result) for expectation in example.expectations)
+    if not (found := next(filter(None, mismatches), None)):
         return None
     evidence = (found.test and found.test.evidence) or Evidence()
     return Finding(

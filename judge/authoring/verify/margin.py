@@ -9,7 +9,6 @@ from judge.authoring.verify.examples import OVERRUN, Verified
 from judge.model.events import Notice
 from judge.model.problem import Problem
 from judge.model.results import Margin, Result, Verdict
-from judge.workflows.batch import Batch
 from judge.workflows.session import Session
 
 _ROOM_BELOW = 2.0
@@ -17,7 +16,7 @@ _ROOM_ABOVE = 1.5
 _COMFORT = 3.0  # a suggested limit is this many times the slowest accepted run, where that fits
 
 
-def margin_of(session: Session, batch: Batch, problem: Problem, verified: Sequence[Verified]) -> Margin | None:
+def margin_of(session: Session, problem: Problem, verified: Sequence[Verified]) -> Margin | None:
     limit = problem.limits.time_s
 
     def time_of(result: Result) -> float:
@@ -30,7 +29,7 @@ def margin_of(session: Session, batch: Batch, problem: Problem, verified: Sequen
     # Judging stopped at the first slow test, and a later one may be slower.
     narrow = [replace(each.job, all_tests=True) for each in slow if time_of(each.result) < limit * _ROOM_ABOVE]
     too_slow = [time_of(each.result) for each in slow if time_of(each.result) >= limit * _ROOM_ABOVE]
-    too_slow += map(time_of, batch.judge_all(f"{problem.name}: timing", narrow) if narrow else ())
+    too_slow += map(time_of, session.judge_all(f"{problem.name}: timing", narrow) if narrow else ())
     slowest, fastest = max(accepted), min(too_slow, default=None)
     stopped = fastest is not None and fastest >= limit * OVERRUN
     suggested = suggested_limit(slowest, None if stopped else fastest)

@@ -13,8 +13,8 @@ from judge.errors import JudgeError
 from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.results import Finding, Margin, Report, Result
-from judge.storage.results import Store
-from judge.workflows.batch import Batch
+from judge.storage.database import Database
+from judge.storage.runs import RunStore
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 
@@ -27,9 +27,10 @@ def verify(
     margins: list[Margin] = []
     with (
         Session(options, listener, packages, [db] if db else []) as session,
-        Store(Path(db)) if db else contextlib.nullcontext() as store,
+        Database(Path(db), writable=True) if db else contextlib.nullcontext() as database,
     ):
-        batch = Batch(session, store)
+        if database:
+            session.engine.reuse_results(RunStore(database))
         for package in packages:
             try:
                 problem = session.prepare(package)
@@ -37,9 +38,9 @@ def verify(
             except JudgeError as error:
                 findings.append(Finding(kind="broken-program", message=str(error), problem=package.name))
                 continue
-            verified = judge_examples(session, batch, problem, runnable_examples(session, package))
+            verified = judge_examples(session, problem, runnable_examples(session, package))
             results += [each.result for each in verified]
             findings += [each.finding for each in verified if each.finding]
-            margins += filter(None, [margin_of(session, batch, problem, verified)])
+            margins += filter(None, [margin_of(session, problem, verified)])
             session.release_hosts()
         return replace(session.report(results, findings), margins=tuple(margins))

@@ -1,13 +1,13 @@
 import warnings
 from argparse import Namespace
 
-from judge.cli.outputs import deliver, output_paths
+from judge.cli.outputs import output_paths, write_reports
 from judge.cli.shared import exit_status, options_from, print_json
 from judge.engine.cluster.address import Cluster
 from judge.errors import UsageError
 from judge.reports.documents import submission_document
 from judge.reports.terminal.progress import ProgressDisplay
-from judge.workflows.grade import Grading, found, grade
+from judge.workflows.grade import Grading, find_submissions, grade
 from judge.workflows.options import as_paths, load_problems
 
 
@@ -17,7 +17,7 @@ def _cluster(arguments: Namespace) -> Cluster | None:
         if any(safety):
             raise UsageError("--insecure and the --tls flags go with --cluster")
         return None
-    # Dask tells of every lost worker and every difference of versions; we say what matters ourselves.
+    # Dask logs every lost worker and every difference of versions; the judge has its own warnings for those.
     import logging
 
     logging.disable(logging.CRITICAL)
@@ -41,7 +41,7 @@ def main(arguments: Namespace) -> int:
         from judge.reports.terminal.standings import show_submissions
         from judge.reports.terminal.style import console
 
-        with found(packages, as_paths(arguments.paths), grading, options, ProgressDisplay()) as submissions:
+        with find_submissions(packages, as_paths(arguments.paths), grading, options, ProgressDisplay()) as submissions:
             if arguments.json:
                 print_json({"submissions": map(submission_document, submissions)})
             else:
@@ -49,5 +49,5 @@ def main(arguments: Namespace) -> int:
         return 0
     with ProgressDisplay() as progress:
         report = grade(packages, arguments.paths, grading, options, progress)
-    deliver(report, arguments)
+    write_reports(report, arguments)
     return exit_status({result.verdict for result in report.results}, failed=False)

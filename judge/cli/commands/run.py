@@ -15,10 +15,9 @@ def main(arguments: Namespace) -> int:
         threading.Thread(target=importlib.import_module, args=["judge.reports.terminal.runs"]).start()
     options = options_from(arguments)
     package = load_problem(arguments.problem, options)
-    if arguments.test:
-        package = only_tests(package, arguments.test)
+    chosen = only_tests(package, arguments.test) if arguments.test else package
     with ProgressDisplay() as progress:
-        report = run(package, arguments.sources, options, progress)
+        report = run(chosen, arguments.sources, options, progress)
     if arguments.json:
         print_json(report_document(report))
     else:

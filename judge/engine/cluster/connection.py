@@ -1,7 +1,9 @@
 """The connection to a scheduler, on which nothing waits for long."""
 
-import contextlib
-from collections.abc import Callable, Iterator
+import asyncio
+import uuid
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from distributed import Client, Security
@@ -13,11 +15,10 @@ _CONNECT_S = 5
 ANSWER_S = 10
 
 
-@contextlib.contextmanager
-def connected(cluster: Cluster) -> Iterator[Client]:
+def connect(cluster: Cluster) -> Client:
     security = _security(cluster)
     try:
-        client = Client(
+        return Client(
             cluster.address, timeout=_CONNECT_S, security=security, set_as_default=False, direct_to_workers=False
         )
     except Exception as error:  # Dask raises all sorts, from a refused connection to a reply that is not Dask's
@@ -27,22 +28,27 @@ def connected(cluster: Cluster) -> Iterator[Client]:
             f"--cluster {cluster.address}: cannot reach a scheduler there ({cause}). "
             f"Start one with `dask scheduler`; if it is running, {hint}"
         ) from None
-    try:
-        yield client
-    finally:
-        with contextlib.suppress(Exception):
-            client.close(timeout=2)
 
 
-def ask(client: Client, question: Callable[[Any], Any]) -> Any:
-    """`question` is given Dask's handle on the scheduler."""
+async def ask_scheduler(client: Client, method: str, **arguments: object) -> Any:
     try:
-        return client.sync(lambda: question(client.scheduler), callback_timeout=ANSWER_S)
+        return await asyncio.wait_for(getattr(client.scheduler, method)(**arguments), ANSWER_S)
     except Exception as error:
-        raise scheduler_lost() from error
+        raise _scheduler_lost() from error
 
 
-def scheduler_lost() -> JudgeError:
+def submit(
+    client: Client, workers: Sequence[str], priority: int, function: Callable[..., Any], *arguments: object
+) -> Any:
+    """Gives a Dask future. The arguments are bound first, so that Dask does not search them for tasks."""
+    key = f"judge-{function.__name__}-{uuid.uuid4().hex}"
+    try:
+        return client.submit(partial(function, *arguments), key=key, workers=list(workers), priority=priority)
+    except Exception as error:
+        raise _scheduler_lost() from error
+
+
+def _scheduler_lost() -> JudgeError:
     return JudgeError("lost the scheduler. What was judged is kept; when it is back, run the same command to carry on")
 
 

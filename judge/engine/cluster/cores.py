@@ -14,7 +14,7 @@ from judge.sandbox import machine
 _RETRY_S = 0.005
 
 
-def own_cores(memory_per_job: int) -> list[int]:
+def usable_cores(memory_per_job: int) -> list[int]:
     allowed = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else range(os.cpu_count() or 1)
     return list(allowed[: machine.default_jobs(memory_per_job)])
 
@@ -39,7 +39,7 @@ def holding_one(cores: list[int]) -> Iterator[None]:
 
 
 def _take(core: str) -> int | None:
-    """A holder that is frozen uses no core, so the next lock in line stands in for its."""
+    """A stopped process uses no core, so if one holds the lock, that core's next lock file is used."""
     for turn in itertools.count():
         lock = os.open(f"{core}.{turn}", os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
         try:

@@ -1,30 +1,55 @@
-"""A problem as files named by digest, so that each reaches a worker once."""
+"""Sends test files to a worker's cache, in messages of a bounded size."""
 
-import pickle
-from collections.abc import Callable
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from judge.model.problem import Blob, Problem
+from judge.model.problem import MIB, Blob
+from judge.storage import blobs
 from judge.storage.cache import Cache
+from judge.storage.eviction import STAGING
+
+_MESSAGE_BYTES = 4 * MIB
 
 
-def packed(problem: Problem, cache: Cache) -> list[Blob]:
-    """The problem's description first, then its tests' files."""
-    description = cache.keep(pickle.dumps(_relocated(problem, lambda blob: "")))
-    return [description, *(blob for test in problem.tests for blob in test.blobs)]
+class Piece(NamedTuple):
+    digest: str
+    offset: int
+    data: bytes
+    is_last: bool
 
 
-def unpacked(digest: str, cache: Cache) -> Problem:
-    problem = pickle.loads(cache.path("data", digest).read_bytes())
-    return _relocated(problem, lambda blob: str(cache.path("data", blob.digest)))
+def messages(files: Iterable[Blob], cache: Cache) -> Iterator[list[Piece]]:
+    pieces: list[Piece] = []
+    room = _MESSAGE_BYTES
+    for blob in files:
+        blobs.restore(cache, blob)
+        with open(blob.path, "rb") as file:
+            for offset in range(0, blob.size or 1, _MESSAGE_BYTES):
+                data = file.read(_MESSAGE_BYTES)
+                if len(data) > room:
+                    yield pieces
+                    pieces, room = [], _MESSAGE_BYTES
+                pieces.append(Piece(blob.digest, offset, data, offset + _MESSAGE_BYTES >= blob.size))
+                room -= len(data)
+    if pieces:
+        yield pieces
 
 
-def _relocated(problem: Problem, path_of: Callable[[Blob], str]) -> Problem:
-    def moved(blob: Blob) -> Blob:
-        return replace(blob, path=path_of(blob), modified_ns=0)
-
-    tests = (
-        replace(test, input=moved(test.input), answer=test.answer and moved(test.answer)) for test in problem.tests
-    )
-    return replace(problem, tests=tuple(tests))
+def receive(client: str, pieces: list[Piece]) -> None:
+    """Runs on the worker."""
+    cache = Cache()
+    for digest, offset, data, is_last in pieces:
+        partial = Path(cache.path(STAGING, f"{client}-{os.getpid()}-{digest}"))
+        partial.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("r+b" if offset else "w+b") as file:
+            file.seek(offset)
+            file.write(data)
+            file.seek(0)
+            if is_last and hashlib.file_digest(file, "sha256").hexdigest() != digest:
+                raise OSError("a test's file changed while it was being sent")
+        if is_last:
+            with cache.staging("data", digest) as path:
+                blobs.seal(partial.rename(path))

@@ -71,6 +71,7 @@ def write(tree: Tree, folder: Path) -> None:
 
 
 def _fill(top: Path, tree: Tree) -> None:
+    top.mkdir()
     for name, content in tree.items():
         path = top / name
         path.parent.mkdir(parents=True, exist_ok=True)

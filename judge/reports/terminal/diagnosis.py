@@ -6,6 +6,7 @@ from rich.text import Text
 
 from judge.reports.documents import Document
 from judge.reports.terminal.style import plain, table
+from judge.text import size
 from judge.workflows.doctor import Diagnosis
 
 _STATUS_STYLES = {"ok": "green", "broken": "bold red"}
@@ -20,7 +21,9 @@ def diagnosis_document(diagnosis: Diagnosis) -> Document:
 
 
 def show_diagnosis(out: Console, diagnosis: Diagnosis) -> None:
-    out.print(plain(f"{diagnosis.system}; -j {diagnosis.jobs}; cache in {diagnosis.cache}\n"))
+    out.print(plain(f"{diagnosis.system}; -j {diagnosis.jobs}"))
+    used = f"{size(diagnosis.cache_bytes)} of {size(diagnosis.cache_limit_bytes)}"
+    out.print(plain(f"Cache: {used}, in {diagnosis.cache}\n"), soft_wrap=True)
     guards = table("Guard", "A submission", "Tried here")
     for guard in diagnosis.guards:
         status = Text("enforced", "green") if guard.enforced else Text("NOT enforced", "bold red")

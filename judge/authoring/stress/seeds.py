@@ -13,7 +13,7 @@ _TRIES_A_DOUBLING = 20
 _LARGEST_UNPLANNED = 1000
 
 
-def draws(package: Package, seed: int) -> Iterator[Generation]:
+def generator_calls(package: Package, seed: int) -> Iterator[Generation]:
     """Each small size in turn; then a mix, mostly small, that grows to the largest size in the problem's plan."""
     assert package.generator
     rng = Random(str(seed))

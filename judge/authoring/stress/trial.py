@@ -1,7 +1,6 @@
 """Tries programs on inputs that are not among a problem's tests."""
 
 import contextlib
-import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,15 +10,16 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.errors import JudgeError
-from judge.graders.submission import CompiledSubmission, excerpt
+from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.model.package import Generation, Package
-from judge.model.problem import Blob, Problem, Test
+from judge.model.problem import Problem, Test
 from judge.model.results import TestResult, Verdict
 from judge.problems import jury
+from judge.storage.blobs import excerpt, write_temporary
 
 
-class Failure(Struct, frozen=True):
+class FailingInput(Struct, frozen=True):
     """A legal input on which a program was not accepted."""
 
     input: bytes
@@ -28,7 +28,7 @@ class Failure(Struct, frozen=True):
 
 
 def reference_of(worker: Worker, package: Package, problem: Problem) -> CompiledSubmission | None:
-    """Limits that were lowered for a submission do not bind the reference solver."""
+    """Builds the reference solver. It keeps the problem's own limits where a flag has lowered them."""
     if not package.solution:
         return None
     worker.tool(package.solution)  # makes a compile error the problem's fault
@@ -37,8 +37,8 @@ def reference_of(worker: Worker, package: Package, problem: Problem) -> Compiled
     return CompiledSubmission(worker, replace(problem, limits=limits), package.solution)
 
 
-class Bench:
-    """Shared by all workers. An input lies in `folder` only while it is being tried."""
+class InputTester:
+    """Shared by all workers. An input is kept in `folder` only while it is being tried."""
 
     def __init__(self, package: Package, reference: CompiledSubmission | None, folder: Path) -> None:
         self.package = package
@@ -47,65 +47,60 @@ class Bench:
         self._folder = folder
 
     @contextlib.contextmanager
-    def trial(self, worker: Worker, data: bytes) -> Iterator["Trial"]:
+    def trial(self, worker: Worker, data: bytes) -> Iterator["InputTrial"]:
         stem = self._folder / os.urandom(8).hex()
         try:
-            yield Trial(self, worker, stem, data)
+            yield InputTrial(self, worker, stem, data)
         finally:
             for suffix in (".in", ".ans"):
                 stem.with_suffix(suffix).unlink(missing_ok=True)
 
 
-class Trial:
+class InputTrial:
     """One input, on which any number of programs may be tried."""
 
-    def __init__(self, bench: Bench, worker: Worker, stem: Path, data: bytes) -> None:
-        self._bench = bench
+    def __init__(self, tester: InputTester, worker: Worker, stem: Path, data: bytes) -> None:
+        self._tester = tester
         self._worker = worker
         self._stem = stem
-        self._test = Test("generated", self._written(".in", data), None)
+        self._test = Test("generated", write_temporary(stem.with_suffix(".in"), data), None)
         self._reference_passed = False
 
     def validation_error(self) -> str | None:
         """Why the input is not legal, if it is not."""
-        reasons = (jury.validation_error(self._worker, each, self._test) for each in self._bench.package.validators)
+        reasons = (jury.validation_error(self._worker, each, self._test) for each in self._tester.package.validators)
         return next(filter(None, reasons), None)
 
-    def judge(self, contestant: CompiledSubmission) -> TestResult:
+    def judge(self, submission: CompiledSubmission) -> TestResult:
         """Raises JudgeError rather than blame a program for an input on which the reference solver fails too."""
-        result = self._take(contestant)
-        if result.verdict not in (Verdict.AC, Verdict.JE) and self._bench.reference and not self._reference_passed:
-            own = self._take(self._bench.reference)
+        result = self._run(submission)
+        if result.verdict not in (Verdict.AC, Verdict.JE) and self._tester.reference and not self._reference_passed:
+            own = self._run(self._tester.reference)
             if own.verdict is not Verdict.AC:
                 raise self._fault(f"the reference solver gets {own.verdict}: {own.message}")
             self._reference_passed = True
         return result
 
-    def _take(self, contestant: CompiledSubmission) -> TestResult:
-        if self._bench.needs_answers:
+    def _run(self, submission: CompiledSubmission) -> TestResult:
+        if self._tester.needs_answers:
             self._add_answer()
-        result = contestant.run_test(self._worker, self._test)
+        result = submission.run_test(self._worker, self._test)
         # Only running a problem's own checker tells whether it reads the answer.
         if result.verdict is Verdict.JE and self._add_answer():
-            result = contestant.run_test(self._worker, self._test)
-            self._bench.needs_answers |= result.verdict is not Verdict.JE
+            result = submission.run_test(self._worker, self._test)
+            self._tester.needs_answers |= result.verdict is not Verdict.JE
         return result
 
     def _add_answer(self) -> bool:
-        package = self._bench.package
+        package = self._tester.package
         if self._test.answer or not package.solution:
             return False
         try:
             answer = jury.solve(self._worker, package.solution, package, self._test)
         except JudgeError as error:
             raise self._fault(str(error)) from None
-        self._test = replace(self._test, answer=self._written(".ans", text.clean(answer)))
+        self._test = replace(self._test, answer=write_temporary(self._stem.with_suffix(".ans"), text.clean(answer)))
         return True
-
-    def _written(self, suffix: str, data: bytes) -> Blob:
-        path = self._stem.with_suffix(suffix)
-        path.write_bytes(data)
-        return Blob(str(path), hashlib.sha256(data).hexdigest(), len(data))
 
     def _fault(self, message: str) -> JudgeError:
         return JudgeError(f"{message}\non this generated input:\n{excerpt(self._test.input)}")

@@ -1,0 +1,59 @@
+"""The one entry to judging."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec.structs import replace
+
+from judge.engine.backend import Backend, Outcome, TestCallback
+from judge.engine.pool import WorkerPool
+from judge.engine.reuse import ResultReuse
+from judge.graders.worker import Worker
+from judge.model.job import Job
+from judge.model.problem import Source
+
+if TYPE_CHECKING:
+    from judge.storage.runs import RunStore
+
+T = TypeVar("T")
+
+
+class Engine:
+    """Judges jobs until it is closed. Any thread may submit, and a job that fails harms no other.
+
+    Jobs go to `cluster` if there is one, and otherwise to `pool`. Calls always go to the pool.
+    """
+
+    def __init__(self, pool: WorkerPool, cluster: Backend | None = None) -> None:
+        self.pool = pool
+        self.backend = cluster or pool
+        self._submit = self.backend.submit
+
+    def reuse_results(self, store: "RunStore", rerun: bool = False) -> None:
+        """From now on, runs only what `store` cannot answer."""
+        self._submit = ResultReuse(self.backend, self.pool.builder, store, rerun).submit
+
+    def with_language(self, source: Source) -> Source:
+        """Raises UsageError if the language is unknown or not installed."""
+        language = self.pool.builder.catalog.of(source)
+        self.backend.runtimes(language)
+        return replace(source, language=language.id)
+
+    def submit(self, job: Job, priority: int = 0, on_test: TestCallback = lambda *_: None) -> Future[Outcome]:
+        """A higher priority runs first. If `on_test` raises, that exception is the job's outcome."""
+        return self._submit(job, priority, on_test)
+
+    def call(self, function: Callable[[Worker], T], priority: int = 0) -> Future[T]:
+        """For work other than judging a submission, such as running a generator."""
+        return self.pool.call(function, priority)
+
+    def cancel(self, future: Future[Any]) -> None:
+        """Drops a job or a call that is waiting, and stops a job's running tests."""
+        future.cancel()
+
+    def close(self) -> None:
+        """Cancels what is left, and ends every process and thread."""
+        if self.backend is not self.pool:
+            self.backend.close()
+        self.pool.close()

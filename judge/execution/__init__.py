@@ -1,0 +1,1 @@
+"""Holds only `cluster.remote.version`, which every release must keep at this path."""

@@ -1,0 +1,60 @@
+"""What every kind of task has in common. A new kind is a subclass of `Grader`, chosen in `kinds.py`."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from judge.graders.protocols import CheckResult
+from judge.graders.worker import Worker
+from judge.model.problem import Checker, Files, Rules, Test
+from judge.model.results import Evidence, Verdict
+from judge.sandbox.command import Command, RunResult
+
+NEXT_PASS = "nextpass.in"  # a feedback file of this name asks for another pass, and is its input
+
+
+class Pass(NamedTuple):
+    """One run of a submission on a test. Most problems have one pass for each test."""
+
+    command: Command
+    test: Test
+    feedback: Files = ()  # what the checker or the interactor left after the pass before
+    is_last: bool = True
+
+
+class Execution(NamedTuple):
+    run: RunResult
+    output: bytes | None  # None if it had to write a file, and did not
+    interactor_result: CheckResult | None = None
+    rejected_first: bool = False  # by the interactor, so how the submission then ended does not matter
+    interactor_was_slow: bool = False  # and may have used up the submission's wall-clock time
+
+
+class Grader(ABC):
+    def __init__(self, rules: Rules, checker: Checker) -> None:
+        self.rules = rules
+        self.checker = checker
+
+    @abstractmethod
+    def execute(self, worker: Worker, this: Pass) -> Execution:
+        """Runs the submission."""
+
+    @abstractmethod
+    def check(self, worker: Worker, this: Pass, done: Execution) -> CheckResult:
+        """Decides whether a run that kept to its limits is right."""
+
+    @abstractmethod
+    def evidence(self, worker: Worker, this: Pass, done: Execution, verdict: Verdict) -> Evidence:
+        """Excerpts that show why the test failed."""
+
+    def command_for(self, this: Pass) -> Command:
+        """The command with the test's arguments and files."""
+        command, setup = this.command, this.test.setup
+        files = setup.files
+        if self.rules.input_file:
+            files += ((self.rules.input_file, Path(this.test.input.path).read_bytes()),)
+        if not (files or setup.args):
+            return command  # the sandbox starts the very same command faster
+        return replace(command, argv=command.argv + setup.args, files=command.files + files)

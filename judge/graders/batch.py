@@ -1,0 +1,35 @@
+"""The usual task: the submission reads an input and writes an output, through standard streams or named files."""
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.graders import checking, external
+from judge.graders.base import Execution, Grader, Pass
+from judge.graders.protocols import CheckResult
+from judge.graders.worker import Worker
+from judge.model.results import Evidence, Verdict
+from judge.sandbox import streams
+from judge.storage.blobs import excerpt
+
+
+class BatchGrader(Grader):
+    def execute(self, worker: Worker, this: Pass) -> Execution:
+        command, sandbox = self.command_for(this), worker.sandbox(forks=False)
+        with streams.holding(b"") if self.rules.input_file else streams.copy_of(this.test.input.path) as given:
+            run, printed = sandbox.capture(command, given)
+        if not self.rules.output_file:
+            return Execution(run, printed)
+        written = external.read_output_file(f"{sandbox.scratch}/{self.rules.output_file}", command.output + 1)
+        if written and len(written) > command.output and not run.exceeded:
+            run = replace(run, exceeded="output")
+        return Execution(run, written)
+
+    def check(self, worker: Worker, this: Pass, done: Execution) -> CheckResult:
+        if done.output is None:
+            return CheckResult(0, f"did not write the file {self.rules.output_file}")
+        return checking.check(worker, self.checker, this.test, done.output, self, this.feedback)
+
+    def evidence(self, worker: Worker, this: Pass, done: Execution, verdict: Verdict) -> Evidence:
+        # With a special judge, the jury's answer is only one of many and would mislead.
+        answer = excerpt(this.test.answer) if this.test.answer and not self.checker.source else ""
+        return Evidence(excerpt(this.test.input), text.head(done.output or b""), answer)

@@ -1,0 +1,14 @@
+"""Chooses the grader for a problem."""
+
+from judge.graders.base import Grader
+from judge.graders.batch import BatchGrader
+from judge.model.problem import Checker, Rules
+
+
+def new_grader(rules: Rules, checker: Checker) -> Grader:
+    """Each submission needs its own: a Python checker keeps its state between the checks of one grader."""
+    if rules.interactor:
+        from judge.graders.interactive import InteractiveGrader
+
+        return InteractiveGrader(rules, checker, rules.interactor)
+    return BatchGrader(rules, checker)

@@ -1,0 +1,57 @@
+"""The views of `judge history`."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from rich.console import Console
+from rich.text import Text
+
+from judge.model.record import Attempt
+from judge.reports.terminal.columns import Cell, print_columns
+from judge.reports.terminal.runs import show_failure
+from judge.reports.terminal.style import COLOURS, badge, plain, points
+from judge.text import count
+
+
+def show_history(out: Console, attempts: Sequence[Attempt]) -> None:
+    rows: list[list[Cell]] = [
+        [
+            str(each.submission.id),
+            _local_time(each.submission.received_at),
+            each.result.author or "",
+            each.result.problem or "-",
+            (each.result.verdict, COLOURS[each.result.verdict]),
+            points(each.result.score),
+            _status(each),
+        ]
+        for each in attempts
+    ]
+    print_columns(out, [">Id", "Received", "Author", "Problem", "Verdict", ">Score", ""], rows)
+    out.print(Text(f"\n{count(len(attempts), 'submission')}; --author NAME shows why each failed"))
+
+
+def show_attempts(out: Console, attempts: Sequence[Attempt]) -> None:
+    """Each attempt with its evidence, for the history of one student."""
+    for attempt in attempts:
+        submission, result = attempt.submission, attempt.result
+        received = _local_time(submission.received_at, "%a %Y-%m-%d %H:%M")
+        out.print(plain(f"{submission.id}  {received}  {result.author}, {result.problem or 'no problem'}", "bold"))
+        score = [] if result.score is None else [f"{points(result.score)}/{points(result.max_score)} points"]
+        facts = filter(None, [*score, submission.name, "late" * submission.late, _status(attempt)])
+        out.print(Text.assemble(badge(result.verdict), "  ", plain(", ".join(facts))), soft_wrap=True)
+        show_failure(out, result, "", ())
+        for judging, judged in attempt.judgings if len(attempt.judgings) > 1 else ():
+            outcome = judged.message if judged.score is None else f"{points(judged.score)} points"
+            out.print(
+                plain(f"  judged {_local_time(judging.judged_at)}: {judged.verdict}, {outcome}", "dim"), soft_wrap=True
+            )
+        out.print()
+    out.print(Text(count(len(attempts), "submission")))
+
+
+def _status(attempt: Attempt) -> str:
+    return "counts" if attempt.counts else "withdrawn" * attempt.submission.withdrawn
+
+
+def _local_time(stored: str, pattern: str = "%Y-%m-%d %H:%M") -> str:
+    return datetime.fromisoformat(stored).astimezone().strftime(pattern)

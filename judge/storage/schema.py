@@ -1,0 +1,83 @@
+"""The tables of the results database, and the migrations from earlier formats.
+
+Rows of the record are only ever added. A person or a problem is named by the id of its first row, and described by
+its latest.
+"""
+
+import json
+import os
+import sqlite3
+
+from judge.model.people import Author, Identity, Student
+from judge.storage.encoding import to_json
+
+VERSION = 2
+
+# These three are as in format 1. `runs` and `programs` only save work, and are keyed by digests.
+_SHARED_TABLES = (
+    "runs (program TEXT, test TEXT, outcome TEXT NOT NULL, PRIMARY KEY (program, test)) WITHOUT ROWID",
+    "programs (program TEXT PRIMARY KEY, worker TEXT, compile_error TEXT) WITHOUT ROWID",
+    "sources (digest TEXT PRIMARY KEY, files BLOB NOT NULL)",
+)
+_RECORD_TABLES = (
+    "people (id INTEGER PRIMARY KEY, person INTEGER, author TEXT NOT NULL, merged_into INTEGER)",
+    "problems (id INTEGER PRIMARY KEY, problem INTEGER, name TEXT NOT NULL, path TEXT, content TEXT, max_score TEXT)",
+    """submissions (
+        id INTEGER PRIMARY KEY, person INTEGER NOT NULL, problem INTEGER, name TEXT NOT NULL, path TEXT NOT NULL,
+        source TEXT, late INTEGER NOT NULL, received_at TEXT NOT NULL, submitted_at TEXT)""",
+    "withdrawals (submission INTEGER PRIMARY KEY, withdrawn_at TEXT NOT NULL)",
+    """judgings (
+        id INTEGER PRIMARY KEY, submission INTEGER NOT NULL, problem_version INTEGER, judged_at TEXT NOT NULL,
+        verdict TEXT NOT NULL, score TEXT, language TEXT, retryable INTEGER NOT NULL, result TEXT NOT NULL)""",
+    """hand_ins (
+        id INTEGER PRIMARY KEY, person INTEGER NOT NULL, problem INTEGER, stray TEXT NOT NULL,
+        submissions TEXT NOT NULL,  -- a JSON list of ids
+        keep TEXT NOT NULL,
+        precedence INTEGER)  -- NULL stands for the row's own id
+    """,
+    # Not part of the record: the cells that a `grade` has yet to report on, with their marks before it began.
+    "unfinished (person INTEGER NOT NULL, problem INTEGER, stray TEXT NOT NULL, verdict TEXT, score TEXT)",
+)
+
+
+def create(connection: sqlite3.Connection) -> None:
+    for table in _SHARED_TABLES + _RECORD_TABLES:
+        connection.execute(f"CREATE TABLE {table}")
+
+
+def migrate_from_1(connection: sqlite3.Connection, folder: str, written_at: str) -> None:
+    """Format 1 kept one result for each author and problem, and no times. `folder` is the database's."""
+    for table in _RECORD_TABLES:
+        connection.execute(f"CREATE TABLE {table}")
+
+    def insert(table: str, *values: object) -> int | None:
+        return connection.execute(f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})", values).lastrowid
+
+    people: dict[tuple[str, str], int | None] = {}
+    problems: dict[str, int | None] = {"": None}
+    for row in connection.execute("SELECT * FROM results ORDER BY rowid"):
+        problem, author, author_id, stray, origin, waiting, verdict, score, stored, source, *announced = row
+        result = json.loads(stored)
+        if (author, author_id) not in people:
+            details = to_json(_author_of_format_1(author, author_id, result["submission"]))
+            people[author, author_id] = insert("people", None, details, None)
+        if problem not in problems:
+            problems[problem] = insert("problems", None, problem, None, None, result["max_score"])
+        cell, submissions = (people[author, author_id], problems[problem], stray), []
+        if origin:
+            found = result["submission"], os.path.relpath(origin, folder), source, result["late"]
+            submissions.append(insert("submissions", *cell[:2], *found, written_at, None))
+            insert("judgings", *submissions, cell[1], written_at, verdict, score, result["language"], False, stored)
+        insert("hand_ins", *cell, json.dumps(submissions), "best", None)
+        if origin and (waiting or announced != [verdict, score]):
+            connection.execute("INSERT INTO unfinished VALUES (?, ?, ?, ?, ?)", (*cell, *announced))
+    connection.execute("DROP TABLE results")
+
+
+def _author_of_format_1(shown: str, author_id: str, file: str) -> Author:
+    """Format 1 did not say where an id came from. One that is not in the file's path came from a roster."""
+    name = shown.removesuffix(f" ({author_id})")
+    if author_id and author_id not in file:
+        return Author(shown, author_id, student=Student(name, author_id, (author_id,), ()))
+    download = "moodle" if "_assignsubmission_" in file else ""
+    return Author(shown, author_id or None, (Identity(name, author_id or None, download),))

@@ -1,0 +1,102 @@
+"""Turns the record into results: one for each author and problem."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.contest.marks import Mark, mark_of
+from judge.model.events import Listener, Notice
+from judge.model.record import Cell
+from judge.model.results import Report, Result
+from judge.storage.database import Database
+from judge.storage.packed import packed
+from judge.storage.record import RecordStore
+from judge.workflows.recording import unjudged
+
+_NOT_YET = "not judged yet; run the same `judge grade` command to carry on"
+_MOST_NAMED = 5
+
+
+class Gradebook:
+    def __init__(self, store: RecordStore, labels: dict[int, str] | None = None) -> None:
+        """`labels` name the problems. By default that is by name, or by path where two share a name."""
+        self.store = store
+        self.record = store.load()
+        self.versions = self.record.latest_versions()
+        names = Counter(version.name for version in self.versions.values())
+        self.labels = labels or {
+            problem: version.path if names[version.name] > 1 and version.path else version.name
+            for problem, version in self.versions.items()
+        }
+
+    def result(self, cell: Cell) -> Result | None:
+        mark = mark_of(self.record, cell)
+        return mark and self.result_for(cell, mark)
+
+    def result_for(self, cell: Cell, mark: Mark, if_not_judged: str = _NOT_YET) -> Result:
+        submission, author = mark.submission, self.record.people[cell.person]
+        if mark.judging:
+            result = self.store.result(mark.judging)
+        else:
+            result = unjudged(submission.name, if_not_judged) if submission else unjudged("", "nothing was handed in")
+        if result.score is None:
+            result = replace(result, max_score=self.versions[cell.problem].max_score if cell.problem else Fraction())
+        result = replace(
+            result,
+            problem=self.labels[cell.problem] if cell.problem else None,
+            author=author.name,
+            author_id=author.id,
+            submission_id=submission and str(submission.id),
+            late=bool(submission and submission.late),
+            attempts=max(mark.attempts, result.attempts),  # format 1 kept the count, but only one attempt
+        )
+        return packed(result)
+
+    def warnings(self, cells: Iterable[Cell]) -> Iterator[str]:
+        """Names the marks that may not be what the teacher takes them for."""
+        fallbacks, outdated = [], []
+        for cell in cells:
+            mark = mark_of(self.record, cell)
+            if mark and mark.judging and mark.is_judged and cell.problem:
+                content = self.record.problems[mark.judging.problem_version or cell.problem].content
+                if mark.is_fallback:
+                    fallbacks.append(cell)
+                elif content not in (None, self.versions[cell.problem].content):
+                    outdated.append(cell)
+        if fallbacks:
+            yield (
+                f"the earlier mark stands for {self._named(fallbacks)}, since the latest could not be judged; "
+                "`judge history` says why"
+            )
+        if outdated:
+            yield f"the problem has changed since it marked {self._named(outdated)}; grade their files again"
+
+    def _named(self, cells: list[Cell]) -> str:
+        names = [f"{self.record.people[cell.person].name} ({self.labels[cell.problem or 0]})" for cell in cells]
+        return ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+
+
+def read_results(db: str | Path = "results.db", listener: Listener | None = None) -> Report:
+    """Everything that has been graded into the database."""
+    with Database(Path(db), writable=False) as database:
+        book = Gradebook(RecordStore(database))
+        warnings = list(book.warnings(book.record.hand_ins))
+        if unfinished := len(book.store.unfinished()):
+            rows = text.count(unfinished, "result")
+            warnings.append(f"{rows} may be out of date, since `judge grade` has not finished; run it again")
+        if listener:
+            for warning in warnings:
+                listener(Notice(warning))
+        return Report(results=in_order(filter(None, map(book.result, book.record.hand_ins))), warnings=tuple(warnings))
+
+
+def in_order(results: Iterable[Result]) -> tuple[Result, ...]:
+    def position(result: Result) -> tuple[object, ...]:
+        author = text.natural_key(result.author or ""), result.author_id or ""
+        return author, result.problem is None, text.natural_key(result.problem or result.submission)
+
+    return tuple(sorted(results, key=position))
