@@ -12,6 +12,7 @@ from judge.model.problem import SCRIPTS, Source
 from judge.yamlfile import Mebibytes, YamlFile
 
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
+SCRIPT_NAMES = ("build", "run")  # a problem's own program may bring these scripts in place of a language
 _FORMAT = 1
 
 

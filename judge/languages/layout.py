@@ -9,7 +9,7 @@ from msgspec import Struct
 from judge import text
 from judge.errors import UsageError
 from judge.languages import jvm
-from judge.languages.catalog import Language, extension
+from judge.languages.catalog import SCRIPT_NAMES, Language, extension
 from judge.model.problem import SCRIPTS, Files, Source
 
 _HEADERS = (".h", ".hpp", ".hh")
@@ -22,7 +22,7 @@ _FALSE_CONTINUATION = rb"(?m)^((?>.*?//).*[\x81-\xfe])\\$"
 class Layout(Struct, frozen=True):
     """Holds nothing of what a single file was called, so that equal programs are equal."""
 
-    files: tuple[tuple[str, bytes], ...]
+    files: Files
     sources: tuple[str, ...]
     entry: str
 
@@ -47,10 +47,8 @@ def with_included(source: Source, language: Language, included: dict[str, Files]
 
 def lay_out(source: Source, language: Language) -> Layout:
     if language.id == SCRIPTS:
-        scripts = ("build", "run")
-        return Layout(
-            tuple((name, text.clean(body) if name in scripts else body) for name, body in source.files), (), ""
-        )
+        cleaned = tuple((name, text.clean(body) if name in SCRIPT_NAMES else body) for name, body in source.files)
+        return Layout(cleaned, (), "")
     files, code = {}, {}
     alone = len(source.files) == 1
     for name, content in source.files:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge import text
 from judge.errors import UsageError
-from judge.model.problem import MIB, Source
+from judge.model.problem import MIB, Files, Source
 
 MOST_SOURCE_BYTES = 2 * MIB
 MOST_SOURCE_FILES = 500
@@ -67,7 +67,7 @@ def read_source(path: Path, language: str | None = None) -> Source:
     return Source(str(path), read_files(str(path), files), language, path=str(path))
 
 
-def read_files(name: str, paths: dict[str, Path], most_bytes: int = MOST_SOURCE_BYTES) -> tuple[tuple[str, bytes], ...]:
+def read_files(name: str, paths: dict[str, Path], most_bytes: int = MOST_SOURCE_BYTES) -> Files:
     if not paths:
         raise UsageError(f"{name}: holds no source file")
     if len(paths) > MOST_SOURCE_FILES:

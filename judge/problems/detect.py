@@ -49,14 +49,13 @@ def read_package(folder: Folder, catalog: Catalog) -> Package:
     file = folder.yaml(settings) if settings else None
     keys = set(file.data) if file and isinstance(file.data, dict) else set()
     is_ours = "testdata" in keys or "format" in keys
-    if folder.find("problem.xml") and not is_ours:
+    if (descriptor := folder.find("problem.xml")) and not is_ours:
         from judge.problems.polygon import package as polygon
 
-        return polygon.read(folder)
-    has_data = (folder.path / "data").is_dir() and not folder.find("testdata")
-    has_kattis_data = has_data and (
-        file or any((folder.path / "data" / part).is_dir() for part in ("secret", "sample"))
-    )
+        return polygon.read(folder, descriptor)
+    data = folder.path / "data"
+    has_data = data.is_dir() and not folder.find("testdata")
+    has_kattis_data = has_data and (file or any((data / part).is_dir() for part in ("secret", "sample")))
     if not is_ours and ("problem_format_version" in keys or has_kattis_data or folder.find("domjudge-problem.ini")):
         from judge.problems.kattis import package as kattis
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.errors import UsageError
-from judge.languages.catalog import extension
+from judge.languages.catalog import SCRIPT_NAMES, extension
 from judge.languages.sources import files_under, is_inside, is_litter, read_files
 from judge.languages.testlib import TESTLIB, wants_testlib
 from judge.model.problem import MIB, SCRIPTS, Source
@@ -108,7 +108,7 @@ class Folder:
         source = self.program_with_imports(path, never)
         if path.suffix == ".sh":
             return replace(source, files=(("run", dict(source.files)[path.name]),), language=SCRIPTS, entry=None)
-        scripted = path.is_dir() and any(name in ("build", "run") for name, _ in source.files)
+        scripted = path.is_dir() and any(name in SCRIPT_NAMES for name, _ in source.files)
         return replace(source, language=SCRIPTS) if scripted else source
 
     def program_with_imports(self, path: Path, never: Collection[str] = ()) -> Source:

@@ -38,7 +38,8 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     if isinstance(file.data, dict) and str(file.data.get("format", FORMAT)) != str(FORMAT):
         file.fail(("format",), f"this judge reads format {FORMAT}, not {file.data['format']}; upgrade it")
     settings = file.convert(Settings, file.data)
-    generator = _generator(folder)
+    generator_source = _program(folder, "generator")
+    generator = Generator(generator_source, _protocol(generator_source, "generate")) if generator_source else None
     solution = _program(folder, "solution")
     validator = _program(folder, "validator")
     checker = _checker(folder, file, settings)
@@ -96,11 +97,6 @@ def _protocol(source: Source, function: str) -> Literal["python", "program"]:
     defined = re.search(rf"(?m)^(def {function}\b|{function} *=|from .* import .*\b{function}\b)", code)
     is_script = function == "validate" and re.search(r"\bstdin\b|\binput\(|\bopen\(0", code)
     return "python" if defined and not is_script else "program"
-
-
-def _generator(folder: Folder) -> Generator | None:
-    source = _program(folder, "generator")
-    return Generator(source, _protocol(source, "generate")) if source else None
 
 
 def _checker(folder: Folder, file: YamlFile, settings: Settings) -> Checker:

@@ -14,7 +14,6 @@ _ROLES = (".in", ".ans", ".out")
 
 
 def read_tests(folder: Folder, top: Path, plan: dict[str, Generation]) -> tuple[TestRecipe, ...]:
-    """In test order: sample/ first, then natural order."""
     files: dict[str, dict[str, str]] = {name: {} for name in plan}
     for relative, entry in folder.walk(top) if top.exists() else ():
         name, suffix = os.path.splitext(relative)
@@ -40,6 +39,11 @@ def read_tests(folder: Folder, top: Path, plan: dict[str, Generation]) -> tuple[
         )
     if not tests:
         raise UsageError(f"{folder.shown(top)}: holds no test; add one, such as 1.in with 1.ans")
+    return in_test_order(tests)
+
+
+def in_test_order(tests: list[TestRecipe]) -> tuple[TestRecipe, ...]:
+    """Samples first, then in natural order: 2 before 10."""
     return tuple(sorted(tests, key=lambda test: (not test.sample, text.natural_key(test.name))))
 
 

@@ -6,16 +6,7 @@ from collections.abc import Iterator
 
 from judge.contest.standings import Standing
 from judge.model.results import Report, Result, Verdict
-from judge.reports.wording import (
-    MEANINGS,
-    account,
-    decimal,
-    full_name,
-    indented,
-    one_line,
-    remarks,
-    students_by_name,
-)
+from judge.reports.wording import MEANINGS, account, decimal, full_name, indented, one_line, remarks, students_by_name
 
 _LONGEST_STEM_BYTES = 120
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)

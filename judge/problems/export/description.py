@@ -10,9 +10,9 @@ from judge.model.problem import MIB
 from judge.problems.export.data import is_scored
 from judge.problems.export.latex import TooRich, to_latex
 from judge.problems.export.tree import Tree, as_yaml
+from judge.problems.foreign.defaults import POINTS
 
 _NAMESPACE = uuid.UUID("6b0f5a52-3c1e-4d87-9a64-0e2f7c91d3b8")  # changing it makes every problem a new one
-_USUAL_POINTS = 100
 
 
 def require_expressible(package: Package) -> None:
@@ -35,7 +35,7 @@ def problem_yaml(package: Package, warn: Callable[[str], None]) -> bytes:
     kinds += ["interactive"] * bool(rules.interactor) + ["multi-pass"] * (rules.passes > 1)
     if is_scored(package):
         warn("it is a scoring problem, which BAPCtools does not read")
-    elif package.scoring.points != _USUAL_POINTS:
+    elif package.scoring.points != POINTS:
         warn(f"its {float(package.scoring.points):g} points are left out: a pass-fail problem has none")
     limits = {
         "time_limit": seconds,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.graders.hosting import checkers_files
-from judge.languages.catalog import Catalog
+from judge.languages.catalog import SCRIPT_NAMES, Catalog
 from judge.languages.layout import Layout, lay_out
 from judge.languages.testlib import with_testlib
 from judge.model.package import Validator
@@ -14,7 +14,6 @@ from judge.model.problem import SCRIPTS, Checker, Files, Source
 from judge.problems.export.tree import Script, Tree, legal
 
 _ADAPTER = "_adapter.py"
-_SCRIPTS = ("build", "run")
 _COMPILERS = {"c": "cc -O2 -std=gnu17", "cpp": "c++ -O2 -std=gnu++20"}
 _PORTABLE = ("python", *_COMPILERS, SCRIPTS)
 _STANDARD = """\
@@ -61,11 +60,11 @@ class Programs:
 
     def _unchanged(self, source: Source) -> Tree:
         """Empty unless the format can run it as it is: any other program may count on its working folder."""
+        files = self.layout(source).files
         if source.language == SCRIPTS:
-            files = self.layout(source).files
             if all(name == legal(name) for name, _ in files):
                 return {name: Script(content) for name, content in files}
-        elif len(files := self.layout(source).files) == 1:
+        elif len(files) == 1:
             return {legal(Path(source.files[0][0]).stem + Path(files[0][0]).suffix): files[0][1]}
         return {}
 
@@ -92,7 +91,7 @@ def _adapted(protocol: str, program: str, files: Files, build: str = "") -> Tree
     steps = ["set -e", 'cd "$(dirname "$0")"', shlex.join(["mkdir", "-p", *folders])]
     tree: Tree = {}
     for name, content in files:
-        flat = legal(name, {*tree, *_SCRIPTS, "code"})
+        flat = legal(name, {*tree, *SCRIPT_NAMES, "code"})
         tree[flat] = content
         steps.append(shlex.join(["cp", flat, f"code/{name}"]))
     steps += ["cd code", build] if build else []

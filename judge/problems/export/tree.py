@@ -62,10 +62,11 @@ def write(tree: Tree, folder: Path) -> None:
         with tempfile.TemporaryDirectory(prefix=".export-", dir=folder if present else folder.parent) as temporary:
             staged = Path(temporary, "package")
             _fill(staged, tree)
-            if not present:
+            if present:
+                for path in list(staged.iterdir()):
+                    path.rename(folder / path.name)
+            else:
                 staged.rename(folder)
-            for path in list(staged.iterdir()) if present else ():
-                path.rename(folder / path.name)
     except OSError as error:
         raise UsageError(f"{folder}: {error.strerror}") from None
 

@@ -19,19 +19,15 @@ from judge.problems.foreign.paths import Paths
 from judge.yamlfile import YamlFile
 
 
-def read(folder: Folder, top: Path, file: YamlFile | None) -> Package:
-    return _Reader(Paths(folder, top), file).package()
-
-
-class _Reader:
-    def __init__(self, paths: Paths, file: YamlFile | None) -> None:
-        self._paths = paths
-        self._folder = paths.folder
+class HydroReader:
+    def __init__(self, folder: Folder, top: Path, file: YamlFile | None) -> None:
+        self._paths = Paths(folder, top)
+        self._folder = folder
         self._file = file
         self._notes: list[str] = []
         self._config = read_config(file, self._notes) if file else Config()
 
-    def package(self) -> Package:
+    def read(self) -> Package:
         config, folder = self._config, self._folder
         rules = self._rules()
         checker = Checker("lines") if rules.interactor else self._checker()

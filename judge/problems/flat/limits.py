@@ -14,13 +14,12 @@ MEMORY = 256 * MIB
 
 def hoisted(tests: Sequence[TestRecipe]) -> tuple[Limits, tuple[TestRecipe, ...]]:
     """The problem's limits are the largest, since they decide how many tests may run at once."""
-    own = [(test.setup.time_s or TIME_S, test.setup.memory or MEMORY) for test in tests]
-    most_time, most_memory = max(time_s for time_s, _ in own), max(memory for _, memory in own)
-    setups = [
-        replace(
-            test.setup, time_s=time_s if time_s < most_time else None, memory=memory if memory < most_memory else None
-        )
-        for test, (time_s, memory) in zip(tests, own, strict=True)
-    ]
-    limits = Limits(time_s=most_time, memory=most_memory, output=output_limit(tests))
-    return limits, tuple(replace(test, setup=setup) for test, setup in zip(tests, setups, strict=True))
+    times = [test.setup.time_s or TIME_S for test in tests]
+    memories = [test.setup.memory or MEMORY for test in tests]
+    limits = Limits(time_s=max(times), memory=max(memories), output=output_limit(tests))
+    adjusted = []
+    for test, time_s, memory in zip(tests, times, memories, strict=True):
+        own_time_s = time_s if time_s < limits.time_s else None
+        own_memory = memory if memory < limits.memory else None
+        adjusted.append(replace(test, setup=replace(test.setup, time_s=own_time_s, memory=own_memory)))
+    return limits, tuple(adjusted)

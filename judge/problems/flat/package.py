@@ -19,7 +19,10 @@ def read(folder: Folder, file: YamlFile | None) -> Package:
         return bare.read(folder, folder.path)
     top = path.parent if path else next(iter(inner), folder.path)
     config = folder.yaml(path) if path else None
-    package = luogu.read(folder, top, config) if config and luogu.is_luogu(config) else hydro.read(folder, top, config)
+    if config and luogu.is_luogu(config):
+        package = luogu.read(folder, top, config)
+    else:
+        package = hydro.HydroReader(folder, top, config).read()
     title = file.data.get("title") if file and isinstance(file.data, dict) else None
     statement = folder.find("problem_en.md", "problem.md", "problem_zh.md")
     return replace(package, title=str(title or package.title), statement=folder.text(statement) if statement else "")

@@ -4,11 +4,11 @@ import os
 import re
 from pathlib import Path
 
-from judge import text
 from judge.errors import UsageError
 from judge.model.package import TestRecipe
 from judge.problems.flat.naming import is_sample, part_of
 from judge.problems.folder import Folder
+from judge.problems.testdata import in_test_order
 
 _OTHER_FORMATS = {
     "init.yml": "DMOJ's format",
@@ -21,7 +21,6 @@ Entry = os.DirEntry[str]
 
 
 def read_pairs(folder: Folder, top: Path, notes: list[str], need_answers: bool) -> tuple[TestRecipe, ...]:
-    """In test order: samples first, then natural order."""
     inputs, answers = _inputs_and_answers(folder, top)
     for key, entry in answers.items():
         if key not in inputs and re.search(r"\d", key):
@@ -36,7 +35,7 @@ def read_pairs(folder: Folder, top: Path, notes: list[str], need_answers: bool) 
         tests.append(TestRecipe(name=name, input=folder.file(entry), answer=answer, sample=is_sample(name)))
     if not tests:
         raise UsageError(f"{folder.location}: holds no problem and no test; add a pair, such as 1.in with 1.out")
-    return tuple(sorted(tests, key=lambda test: (not test.sample, text.natural_key(test.name))))
+    return in_test_order(tests)
 
 
 def _inputs_and_answers(folder: Folder, top: Path) -> tuple[dict[str, tuple[str, Entry]], dict[str, Entry]]:

@@ -157,7 +157,7 @@ class DataReader:
         modern = not self._settings.legacy
         config = self._configured(name, f"{name}.yaml" if modern and part(".yaml") else None, group).config
         files = part(".files") if modern else None
-        args = _arguments(config.args)
+        args = words(config.args)
         return TestRecipe(
             name=name,
             input=os.path.realpath(given),  # so that a test that is linked into several groups runs once
@@ -166,7 +166,7 @@ class DataReader:
             setup=Setup(
                 args=args,
                 files=self._folder.program(files).files if files else (),
-                checker_args=self._flags + _arguments(config.output_validator_args),
+                checker_args=self._flags + words(config.output_validator_args),
             ),
             validator_args={
                 each.source.name: _arguments_for(each, config.input_validator_args) + args for each in self._validators
@@ -174,14 +174,10 @@ class DataReader:
         )
 
 
-def _arguments(written: Words | None) -> tuple[str, ...]:
-    return () if written is None else words(written)
-
-
 def _arguments_for(validator: Validator, written: Words | dict[str, Words] | None) -> tuple[str, ...]:
     if not isinstance(written, dict):
-        return _arguments(written)
+        return words(written)
     if written.keys() == {"name", "flags"}:
         written = {str(written["name"]): written["flags"]}
     path = Path(validator.source.name)
-    return _arguments(written.get(path.name, written.get(path.stem)))
+    return words(written.get(path.name, written.get(path.stem)))

@@ -73,13 +73,12 @@ def _timing(settings: Settings, runs: tuple[Run, ...]) -> Timing:
 def _rules(settings: Settings, interactor: Checker | None) -> Rules:
     written = settings.written
     codes = words(written.languages)
+    languages = tuple(each for code in codes for each in our_languages(code))
     return Rules(
         interactor=interactor,
         passes=written.limits.validation_passes if "multi-pass" in settings.kinds else 1,
         included=programs.included_files(settings),
-        languages=None
-        if "all" in codes or not codes
-        else tuple(each for code in codes for each in our_languages(code)),
+        languages=None if "all" in codes or not codes else languages,
         most_code=round(written.limits.code * 1024) if written.limits.code else None,
         beside_own_files=True,
         may_write=settings.legacy or written.allow_file_writing,

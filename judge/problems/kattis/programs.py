@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.languages.catalog import Catalog
+from judge.languages.catalog import SCRIPT_NAMES, Catalog
 from judge.model.package import Validator
 from judge.model.problem import Checker, Files, Source
 from judge.problems.folder import Folder
@@ -100,7 +100,7 @@ def _single(settings: Settings, top: Path) -> list[Source]:
 
 def _several(settings: Settings, top: Path) -> list[Source]:
     entries = program_entries(settings.folder, top)
-    if any(path.name in ("build", "run") and path.is_file() for path in entries):
+    if any(path.name in SCRIPT_NAMES and path.is_file() for path in entries):
         return [_tool(settings, top)]
     sources = {path: _tool(settings, path) for path in entries}
     return [

@@ -9,12 +9,12 @@ from msgspec.structs import replace
 
 from judge.errors import suggestion
 from judge.model.scoring import Case, Group, Rule, combined
+from judge.problems.foreign.defaults import POINTS
 from judge.problems.kattis.data import Node
 from judge.problems.kattis.settings import Settings, words
 
 T = TypeVar("T")
 
-_FULL_MARKS = Fraction(100)
 _RULES: dict[str, Rule] = {"sum": "sum", "avg": "avg", "min": "min", "max": "max"}
 _VERDICTS: dict[str, Literal["first", "worst", "accepted"]] = {
     "worst_error": "worst",
@@ -34,7 +34,7 @@ def uses_grader(settings: Settings, root: Node) -> bool:
 
 def read_scoring(settings: Settings, root: Node, validator_scores: bool, by_domjudge: bool) -> Group:
     if not settings.scored:
-        return Group(rule="all", members=(_Grader(settings, False, False).group(root),), points=_FULL_MARKS)
+        return Group(rule="all", members=(_Grader(settings, False, False).group(root),), points=POINTS)
     if uses_grader(settings, root):
         return _Grader(settings, validator_scores, by_domjudge).group(root)
     return _Aggregator().root(root)
@@ -104,7 +104,7 @@ class _Aggregator:
     def root(self, root: Node) -> Group:
         parts = [each for each in root.members if isinstance(each, Node)]
         self._required = {name for node in root.nodes() for name in _requirements(node)}
-        groups = [self._samples(each) if each.name == "sample" else self._group(each, _FULL_MARKS) for each in parts]
+        groups = [self._samples(each) if each.name == "sample" else self._group(each, POINTS) for each in parts]
         last = replace(groups[-1], counts=True)
         return Group(rule="sum", members=(*groups[:-1], last), points=last.points, unbounded=last.unbounded)
 

@@ -123,7 +123,9 @@ class Settings:
         return next(iter(limits.values()), None)
 
 
-def words(written: Words) -> tuple[str, ...]:
+def words(written: Words | None) -> tuple[str, ...]:
+    if written is None:
+        return ()
     return tuple(map(str, written)) if isinstance(written, list) else tuple(str(written).split())
 
 

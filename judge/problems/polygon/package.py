@@ -1,6 +1,7 @@
 """Reads a Polygon package."""
 
 import re
+from pathlib import Path
 
 from judge.model.package import Package, Validator
 from judge.model.problem import MIB, Checker, Limits, Rules
@@ -17,8 +18,8 @@ from judge.problems.polygon.testset import read_tests
 from judge.yamlfile import Mebibytes, Seconds
 
 
-def read(folder: Folder) -> Package:
-    root = read_descriptor(folder, folder.find("problem.xml") or folder.path / "problem.xml")
+def read(folder: Folder, descriptor: Path) -> Package:
+    root = read_descriptor(folder, descriptor)
     paths, judging = Paths(folder, folder.path), root.needed("judging")
     programs, notes = Programs(paths, root), list[str]()
     for element in (*root.all("assets/scorer"), *root.all("assets/strategy"), *root.all("assets/arbiter")):

@@ -25,12 +25,10 @@ def read_scoring(testset: Element) -> Group:
         requires[name] = [each.get("group") for each in group.all("dependencies/dependency")]
     if flaw := flaw_in(requires):
         testset.needed("groups").fail(flaw)
-    groups = tuple(
-        _group(
-            name, declared.get(name), members, tuple(each for each in requires.get(name, ()) if each and each in cases)
-        )
-        for name, members in cases.items()
-    )
+    groups = []
+    for name, members in cases.items():
+        required = tuple(each for each in requires.get(name, ()) if each and each in cases)
+        groups.append(_group(name, declared.get(name), members, required))
     root = summed(groups)
     return root if root.points else all_or_nothing(sum(map(len, cases.values())), POINTS)
 

@@ -44,8 +44,7 @@ def show_failure(out: Console, result: Result, location: str, flags: Sequence[st
         out.print(Padding(plain(f"{failure.name}: {message}"), (0, 0, 0, 2), expand=False))
     elif message:
         out.print(plain(message), soft_wrap=True)
-    if failure and failure.evidence:
-        evidence = failure.evidence
+    if failure and (evidence := failure.evidence):
         labelled(out, "input", evidence.input or "(nothing)")
         if evidence.transcript:
             labelled(out, "talk", evidence.transcript)

@@ -32,11 +32,10 @@ def show_verification(out: Console, report: Report, packages: Sequence[Package],
                 _show_margin(out, margin)
         for finding in findings:
             out.print()
-            if result := results.get(finding.submission or ""):
-                show_finding(out, finding, brief=True)
+            result = results.get(finding.submission or "")
+            show_finding(out, finding, brief=result is not None)
+            if result:
                 show_failure(out, result, package.location, flags)
-            else:
-                show_finding(out, finding)
         out.print()
     if report.results:
         out.print(Text("One mark a test: . accepted, - not needed, else the verdict's first letter", "dim"))
