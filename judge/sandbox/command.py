@@ -1,4 +1,4 @@
-"""A run is plain data in and plain data out."""
+"""What the sandbox is asked to run (`Command`), and what it measured (`RunResult`)."""
 
 from typing import Literal
 
@@ -13,15 +13,15 @@ class Command(Struct, frozen=True, kw_only=True):
     argv: tuple[str, ...]
     env: dict[str, str]  # `{scratch}` in a value stands for the working folder
     readable: tuple[str, ...]
-    listable: tuple[str, ...] = ()  # folders whose names it may see, but not their contents
+    listable: tuple[str, ...] = ()  # folders that it may list, without reading the files in them
     files: tuple[tuple[str, bytes | None], ...] = ()  # placed in the working folder; None makes a folder
     cpu_s: float
     wall_s: float
-    patient: bool = True  # the wall clock stops while the program waits for a core
+    patient: bool = True  # time spent waiting for a core does not count towards `wall_s`
     memory: int
     output: int  # 0 when the output is not a file
-    scratch: int
-    tasks: int = MOST_TASKS
+    scratch: int  # all the files in its working folder
+    tasks: int = MOST_TASKS  # processes and threads together
     merge_stderr: bool = False
     may_write: bool = True  # in its working folder
 
@@ -31,13 +31,13 @@ class RunResult(Struct, frozen=True, kw_only=True):
     signal: int
     exceeded: Literal["", "cpu", "wall", "memory", "output", "scratch", "tasks", "cancelled"]
     cpu_s: float
-    system_s: float = 0.0  # the part of that spent in the kernel
+    system_s: float = 0.0  # the part of `cpu_s` spent in the kernel
     wall_s: float
     starved_s: float  # time spent waiting for a core; measured only once the wall-clock limit has passed
     memory_kib: int
-    stderr: bytes  # the end of it
-    refused: Literal["", "fork", "thread"]
-    refused_bytes: int  # the largest allocation that was turned down
+    stderr: bytes  # only the last 4 KiB
+    refused: Literal["", "fork", "thread"]  # what it tried to start and was denied
+    refused_bytes: int  # the size of the largest allocation that the sandbox refused
 
     @property
     def succeeded(self) -> bool:

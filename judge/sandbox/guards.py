@@ -1,4 +1,4 @@
-"""What the sandbox promises, and which kernel features each promise needs."""
+"""The sandbox's guards (such as "no network"), and the kernel features that each one needs."""
 
 from collections.abc import Collection
 from typing import Literal, NamedTuple
@@ -36,7 +36,7 @@ def enforced(mode: Mode, features: Collection[str]) -> tuple[str, ...]:
 
 
 def shortfall(features: Collection[str]) -> str:
-    """What is missing here and what follows from that; empty when nothing is."""
+    """A sentence on which kernel features are missing and what a program can then do. Empty if none is."""
     absent = [name for feature, name in _FEATURE_NAMES.items() if feature not in features]
     exposures = [guard.exposure for guard in GUARDS if not guard.works_with(features)]
     return f"this system offers no {' and no '.join(absent)}, so a program can {'; '.join(exposures)}" if absent else ""

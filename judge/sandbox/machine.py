@@ -1,4 +1,4 @@
-"""How many programs this machine can really run at once."""
+"""How many programs this machine can run at once, given its cores, its memory and its cgroup limits."""
 
 import os
 from collections.abc import Iterator
@@ -29,7 +29,7 @@ def default_jobs(memory_per_job: int, cgroups: str = _CGROUPS) -> int:
 
 
 def _cgroup_folders(root: str, controller: str) -> Iterator[str]:
-    """This process's groups and their ancestors, in either version of cgroups."""
+    """The folders of this process's cgroups and of their ancestors, for cgroups v1 and v2."""
     for line in _lines("/proc/self/cgroup"):
         _, controllers, path = line.split(":", 2)
         if not controllers or controller in controllers.split(","):
@@ -39,7 +39,7 @@ def _cgroup_folders(root: str, controller: str) -> Iterator[str]:
 
 
 def _numbers(*paths: str) -> list[int]:
-    """Leaves out `max` and -1, which mean no limit."""
+    """The numbers in these files, without `max` and -1, which mean no limit."""
     return [int(word) for path in paths for line in _lines(path) for word in line.split() if word.isdigit()]
 
 

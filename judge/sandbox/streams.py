@@ -1,4 +1,4 @@
-"""Nameless files for a program's input and output."""
+"""Anonymous files, in memory where possible, for a program's standard input and output."""
 
 import fcntl
 import os
@@ -22,7 +22,7 @@ def holding(data: bytes) -> BinaryIO:
 
 
 def copy_of(path: str) -> BinaryIO:
-    """A program could learn the real file's path, and from that the size of the answer beside it."""
+    """A read-only copy. Given the real file, a program could learn its path, and so the answer file's size."""
     with open(path, "rb", buffering=0) as original:
         if not hasattr(os, "memfd_create"):
             return holding(original.read())

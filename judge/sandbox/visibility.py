@@ -1,4 +1,7 @@
-"""Landlock can only allow, so a secret beneath an allowed folder is hidden by allowing everything around it."""
+"""Hides secret paths from a program.
+
+Landlock has no deny rule. To allow /a but hide /a/secret, we allow every other entry of /a.
+"""
 
 import os
 from collections.abc import Collection, Iterable
@@ -11,9 +14,12 @@ class View(NamedTuple):
 
 
 def view_around(allowed: Iterable[str], secrets: Collection[str]) -> View:
-    """`secrets` are real paths. What is allowed by name stays allowed inside a secret, as a runtime in a home is."""
+    """The paths to allow so that `secrets`, which are real paths, stay hidden.
+
+    An allowed path inside a secret stays allowed, such as an interpreter installed in the user's home.
+    """
     paths = set(allowed)
-    own = {path for path in paths if f"{path}/".startswith("/proc/self/")}  # here they would lead to the judge's
+    own = {path for path in paths if f"{path}/".startswith("/proc/self/")}  # not resolved: "self" is the judge here
     readable, listable = sorted(own), []
     pending = sorted({os.path.realpath(path) for path in paths - own})
     while pending:

@@ -1,5 +1,5 @@
-"""The fork server: a small process that starts, watches and cleans up after one program at a time.
+"""The fork server: a small process that starts, monitors and cleans up after one program at a time.
 
-A forked child is charged for its parent's size in both time and memory, so these modules import almost nothing,
-not even `typing`.
+The larger the server, the more time and memory are measured for each child that it forks. So these modules import
+almost nothing, not even `typing`.
 """

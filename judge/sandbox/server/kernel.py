@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    Step = tuple[Any, ...]  # a function that returns -1 if it fails, and its arguments
+    PreparedCall = tuple[Any, ...]  # a function that returns -1 if it fails, and its arguments
 
 SIGKILL = 9
 PR_SET_PDEATHSIG = 1
@@ -23,70 +23,74 @@ _AT_FDCWD = -100
 _CAPABILITY_VERSION_3 = 0x20080522
 
 
-def strings(words: "Iterable[str]") -> "ctypes.Array[ctypes.c_char_p]":
+def c_string_array(words: "Iterable[str]") -> "ctypes.Array[ctypes.c_char_p]":
     encoded = [os.fsencode(word) for word in words]
     return (ctypes.c_char_p * (len(encoded) + 1))(*encoded)
 
 
 class Kernel:
-    """Makes system calls by name.
+    """Makes system calls by name. `supported` is false where we do not know the system call numbers.
 
-    Installing a seccomp filter costs more than starting a program, so the server installs it once, on itself, and
-    every child inherits it. The server's own calls pass because their unused sixth argument carries `password`,
-    which `exec` erases from a child along with the rest of its memory.
+    Installing a seccomp filter costs more than starting a program, so the server installs it once, on itself, and every
+    child inherits it. The filter allows any call whose sixth argument is the random `bypass_token`, which the server
+    adds to its own calls. `exec` erases the token from a child along with the rest of its memory.
     """
 
     def __init__(self) -> None:
         self.syscalls = Syscalls.here()
-        self.known = bool(self.syscalls.number)
-        self.password = int.from_bytes(os.urandom(8)) >> 1
+        self.supported = bool(self.syscalls.number)
+        self.bypass_token = int.from_bytes(os.urandom(8)) >> 1
         self.libc = ctypes.PyDLL(None, use_errno=True)
         self._syscall = self.libc.syscall
         self._syscall.restype = ctypes.c_long
         self._syscall.argtypes = [ctypes.c_void_p] * 7
 
     def call(self, name: str, a: object = 0, b: object = 0, c: object = 0, d: object = 0) -> int:
-        result: int = self._syscall(self.syscalls.number[name], a, b, c, d, 0, self.password)
+        result: int = self._syscall(self.syscalls.number[name], a, b, c, d, 0, self.bypass_token)
         if result < 0:
             raise self.error()
         return result
 
-    def step(self, name: str, a: int = 0, b: int = 0) -> "Step":
-        return self._syscall, self.syscalls.number[name], a, b, 0, 0, 0, self.password
+    def prepare_call(self, name: str, a: int = 0, b: int = 0) -> "PreparedCall":
+        return self._syscall, self.syscalls.number[name], a, b, 0, 0, 0, self.bypass_token
 
     def error(self) -> OSError:
         code = ctypes.get_errno()
         return OSError(code, os.strerror(code))
 
     def prctl(self, option: int, value: int) -> None:
-        if self.known:
+        if self.supported:
             self.call("prctl", option, value)
 
     def drop_capabilities(self) -> None:
-        """Root keeps its uid, since interpreters may live in its home, but none of its powers."""
+        """Drops root's privileges. The uid stays, since interpreters may be installed in root's home."""
         self.call("prctl", PR_SET_NO_NEW_PRIVS, 1)
         self.call("capset", (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0), bytes(24))
 
     def fork(self) -> int:
-        """The parent waits until the child's `exec`, so that the two do not both copy the pages that they share."""
-        return self.call("clone", _CLONE_VFORK | _SIGCHLD) if self.known else os.fork()
+        """Forks, and suspends the parent until the child's `exec`, so that only the child copies shared pages."""
+        return self.call("clone", _CLONE_VFORK | _SIGCHLD) if self.supported else os.fork()
 
-    def leaving_steps(self) -> "list[Step]":
-        """A child leads a session of its own, and dies with the server."""
-        return [self.step("setsid"), self.step("prctl", PR_SET_PDEATHSIG, SIGKILL)] if self.known else [(os.setsid,)]
+    def new_session_calls(self) -> "list[PreparedCall]":
+        """The calls that make a child lead its own session, and get SIGKILL when the server dies."""
+        return (
+            [self.prepare_call("setsid"), self.prepare_call("prctl", PR_SET_PDEATHSIG, SIGKILL)]
+            if self.supported
+            else [(os.setsid,)]
+        )
 
     def kill(self, target: int) -> None:
         """Kills a process, or a group if negative, unless it has gone already."""
         try:
-            if self.known:
+            if self.supported:
                 self.call("kill", target, SIGKILL)
             else:
                 os.kill(target, SIGKILL)
         except (ProcessLookupError, PermissionError):  # macOS answers EPERM for a group of zombies
             return
 
-    def unlock(self, folder: str) -> None:
-        if self.known:
+    def make_accessible(self, folder: str) -> None:
+        if self.supported:
             self.call("fchmodat", _AT_FDCWD, os.fsencode(folder), 0o700)
         else:
             os.chmod(folder, 0o700)

@@ -1,4 +1,4 @@
-"""Landlock: the list of files that a program may open."""
+"""Uses Landlock to restrict which files a program may open."""
 
 import errno
 import os
@@ -9,23 +9,23 @@ from judge.sandbox.server.kernel import Kernel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.sandbox.server.kernel import Step
+    from judge.sandbox.server.kernel import PreparedCall
 
-SCOPES_SIGNALS = 6  # the first version that does
+SIGNAL_SCOPE_VERSION = 6  # the first version that can block signals to processes outside the sandbox
 
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(6))
 _MAKE_DIR, _MAKE_REG, _MAKE_SYM, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 12, 1 << 13, 1 << 14
 _READ = _EXECUTE | _READ_FILE | _READ_DIR
 _WRITE = _READ | _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_REG | _MAKE_SYM | _REFER | _TRUNCATE
 _APPLY_TO_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
-_RIGHTS_IN_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
+_RIGHT_COUNT_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
 _TCP = _SOCKETS_AND_SIGNALS = 0b11
 _QUERY_VERSION = _PATH_BENEATH = 1
 
 
 def usable_version(kernel: Kernel) -> int:
-    """0 where Landlock is absent, switched off, or blocked by a container's filter."""
-    if not kernel.known:
+    """The Landlock ABI version, or 0 if Landlock is absent, switched off, or blocked by a container's filter."""
+    if not kernel.supported:
         return 0
     try:
         version = kernel.call("landlock_create_ruleset", 0, 0, _QUERY_VERSION)
@@ -39,45 +39,46 @@ def usable_version(kernel: Kernel) -> int:
 
 
 class Landlock:
-    """Keeps the latest ruleset, since consecutive runs are mostly of one program."""
+    """Builds rulesets. It reuses the latest one, since consecutive runs are mostly of the same program."""
 
     def __init__(self, kernel: Kernel, version: int, scratch: str, executable: bool) -> None:
-        """A program that runs an unreadable copy of itself from `scratch` hides its open files from /proc."""
+        """`executable` lets files in `scratch` run. An unreadable one could then hide its open files from /proc."""
         self._kernel = kernel
         self._version = version
         self._scratch = scratch
         self._scratch_rights = _WRITE if executable else _WRITE & ~_EXECUTE
-        self._handled = (1 << _RIGHTS_IN_VERSION.get(version, 16)) - 1
-        self._paths: object = None
-        self._own: list[str] = []
+        self._handled = (1 << _RIGHT_COUNT_BY_VERSION.get(version, 16)) - 1
+        self._cached_for: object = None
+        self._proc_self_paths: list[str] = []
         self._ruleset = -1
 
     def prepare(self, readable: tuple[str, ...], listable: tuple[str, ...], may_write: bool) -> None:
-        if self._paths == (readable, listable, may_write):
+        if self._cached_for == (readable, listable, may_write):
             return
         network = _TCP if self._version >= 4 else 0
-        scoped = _SOCKETS_AND_SIGNALS if self._version >= SCOPES_SIGNALS else 0
+        scoped = _SOCKETS_AND_SIGNALS if self._version >= SIGNAL_SCOPE_VERSION else 0
         attributes = struct.pack("QQQ", self._handled, network, scoped)
         if self._ruleset >= 0:
             os.close(self._ruleset)
-        self._paths, self._ruleset = None, -1
+        self._cached_for, self._ruleset = None, -1
         self._ruleset = self._kernel.call("landlock_create_ruleset", attributes, len(attributes))
-        self._own = [path for path in readable if f"{path}/".startswith("/proc/self/")]
-        shared = [path for path in readable if path not in self._own]
+        self._proc_self_paths = [path for path in readable if f"{path}/".startswith("/proc/self/")]
+        shared = [path for path in readable if path not in self._proc_self_paths]
         for paths, rights in ((shared, _READ), (listable, _READ_DIR), ([os.devnull], _WRITE)):
             for path in paths:
                 self._allow(path, rights)
         self._allow(self._scratch, self._scratch_rights & (_WRITE if may_write else _READ))
-        if not self._own:  # otherwise the child adds to the ruleset
-            self._paths = (readable, listable, may_write)
+        if not self._proc_self_paths:  # otherwise the child changes the ruleset, so it cannot be reused
+            self._cached_for = (readable, listable, may_write)
 
-    def entering(self) -> "Step":
-        return self._kernel.step("landlock_restrict_self", self._ruleset)
+    def restrict_self_call(self) -> "PreparedCall":
+        return self._kernel.prepare_call("landlock_restrict_self", self._ruleset)
 
-    def allow_own_process(self) -> None:
-        """For the child to call."""
-        for path in filter(os.path.exists, self._own):
-            os.set_inheritable(os.open(path, os.O_PATH), True)  # /proc forgets an idle file, and its rule with it
+    def allow_proc_self(self) -> None:
+        """Adds the rules for /proc/self paths. The child must call it, since "self" is the caller."""
+        for path in filter(os.path.exists, self._proc_self_paths):
+            # Left open, since /proc drops the inode of an unused file, and the rule with it.
+            os.set_inheritable(os.open(path, os.O_PATH), True)
             self._allow(path, _READ)
 
     def _allow(self, path: str, rights: int) -> None:

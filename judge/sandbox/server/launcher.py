@@ -1,4 +1,4 @@
-"""Sets up this kernel's guards once, then starts programs under them."""
+"""Sets up once the guards that this kernel supports, then starts programs under them."""
 
 import _signal  # type: ignore[import-not-found]
 import os
@@ -8,15 +8,15 @@ from _operator import call
 from itertools import starmap
 
 from judge.sandbox.server import landlock, seccomp, usage
-from judge.sandbox.server.kernel import PR_SET_CHILD_SUBREAPER, PR_SET_DUMPABLE, Kernel, strings
+from judge.sandbox.server.kernel import PR_SET_CHILD_SUBREAPER, PR_SET_DUMPABLE, Kernel, c_string_array
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.sandbox.command import Command
-    from judge.sandbox.server.kernel import Step
+    from judge.sandbox.server.kernel import PreparedCall
 
 _OPEN_FILES = 512
-_STACK_HEADROOM = 16 << 20  # so that a runaway stack is seen to pass the memory limit before it faults
+_STACK_HEADROOM = 16 << 20  # so that endless recursion is measured over the memory limit before it faults
 _CPU_BACKSTOP_S = 2  # RLIMIT_CPU counts whole seconds and fires early
 
 
@@ -25,94 +25,94 @@ class Launcher:
         self.kernel = kernel
         self.contained = contained
         self.listener: int | None = None
-        self.features = {"proc"} if usage.is_visible() else set()
+        self.features = {"proc"} if usage.has_proc() else set()
         self._scratch = scratch
         self._landlock: landlock.Landlock | None = None
         self._pid = os.getpid()
-        self._planned: Command | None = None
-        self._plan: list[Step] = []
-        self._first_steps = kernel.leaving_steps()
-        self._failures, self._report_failure = os.pipe()
-        os.set_blocking(self._failures, False)
-        _limit(resource.RLIMIT_CORE, 0)
-        _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
+        self._last_command: Command | None = None
+        self._exec_calls: list[PreparedCall] = []
+        self._session_calls = kernel.new_session_calls()
+        self._error_reader, self._error_writer = os.pipe()
+        os.set_blocking(self._error_reader, False)
+        _set_rlimit(resource.RLIMIT_CORE, 0)
+        _set_rlimit(resource.RLIMIT_NOFILE, _OPEN_FILES)
         kernel.prctl(PR_SET_CHILD_SUBREAPER, 1)
-        if contained and kernel.known:
-            self._contain(forks)
+        if contained and kernel.supported:
+            self._install_guards(forks)
         self.single_process = "seccomp" in self.features and not forks
 
-    def _contain(self, forks: bool) -> None:
+    def _install_guards(self, forks: bool) -> None:
         self.kernel.drop_capabilities()
         self.kernel.prctl(PR_SET_DUMPABLE, 0)
         if version := landlock.usable_version(self.kernel):
             self._landlock = landlock.Landlock(self.kernel, version, self._scratch, executable=forks)
             self.features.add("landlock")
         release = tuple(int(part) for part in os.uname().release.split(".")[:2] if part.isdigit())
-        can_referee = release >= (5, 5) and "proc" in self.features
-        # A process may have only one listener, and some containers have taken it.
-        for refereed in (True, False) if can_referee else (False,):
+        can_supervise = release >= (5, 5) and "proc" in self.features
+        # A process can have only one seccomp listener, and some containers already use it.
+        for supervised in (True, False) if can_supervise else (False,):
             try:
-                listener = seccomp.install(self.kernel, forks, refereed, version >= landlock.SCOPES_SIGNALS)
+                listener = seccomp.install(self.kernel, forks, supervised, version >= landlock.SIGNAL_SCOPE_VERSION)
             except OSError:
                 continue
             self.features.add("seccomp")
-            self.listener = listener if refereed else None
+            self.listener = listener if supervised else None
             return
 
     def start(self, command: "Command", fds: list[int]) -> int:
-        """Starts the program with `fds` as its descriptors 0, 1, 2 and so on, each of which must lie above them."""
-        kernel, rules = self.kernel, self._landlock
-        if rules:
-            rules.prepare(command.readable, command.listable, command.may_write)
-        if command is not self._planned:
-            self._planned, self._plan = command, self._steps(command)
-        steps: list[Step] = [(kernel.libc.dup2, fd, target) for target, fd in enumerate(fds)]
-        steps += [rules.entering(), *self._plan] if rules else self._plan
+        """Starts the program and returns its pid. `fds[i]` becomes its descriptor i, and must be at least len(fds)."""
+        kernel, ruleset = self.kernel, self._landlock
+        if ruleset:
+            ruleset.prepare(command.readable, command.listable, command.may_write)
+        if command is not self._last_command:
+            self._last_command, self._exec_calls = command, self._prepare_exec(command)
+        calls: list[PreparedCall] = [(kernel.libc.dup2, fd, target) for target, fd in enumerate(fds)]
+        calls += [ruleset.restrict_self_call(), *self._exec_calls] if ruleset else self._exec_calls
         if pid := kernel.fork():
             return pid
         try:
-            if rules:
-                rules.allow_own_process()
-            # Each page that the child touches is copied, so its steps are made ahead, and run by one loop in C.
-            if -1 not in starmap(call, self._first_steps) and os.getppid() == self._pid:
-                _ = -1 in starmap(call, steps)
+            if ruleset:
+                ruleset.allow_proc_self()
+            # Every page that the child touches is copied, so its calls are prepared ahead and run by a loop in C.
+            if -1 not in starmap(call, self._session_calls) and os.getppid() == self._pid:
+                _ = -1 in starmap(call, calls)
             raise kernel.error()
         except BaseException as error:
-            os.write(self._report_failure, f"cannot start {command.argv[0]}: {error}".encode(errors="replace"))
+            os.write(self._error_writer, f"cannot start {command.argv[0]}: {error}".encode(errors="replace"))
         finally:
             os._exit(127)
 
-    def _steps(self, command: "Command") -> "list[Step]":
+    def _prepare_exec(self, command: "Command") -> "list[PreparedCall]":
         libc = self.kernel.libc
         env = {"HOME": self._scratch, "TMPDIR": self._scratch}
         env.update((name, value.replace("{scratch}", self._scratch)) for name, value in command.env.items())
-        limits = {resource.RLIMIT_CPU: _capped(resource.RLIMIT_CPU, int(command.cpu_s) + _CPU_BACKSTOP_S)}
+        limits = {resource.RLIMIT_CPU: _within_hard_limit(resource.RLIMIT_CPU, int(command.cpu_s) + _CPU_BACKSTOP_S)}
         if self.contained:
             largest_file = max(command.scratch, command.output) + 1
-            limits[resource.RLIMIT_FSIZE] = _capped(resource.RLIMIT_FSIZE, largest_file)
+            limits[resource.RLIMIT_FSIZE] = _within_hard_limit(resource.RLIMIT_FSIZE, largest_file)
         # Many solutions raise their own stack limit, which is harmless since memory is measured.
-        stack = _capped(resource.RLIMIT_STACK, command.memory + _STACK_HEADROOM)[0]
+        stack = _within_hard_limit(resource.RLIMIT_STACK, command.memory + _STACK_HEADROOM)[0]
         limits[resource.RLIMIT_STACK] = stack, resource.getrlimit(resource.RLIMIT_STACK)[1]
-        variables = strings(f"{name}={value}" for name, value in env.items())
+        variables = c_string_array(f"{name}={value}" for name, value in env.items())
         return [
             *((libc.setrlimit, kind, struct.pack("qq", *pair)) for kind, pair in limits.items()),
             (libc.signal, _signal.SIGPIPE, None),
-            (libc.execve, os.fsencode(command.argv[0]), strings(command.argv), variables),
+            (libc.execve, os.fsencode(command.argv[0]), c_string_array(command.argv), variables),
         ]
 
-    def failure(self) -> str:
-        """Why the latest program never started, if it did not."""
+    def start_error(self) -> str:
+        """Why the latest program could not be started. Empty if it started."""
         try:
-            return os.read(self._failures, 4096).decode(errors="replace")
+            return os.read(self._error_reader, 4096).decode(errors="replace")
         except BlockingIOError:
             return ""
 
 
-def _capped(kind: int, value: int) -> tuple[int, int]:
+def _within_hard_limit(kind: int, value: int) -> tuple[int, int]:
     ceiling = resource.getrlimit(kind)[1]
     value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
     return value, value
 
 
-def _limit(kind: int, value: int) -> None:
-    resource.setrlimit(kind, _capped(kind, value))
+def _set_rlimit(kind: int, value: int) -> None:
+    resource.setrlimit(kind, _within_hard_limit(kind, value))

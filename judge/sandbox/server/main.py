@@ -1,4 +1,4 @@
-"""The server's loop. It ends, and cleans up, when the judge's end of the channel closes for any reason."""
+"""The fork server's main loop. It cleans up and exits when the judge's end of the socket closes, for any reason."""
 
 import _signal  # type: ignore[import-not-found]
 import _socket
@@ -10,23 +10,23 @@ from judge.sandbox.server import wire
 from judge.sandbox.server.kernel import Kernel
 from judge.sandbox.server.launcher import Launcher
 from judge.sandbox.server.scratch import Scratch
-from judge.sandbox.server.watch import Watch
+from judge.sandbox.server.watch import RunMonitor
 
 _CHILD_FDS = 8
-_USUAL_FDS = 1024
+_FALLBACK_FD_COUNT = 1024
 
 
 def main() -> None:
-    """The channel arrives as standard input."""
-    for name in os.listdir("/dev/fd") if os.path.isdir("/dev/fd") else range(_USUAL_FDS):
-        if int(name) > 2:  # whatever the judge inherited would reach every program
+    """Standard input is the socket to the judge."""
+    for name in os.listdir("/dev/fd") if os.path.isdir("/dev/fd") else range(_FALLBACK_FD_COUNT):
+        if int(name) > 2:  # a descriptor inherited from the judge would leak into every program
             os.closerange(int(name), int(name) + 1)
-    # Occupying the low numbers keeps every later descriptor clear of those that a child's files move to.
+    # Fill the low descriptors, so that a child's dup2 onto them never overwrites a file that it still needs.
     while os.dup(0) < _CHILD_FDS:
         pass
     channel = _socket.socket(fileno=os.dup(0))
-    for ending in (_signal.SIGTERM, _signal.SIGHUP, _signal.SIGINT):
-        _signal.signal(ending, lambda *_: sys.exit())
+    for signal_number in (_signal.SIGTERM, _signal.SIGHUP, _signal.SIGINT):
+        _signal.signal(signal_number, lambda *_: sys.exit())
     _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
     try:
@@ -50,20 +50,20 @@ def _serve(channel: _socket.socket, launcher: Launcher, scratch: Scratch) -> Non
     wire.send(channel, (scratch.path, sorted(launcher.features)))
     while True:
         request, fds = wire.receive(channel)
-        if request is None:  # a cancellation, which has done its work or came too late
+        if request is None:  # a cancellation; the run has already ended
             continue
-        if request:  # an empty one means the same again
+        if request:  # an empty request repeats the previous command
             command = types.SimpleNamespace(**request)
         try:
             try:
-                scratch.fill(command.files)
-                command.files = request = ()  # a child would be charged for them
-                watch = Watch(launcher, scratch, command, fds)  # type: ignore[arg-type]
+                scratch.reset(command.files)
+                command.files = request = ()  # or they would count towards the child's memory
+                monitor = RunMonitor(launcher, scratch, command, fds)  # type: ignore[arg-type]
             finally:
                 for fd in fds:
                     os.close(fd)
         except OSError as error:
             wire.send(channel, f"cannot start {command.argv[0]}: {error}")
             continue
-        result = watch.finish(channel.fileno(), child_signals)
-        wire.send(channel, launcher.failure() or result)
+        result = monitor.finish(channel.fileno(), child_signals)
+        wire.send(channel, launcher.start_error() or result)

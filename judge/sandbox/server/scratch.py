@@ -1,10 +1,10 @@
-"""The one folder in which a program may write."""
+"""The scratch folder: a program's working folder, and the only place where it may write."""
 
 import os
 
 from judge.sandbox.server.kernel import Kernel
 
-_LEAST_ENTRY_BYTES = 32 << 10  # so that the size limit also bounds the number of files
+_MIN_ENTRY_BYTES = 32 << 10  # so that the size limit also bounds the number of files
 _BEYOND_ANY_LIMIT = 1 << 62
 
 
@@ -15,8 +15,8 @@ class Scratch:
         os.mkdir(self.path, 0o700)
         os.chdir(self.path)
 
-    def fill(self, files: "tuple[tuple[str, bytes | None], ...]") -> None:
-        """Leaves it holding only `files`, where None makes a folder."""
+    def reset(self, files: "tuple[tuple[str, bytes | None], ...]") -> None:
+        """Empties the folder, then writes `files` in it. A content of None makes a subfolder."""
         self._empty()
         for name, content in files:
             os.makedirs(name if content is None else os.path.dirname(name) or ".", exist_ok=True)
@@ -30,14 +30,14 @@ class Scratch:
             try:
                 for entry in list(os.scandir(folders.pop())):
                     try:
-                        total += max(entry.stat(follow_symlinks=False).st_size, _LEAST_ENTRY_BYTES)
+                        total += max(entry.stat(follow_symlinks=False).st_size, _MIN_ENTRY_BYTES)
                     except FileNotFoundError:
                         continue
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
             except (FileNotFoundError, NotADirectoryError):
                 continue
-            except OSError:  # locked or nested too deep to measure, so it could hide anything
+            except OSError:  # unreadable or nested too deep to measure, so it could hold any amount
                 return _BEYOND_ANY_LIMIT
         return total
 
@@ -46,17 +46,17 @@ class Scratch:
         os.rmdir(self.path)
 
     def _empty(self) -> None:
-        """Works by lifting subfolders to the top, so that no depth defeats it."""
-        self._kernel.unlock(self.path)
+        """Moves nested folders to the top instead of recursing, so that it works at any depth."""
+        self._kernel.make_accessible(self.path)
         while entries := list(os.scandir(self.path)):
             for entry in entries:
                 if not entry.is_dir(follow_symlinks=False):
                     os.unlink(entry)
                     continue
-                self._kernel.unlock(entry.path)
+                self._kernel.make_accessible(entry.path)
                 for inner in list(os.scandir(entry)):
                     if inner.is_dir(follow_symlinks=False):
-                        self._kernel.unlock(inner.path)
+                        self._kernel.make_accessible(inner.path)
                         os.rename(inner, os.path.join(self.path, os.urandom(8).hex()))
                     else:
                         os.unlink(inner)

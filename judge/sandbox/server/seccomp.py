@@ -1,4 +1,4 @@
-"""The system call filter: an allow-list, with a few calls referred to the server."""
+"""The seccomp filter: an allow-list of system calls. `SeccompSupervisor` decides the few that return `_NOTIFY`."""
 
 import ctypes
 import errno
@@ -14,7 +14,7 @@ MAP_SHARED = 0x1
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x45, 0x06
 _NUMBER, _ARCH, _ARGUMENTS = 0, 4, 16
 _SET_MODE_FILTER, _WITH_LISTENER = 1, 8
-_FIRST_RECENT_CALL = 424  # libraries try these, and fall back on ENOSYS alone
+_FIRST_RECENT_CALL = 424  # libraries try calls from this number on, and fall back only on ENOSYS
 
 _CLONE_FILES = 0x400
 _CLONE_ESCAPES = 0x7E028000  # every new namespace, and CLONE_PARENT
@@ -43,8 +43,8 @@ def _argument(index: int, high_half: bool = False) -> Code:
     return _op(_LOAD, _ARGUMENTS + 8 * index + 4 * high_half)
 
 
-_ALLOW, _REFER, _KILL = _op(_RETURN, 0x7FFF0000), _op(_RETURN, 0x7FC00000), _op(_RETURN, 0x80000000)
-_REFUSE, _PRETEND = _fail(errno.EPERM), _fail(0)
+_ALLOW, _NOTIFY, _KILL = _op(_RETURN, 0x7FFF0000), _op(_RETURN, 0x7FC00000), _op(_RETURN, 0x80000000)
+_REFUSE, _FAKE_SUCCESS = _fail(errno.EPERM), _fail(0)
 
 
 def _allow_among(values: "tuple[int, ...]") -> Code:
@@ -52,66 +52,72 @@ def _allow_among(values: "tuple[int, ...]") -> Code:
 
 
 def _open_rule(flags: int) -> Code:
-    """Before its third version, Landlock lets an open that is not for writing truncate."""
+    """Refuses O_TRUNC unless the file is opened for writing: Landlock before version 3 would let it truncate."""
     for_writing = _op(_AND, os.O_ACCMODE) + _allow_among((os.O_WRONLY, os.O_RDWR)) + _REFUSE
     return _argument(flags) + _when(_IF_ANY_BIT, os.O_TRUNC, for_writing) + _ALLOW
 
 
-def _mmap_rule(refereed: bool) -> Code:
-    """Shared anonymous memory can hide from resident size, and a huge request explains a crash."""
-    hideable = MAP_SHARED | _MAP_ANONYMOUS
-    if not refereed:
-        return _argument(3) + _op(_AND, hideable) + _when(_IF_EQUAL, hideable, _REFUSE) + _ALLOW
-    huge = _argument(1, True) + _when(_IF_AT_LEAST, 1, _REFER) + _argument(1) + _when(_IF_AT_LEAST, 1 << 30, _REFER)
+def _mmap_rule(supervised: bool) -> Code:
+    """Refuses shared anonymous mappings, or sends them to the supervisor: resident size may not count them.
+
+    The supervisor also sees writable mappings of 1 GiB or more, so that a crash after a refused one can be explained.
+    """
+    shared_anonymous = MAP_SHARED | _MAP_ANONYMOUS
+    if not supervised:
+        return _argument(3) + _op(_AND, shared_anonymous) + _when(_IF_EQUAL, shared_anonymous, _REFUSE) + _ALLOW
+    huge = _argument(1, True) + _when(_IF_AT_LEAST, 1, _NOTIFY) + _argument(1) + _when(_IF_AT_LEAST, 1 << 30, _NOTIFY)
     return [
-        *_argument(3), *_op(_AND, hideable), *_when(_IF_EQUAL, hideable, _REFER),
+        *_argument(3), *_op(_AND, shared_anonymous), *_when(_IF_EQUAL, shared_anonymous, _NOTIFY),
         *_argument(3), *_when(_IF_ANY_BIT, _MAP_NORESERVE, _ALLOW),
         *_argument(2), *_when(_IF_ANY_BIT, _PROT_WRITE, huge), *_ALLOW,
     ]  # fmt: skip
 
 
-def _rules(forks: bool, refereed: bool, signals_scoped: bool) -> dict[str, Code]:
-    # A referred call can fail with EINTR, which shells do not expect of fork; so their tasks are polled instead.
-    counted = refereed and not forks
-    process = _ALLOW if forks else _REFER if refereed else _REFUSE
-    thread = _when(_IF_ANY_BIT, _CLONE_FILES, _REFER if counted else _ALLOW) + _REFUSE
-    signal = _ALLOW if signals_scoped else _REFER if refereed else _REFUSE
-    dying_with_parent = _when(_IF_EQUAL, PR_SET_PDEATHSIG, _argument(1) + _allow_among((SIGKILL,)) + _REFUSE)
+def _rules(forks: bool, supervised: bool, signals_scoped: bool) -> dict[str, Code]:
+    # A supervised call can fail with EINTR, which shells do not expect of fork. So with `forks`, tasks are polled.
+    count_threads = supervised and not forks
+    process = _ALLOW if forks else _NOTIFY if supervised else _REFUSE
+    thread = _when(_IF_ANY_BIT, _CLONE_FILES, _NOTIFY if count_threads else _ALLOW) + _REFUSE
+    signal = _ALLOW if signals_scoped else _NOTIFY if supervised else _REFUSE
+    parent_death_signal = _when(_IF_EQUAL, PR_SET_PDEATHSIG, _argument(1) + _allow_among((SIGKILL,)) + _REFUSE)
     clone = _when(_IF_ANY_BIT, _CLONE_ESCAPES, _REFUSE) + _when(_IF_ANY_BIT, CLONE_THREAD, thread) + process
     return {
         "clone": _argument(0) + clone,
         **dict.fromkeys(("fork", "vfork"), process),
         **dict.fromkeys(("kill", "tkill", "tgkill"), signal),
-        # Copying a file fails if its mode or date cannot be set. A date set by name also tells whether the file exists.
-        **dict.fromkeys(("chmod", "fchmod", "fchmodat"), _PRETEND),
-        "utimensat": _argument(1) + _when(_IF_EQUAL, 0, _PRETEND) + _REFUSE,
-        "mmap": _mmap_rule(refereed),
+        # Copying a file fails unless setting its mode and date seems to work.
+        # Setting a date by path is refused, since it would reveal whether the file exists.
+        **dict.fromkeys(("chmod", "fchmod", "fchmodat"), _FAKE_SUCCESS),
+        "utimensat": _argument(1) + _when(_IF_EQUAL, 0, _FAKE_SUCCESS) + _REFUSE,
+        "mmap": _mmap_rule(supervised),
         "open": _open_rule(1),
         "openat": _open_rule(2),
         "ioctl": _argument(1) + _allow_among(_IOCTLS) + _fail(errno.ENOTTY),
         "fcntl": _argument(1) + _allow_among(_FCNTLS) + _fail(errno.EINVAL),
-        "prctl": _argument(0) + _allow_among(_PRCTLS) + dying_with_parent + _fail(errno.EINVAL),
+        "prctl": _argument(0) + _allow_among(_PRCTLS) + parent_death_signal + _fail(errno.EINVAL),
         "prlimit64": _argument(0) + _allow_among((0,)) + _REFUSE,
         "socketpair": _argument(1) + _op(_AND, 0xF) + _allow_among((_SOCK_STREAM, _SOCK_SEQPACKET)) + _REFUSE,
-        "fallocate": _fail(errno.EOPNOTSUPP),  # it can pass the file size limit
+        "fallocate": _fail(errno.EOPNOTSUPP),  # it can exceed the file size limit
     }
 
 
-def assemble(syscalls: Syscalls, password: int, forks: bool, refereed: bool, signals_scoped: bool) -> bytes:
+def assemble(syscalls: Syscalls, bypass_token: int, forks: bool, supervised: bool, signals_scoped: bool) -> bytes:
     code = _op(_LOAD, _ARCH) + _op(_IF_EQUAL, syscalls.audit_arch, 1) + _KILL
-    # These come first so that the kernel can see that they need no arguments, and skip the filter for them.
+    # These come first, so that the kernel sees that their arguments do not matter and skips the filter for them.
     code += _op(_LOAD, _NUMBER) + _allow_among(tuple(syscalls.harmless.values()))
-    code += _argument(5) + _when(_IF_EQUAL, password & 0xFFFFFFFF, _argument(5, True) + _allow_among((password >> 32,)))
+    code += _argument(5) + _when(
+        _IF_EQUAL, bypass_token & 0xFFFFFFFF, _argument(5, True) + _allow_among((bypass_token >> 32,))
+    )
     code += _op(_LOAD, _NUMBER)
-    for name, rule in _rules(forks, refereed, signals_scoped).items():
+    for name, rule in _rules(forks, supervised, signals_scoped).items():
         if name in syscalls.number:
             code += _when(_IF_EQUAL, syscalls.number[name], rule)
     return b"".join(code + _when(_IF_AT_LEAST, _FIRST_RECENT_CALL, _fail(errno.ENOSYS)) + _REFUSE)
 
 
-def install(kernel: Kernel, forks: bool, refereed: bool, signals_scoped: bool) -> int:
-    """Filters this process and all its children. Returns the descriptor on which referred calls arrive."""
-    code = assemble(kernel.syscalls, kernel.password, forks, refereed, signals_scoped)
+def install(kernel: Kernel, forks: bool, supervised: bool, signals_scoped: bool) -> int:
+    """Installs the filter on this process and its children. If `supervised`, returns the listener descriptor."""
+    code = assemble(kernel.syscalls, kernel.bypass_token, forks, supervised, signals_scoped)
     buffer = ctypes.create_string_buffer(code)
     program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
-    return kernel.call("seccomp", _SET_MODE_FILTER, _WITH_LISTENER if refereed else 0, program)
+    return kernel.call("seccomp", _SET_MODE_FILTER, _WITH_LISTENER if supervised else 0, program)

@@ -1,6 +1,6 @@
-"""Decides the system calls that the filter refers to the server.
+"""Allows or refuses the system calls that the seccomp filter sends to the server (user notifications).
 
-Every decision rests on arguments held in registers, which the caller cannot change while it waits.
+Decisions use only arguments held in registers, which the caller cannot change while it waits.
 """
 
 import ctypes
@@ -12,28 +12,28 @@ from judge.sandbox.server.kernel import Kernel
 from judge.sandbox.server.seccomp import CLONE_THREAD, MAP_SHARED
 
 _RECEIVE, _SEND, _CONTINUE = 0xC0502100, 0xC0182101, 1
-_NOTICE = struct.Struct("QIIiIQ6Q")
+_NOTIFICATION = struct.Struct("QIIiIQ6Q")
 
 
 class SeccompSupervisor:
-    """One run's decisions, and what it refused."""
+    """Answers the notifications of one run, and records what it refused."""
 
     def __init__(self, kernel: Kernel, listener: int, leader: int, max_tasks: int, memory: int) -> None:
         self._kernel = kernel
         self._listener = listener
         self._leader = leader
         self._max_tasks = max_tasks
-        self._shared_allowance = memory
+        self._shared_bytes_left = memory
         self.refused = ""
         self.refused_bytes = 0
 
-    def answer(self) -> None:
-        notice = ctypes.create_string_buffer(_NOTICE.size)
+    def handle_notification(self) -> None:
+        notification = ctypes.create_string_buffer(_NOTIFICATION.size)
         try:
-            self._kernel.call("ioctl", self._listener, _RECEIVE, notice)
-            ticket, _, _, number, _, _, *arguments = _NOTICE.unpack(notice)
+            self._kernel.call("ioctl", self._listener, _RECEIVE, notification)
+            notification_id, _, _, number, _, _, *arguments = _NOTIFICATION.unpack(notification)
             error = self._decide(number, arguments)
-            reply = struct.pack("QqiI", ticket, 0, -error, 0 if error else _CONTINUE)
+            reply = struct.pack("QqiI", notification_id, 0, -error, 0 if error else _CONTINUE)
             self._kernel.call("ioctl", self._listener, _SEND, reply)
         except (FileNotFoundError, InterruptedError):  # the caller died or was interrupted meanwhile
             return
@@ -42,9 +42,9 @@ class SeccompSupervisor:
         """The errno to answer with, or 0 to let the call go on."""
         numbers = self._kernel.syscalls.number
         if number == numbers["mmap"]:
-            return self._map(arguments[1], shared=bool(arguments[3] & MAP_SHARED))
+            return self._decide_mmap(arguments[1], shared=bool(arguments[3] & MAP_SHARED))
         if number in (numbers["kill"], numbers["tkill"], numbers["tgkill"]):
-            return self._signal(ctypes.c_int(arguments[0]).value)
+            return self._decide_signal(ctypes.c_int(arguments[0]).value)
         if number != numbers["clone"] or not arguments[0] & CLONE_THREAD:
             self.refused = "fork"
             return errno.EPERM
@@ -53,16 +53,16 @@ class SeccompSupervisor:
             return errno.EAGAIN
         return 0
 
-    def _map(self, size: int, shared: bool) -> int:
+    def _decide_mmap(self, size: int, shared: bool) -> int:
         installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        if size > (self._shared_allowance if shared else installed):
+        if size > (self._shared_bytes_left if shared else installed):
             self.refused_bytes = max(self.refused_bytes, size)
             return errno.ENOMEM
         if shared:
-            self._shared_allowance -= size
+            self._shared_bytes_left -= size
         return 0
 
-    def _signal(self, target: int) -> int:
+    def _decide_signal(self, target: int) -> int:
         try:
             ours = target in (0, -self._leader) or (target > 0 and os.getsid(target) == self._leader)
         except OSError:

@@ -30,19 +30,19 @@ _HARMLESS = """
     landlock_create_ruleset:444:444 landlock_add_rule:445:445 landlock_restrict_self:446:446
 """
 
-# These have a rule of their own in the filter, or the server makes them by number.
+# These have their own rule in the filter, or only the server calls them.
 _OTHERS = """
     clone:56:220 fork:57: vfork:58: kill:62:129 tkill:200:130 tgkill:234:131 mmap:9:222 open:2: openat:257:56
     ioctl:16:29 fcntl:72:25 prctl:157:167 prlimit64:302:261 socketpair:53:199 fallocate:285:47 chmod:90:
     fchmod:91:52 fchmodat:268:53 utimensat:280:88 setsid:112:157 seccomp:317:277 capset:126:91
 """
 
-# The kernel's name for a machine: its column above, and its AUDIT_ARCH value.
+# By `uname -m`: the column in the tables above, and the AUDIT_ARCH value.
 ARCHITECTURES = {"x86_64": (1, 0xC000003E), "aarch64": (2, 0xC00000B7)}
 
 
 class Syscalls:
-    """The numbers for one architecture; empty where we know none."""
+    """The system call numbers of one architecture. Empty for an unknown architecture."""
 
     def __init__(self, machine: str) -> None:
         column, self.audit_arch = ARCHITECTURES.get(machine, (0, 0))

@@ -1,14 +1,14 @@
-"""What a running program uses, read from /proc."""
+"""Reads a running program's CPU time, memory and threads from /proc."""
 
 import os
 import time
 
 
-def is_visible() -> bool:
+def has_proc() -> bool:
     return bool(_read("/proc/self/status"))
 
 
-def members(leader: int) -> list[int]:
+def session_pids(leader: int) -> list[int]:
     """The processes of the session that `leader` leads."""
     found = []
     for pid in _all_pids():
@@ -26,7 +26,7 @@ def own_children() -> list[int]:
 
 
 def cpu_seconds(pid: int, with_children: bool) -> float:
-    """The time of all its threads, and perhaps of the children that it has waited for."""
+    """The CPU time of all its threads. `with_children` adds that of the children it has waited for."""
     try:
         own = time.clock_gettime((~pid << 3) | 2)  # the id of that process's CPU clock
     except OSError:
@@ -35,13 +35,13 @@ def cpu_seconds(pid: int, with_children: bool) -> float:
 
 
 def starved_seconds(pids: list[int]) -> float:
-    """The longest that any of their threads has stood ready, waiting for a core."""
+    """The longest time that any thread of these processes has spent waiting for a core."""
     waits = [_read(f"{task}/schedstat").split()[1:2] for pid in pids for task in _tasks(pid)]
     return max((int(wait[0]) for wait in waits if wait), default=0) / 1e9
 
 
 class Snapshot:
-    """One process at one moment."""
+    """The thread count and memory of one process at one moment."""
 
     def __init__(self, pid: int) -> None:
         self.folder = f"/proc/{pid}"
@@ -52,10 +52,10 @@ class Snapshot:
                 if b"\nVmRSS:" in status:
                     break
         self.threads = _field(status, b"\nThreads:")
-        # Page tables can be made to grow with nothing resident.
+        # Page tables count too, since a program can grow them while nothing is resident.
         self.memory_kib = max(_field(status, b"\nVmRSS:") + _field(status, b"\nVmSwap:"), _field(status, b"\nVmPTE:"))
 
-    def nameless_bytes(self, scratch: str, largest_file: int) -> int:
+    def deleted_file_bytes(self, scratch: str, largest_file: int) -> int:
         """The size of deleted scratch files that it still holds."""
         sizes = {}
         for line in _read(f"{self.folder}/maps").splitlines():
@@ -80,7 +80,7 @@ def _tasks(pid: int) -> list[str]:
 
 
 def _stat(pid: int) -> list[bytes]:
-    """The fields after the program's name, which may hold anything."""
+    """The fields of /proc/PID/stat after the program's name, which may itself hold spaces and brackets."""
     return _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()
 
 

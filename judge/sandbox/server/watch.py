@@ -1,4 +1,4 @@
-"""Watches one program to its end, stops it at a limit, and leaves nothing of it running."""
+"""Monitors one running program, stops it when it exceeds a limit, and kills whatever it leaves running."""
 
 import os
 import select
@@ -17,26 +17,26 @@ if TYPE_CHECKING:
 _POLL_S = 0.005
 _TREE_POLL_S = 0.015  # finding a program's children means listing every process
 _POLLS_PER_SCRATCH_SCAN = 3
-_MOST_PATIENCE = 10  # times the wall-clock limit
-_FREEZE_S = 0.2  # a look that comes this late means that the machine was suspended, the program with it
-_STDERR_KEPT = 4096
+_MAX_WALL_FACTOR = 10  # however long a run waits for a core, it ends at this many times its wall-clock limit
+_SUSPENDED_AFTER_S = 0.2  # a check this late means that the machine, and so the program, was suspended
+_STDERR_TAIL_BYTES = 4096
 _MAXRSS_PER_KIB = 1024 if sys.platform == "darwin" else 1
 
 
-class Watch:
+class RunMonitor:
     def __init__(self, launcher: Launcher, scratch: Scratch, command: "Command", fds: list[int]) -> None:
-        """Starts the program on `fds`: its input, its output, then any that it gets from descriptor 3 on."""
+        """Starts the program. `fds` are its stdin, its stdout, then its descriptors from 3 on."""
         self._launcher = launcher
         self._scratch = scratch
         self._command = command
-        self._cpu_s = self._reaped_cpu_s = self._starved_s = self._frozen_s = self._ended = 0.0
+        self._cpu_s = self._reaped_cpu_s = self._starved_s = self._suspended_s = self._ended = 0.0
         self._system_s = 0.0
         self._memory_kib = self._polls = 0
         self._status: int | None = None
         self._stderr = b""
         self._stderr_pipe, stderr = os.pipe()
         os.set_blocking(self._stderr_pipe, False)
-        # Holding on to a pipe or a socket would keep its other end from seeing it close.
+        # Keep the output only if it is a file: a pipe or socket held here would never close for its reader.
         self._output = os.dup(fds[1]) if command.output else None
         self._started = time.monotonic()
         try:
@@ -46,20 +46,20 @@ class Watch:
             raise
         finally:
             os.close(stderr)
-        self._referee = SeccompSupervisor(
+        self._supervisor = SeccompSupervisor(
             launcher.kernel, launcher.listener or -1, self._pid, command.tasks, command.memory
         )
 
     def finish(self, channel: int, child_signals: int) -> dict[str, object]:
-        """The fields of a RunResult. Anything to read on `channel` cancels the run."""
+        """Waits for the end and returns the fields of a RunResult. Any data on `channel` cancels the run."""
         try:
             exceeded = self._wait(channel, child_signals)
             ended = self._ended or time.monotonic()
         finally:
-            self._end_all()
+            self._kill_all()
         while self._read_stderr():
             pass
-        exceeded = exceeded or self._overfull(0)
+        exceeded = exceeded or self._check_file_limits(0)
         self._close()
         code = os.waitstatus_to_exitcode(self._status or 0)
         return {
@@ -72,8 +72,8 @@ class Watch:
             "starved_s": self._starved_s,
             "memory_kib": self._memory_kib,
             "stderr": self._stderr,
-            "refused": self._referee.refused,
-            "refused_bytes": self._referee.refused_bytes,
+            "refused": self._supervisor.refused,
+            "refused_bytes": self._supervisor.refused_bytes,
         }
 
     def _wait(self, channel: int, child_signals: int) -> str:
@@ -82,30 +82,30 @@ class Watch:
             if fd is not None:
                 events.register(fd, select.POLLIN)
         interval = _POLL_S if self._launcher.single_process else _TREE_POLL_S
-        next_look = self._started + interval
+        next_check = self._started + interval
         while True:
-            for fd, _ in events.poll(max(0.0, next_look - time.monotonic()) * 1000):
+            for fd, _ in events.poll(max(0.0, next_check - time.monotonic()) * 1000):
                 if fd == channel:
                     return "cancelled"
                 if fd == child_signals:
                     os.read(fd, 4096)
                     self._reap(os.WNOHANG)
                 elif fd != self._stderr_pipe:
-                    self._referee.answer()
+                    self._supervisor.handle_notification()
                 elif not self._read_stderr():
                     events.unregister(fd)
                 if self._status is not None:
                     return ""
-            if (lateness := time.monotonic() - next_look) >= 0:
-                self._frozen_s += lateness * (lateness > _FREEZE_S)
-                if exceeded := self._look():
+            if (lateness := time.monotonic() - next_check) >= 0:
+                self._suspended_s += lateness * (lateness > _SUSPENDED_AFTER_S)
+                if exceeded := self._check_limits():
                     return exceeded
-                next_look = time.monotonic() + interval
+                next_check = time.monotonic() + interval
 
-    def _look(self) -> str:
-        """Measures the running program, and names the limit that it has passed."""
+    def _check_limits(self) -> str:
+        """Measures the running program. Returns the name of a limit that it has exceeded, or ""."""
         command, launcher = self._command, self._launcher
-        pids = [self._pid] if launcher.single_process else usage.members(self._pid)
+        pids = [self._pid] if launcher.single_process else usage.session_pids(self._pid)
         snapshots = [usage.Snapshot(pid) for pid in pids]
         running_cpu_s = sum(usage.cpu_seconds(pid, not launcher.single_process) for pid in pids)
         self._cpu_s = max(self._cpu_s, self._reaped_cpu_s + running_cpu_s)
@@ -118,25 +118,27 @@ class Watch:
             return "tasks"
         elapsed = time.monotonic() - self._started
         if elapsed > command.wall_s:
-            self._starved_s = max(self._starved_s, usage.starved_seconds(pids), self._frozen_s)
-            excused = min(self._starved_s, command.wall_s * (_MOST_PATIENCE - 1)) if command.patient else 0
+            self._starved_s = max(self._starved_s, usage.starved_seconds(pids), self._suspended_s)
+            excused = min(self._starved_s, command.wall_s * (_MAX_WALL_FACTOR - 1)) if command.patient else 0
             if elapsed - excused > command.wall_s:
-                self._reap(os.WNOHANG)  # it may have ended in time while this process was kept waiting
+                self._reap(os.WNOHANG)  # it may have ended in time while the server waited for a core
                 return "wall" if self._status is None else ""
         self._polls += 1
         if self._polls % _POLLS_PER_SCRATCH_SCAN:
             return ""
-        return self._overfull(sum(each.nameless_bytes(self._scratch.path, command.scratch) for each in snapshots))
+        return self._check_file_limits(
+            sum(each.deleted_file_bytes(self._scratch.path, command.scratch) for each in snapshots)
+        )
 
-    def _overfull(self, nameless_bytes: int) -> str:
+    def _check_file_limits(self, deleted_file_bytes: int) -> str:
         if self._output is not None and os.fstat(self._output).st_size > self._command.output:
             return "output"
-        if self._launcher.contained and self._scratch.size() + nameless_bytes > self._command.scratch:
+        if self._launcher.contained and self._scratch.size() + deleted_file_bytes > self._command.scratch:
             return "scratch"
         return ""
 
     def _reap(self, flags: int) -> bool:
-        """Collects the children that have ended, or waits for one. Says whether any may remain."""
+        """Reaps ended children; without WNOHANG, waits for one first. Returns whether any child remains."""
         while True:
             try:
                 pid, status, used = os.wait4(-1, flags)
@@ -151,8 +153,8 @@ class Watch:
             if pid == self._pid:
                 self._status, self._ended = status, time.monotonic()
 
-    def _end_all(self) -> None:
-        """The server adopts every orphan, so killing its children until none is left ends them all."""
+    def _kill_all(self) -> None:
+        """Kills children until none is left. That ends every descendant, since orphans become our children."""
         kill = self._launcher.kernel.kill
         if not self._launcher.single_process:
             kill(-self._pid)
@@ -169,7 +171,7 @@ class Watch:
             data = os.read(self._stderr_pipe, 1 << 16)
         except BlockingIOError:
             return False
-        self._stderr = (self._stderr + data)[-_STDERR_KEPT:]
+        self._stderr = (self._stderr + data)[-_STDERR_TAIL_BYTES:]
         return bool(data)
 
     def _close(self) -> None:

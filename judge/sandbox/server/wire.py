@@ -1,4 +1,4 @@
-"""Messages between the judge and its fork server: plain data, with open files attached."""
+"""Messages between the judge and its fork server: marshalled data, with file descriptors attached."""
 
 import _socket
 import marshal
@@ -10,13 +10,13 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-_MOST_FDS = 8
-_HEADER = 8
+_MAX_FDS = 8
+_HEADER_BYTES = 8
 
 
 def send(channel: _socket.socket, message: "Any", fds: "Sequence[int]" = ()) -> None:
     body = marshal.dumps(message)
-    data = len(body).to_bytes(_HEADER) + body
+    data = len(body).to_bytes(_HEADER_BYTES) + body
     sent = 0
     if fds:
         sent = channel.sendmsg([data], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack(f"{len(fds)}i", *fds))])
@@ -25,13 +25,13 @@ def send(channel: _socket.socket, message: "Any", fds: "Sequence[int]" = ()) -> 
 
 
 def receive(channel: _socket.socket) -> "tuple[Any, list[int]]":
-    """Raises EOFError once the other side has gone."""
+    """The next message and its descriptors. Raises EOFError once the other side has closed the socket."""
     try:
-        header, attached, _, _ = channel.recvmsg(_HEADER, _socket.CMSG_SPACE(4 * _MOST_FDS), _socket.MSG_WAITALL)
+        header, attached, _, _ = channel.recvmsg(_HEADER_BYTES, _socket.CMSG_SPACE(4 * _MAX_FDS), _socket.MSG_WAITALL)
         fds = [fd for _, _, data in attached for (fd,) in struct.iter_unpack("i", data)]
         for fd in fds:
             os.set_inheritable(fd, False)
-        if len(header) < _HEADER:
+        if len(header) < _HEADER_BYTES:
             raise EOFError
         parts, missing = [], int.from_bytes(header)
         while missing:
