@@ -1,4 +1,4 @@
-"""Random arrays in the shapes that trip up solvers of the AND problems."""
+"""Random arrays for the bundled AND problems, in shapes that expose wrong solutions."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ SHAPES = ("dense", "rare", "nearly-full", "equal")
 
 
 def random_array(rng: Random, n: int, max_value: int, shape: str | None) -> list[int]:
-    """n values from 0 to `max_value`. A named shape uses every bit; otherwise shape and width are drawn too."""
+    """n values from 0 to `max_value`. Without a `shape`, the shape and the number of bits are random too."""
     full_width = width = max_value.bit_length()
     if shape is None:
         shape = rng.choice(SHAPES)
@@ -28,7 +28,7 @@ def random_array(rng: Random, n: int, max_value: int, shape: str | None) -> list
 
 
 def _rare_bits(rng: Random, n: int, width: int) -> list[int]:
-    """Gives each bit to at most two elements, often the first or the last, where loop bounds go wrong."""
+    """Sets each bit in at most two elements, often the first or the last, to catch wrong loop bounds."""
     values = [0] * n
     for bit in range(width):
         for _ in range(rng.choice((0, 1, 2, 2))):

@@ -15,7 +15,7 @@ MAX_VALUE = 10**9
 
 
 def format_table(a: list[int], diagonal: int) -> str:
-    """The input to which `a` is an answer."""
+    """The problem's input for which `a` is a correct answer."""
     rows = (" ".join(map(str, _table_row(a, i, diagonal))) for i in range(len(a)))
     return "\n".join([str(len(a)), *rows, ""])
 
@@ -30,7 +30,7 @@ def check_table(given: Reader, output: Reader) -> None:
 def validate_table(given: Reader, max_n: int, diagonal: int) -> None:
     (n,) = given.row(1, 1, max_n)
     table = [given.row(n, high=MAX_VALUE) for _ in range(n)]
-    # Every answer holds the bits of `least`, and more bits cannot repair an AND that is already too large.
+    # Every answer contains the bits of `least`, and adding bits cannot fix an AND that is already too large.
     least = []
     for i, row in enumerate(table, 1):
         if row[i - 1] != diagonal:
@@ -58,7 +58,7 @@ def _packed(values: array[int]) -> int:
 
 
 def _first_mismatch(a: list[int], table: Iterable[array[int]]) -> str | None:
-    """With a row packed into one long integer, a single AND does the work of n."""
+    """Describes the first entry that `a` does not give. A row is packed in one integer, so one AND checks it."""
     packed, ones = _packed(array("i", a)), _packed(array("i", [1] * len(a)))
     for i, row in enumerate(table):
         row[i] = a[i]

@@ -11,15 +11,16 @@ from typing import Any, TypeVar, final
 T = TypeVar("T")
 
 _WORD = 1 << 53  # the number of values that Random.random() can take
-_SPARE_BITS = 20  # drawn beyond what n needs, which leaves a bias of under one in a million
+_SPARE_BITS = 20  # extra random bits, which keep the modulo bias under one in a million
 
 
 @final
 class FixedRandom(random.Random):
-    """Makes every result from choices of an integer below n, where a smaller choice gives a simpler result.
+    """A `random.Random` that builds every result from choices of an integer below n.
 
-    The choices come from `Random.random()`, the one sequence that Python promises to keep, or from `replay`.
-    With `record`, each is appended to `recorded` as (value, n).
+    A smaller choice gives a simpler result, so `judge stress` can shrink an input by replaying smaller choices. The
+    choices come from `replay`, or else from `Random.random()`, the only sequence that is the same in every Python
+    version. With `record`, each choice is appended to `recorded` as (value, n).
     """
 
     def __new__(cls, seed: int, replay: Sequence[int] | None = None, *, record: bool = False) -> FixedRandom:

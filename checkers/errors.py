@@ -1,4 +1,4 @@
-"""How a checker or a validator says no."""
+"""The exceptions with which a checker rejects an output, and a validator rejects an input."""
 
 
 class WrongAnswer(Exception):

@@ -13,11 +13,11 @@ from checkers.text import excerpt, line_number, parse_float
 
 _SWITCHES = ("case_sensitive", "space_change_sensitive")
 _TOLERANCES = ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance")
-_GAP = re.compile(rb"\A\s*|\s+")
+_WHITESPACE_RUN = re.compile(rb"\A\s*|\s+")
 
 
 def default_validator(args: Sequence[str]) -> Callable[[Reader, Reader, Reader], None]:
-    """Raises ValueError if `args` are not its flags. Of two values for one tolerance, the later holds."""
+    """Makes a checker from Kattis flags; a repeated tolerance takes its last value. A bad flag is a ValueError."""
     absolute = relative = None
     words = iter(args)
     for flag in words:
@@ -42,7 +42,7 @@ def default_validator(args: Sequence[str]) -> Callable[[Reader, Reader, Reader],
         printed, expected = output.rest(), answer.rest()
         compare_tokens(printed, expected, close)
         if "space_change_sensitive" in args and printed != expected:
-            _compare_gaps(printed, expected)
+            _compare_whitespace(printed, expected)
 
     return check
 
@@ -51,9 +51,9 @@ def _number(token: bytes) -> float | None:
     return parse_float(token[1:] if token[:1] == b"+" and token[1:2] != b"-" else token)
 
 
-def _compare_gaps(printed: bytes, expected: bytes) -> None:
-    for ours, theirs in zip_longest(_GAP.finditer(printed), _GAP.finditer(expected)):
-        got, wanted = ours[0] if ours else b"", theirs[0] if theirs else b""
+def _compare_whitespace(printed: bytes, expected: bytes) -> None:
+    for printed_run, expected_run in zip_longest(_WHITESPACE_RUN.finditer(printed), _WHITESPACE_RUN.finditer(expected)):
+        got, wanted = printed_run[0] if printed_run else b"", expected_run[0] if expected_run else b""
         if got != wanted:
-            line = line_number(printed, ours.start() if ours else len(printed))
+            line = line_number(printed, printed_run.start() if printed_run else len(printed))
             raise WrongAnswer(f"line {line}: expected the whitespace '{excerpt(wanted)}', got '{excerpt(got)}'")

@@ -1,4 +1,4 @@
-"""Calls a checker and turns whatever it does into a share of the points."""
+"""Runs a Python checker, and turns its return value or its WrongAnswer into a share of the points."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class AnswerNeeded(Exception):
 
 
 class _AbsentAnswer(Reader):
-    """Has none of a reader's state, so that every kind of read ends up in `__getattr__`."""
+    """Stands in for a missing answer. It has no attributes, so any read reaches `__getattr__` and raises."""
 
     def __init__(self) -> None:
         pass
@@ -36,7 +36,7 @@ class _AbsentAnswer(Reader):
 def apply_check(
     check: Callable[[Reader, Reader, Reader], object], given: bytes | Reader, output: bytes, answer: bytes | None
 ) -> Outcome:
-    """Every exception but WrongAnswer propagates: none of them is the submission's doing."""
+    """Runs `check`. Any exception but WrongAnswer propagates, since it is not the submission's fault."""
     output_reader = Reader(output, "output", WrongAnswer)
     answer_reader = _AbsentAnswer() if answer is None else Reader(answer, "answer", JuryFault)
     given_reader = given if isinstance(given, Reader) else Reader(given, "input", JuryFault)

@@ -12,7 +12,7 @@ from checkers.reader import Reader
 
 
 class ParsedReader(Reader):
-    """Serves integers from `packed`, 32 bits each. Any other read, or one that fails, turns it into a plain reader."""
+    """Reads 32-bit integers from `packed`. Any other read, or a failing one, makes it parse the text instead."""
 
     def __init__(self, packed: bytes, load_text: Callable[[], bytes]) -> None:
         self._numbers = memoryview(packed).cast("i")
@@ -20,7 +20,7 @@ class ParsedReader(Reader):
         self._load_text = load_text
 
     def __getattr__(self, name: str) -> Any:
-        """Reached when a plain reader's state is first needed."""
+        """On first use of a `Reader` attribute, loads the text and skips the integers already read."""
         if "_data" in vars(self):
             raise AttributeError(name)
         super().__init__(self._load_text(), "input", JuryFault)

@@ -1,4 +1,4 @@
-"""Reads tokens, numbers and lines, and says where and why when it cannot."""
+"""Reads tokens, numbers and lines. A failed read says where it failed and what it expected."""
 
 from __future__ import annotations
 
@@ -20,13 +20,13 @@ from checkers.text import (
 )
 
 _INTEGER_BYTES = b"-0123456789"
-_BYTES_PER_INTEGER = 21  # a guess that fits 64-bit values; longer ones only take more rounds
+_BYTES_PER_INTEGER = 21  # enough for 64-bit values; longer ones only need more chunks
 _BLANK_REST_OF_LINE = re.compile(rb"[^\S\n]*(?:\n|\Z)")
 _LEADING_ZERO = re.compile(rb" (?:0\d|-0)")
 
 
 class Reader:
-    """A cursor over `data`. A failed read raises `fault`. Bounds are optional and inclusive."""
+    """Reads `data` from start to end. A failed read raises `fault`. Bounds are optional and inclusive."""
 
     def __init__(self, data: bytes, name: str, fault: type[Exception]) -> None:
         self._data = data
@@ -82,7 +82,7 @@ class Reader:
         return value
 
     def line(self) -> str:
-        """The rest of this line without its line break, or the next line if tokens have used this one up."""
+        """The rest of the line, without its line break. After a line's last token, it reads the next line."""
         if self._offset and self._data[self._offset - 1] not in WHITESPACE:
             blank = _BLANK_REST_OF_LINE.match(self._data, self._offset)
             if blank:
@@ -99,14 +99,14 @@ class Reader:
     def row(
         self, count: builtins.int, low: builtins.int | None = None, high: builtins.int | None = None
     ) -> list[builtins.int]:
-        """For validators: one whole line of `count` integers, written in the one canonical way."""
+        """For validators: a whole line of `count` integers, with single spaces, no leading zeros and a line break."""
         self._strict = True
         start, line = self._offset, self._peek_line()
         if not line:
             self._fail_on_line(start, f"expected a line of integers, got the end of the {self._name}")
-        defect = _layout_defect(line, count)
-        if defect:
-            self._fail_on_line(start, defect)
+        format_error = _row_format_error(line, count)
+        if format_error:
+            self._fail_on_line(start, format_error)
         values = self.ints(count, low, high)
         self._offset = start + len(line)
         return values
@@ -148,7 +148,7 @@ class Reader:
         return self._data[self._offset : self._data.find(b"\n", self._offset) + 1 or None]
 
     def _reject(self, token: bytes, expected: str) -> NoReturn:
-        """Blames the token just read, which is empty at the end of the data."""
+        """Raises `fault` about the token just read. An empty token means the end of the data."""
         position = token_position(self._data, self._offset - len(token))
         got = excerpt(token) or f"the end of the {self._name}"
         raise self._fault(f"{self._name} {position}: expected {expected}, got {got}") from None
@@ -158,7 +158,7 @@ class Reader:
 
 
 def _plain_integers(text: bytes, tokens: list[bytes]) -> list[int]:
-    """The values of the tokens of `text`, or nothing if any of them needs a closer look."""
+    """The tokens as integers, or [] if any of them must go through the slower `Reader.int`."""
     if text.translate(None, _INTEGER_BYTES + WHITESPACE):
         return []
     try:
@@ -167,7 +167,7 @@ def _plain_integers(text: bytes, tokens: list[bytes]) -> list[int]:
         return []
 
 
-def _layout_defect(line: bytes, count: int) -> str | None:
+def _row_format_error(line: bytes, count: int) -> str | None:
     if not line.endswith(b"\n"):
         return "expected a line break at the end"
     body = line[:-1]

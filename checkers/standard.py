@@ -48,7 +48,7 @@ def lines(given: Reader, output: Reader, answer: Reader) -> None:
     pairs = zip_longest(map(bytes.rstrip, BytesIO(printed)), map(bytes.rstrip, BytesIO(expected)))
     for number, (got, wanted) in enumerate(pairs, 1):
         if got != wanted and (got or wanted):
-            raise WrongAnswer(f"line {number}: " + _contrast(got, wanted, quote="'"))
+            raise WrongAnswer(f"line {number}: " + _describe_difference(got, wanted, quote="'"))
 
 
 def exact(given: Reader, output: Reader, answer: Reader) -> None:
@@ -60,7 +60,7 @@ def exact(given: Reader, output: Reader, answer: Reader) -> None:
     start = printed.rfind(b"\n", 0, offset) + 1
     got, wanted = (data[start : data.find(b"\n", start) + 1 or None] or None for data in (printed, expected))
     position = f"line {line_number(printed, offset)}, byte {offset - start + 1}"
-    raise WrongAnswer(f"{position}: " + _contrast(got, wanted, quote="'"))
+    raise WrongAnswer(f"{position}: " + _describe_difference(got, wanted, quote="'"))
 
 
 STANDARD: Mapping[str, Callable[..., None]] = MappingProxyType(
@@ -75,15 +75,15 @@ def compare_tokens(printed: bytes, expected: bytes, close: Callable[[bytes, byte
         if got != wanted and not (got and wanted and close(got, wanted)):
             match = next(islice(TOKEN.finditer(printed), index, None), None)
             offset = match.start() if match else len(printed.rstrip())
-            raise WrongAnswer(f"{token_position(printed, offset)}: {_contrast(got, wanted)}")
+            raise WrongAnswer(f"{token_position(printed, offset)}: {_describe_difference(got, wanted)}")
 
 
 def _tokens_of(data: bytes) -> Iterator[bytes]:
     return chain.from_iterable(token_batches(data, 0, len(data)))
 
 
-def _contrast(got: bytes | None, wanted: bytes | None, quote: str = "") -> str:
-    """Shows both sides around their first difference. None is a side that has run out."""
+def _describe_difference(got: bytes | None, wanted: bytes | None, quote: str = "") -> str:
+    """Says `expected X, got Y`, with both cut around their first difference. None means that the data ended."""
     common = _common_prefix_length(got or b"", wanted or b"")
     start = 0 if common < EXCERPT_BYTES else common - EXCERPT_BYTES // 2
 

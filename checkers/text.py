@@ -1,4 +1,4 @@
-"""What counts as a token or a number, and how messages point at one."""
+"""Parses tokens and numbers, and formats positions and excerpts for messages."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ WHITESPACE = b" \t\n\r\v\f"
 TOKEN = re.compile(rb"\S+")
 CHUNK_BYTES = 1 << 15
 EXCERPT_BYTES = 32
-MAX_DIGITS = 100_000  # converting takes more than linear time, so a flood of digits is refused unread
+MAX_DIGITS = 100_000  # conversion takes more than linear time, so longer numbers are refused
 
 _SPACE = re.compile(rb"\s")
 _DECIMAL = re.compile(rb"-?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
@@ -41,7 +41,7 @@ def parse_float(token: bytes) -> float | None:
 
 
 def token_batches(data: bytes, start: int, stop: int) -> Iterator[list[bytes]]:
-    """The tokens of data[start:stop], a chunk at a time: one list of them all would dwarf the data."""
+    """The tokens of data[start:stop], a chunk at a time, since one list of them all takes too much memory."""
     while start < stop:
         space = _SPACE.search(data, start + CHUNK_BYTES, stop)
         cut = space.start() if space else stop
@@ -54,7 +54,7 @@ def line_number(data: bytes, offset: int) -> int:
 
 
 def token_position(data: bytes, offset: int) -> str:
-    """Where the token that starts at `offset` is, with tokens counted within their line."""
+    """The position of the token that starts at `offset`, as in `line 3, token 2`."""
     line_start = data.rfind(b"\n", 0, offset) + 1
     before = sum(map(len, token_batches(data, line_start, offset)))
     return f"line {line_number(data, offset)}, token {before + 1}"
