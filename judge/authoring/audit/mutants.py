@@ -1,4 +1,4 @@
-"""Small mistakes, made on purpose in a Python program. The program is only parsed here, never run."""
+"""Makes mutants: copies of a Python program with one small mistake each. The program is parsed, never run."""
 
 import ast
 import copy
@@ -40,7 +40,7 @@ _OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
 }
 _FUNCTIONS = {"min": "max", "max": "min", "any": "all", "all": "any", "sum": "max", "or_": "max", "and_": "min"}
 _ANNOTATIONS = ("annotation", "returns", "type_params")
-_MOST_SHOWN = 70
+_MAX_EXCERPT = 70
 
 
 class Mutant(Struct, frozen=True):
@@ -52,28 +52,30 @@ class Mutant(Struct, frozen=True):
 
     @property
     def description(self) -> str:
-        return f"{self.file}, line {self.node.lineno}: `{_shown(self.node)}` changed to `{_shown(self.replacement)}`"
+        before, after = _excerpt(self.node), _excerpt(self.replacement)
+        return f"{self.file}, line {self.node.lineno}: `{before}` changed to `{after}`"
 
     def source(self) -> Source:
-        # The memo makes the copy hold the replacement in the node's place.
+        # deepcopy's memo maps the node to its replacement, so the copy has the change.
         code = ast.unparse(copy.deepcopy(self.tree, {id(self.node): self.replacement})).encode()
         files = tuple((name, code if name == self.file else content) for name, content in self.original.files)
         return replace(self.original, files=files)
 
 
 def mutants_of(source: Source) -> list[Mutant]:
-    """In the order of the code. Raises SyntaxError if this Python cannot parse it."""
+    """Every mutant, in source order. Raises SyntaxError if this Python cannot parse the program."""
     mutants: list[Mutant] = []
     for name, content in source.files:
         if len(source.files) == 1 or name.lower().endswith(".py"):
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(text.decode(content), name)
-            mutants += (Mutant(source, name, tree, node, new) for node in _code(tree) for new in _variants(node))
+            for node in _mutable_nodes(tree):
+                mutants += (Mutant(source, name, tree, node, new) for new in _mutations(node))
     return mutants
 
 
-def _code(node: ast.AST) -> Iterator[ast.expr | ast.stmt]:
-    """What can affect the output: not annotations, assertions or the test for being the main module."""
+def _mutable_nodes(node: ast.AST) -> Iterator[ast.expr | ast.stmt]:
+    """The nodes that can affect the output. Skips annotations, assertions and the `__name__` test."""
     if isinstance(node, ast.Assert) or (isinstance(node, ast.Compare) and ast.unparse(node.left) == "__name__"):
         return
     if isinstance(node, ast.expr | ast.stmt):
@@ -81,12 +83,12 @@ def _code(node: ast.AST) -> Iterator[ast.expr | ast.stmt]:
     for field, value in ast.iter_fields(node):
         for child in value if isinstance(value, list) else [value]:
             if isinstance(child, ast.AST) and field not in _ANNOTATIONS:
-                yield from _code(child)
+                yield from _mutable_nodes(child)
 
 
-def _variants(node: ast.AST) -> Iterator[ast.AST]:
+def _mutations(node: ast.AST) -> Iterator[ast.AST]:
     if isinstance(node, ast.BinOp | ast.BoolOp | ast.AugAssign):
-        yield from (_with(node, op=other()) for other in _OPERATORS.get(type(node.op), ()))
+        yield from (_copy_with(node, op=other()) for other in _OPERATORS.get(type(node.op), ()))
     match node:
         case ast.BinOp(op=ast.Mod()):
             yield node.left
@@ -97,7 +99,7 @@ def _variants(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Compare():
             for place, operator in enumerate(node.ops):
                 for other in _OPERATORS[type(operator)]:
-                    yield _with(node, ops=[*node.ops[:place], other(), *node.ops[place + 1 :]])
+                    yield _copy_with(node, ops=[*node.ops[:place], other(), *node.ops[place + 1 :]])
         case ast.Constant(value=bool(value)):
             yield ast.Constant(not value)
         case ast.Constant(value=int(value) | float(value)):
@@ -109,16 +111,18 @@ def _variants(node: ast.AST) -> Iterator[ast.AST]:
             yield argument
         case ast.Call(func=ast.Name(id="range"), args=bounds):
             if len(bounds) == 1:
-                yield _with(node, args=[ast.Constant(1), *bounds])
+                yield _copy_with(node, args=[ast.Constant(1), *bounds])
             for place, bound in enumerate(bounds[:2]):
-                yield from (_with(node, args=[*bounds[:place], new, *bounds[place + 1 :]]) for new in _nudged(bound))
+                for new in _off_by_one(bound):
+                    yield _copy_with(node, args=[*bounds[:place], new, *bounds[place + 1 :]])
         case ast.Subscript(slice=ast.Slice() as span):
             for end in ("lower", "upper"):
-                yield from (_with(node, slice=_with(span, **{end: new})) for new in _nudged(getattr(span, end)))
+                for new in _off_by_one(getattr(span, end)):
+                    yield _copy_with(node, slice=_copy_with(span, **{end: new}))
 
 
-def _nudged(bound: ast.expr | None) -> Iterator[ast.expr]:
-    """Off by one, unless changing a constant in it does that already."""
+def _off_by_one(bound: ast.expr | None) -> Iterator[ast.expr]:
+    """`bound + 1` and `bound - 1`, unless mutating a constant in `bound` already gives those."""
     match bound:
         case None | ast.Constant() | ast.Starred() | ast.UnaryOp(operand=ast.Constant()):
             return
@@ -127,12 +131,12 @@ def _nudged(bound: ast.expr | None) -> Iterator[ast.expr]:
     yield from (ast.BinOp(bound, operator, ast.Constant(1)) for operator in (ast.Add(), ast.Sub()))
 
 
-def _with(node: ast.AST, **fields: Any) -> ast.AST:
+def _copy_with(node: ast.AST, **fields: Any) -> ast.AST:
     changed = copy.copy(node)
     vars(changed).update(fields)
     return changed
 
 
-def _shown(node: ast.AST) -> str:
+def _excerpt(node: ast.AST) -> str:
     code = ast.unparse(node)
-    return code if len(code) <= _MOST_SHOWN else f"{code[: _MOST_SHOWN // 2]} ... {code[-_MOST_SHOWN // 2 :]}"
+    return code if len(code) <= _MAX_EXCERPT else f"{code[: _MAX_EXCERPT // 2]} ... {code[-_MAX_EXCERPT // 2 :]}"

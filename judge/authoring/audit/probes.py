@@ -1,4 +1,4 @@
-"""Changes to an accepted output as a whole, and what it would mean if the checker took them."""
+"""Probes are changes to an accepted output that test a checker. These change the output as a whole."""
 
 from collections.abc import Iterator
 from random import Random
@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from judge.authoring.audit.norms import Norms, Sort, is_refusal, number_in
+from judge.authoring.audit.norms import Norms, TokenKind, means_no_answer, parse_number
 
 WORD = b"xyzzy?!"
 BINARY = b"\x00\x01\xfe\xff"
@@ -16,32 +16,32 @@ Family = Literal["malformed", "far", "near", "spacing"]
 
 
 class Place(Struct, frozen=True, order=True):
-    """A token, counted from one end of the output; or the character at that end."""
+    """A position in an output: the token `depth` places from one `end`, or the `character` at that end."""
 
     character: bool
     depth: int
     end: Literal["first", "last"]
-    sort: Sort
+    token_kind: TokenKind
 
 
 class Probe(Struct, frozen=True):
-    """Puts `text` in place of output[start:stop]."""
+    """One change: replaces output[start:stop] with `text`."""
 
     change: str  # completes "an output with ..."
     family: Family
     text: bytes
     start: int = 0
     stop: int | None = None
-    kind: str | None = None  # the finding that it may show; any probe may show a crash, a hang or a disagreement
+    kind: str | None = None  # the finding it tests for; any probe can also find a crash, hang or disagreement
     waiver: str | None = None
-    places: tuple[Place, ...] = ()  # where it is a plausible change
+    places: tuple[Place, ...] = ()  # the positions at which it counts towards an `unchecked` finding
 
     def applied_to(self, output: bytes) -> bytes:
         return output[: self.start] + self.text + (b"" if self.stop is None else output[self.stop :])
 
 
 def junk() -> Iterator[Probe]:
-    """These need no accepted output to start from."""
+    """Probes that replace the whole output, and so need no accepted output to start from."""
     yield Probe("nothing but binary bytes", "malformed", BINARY + b"\n", kind="garbage")
     yield Probe("nothing but a word", "malformed", WORD + b"\n", kind="garbage", waiver="garbage:word")
     yield Probe("nothing but a line break", "malformed", b"\n")
@@ -51,16 +51,16 @@ def junk() -> Iterator[Probe]:
 def reshaped(output: bytes, norms: Norms, rng: Random) -> Iterator[Probe]:
     body = output.rstrip()
     last = body.rsplit(None, 1)[-1] if body else b""
-    yield from _extended(body, last)
+    yield from _with_extra_output(body, last)
     if body:
-        yield from _cut(body, last)
+        yield from _with_missing_output(body, last)
         yield from _reordered(body, rng)
-        yield from _refused(body, norms)
+        yield from _with_no_answer(body, norms)
 
 
 def respaced(output: bytes) -> Iterator[Probe]:
-    def spacing(change: str, text: bytes, doubt: str | None) -> Probe:
-        return Probe(change, "spacing", text, kind="whitespace", waiver=doubt and f"whitespace:{doubt}")
+    def spacing(change: str, text: bytes, waiver: str | None) -> Probe:
+        return Probe(change, "spacing", text, kind="whitespace", waiver=waiver and f"whitespace:{waiver}")
 
     body = output.removesuffix(b"\n")
     if body[-1:].strip():  # a blank last line may be an answer of length zero
@@ -73,17 +73,17 @@ def respaced(output: bytes) -> Iterator[Probe]:
     yield Probe("each token on a line of its own", "spacing", output.replace(b" ", b"\n"))
 
 
-def _extended(body: bytes, last: bytes) -> Iterator[Probe]:
-    doubt = "extra-output" if number_in(last) is None else None
-    yield Probe("a word added at the end", "malformed", b" %s\n" % WORD, len(body), None, "extra-output", doubt)
-    yield Probe("a line of junk added", "malformed", b"\n%s\n" % WORD, len(body), None, "extra-output", doubt)
+def _with_extra_output(body: bytes, last: bytes) -> Iterator[Probe]:
+    waiver = "extra-output" if parse_number(last) is None else None
+    yield Probe("a word added at the end", "malformed", b" %s\n" % WORD, len(body), None, "extra-output", waiver)
+    yield Probe("a line of junk added", "malformed", b"\n%s\n" % WORD, len(body), None, "extra-output", waiver)
     yield Probe("binary bytes added", "malformed", b"\n%s\n" % BINARY, len(body), None, "extra-output")
     if body:
         yield Probe("its last token twice", "malformed", b" %s\n" % last, len(body), None, "repeated-output")
         yield Probe("everything twice", "malformed", body + b"\n", 0, 0)
 
 
-def _cut(body: bytes, last: bytes) -> Iterator[Probe]:
+def _with_missing_output(body: bytes, last: bytes) -> Iterator[Probe]:
     yield Probe("nothing in it", "malformed", b"", kind="empty-output")
     last_line = body.rfind(b"\n") + 1
     if body[last_line:].strip() != last:
@@ -109,11 +109,11 @@ def _reordered(body: bytes, rng: Random) -> Iterator[Probe]:
             yield Probe(change, "near", b"".join(b" ".join(line) + b"\n" for line in order))
 
 
-def _refused(body: bytes, norms: Norms) -> Iterator[Probe]:
+def _with_no_answer(body: bytes, norms: Norms) -> Iterator[Probe]:
     last_line = body.rfind(b"\n") + 1
-    if is_refusal(body[last_line:]):
+    if means_no_answer(body[last_line:]):
         return
-    for refusal in norms.refusals:
+    for no_answer in norms.no_answer_lines:
         for start in sorted({0, last_line}):
-            change = f"{refusal.decode()} in place of an answer"
-            yield Probe(change, "malformed", refusal + b"\n", start, None, "special-answer", "special-answer")
+            change = f"{no_answer.decode()} in place of an answer"
+            yield Probe(change, "malformed", no_answer + b"\n", start, None, "special-answer", "special-answer")
