@@ -1,4 +1,4 @@
-"""The known languages: ours, changed and extended by the user's file."""
+"""The known languages: the built-in languages.yaml, changed and extended by the user's languages file."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from judge.model.problem import SCRIPTS, Source
 from judge.yamlfile import Mebibytes, YamlFile
 
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
-SCRIPT_NAMES = ("build", "run")  # a problem's own program may bring these scripts in place of a language
+SCRIPT_NAMES = ("build", "run")  # the scripts with which a problem's own program can build and run itself
 _FORMAT = 1
 
 
@@ -21,7 +21,7 @@ def extension(name: str) -> str:
 
 
 class Locate(Struct, frozen=True, forbid_unknown_fields=True):
-    """Asks a tool, which may be a version manager's shim, where it really is and which folders it needs."""
+    """How to ask a tool for its real path and the folders it needs. It may be a version manager's shim."""
 
     command: Words
     pattern: str = "^(/.*)$"
@@ -29,7 +29,7 @@ class Locate(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Faster(Struct, frozen=True, forbid_unknown_fields=True):
-    """Flags that are added to a build if the command `needs` prints the path of a file that is there."""
+    """Build flags that are added only if the command `needs` prints the path of an existing file."""
 
     needs: Words
     flags: Words
@@ -68,7 +68,7 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise ValueError("the pattern of `locate` may capture only one group; write the others as (?:...)")
 
 
-_SCRIPTED = Language(
+_SCRIPT_LANGUAGE = Language(
     id=SCRIPTS,
     name="a build or run script",
     extensions=(".sh",),
@@ -111,9 +111,9 @@ class Catalog:
         return self.languages[name]
 
     def of(self, source: Source) -> Language:
-        """The first language that covers all the code in `source`, unless it names one."""
+        """The language that `source` names, or else the first one that has all of its code files' extensions."""
         if source.language == SCRIPTS:
-            return _SCRIPTED
+            return _SCRIPT_LANGUAGE
         if source.language:
             return self.named(source.language)
         names = [source.entry] if source.entry else [name for name, _ in source.files]

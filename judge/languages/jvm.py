@@ -1,4 +1,4 @@
-"""Java ties a file's name to its public class, and a program starts wherever `main` is."""
+"""Finds a Java file's public class, which the file must be named after, and the class that has `main`."""
 
 import re
 import struct
@@ -24,7 +24,7 @@ def public_type(source: bytes) -> str | None:
 
 
 def main_class(files: Mapping[str, bytes], preferred: str) -> str | None:
-    """Among several, `preferred`, then Main, then the one that its file is named after."""
+    """The class to run. Of several with `main`: `preferred`, then Main, then one that a source is named after."""
     named_files = {name.rpartition("/")[2].partition(".")[0] for name in files if not name.endswith(".class")}
     ranked = []
     for name, content in files.items():
@@ -38,10 +38,10 @@ def main_class(files: Mapping[str, bytes], preferred: str) -> str | None:
 
 
 def _main_methods(data: bytes) -> list[tuple[int, bytes]]:
-    """The access flags and descriptor of each method that could start a program."""
+    """Parses a .class file for the access flags and descriptor of each `main` that could start a program."""
     offset = 8
 
-    def take(layout: str) -> tuple[int, ...]:
+    def unpack(layout: str) -> tuple[int, ...]:
         nonlocal offset
         values = struct.unpack_from(">" + layout, data, offset)
         offset += struct.calcsize(">" + layout)
@@ -49,24 +49,25 @@ def _main_methods(data: bytes) -> list[tuple[int, bytes]]:
 
     def members() -> list[tuple[int, int, int]]:
         found = []
-        for _ in range(take("H")[0]):
-            flags, name, descriptor, attributes = take("4H")
+        for _ in range(unpack("H")[0]):
+            flags, name, descriptor, attributes = unpack("4H")
             for _ in range(attributes):
-                take(f"{take('2xI')[0]}x")
+                unpack(f"{unpack('2xI')[0]}x")
             found.append((flags, name, descriptor))
         return found
 
     try:
-        texts, index, (constants,) = {}, 1, take("H")
+        texts, index, (constants,) = {}, 1, unpack("H")
         while index < constants:
-            (tag,) = take("B")
-            length = take("H")[0] if tag == _UTF8 else _CONSTANT_SIZES.get(tag, 4)
+            (tag,) = unpack("B")
+            length = unpack("H")[0] if tag == _UTF8 else _CONSTANT_SIZES.get(tag, 4)
             texts[index] = data[offset : offset + length]
             offset += length
             index += 2 if tag in _DOUBLE_WIDTH else 1
-        take(f"{2 * take('6xH')[0]}x")  # flags, names and interfaces
+        unpack(f"{2 * unpack('6xH')[0]}x")  # flags, names and interfaces
         members()  # fields
-        mains = [(flags & _PUBLIC_STATIC, texts[shape]) for flags, name, shape in members() if texts[name] == b"main"]
+        methods = members()
+        mains = [(flags & _PUBLIC_STATIC, texts[type_]) for flags, name, type_ in methods if texts[name] == b"main"]
     except (struct.error, KeyError):
         return []
     return [main for main in mains if main[1] in (_TAKES_ARGUMENTS, b"()V")]

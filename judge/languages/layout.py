@@ -1,4 +1,4 @@
-"""Arranges a program's files as its compiler wants them."""
+"""Renames and re-encodes a program's files for its compiler, and chooses the file to start from."""
 
 import os
 import re
@@ -20,7 +20,7 @@ _FALSE_CONTINUATION = rb"(?m)^((?>.*?//).*[\x81-\xfe])\\$"
 
 
 class Layout(Struct, frozen=True):
-    """Holds nothing of what a single file was called, so that equal programs are equal."""
+    """The files to build. A lone file is renamed (`main`, or its Java class), so equal programs share a build."""
 
     files: Files
     sources: tuple[str, ...]
@@ -28,18 +28,18 @@ class Layout(Struct, frozen=True):
 
 
 def with_included(source: Source, language: Language, included: dict[str, Files]) -> Source:
-    """Adds the files that a problem supplies. A driver among them, with the language's usual name, is the entry."""
+    """Adds the problem's included files. One with an entry name, such as main.py, is the driver and is run."""
     if not (extra := included.get(language.id, included.get("default"))):
         return source
     drivers = [
         name for name, _ in extra if _stem(name).lower() in language.entries and extension(name) in language.extensions
     ]
-    own = source.entry or (source.files[0][0] if len(source.files) == 1 else None)
-    if not (own or drivers):
-        own = lay_out(source, language).entry or None
-    entry = drivers[0] if drivers else own
+    own_entry = source.entry or (source.files[0][0] if len(source.files) == 1 else None)
+    if not (own_entry or drivers):
+        own_entry = lay_out(source, language).entry or None
+    entry = drivers[0] if drivers else own_entry
     submitted = dict(source.files)
-    if len(submitted) == 1 and not language.jvm and _mentioned("solution", (dict(extra)[name] for name in drivers)):
+    if len(submitted) == 1 and not language.jvm and _is_imported("solution", (dict(extra)[name] for name in drivers)):
         submitted = {"solution" + language.extensions[0]: source.files[0][1]}  # the name that the driver imports
     files = tuple(sorted((submitted | dict(extra)).items()))
     return Source(source.name, files, language.id, _stem(entry) if entry and language.jvm else entry, source.path)
@@ -50,13 +50,13 @@ def lay_out(source: Source, language: Language) -> Layout:
         cleaned = tuple((name, text.clean(body) if name in SCRIPT_NAMES else body) for name, body in source.files)
         return Layout(cleaned, (), "")
     files, code = {}, {}
-    alone = len(source.files) == 1
+    single_file = len(source.files) == 1
     for name, content in source.files:
         stem, suffix = os.path.splitext(name)[0], extension(name)
-        if alone or suffix in language.extensions:
+        if single_file or suffix in language.extensions:
             content = _as_utf8(content)
             suffix = suffix if suffix in language.extensions else language.extensions[0]
-            stem = "main" if alone else stem
+            stem = "main" if single_file else stem
             if suffix == ".java" and (public := jvm.public_type(content)):
                 wanted = os.path.join(os.path.dirname(name), public)
                 stem = stem if wanted + suffix in code else wanted
@@ -67,10 +67,10 @@ def lay_out(source: Source, language: Language) -> Layout:
         raise UsageError(f"{source.name}: holds no {language.name} file ({', '.join(language.extensions)})")
     files |= code
     # A file that another one includes is compiled as part of that one.
-    readers = (content for name, content in files.items() if name in code or extension(name) in _HEADERS)
-    included = {os.path.basename(os.fsdecode(name)) for content in readers for name in re.findall(_INCLUDE, content)}
+    includers = (content for name, content in files.items() if name in code or extension(name) in _HEADERS)
+    included = {os.path.basename(os.fsdecode(name)) for content in includers for name in re.findall(_INCLUDE, content)}
     sources = sorted(name for name in code if os.path.basename(name) not in included) or sorted(code)
-    return Layout(tuple(sorted(files.items())), tuple(sources), _entry(source, language, code))
+    return Layout(tuple(sorted(files.items())), tuple(sources), _choose_entry(source, language, code))
 
 
 def _as_utf8(content: bytes) -> bytes:
@@ -83,8 +83,8 @@ def _as_utf8(content: bytes) -> bytes:
     return content
 
 
-def _entry(source: Source, language: Language, code: dict[str, bytes]) -> str:
-    if language.jvm:  # the compiled classes will tell
+def _choose_entry(source: Source, language: Language, code: dict[str, bytes]) -> str:
+    if language.jvm:  # found later, in the compiled classes
         return source.entry or ""
     if len(code) == 1:
         return next(iter(code))
@@ -98,7 +98,7 @@ def _entry(source: Source, language: Language, code: dict[str, bytes]) -> str:
     conventional = [name for name in code if _stem(name).lower() in language.entries]
     if conventional:
         return min(conventional, key=lambda name: name.count("/"))
-    unused = [name for name in code if not _mentioned(_stem(name), (code[other] for other in code if other != name))]
+    unused = [name for name in code if not _is_imported(_stem(name), (code[other] for other in code if other != name))]
     unused = [name for name in unused if not _stem(name).startswith(("_", "test"))]
     if len(unused) != 1:
         main = language.entries[0] + language.extensions[0]
@@ -110,6 +110,6 @@ def _stem(name: str) -> str:
     return os.path.splitext(os.path.basename(name))[0]
 
 
-def _mentioned(stem: str, contents: Iterable[bytes]) -> bool:
+def _is_imported(stem: str, contents: Iterable[bytes]) -> bool:
     imported = re.compile(rb"(?m)^(?>.*?\b(?:import|from|require|mod)\b).*\b" + re.escape(stem.encode()) + rb"\b")
     return any(imported.search(content) for content in contents)

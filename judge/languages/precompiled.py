@@ -1,4 +1,4 @@
-"""Most C++ in contests begins with one huge header, which is quicker to load already compiled."""
+"""Precompiles the large header, such as bits/stdc++.h, with which most contest C++ begins."""
 
 import re
 
@@ -6,12 +6,12 @@ from judge.languages.catalog import Language
 from judge.languages.layout import Layout
 
 HEADER = "precompiled.h"
-_LESS_COLLECTING = ("--param", "ggc-min-heapsize=524288")  # nearly all that the header makes is kept
+_FEWER_GC_RUNS = ("--param", "ggc-min-heapsize=524288")  # GCC's garbage collector would free almost nothing
 _COMMENTS = rb"(?:\s+|//[^\n\\]*\n|/\*.*?\*/)*+"
 
 
 def begins_with_header(language: Language, layout: Layout) -> bool:
-    """Only then is including it ahead of the source the same as compiling the source as it stands."""
+    """Whether the only source starts by including the header. Only then does precompiling change nothing."""
     if not language.precompile or len(layout.sources) != 1:
         return False
     include = _COMMENTS + rb'#[ \t]*include[ \t]*[<"]%b[>"]' % re.escape(language.precompile.encode())
@@ -24,5 +24,5 @@ def header_layout(language: Language) -> Layout:
 
 
 def header_build(language: Language) -> tuple[str, ...]:
-    """The language's own flags, without which the compiler would pass the header over."""
-    return (*(f"{HEADER}.gch" if word == "program" else word for word in language.build), *_LESS_COLLECTING)
+    """The command that builds the header. It has a program's flags, or the compiler would ignore the result."""
+    return (*(f"{HEADER}.gch" if word == "program" else word for word in language.build), *_FEWER_GC_RUNS)

@@ -12,33 +12,33 @@ from judge.model.problem import MIB, Files, Source
 MOST_SOURCE_BYTES = 2 * MIB
 MOST_SOURCE_FILES = 500
 
-_LITTER = re.compile(
+_JUNK_NAME = re.compile(
     r"\..*|__MACOSX|__pycache__|node_modules|venv|site-packages|cmake-build-.*|CMakeFiles"
     r"|Thumbs\.db|desktop\.ini|~\$.*|#.*#"
     r"|.*(~|\.(bak|swp|tmp|orig|pyc|class|o|obj|exe|pdb|ilk|iml|dSYM)|:Zone\.Identifier)",
     re.IGNORECASE | re.DOTALL,
 )
-_ENVIRONMENT = ("pyvenv.cfg", "bin", "scripts", "lib", "lib64", "include", "share", "etc", "man", "cachedir.tag")
+_VIRTUALENV_ENTRIES = ("pyvenv.cfg", "bin", "scripts", "lib", "lib64", "include", "share", "etc", "man", "cachedir.tag")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".png", ".jpg", ".jpeg", ".gif", ".mp4")
 
 
 def is_litter(name: str) -> bool:
-    """Whether an operating system, an editor or a build left it."""
-    return _LITTER.fullmatch(name) is not None
+    """Whether an operating system, an editor or a build made this file, as with .DS_Store or main.o."""
+    return _JUNK_NAME.fullmatch(name) is not None
 
 
 def is_part_of_environment(folder: str, name: str) -> bool:
-    return name.lower() in _ENVIRONMENT and os.path.isfile(f"{folder}/pyvenv.cfg")
+    return name.lower() in _VIRTUALENV_ENTRIES and os.path.isfile(f"{folder}/pyvenv.cfg")
 
 
 def is_environment(folder: str, name: str) -> bool:
-    """Whether `name` is a virtual environment, or a part of one that was made in the program's own folder."""
+    """Whether `name` is a virtual environment, or part of one that was created directly in `folder`."""
     if is_part_of_environment(folder, name):
         return True
     path = f"{folder}/{name}"
     if not (os.path.isfile(f"{path}/pyvenv.cfg") and os.access(path, os.R_OK)):
         return False
-    return all(each.lower() in _ENVIRONMENT or is_litter(each) for each in os.listdir(path))
+    return all(each.lower() in _VIRTUALENV_ENTRIES or is_litter(each) for each in os.listdir(path))
 
 
 def is_inside(path: str | Path, folder: str | Path) -> bool:
@@ -47,7 +47,7 @@ def is_inside(path: str | Path, folder: str | Path) -> bool:
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    """Its regular files, without litter, and without links that lead out of it."""
+    """The folder's regular files, without junk, virtual environments, or links that lead out of it."""
     real = os.path.realpath(folder)
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not is_litter(name) and not is_environment(parent, name))
@@ -67,12 +67,12 @@ def read_source(path: Path, language: str | None = None) -> Source:
     return Source(str(path), read_files(str(path), files), language, path=str(path))
 
 
-def read_files(name: str, paths: dict[str, Path], most_bytes: int = MOST_SOURCE_BYTES) -> Files:
+def read_files(name: str, paths: dict[str, Path], max_bytes: int = MOST_SOURCE_BYTES) -> Files:
     if not paths:
         raise UsageError(f"{name}: holds no source file")
     if len(paths) > MOST_SOURCE_FILES:
         raise UsageError(f"{name}: holds more than {MOST_SOURCE_FILES} files, the limit; leave only the program")
-    files, left = [], most_bytes
+    files, left = [], max_bytes
     for relative, path in sorted(paths.items()):
         try:
             with path.open("rb") as file:
@@ -81,6 +81,6 @@ def read_files(name: str, paths: dict[str, Path], most_bytes: int = MOST_SOURCE_
             raise UsageError(f"{path}: {error.strerror}") from None
         left -= len(content)
         if left < 0:
-            raise UsageError(f"{name}: larger than {text.size(most_bytes)}, the limit for a program's source")
+            raise UsageError(f"{name}: larger than {text.size(max_bytes)}, the limit for a program's source")
         files.append((os.fsencode(relative).decode(errors="replace"), content))
     return tuple(files)

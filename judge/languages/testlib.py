@@ -1,4 +1,4 @@
-"""testlib.h is not ours to ship. It comes from the package, or from the user."""
+"""Supplies testlib.h to programs that include it. We do not ship it: it comes from the package or the user."""
 
 import os
 import re

@@ -1,1 +1,1 @@
-"""Turns folders and zips into packages. Nothing here runs a problem's code."""
+"""Reads a problem's folder or zip, in any supported format, into a `Package`."""

@@ -1,4 +1,4 @@
-"""Tells which format a folder is in. Each reader is imported only when it is needed."""
+"""Detects a problem folder's format. Each format's reader is imported only when it is needed."""
 
 import os
 import re
@@ -14,32 +14,32 @@ from judge.problems.folder import Folder
 _SETTINGS = ("problem.yaml", "problem.yml")
 _HYDRO_CONFIGS = ("config.yaml", "config.yml")
 _MARKERS = {*_SETTINGS, *_HYDRO_CONFIGS, "problem.xml", "domjudge-problem.ini"}
-_PART_OF_ONE_PROBLEM = (
+_TEST_FOLDER_NAME = (
     r"(?i)((in|out|ans|input|output|answer|expected|sample|example|secret|public|hidden|private|(pre)?test|case|data"
     r"|subtask|group|batch)s?[-_ ]?)+\d*"
 )
-_DEEPEST_TESTS = 3
+_MAX_TEST_DEPTH = 3
 
 
 def is_package(path: Path) -> bool:
-    """Whether it says that it is a problem, as a bare folder of tests does not."""
+    """Whether the folder has a problem's settings file or data/secret. A bare folder of tests has neither."""
     return not _MARKERS.isdisjoint(map(str.lower, _names(path))) or (path / "data/secret").is_dir()
 
 
 def is_bare_problem(path: Path) -> bool:
-    """Whether a folder among others holds the tests of a problem of its own."""
-    return not re.fullmatch(_PART_OF_ONE_PROBLEM, path.name) and holds_tests(path, _DEEPEST_TESTS)
+    """Whether a subfolder is a problem of its own: it holds tests, and is not named like `tests` or `subtask1`."""
+    return not re.fullmatch(_TEST_FOLDER_NAME, path.name) and holds_tests(path, _MAX_TEST_DEPTH)
 
 
 def holds_tests(path: Path, levels: int = 1, prefix: str = "") -> bool:
-    """Whether an input or an answer lies within so many levels."""
-    from judge.problems.flat.naming import part_of
+    """Whether there is an input or an answer file at most `levels` deep."""
+    from judge.problems.flat.naming import classify_file
 
     for name in filterfalse(is_litter, _names(path)):
         if os.path.isdir(path / name):
             if levels > 1 and holds_tests(path / name, levels - 1, f"{prefix}{name}/"):
                 return True
-        elif name != "a.out" and (part := part_of(prefix + name)) and part.role != "unmarked":
+        elif name != "a.out" and (found := classify_file(prefix + name)) and found.role != "unmarked":
             return True
     return False
 
@@ -48,21 +48,21 @@ def read_package(folder: Folder, catalog: Catalog) -> Package:
     settings = folder.find(*_SETTINGS)
     file = folder.yaml(settings) if settings else None
     keys = set(file.data) if file and isinstance(file.data, dict) else set()
-    is_ours = "testdata" in keys or "format" in keys
-    if (descriptor := folder.find("problem.xml")) and not is_ours:
+    is_native = "testdata" in keys or "format" in keys
+    if (descriptor := folder.find("problem.xml")) and not is_native:
         from judge.problems.polygon import package as polygon
 
         return polygon.read(folder, descriptor)
     data = folder.path / "data"
     has_data = data.is_dir() and not folder.find("testdata")
     has_kattis_data = has_data and (file or any((data / part).is_dir() for part in ("secret", "sample")))
-    if not is_ours and ("problem_format_version" in keys or has_kattis_data or folder.find("domjudge-problem.ini")):
+    if not is_native and ("problem_format_version" in keys or has_kattis_data or folder.find("domjudge-problem.ini")):
         from judge.problems.kattis import package as kattis
 
         return kattis.read(folder, file, catalog)
     has_hydro_config = any(os.path.exists(folder.path / "testdata" / name) for name in _HYDRO_CONFIGS)
     is_hydro_export = not keys.isdisjoint(("pid", "owner", "tag", "nSubmit")) or ("title" in keys and has_hydro_config)
-    if file and (is_ours or not is_hydro_export):
+    if file and (is_native or not is_hydro_export):
         return native.read(folder, file, catalog)
     from judge.problems.flat import package as flat
 

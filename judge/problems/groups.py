@@ -1,4 +1,4 @@
-"""A native problem's scoring."""
+"""Builds a native problem's scoring from `scoring`, `points` and `groups` in problem.yaml."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -17,12 +17,12 @@ def read_scoring(file: YamlFile, settings: Settings, tests: Sequence[TestRecipe]
     points = Fraction(str(settings.points))
     if settings.scoring == "all" or all(test.sample for test in tests):
         return all_or_nothing(len(tests), points)
-    return Group(rule="sum", members=_shared(points, range(len(tests)), tests), points=points)
+    return Group(rule="sum", members=_split_equally(points, range(len(tests)), tests), points=points)
 
 
-def _shared(points: Fraction, indices: Sequence[int], tests: Sequence[TestRecipe]) -> tuple[Case, ...]:
-    paying = sum(not tests[index].sample for index in indices)
-    return tuple(Case(index, Fraction() if tests[index].sample else points / paying) for index in indices)
+def _split_equally(points: Fraction, indices: Sequence[int], tests: Sequence[TestRecipe]) -> tuple[Case, ...]:
+    scored_count = sum(not tests[index].sample for index in indices)
+    return tuple(Case(index, Fraction() if tests[index].sample else points / scored_count) for index in indices)
 
 
 def _subtasks(file: YamlFile, written: Sequence[GroupSettings], tests: Sequence[TestRecipe]) -> Group:
@@ -40,25 +40,25 @@ def _subtasks(file: YamlFile, written: Sequence[GroupSettings], tests: Sequence[
             file.fail((*at, "requires"), f"'{required}' is not an earlier group; {hint}")
         indices: set[int] = set()
         for pattern in each.tests or [name]:
-            if not (matched := _matching(str(pattern), tests) or _matching(f"secret/{pattern}", tests)):
+            if not (matched := _matching_tests(str(pattern), tests) or _matching_tests(f"secret/{pattern}", tests)):
                 file.fail((*at, "tests"), f"no test matches '{pattern}'; list folders, names or patterns under `tests`")
             indices |= matched
         points = Fraction(str(each.points))
         if each.scoring == "sum" and points and all(tests[index].sample for index in indices):
             file.fail((*at, "tests"), "samples carry no points; add other tests")
-        cases = _shared(points, sorted(indices), tests)
+        cases = _split_equally(points, sorted(indices), tests)
         if each.scoring == "min":
             cases = tuple(Case(index, points) for index in sorted(indices))
         groups[name] = Group(name=name, rule=each.scoring, members=cases, points=points, requires=requires)
-    loose = sorted(set(range(len(tests))).difference(*(group.tests() for group in groups.values())))
-    for index in loose:
+    ungrouped = sorted(set(range(len(tests))).difference(*(group.tests() for group in groups.values())))
+    for index in ungrouped:
         if not tests[index].sample:
             file.fail(("groups",), f"test {tests[index].name} is in no group; add it to one")
-    samples = Group(rule="all", members=tuple(Case(index, Fraction()) for index in loose), points=Fraction())
+    samples = Group(rule="all", members=tuple(Case(index, Fraction()) for index in ungrouped), points=Fraction())
     return summed([samples, *groups.values()])
 
 
-def _matching(pattern: str, tests: Sequence[TestRecipe]) -> set[int]:
+def _matching_tests(pattern: str, tests: Sequence[TestRecipe]) -> set[int]:
     pattern = pattern.removesuffix(".in").rstrip("/")
     return {
         i for i, test in enumerate(tests) if fnmatchcase(test.name, pattern) or fnmatchcase(test.name, pattern + "/*")

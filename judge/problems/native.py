@@ -19,7 +19,7 @@ from judge.problems.settings import FORMAT, CheckerSettings, InteractorSettings,
 from judge.problems.testdata import read_tests
 from judge.yamlfile import YamlFile
 
-_EXPECTATIONS = {
+_VERDICTS_BY_FOLDER = {
     "accepted": "AC",
     "partially_accepted": "PA",
     "wrong_answer": "WA",
@@ -38,13 +38,13 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     if isinstance(file.data, dict) and str(file.data.get("format", FORMAT)) != str(FORMAT):
         file.fail(("format",), f"this judge reads format {FORMAT}, not {file.data['format']}; upgrade it")
     settings = file.convert(Settings, file.data)
-    generator_source = _program(folder, "generator")
+    generator_source = _find_program(folder, "generator")
     generator = Generator(generator_source, _protocol(generator_source, "generate")) if generator_source else None
-    solution = _program(folder, "solution")
-    validator = _program(folder, "validator")
+    solution = _find_program(folder, "solution")
+    validator = _find_program(folder, "validator")
     checker = _checker(folder, file, settings)
-    testdata = _testdata(folder, file, settings)
-    tests = read_tests(folder, testdata, _plan(file, settings, generator))
+    testdata = _testdata_folder(folder, file, settings)
+    tests = read_tests(folder, testdata, _planned_tests(file, settings, generator))
     rules = _rules(folder, file, settings, checker)
     for test in tests:
         if not (test.answer or solution or checker.source or rules.interactor):
@@ -84,7 +84,7 @@ def _limits(file: YamlFile, settings: LimitSettings, catalog: Catalog) -> Limits
     )
 
 
-def _program(folder: Folder, role: str) -> Source | None:
+def _find_program(folder: Folder, role: str) -> Source | None:
     found = [path for path in folder.entries() if path.stem.lower() == role and (folder.is_code(path) or path.is_dir())]
     if len(found) > 1:
         names = " and ".join(path.name for path in found)
@@ -108,7 +108,7 @@ def _checker(folder: Folder, file: YamlFile, settings: Settings) -> Checker:
         if chosen.protocol:
             file.fail(("checker", "protocol"), "a standard checker has no protocol; give `name` or `protocol`")
         return Checker(chosen.name, options={} if chosen.tolerance is None else {"tolerance": chosen.tolerance})
-    source = _program(folder, "checker")
+    source = _find_program(folder, "checker")
     if not source and chosen.protocol:
         file.fail(("checker",), "there is no checker file; add one, such as checker.cpp")
     return own_checker(source, chosen.protocol) if source else Checker("tokens")
@@ -122,7 +122,7 @@ def own_checker(source: Source, protocol: str | None) -> Checker:
 
 
 def _rules(folder: Folder, file: YamlFile, settings: Settings, checker: Checker) -> Rules:
-    source, interactor = _program(folder, "interactor"), None
+    source, interactor = _find_program(folder, "interactor"), None
     if settings.interactor and not source:
         file.fail(("interactor",), "there is no interactor file; add one, such as interactor.cpp")
     if source:
@@ -138,7 +138,7 @@ def _rules(folder: Folder, file: YamlFile, settings: Settings, checker: Checker)
     )
 
 
-def _testdata(folder: Folder, file: YamlFile, settings: Settings) -> Path:
+def _testdata_folder(folder: Folder, file: YamlFile, settings: Settings) -> Path:
     named = settings.testdata.replace("\\", "/").replace("\0", "")
     path = Path(os.path.realpath(folder.find(named.lower()) or folder.path / named))
     if is_inside(path, folder.path):
@@ -151,7 +151,7 @@ def _testdata(folder: Folder, file: YamlFile, settings: Settings) -> Path:
     return path
 
 
-def _plan(file: YamlFile, settings: Settings, generator: Generator | None) -> dict[str, Generation]:
+def _planned_tests(file: YamlFile, settings: Settings, generator: Generator | None) -> dict[str, Generation]:
     plan = {}
     for index, test in enumerate(settings.generate):
         if not generator:
@@ -166,11 +166,11 @@ def _examples(folder: Folder) -> tuple[Example, ...]:
     top = folder.find("submissions")
     kinds = {path: path.name.lower() for path in (folder.entries(top) if top else ()) if path.is_dir()}
     for path, kind in kinds.items():
-        if kind not in _EXPECTATIONS:
-            raise UsageError(f"{folder.shown(path)}: names no verdict; {suggestion(kind, _EXPECTATIONS)}")
+        if kind not in _VERDICTS_BY_FOLDER:
+            folder.fail(path, f"names no verdict; {suggestion(kind, _VERDICTS_BY_FOLDER)}")
     examples = []
-    for path in sorted(kinds, key=lambda path: list(_EXPECTATIONS).index(kinds[path])):
+    for path in sorted(kinds, key=lambda path: list(_VERDICTS_BY_FOLDER).index(kinds[path])):
         for entry in folder.entries(path):
-            source = replace(folder.program(entry), name=f"{path.name}/{entry.name}")
-            examples.append(Example(source, expecting(*_EXPECTATIONS[kinds[path]].split())))
+            source = replace(folder.read_program(entry), name=f"{path.name}/{entry.name}")
+            examples.append(Example(source, expecting(*_VERDICTS_BY_FOLDER[kinds[path]].split())))
     return tuple(examples)

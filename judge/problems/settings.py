@@ -1,4 +1,4 @@
-"""What a native problem.yaml may say."""
+"""The keys of a native problem.yaml."""
 
 from typing import Annotated, Any, Literal, cast
 
@@ -75,12 +75,12 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def settings_schema() -> dict[str, Any]:
-    """A JSON Schema, from the very types that parse the file."""
+    """A JSON Schema for problem.yaml, made from the same types that parse it."""
 
     def quantity(kind: type) -> dict[str, Any]:
         return {"type": ["number", "string"], "exclusiveMinimum": 0, "pattern": r"^[0-9.e-]+ ?[A-Za-z]*$"}
 
     schema = msgspec.json.schema(Settings, schema_hook=quantity)
-    # YAML 1.1 reads 1e-6 as text, and the reader then takes it for the number.
+    # YAML 1.1 reads 1e-6 as a string, which the judge converts to a number, so the schema allows strings.
     schema["$defs"]["CheckerSettings"]["properties"]["tolerance"]["anyOf"].append({"type": "string"})
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

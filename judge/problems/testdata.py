@@ -1,4 +1,4 @@
-"""A native problem's tests: pairs of files, and the plan of generated ones."""
+"""Reads a native problem's tests: the .in and .ans files, and the tests listed under `generate`."""
 
 import os
 import re
@@ -10,23 +10,23 @@ from judge.model.package import Generation, TestRecipe
 from judge.problems.folder import Folder
 
 SUMS = "SHA256SUMS"
-_ROLES = (".in", ".ans", ".out")
+_SUFFIXES = (".in", ".ans", ".out")
 
 
 def read_tests(folder: Folder, top: Path, plan: dict[str, Generation]) -> tuple[TestRecipe, ...]:
     files: dict[str, dict[str, str]] = {name: {} for name in plan}
     for relative, entry in folder.walk(top) if top.exists() else ():
         name, suffix = os.path.splitext(relative)
-        if (role := suffix.lower()) in _ROLES:
+        if (role := suffix.lower()) in _SUFFIXES:
             if role in files.setdefault(name, {}):
-                raise UsageError(f"{folder.shown(entry.path)}: test {name} has two {role} files; keep one")
-            files[name][role] = folder.file(entry)
+                folder.fail(entry.path, f"test {name} has two {role} files; keep one")
+            files[name][role] = folder.file_path(entry)
     sums = _read_sums(folder, top / SUMS)
     tests = []
     for name, found in files.items():
         answer = found.get(".ans") or found.get(".out")
         if answer and ".in" not in found and name not in plan:
-            raise UsageError(f"{folder.shown(answer)}: an answer without an input; add {name}.in, or remove it")
+            folder.fail(answer, f"an answer without an input; add {name}.in, or remove it")
         tests.append(
             TestRecipe(
                 name=name,
@@ -38,7 +38,7 @@ def read_tests(folder: Folder, top: Path, plan: dict[str, Generation]) -> tuple[
             )
         )
     if not tests:
-        raise UsageError(f"{folder.shown(top)}: holds no test; add one, such as 1.in with 1.ans")
+        folder.fail(top, "holds no test; add one, such as 1.in with 1.ans")
     return in_test_order(tests)
 
 
@@ -53,5 +53,7 @@ def _read_sums(folder: Folder, path: Path) -> dict[str, str]:
         if match := re.fullmatch(r"([0-9a-fA-F]{64}) [ *](?:\./)?(.+)", line.strip()):
             sums[match[2]] = match[1].lower()
         elif line.strip():
-            raise UsageError(f"{folder.shown(path)}, line {number}: expected a SHA-256 sum, two spaces and a file")
+            raise UsageError(
+                f"{folder.display_path(path)}, line {number}: expected a SHA-256 sum, two spaces and a file"
+            )
     return sums

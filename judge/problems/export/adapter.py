@@ -1,4 +1,4 @@
-"""Makes a checker or a validator speak the Kattis protocol. It travels in the package, beside that program.
+"""Runs a checker or a validator under the Kattis protocol. It is copied into the package, beside that program.
 
 Usage: adapter.py PROTOCOL PROGRAM [INPUT ANSWER FEEDBACK [partial]]
 PROGRAM is a Python file for the protocols `check` and `validate`, and otherwise a command.
@@ -31,27 +31,27 @@ def check(program: str, given: Path, answer: Path, feedback: Path) -> tuple[floa
 
 def testlib(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
     output = feedback / "output"
-    status, printed, said = _run(program, output, given, output, answer)
-    said = said or printed
-    if partly := re.match(r"partially correct \((\d+)\)", said):  # its exit status is that same number
-        return min(int(partly[1]) / 100, 1), said
+    status, stdout, message = _run(program, output, given, output, answer)
+    message = message or stdout
+    if partly := re.match(r"partially correct \((\d+)\)", message):  # its exit status is that same number
+        return min(int(partly[1]) / 100, 1), message
     if status == 0:
-        return 1, said
+        return 1, message
     if status == _TESTLIB_POINTS:
-        written = re.search(r"(?m)^points (\S+)", said)
-        points = float(written[1] if written else said.partition(" ")[0])
-        return points / 100 if points > 1 else points, said
-    if status in _TESTLIB_REJECTIONS and (said.startswith("wrong ") or not re.search(_UNCAUGHT, said)):
-        return 0, said
-    raise RuntimeError(f"the checker failed with status {status}: {said}")
+        written = re.search(r"(?m)^points (\S+)", message)
+        points = float(written[1] if written else message.partition(" ")[0])
+        return points / 100 if points > 1 else points, message
+    if status in _TESTLIB_REJECTIONS and (message.startswith("wrong ") or not re.search(_UNCAUGHT, message)):
+        return 0, message
+    raise RuntimeError(f"the checker failed with status {status}: {message}")
 
 
 def cms(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
     output = feedback / "output"
-    status, printed, said = _run(program, output, given, answer, output)
+    status, stdout, message = _run(program, output, given, answer, output)
     if status:
-        raise RuntimeError(f"the checker failed with status {status}: {said}")
-    return float(printed.partition("\n")[0]), said
+        raise RuntimeError(f"the checker failed with status {status}: {message}")
+    return float(stdout.partition("\n")[0]), message
 
 
 def validate(program: str) -> int:
@@ -85,14 +85,14 @@ def _run(program: str, output: Path, *args: Path) -> tuple[int, str, str]:
     return done.returncode, done.stdout.decode(errors="replace").strip(), done.stderr.decode(errors="replace").strip()
 
 
-def _report(share: float, message: str, feedback: Path, pays_in_part: bool) -> int:
+def _report(share: float, message: str, feedback: Path, allows_partial: bool) -> int:
     if not 0 <= share <= 1:
         raise RuntimeError(f"the checker gave {share} of the points")
     if message:
         (feedback / "judgemessage.txt").write_bytes(message.encode(errors="replace") + b"\n")
     if share == 1:
         return ACCEPTS
-    if not (share and pays_in_part):  # a multiplier is an error wherever a test can only pass or fail
+    if not (share and allows_partial):  # Kattis forbids a score multiplier on a pass-fail test
         return REJECTS
     (feedback / "score_multiplier.txt").write_text(f"{share!r}\n")
     return ACCEPTS

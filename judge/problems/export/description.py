@@ -1,4 +1,4 @@
-"""problem.yaml and the statement."""
+"""Exports problem.yaml and the statement."""
 
 import re
 import uuid
@@ -12,12 +12,12 @@ from judge.problems.export.latex import TooRich, to_latex
 from judge.problems.export.tree import Tree, as_yaml
 from judge.problems.foreign.defaults import POINTS
 
-_NAMESPACE = uuid.UUID("6b0f5a52-3c1e-4d87-9a64-0e2f7c91d3b8")  # changing it makes every problem a new one
+_NAMESPACE = uuid.UUID("6b0f5a52-3c1e-4d87-9a64-0e2f7c91d3b8")  # changing it changes every exported uuid
 
 
 def require_expressible(package: Package) -> None:
     rules, limits = package.rules, package.limits
-    obstacles = {
+    unsupported = {
         "input_file: Kattis gives the input on standard input": rules.input_file,
         "output_file: Kattis takes the output from standard output": rules.output_file,
         "a testlib interactor: give it the kattis protocol": rules.interactor and rules.interactor.name != "kattis",
@@ -25,7 +25,7 @@ def require_expressible(package: Package) -> None:
         "the memory limit: Kattis takes a whole number of MiB": limits.memory % MIB,
         "the output limit: Kattis takes a whole number of MiB": limits.output % MIB,
     }
-    if found := [obstacle for obstacle, present in obstacles.items() if present]:
+    if found := [feature for feature, present in unsupported.items() if present]:
         raise UsageError(f"{package.location}: cannot export {'; nor '.join(found)}")
 
 
@@ -40,7 +40,7 @@ def problem_yaml(package: Package, warn: Callable[[str], None]) -> bytes:
     limits = {
         "time_limit": seconds,
         **({"time_resolution": seconds} if seconds % 1 else {}),  # the limit must be a multiple of it
-        "time_multipliers": {"ac_to_time_limit": 1.0, "time_limit_to_tle": 1.0},  # we demand no margins
+        "time_multipliers": {"ac_to_time_limit": 1.0, "time_limit_to_tle": 1.0},  # judge requires no margins
         "memory": package.limits.memory // MIB,
         "output": package.limits.output // MIB,
         **({"validation_passes": rules.passes} if rules.passes > 1 else {}),

@@ -1,4 +1,4 @@
-"""Plain Markdown as LaTeX, which is the only kind of statement that every Kattis tool reads."""
+"""Converts simple Markdown to LaTeX, the only statement format that every Kattis tool reads."""
 
 import re
 
@@ -14,11 +14,11 @@ _BLOCK = re.compile(
 )
 _SPAN = re.compile(r"(`[^`]+`|\$\$[^$]+\$\$|\$[^$\s][^$]*(?<=\S)\$|\*\*[^*]+\*\*|\*[^*\s][^*]*\*)")
 # Links, images, tables, HTML, escapes, other emphasis, numbered or nested lists, quotations and rules.
-_RICHER = re.compile(r"(?m)\]\(|\]:|\||</?[A-Za-z]|&\w+;|\\|\b_|^ *(\d+[.)] |>|[-*+] |[-=]{3})")
+_UNSUPPORTED = re.compile(r"(?m)\]\(|\]:|\||</?[A-Za-z]|&\w+;|\\|\b_|^ *(\d+[.)] |>|[-*+] |[-=]{3})")
 
 
 class TooRich(Exception):
-    """The Markdown has more than we can convert faithfully."""
+    """The Markdown uses something that we cannot convert, such as a table or a link."""
 
 
 def to_latex(markdown: str) -> str:
@@ -41,7 +41,7 @@ def _block(block: re.Match[str]) -> str:
 
 def _inline(markdown: str) -> str:
     parts = _SPAN.split(markdown)
-    if _RICHER.search("x".join(parts[::2])):
+    if _UNSUPPORTED.search("x".join(parts[::2])):
         raise TooRich
     return "".join(_span(part) if index % 2 else part.translate(_ESCAPES) for index, part in enumerate(parts))
 

@@ -1,4 +1,4 @@
-"""A problem's checker, interactor and validators, as programs that any Kattis judge can build."""
+"""Exports a problem's checker, interactor and validators as programs that any Kattis judge can build."""
 
 import os
 import shlex
@@ -11,7 +11,7 @@ from judge.languages.layout import Layout, lay_out
 from judge.languages.testlib import with_testlib
 from judge.model.package import Validator
 from judge.model.problem import SCRIPTS, Checker, Files, Source
-from judge.problems.export.tree import Script, Tree, legal
+from judge.problems.export.tree import Script, Tree, legal_name
 
 _ADAPTER = "_adapter.py"
 _COMPILERS = {"c": "cc -O2 -std=gnu17", "cpp": "c++ -O2 -std=gnu++20"}
@@ -40,32 +40,34 @@ class Programs:
         return f"a Kattis judge need not have {language.name} for a validator; use Python, C or C++"
 
     def output_validator(self, checker: Checker) -> Tree:
-        """Empty if the default validator means the same."""
+        """The files of output_validator/. Empty if Kattis's default validator does the same."""
         source = checker.source
         if checker.name == "tokens":
             return {}
         if not source:
             code = _STANDARD.format(name=checker.name, options=checker.options).encode()
-            return _function("check", Source(checker.name, (("checker.py", code),), entry="checker.py"))
+            return _python_function("check", Source(checker.name, (("checker.py", code),), entry="checker.py"))
         if checker.name == "python":
-            return _function("check", source)
+            return _python_function("check", source)
         if obstacle := self.obstacle(source):
             raise UsageError(f"{source.path}: cannot be exported: {obstacle}")
-        return (self._unchanged(source) if checker.name == "kattis" else {}) or self._program(checker.name, source)
+        if checker.name == "kattis" and (files := self._without_adapter(source)):
+            return files
+        return self._program(checker.name, source)
 
     def input_validator(self, validator: Validator) -> Tree:
         if validator.protocol == "python":
-            return _function("validate", validator.source)
+            return _python_function("validate", validator.source)
         return self._program("program", validator.source)
 
-    def _unchanged(self, source: Source) -> Tree:
-        """Empty unless the format can run it as it is: any other program may count on its working folder."""
+    def _without_adapter(self, source: Source) -> Tree:
+        """The files of a one-file or scripted program. Empty for others: they may rely on their working folder."""
         files = self.layout(source).files
         if source.language == SCRIPTS:
-            if all(name == legal(name) for name, _ in files):
+            if all(name == legal_name(name) for name, _ in files):
                 return {name: Script(content) for name, content in files}
         elif len(files) == 1:
-            return {legal(Path(source.files[0][0]).stem + Path(files[0][0]).suffix): files[0][1]}
+            return {legal_name(Path(source.files[0][0]).stem + Path(files[0][0]).suffix): files[0][1]}
         return {}
 
     def _program(self, protocol: str, source: Source) -> Tree:
@@ -73,25 +75,25 @@ class Programs:
         if language in _COMPILERS:
             sources = shlex.join(f"./{name}" for name in layout.sources)
             build = f"{_COMPILERS[language]} -pthread -DONLINE_JUDGE -I. -o program {sources} -lm"
-            return _adapted(protocol, "./program", layout.files, build)
+            return _with_adapter(protocol, "./program", layout.files, build)
         if language == SCRIPTS:
-            return _adapted(protocol, "./run", layout.files, "chmod -R +x .\nif [ -e build ]; then ./build; fi")
-        return _adapted(protocol, shlex.join(["python3", "-B", f"./{layout.entry}"]), layout.files)
+            return _with_adapter(protocol, "./run", layout.files, "chmod -R +x .\nif [ -e build ]; then ./build; fi")
+        return _with_adapter(protocol, shlex.join(["python3", "-B", f"./{layout.entry}"]), layout.files)
 
 
-def _function(protocol: str, source: Source) -> Tree:
+def _python_function(protocol: str, source: Source) -> Tree:
     files = dict(source.files) | checkers_files()
-    return _adapted(protocol, source.entry or source.files[0][0], tuple(sorted(files.items())))
+    return _with_adapter(protocol, source.entry or source.files[0][0], tuple(sorted(files.items())))
 
 
-def _adapted(protocol: str, program: str, files: Files, build: str = "") -> Tree:
-    """Some judges take no folder within a program, so its files lie flat until `build` arranges them."""
+def _with_adapter(protocol: str, program: str, files: Files, build: str = "") -> Tree:
+    """The program with adapter.py. Some judges forbid subfolders, so files are stored flat until `build` runs."""
     files += ((_ADAPTER, Path(__file__).with_name("adapter.py").read_bytes()),)
     folders = sorted({os.path.dirname(f"code/{name}") for name, _ in files})
     steps = ["set -e", 'cd "$(dirname "$0")"', shlex.join(["mkdir", "-p", *folders])]
     tree: Tree = {}
     for name, content in files:
-        flat = legal(name, {*tree, *SCRIPT_NAMES, "code"})
+        flat = legal_name(name, {*tree, *SCRIPT_NAMES, "code"})
         tree[flat] = content
         steps.append(shlex.join(["cp", flat, f"code/{name}"]))
     steps += ["cd code", build] if build else []

@@ -1,4 +1,4 @@
-"""The reference solver and the example submissions, with what Kattis should expect of each."""
+"""Exports the reference solver and the example submissions, with the verdicts that Kattis should expect."""
 
 import re
 from collections.abc import Callable
@@ -10,8 +10,8 @@ from judge.languages.layout import lay_out
 from judge.model.package import Package
 from judge.model.problem import Files, Source
 from judge.model.results import Verdict
-from judge.problems.export.data import gives_shares, is_scored
-from judge.problems.export.tree import Tree, as_yaml, legal, under
+from judge.problems.export.data import gives_partial_scores, is_scored
+from judge.problems.export.tree import Tree, as_yaml, legal_name, under
 
 _FOLDERS = {
     Verdict.AC: "accepted",
@@ -20,7 +20,7 @@ _FOLDERS = {
     Verdict.RE: "run_time_error",
     Verdict.MLE: "run_time_error",
 }
-_ANY = ("AC", "WA", "TLE", "RTE")
+_ALL_VERDICTS = ("AC", "WA", "TLE", "RTE")
 
 
 def submission_files(package: Package, catalog: Catalog, warn: Callable[[str], None]) -> Tree:
@@ -36,14 +36,14 @@ def submission_files(package: Package, catalog: Catalog, warn: Callable[[str], N
     taken: dict[str, set[str]] = {}
     for folder, source in placed:
         try:
-            name, files, own = _program(source, catalog, taken.setdefault(folder, set()))
+            name, files, own_settings = _program(source, catalog, taken.setdefault(folder, set()))
         except UsageError as error:
             warn(f"left out {error}")
             continue
         taken[folder].add(name)
         tree |= under(folder, files)
-        settings[folder] = _loosened(package, folder)
-        settings[f"{folder}/{name}"] = own | ({"model_solution": True} if source is package.solution else {})
+        settings[folder] = _relaxed_expectations(package, folder)
+        settings[f"{folder}/{name}"] = own_settings | ({"model_solution": True} if source is package.solution else {})
     if not taken.get("accepted"):
         warn("Kattis wants an accepted submission, and there is none; add solution.py")
     if settings := {pattern: each for pattern, each in settings.items() if each}:
@@ -57,31 +57,35 @@ def _folder(package: Package, verdicts: frozenset[Verdict]) -> str:
     return _FOLDERS.get(min(verdicts), "rejected") if len(verdicts) == 1 else "rejected"
 
 
-def _loosened(package: Package, folder: str) -> dict[str, object]:
-    """Our folders speak of the first failing test only, and to Kattis a test that earns a part is accepted."""
-    if folder == "partially_accepted" or (folder == "rejected" and is_scored(package) and gives_shares(package)):
-        return {"permitted": list(_ANY), "required": list(_ANY)}
-    return {} if folder in ("accepted", "rejected") else {"permitted": list(_ANY)}
+def _relaxed_expectations(package: Package, folder: str) -> dict[str, object]:
+    """A folder's entry in submissions.yaml.
+
+    Kattis checks every test's verdict and counts a partial score as AC, while our folders name only the first failure.
+    """
+    may_be_partial = is_scored(package) and gives_partial_scores(package)
+    if folder == "partially_accepted" or (folder == "rejected" and may_be_partial):
+        return {"permitted": list(_ALL_VERDICTS), "required": list(_ALL_VERDICTS)}
+    return {} if folder in ("accepted", "rejected") else {"permitted": list(_ALL_VERDICTS)}
 
 
 def _program(source: Source, catalog: Catalog, taken: set[str]) -> tuple[str, Tree, dict[str, object]]:
-    """Its name, its files and its settings."""
+    """A submission's name in the package, its files, and its entry in submissions.yaml."""
     language = catalog.of(source)
     layout = lay_out(source, language)
     stem = Path(source.name).stem
     if len(layout.files) == 1 and not language.jvm:
-        name = legal(stem + Path(layout.entry).suffix, taken)
+        name = legal_name(stem + Path(layout.entry).suffix, taken)
         return name, {name: layout.files[0][1]}, {}
     for file, _ in layout.files:
-        if any(part != legal(part) for part in file.split("/")):
+        if any(part != legal_name(part) for part in file.split("/")):
             raise UsageError(f"{source.name}: Kattis does not allow the name {file}")
     entry = _main_class(layout.files) if language.jvm else layout.entry
-    name = legal(stem, taken)
+    name = legal_name(stem, taken)
     return name, under(name, dict(layout.files)), {"entrypoint": entry} if entry else {}
 
 
 def _main_class(files: Files) -> str:
-    """The last class to start a line before the first `main`."""
+    """Guesses the class that has `main`: the last unindented class declared before the first `void main`."""
     for _, content in files:
         before, main, _ = content.decode(errors="replace").partition("void main")
         if main and (classes := re.findall(r"(?m)^(?:\w+ +)*class +(\w+)", before)):

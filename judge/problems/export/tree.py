@@ -1,4 +1,4 @@
-"""A package's files, the names that they may have, and writing them all or none."""
+"""An exported package as a dict of files (`Tree`), and how it is written to disk: completely or not at all."""
 
 import os
 import re
@@ -14,7 +14,7 @@ import yaml
 from judge.errors import UsageError
 from judge.model.problem import Blob
 
-_MOST_NAME = 200  # leaves room for a number and an extension within 255
+_MAX_NAME_LENGTH = 200  # leaves room for a number and an extension within 255
 
 
 class Link(NamedTuple):
@@ -28,10 +28,10 @@ class Script(NamedTuple):
 Tree = dict[str, bytes | Blob | Link | Script]
 
 
-def legal(name: str, taken: Container[str] = ()) -> str:
-    """The nearest name that the format allows, and that is not `taken`."""
+def legal_name(name: str, taken: Container[str] = ()) -> str:
+    """`name` with only the characters that Kattis allows, and with `_` in front while it is `taken`."""
     name = "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
-    name = re.sub(r"^[.-]|[^A-Za-z0-9_.-]", "_", name.replace("/", "-"))[-_MOST_NAME:].lstrip(".-")
+    name = re.sub(r"^[.-]|[^A-Za-z0-9_.-]", "_", name.replace("/", "-"))[-_MAX_NAME_LENGTH:].lstrip(".-")
     while name in taken:
         name = f"_{name}"
     return name
@@ -54,14 +54,14 @@ def require_vacant(folder: Path) -> None:
 
 
 def write(tree: Tree, folder: Path) -> None:
-    """An empty folder is filled, not replaced: it may be a mount point, or the user's working folder."""
+    """Writes the package. An existing empty folder is kept, since it may be a mount point or the current folder."""
     require_vacant(folder)
     present = folder.exists()
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".export-", dir=folder if present else folder.parent) as temporary:
             staged = Path(temporary, "package")
-            _fill(staged, tree)
+            _write_files(staged, tree)
             if present:
                 for path in list(staged.iterdir()):
                     path.rename(folder / path.name)
@@ -71,7 +71,7 @@ def write(tree: Tree, folder: Path) -> None:
         raise UsageError(f"{folder}: {error.strerror}") from None
 
 
-def _fill(top: Path, tree: Tree) -> None:
+def _write_files(top: Path, tree: Tree) -> None:
     top.mkdir()
     for name, content in tree.items():
         path = top / name

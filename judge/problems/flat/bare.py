@@ -16,12 +16,12 @@ _CHECKER_STEMS = ("check", "chk", "spj")
 
 
 def read(folder: Folder, top: Path, comparison: str = "tokens") -> Package:
-    checker = _program(folder, top, "checker") or _testlib_program(folder, top, *_CHECKER_STEMS)
-    interactor = _program(folder, top, "interactor")
-    if checker and not interactor and "registerInteraction" in _code(checker):  # as Luogu has it
+    checker = _find_program(folder, top, "checker") or _testlib_program(folder, top, *_CHECKER_STEMS)
+    interactor = _find_program(folder, top, "interactor")
+    if checker and not interactor and "registerInteraction" in _entry_text(checker):  # Luogu calls it checker.cpp
         checker, interactor = None, checker
     if not checker and not interactor:
-        _refuse_special_judge(folder, top)
+        _refuse_unused_checker(folder, top)
     library = folder.find("interactive_lib.cpp", within=top)  # Luogu links it with each submission
     notes: list[str] = []
     tests = read_pairs(folder, top, notes, need_answers=not interactor)
@@ -44,24 +44,24 @@ def read(folder: Folder, top: Path, comparison: str = "tokens") -> Package:
     )
 
 
-def _program(folder: Folder, top: Path, stem: str) -> Source | None:
+def _find_program(folder: Folder, top: Path, stem: str) -> Source | None:
     named = [path for path in folder.entries(top) if path.stem.lower() == stem]
     found = [path for path in named if folder.is_code(path)]
     if len(found) > 1:
         raise UsageError(f"{folder.location}: has both {found[0].name} and {found[1].name}; keep one")
     if named and not found and stem in ("checker", "interactor"):
-        raise UsageError(f"{folder.shown(named[0])}: not a source file in a known language; put the source there")
+        folder.fail(named[0], "not a source file in a known language; put the source there")
     return folder.tool(found[0]) if found else None
 
 
 def _testlib_program(folder: Folder, top: Path, *stems: str) -> Source | None:
-    """Under these names, a file may as well be somebody's solution or script."""
-    sources = filter(None, (_program(folder, top, stem) for stem in stems))
-    return next((source for source in sources if "registerTestlibCmd" in _code(source)), None)
+    """The first of these programs that uses testlib. Otherwise check.cpp may be just somebody's script."""
+    sources = filter(None, (_find_program(folder, top, stem) for stem in stems))
+    return next((source for source in sources if "registerTestlibCmd" in _entry_text(source)), None)
 
 
-def _refuse_special_judge(folder: Folder, top: Path) -> None:
-    """Comparing with the answers instead would reject right outputs."""
+def _refuse_unused_checker(folder: Folder, top: Path) -> None:
+    """Refuses what looks like a checker but would not be run: comparing with answers could reject right outputs."""
     for path in folder.entries(top):
         if path.name.lower() in ("output_validators", "output_validator"):
             remedy = "add problem.yaml and put the tests in data/secret, as in a Kattis package"
@@ -69,10 +69,8 @@ def _refuse_special_judge(folder: Folder, top: Path) -> None:
             remedy = f"rename it checker{path.suffix} if it follows the protocol for checkers"
         else:
             continue
-        raise UsageError(
-            f"{folder.shown(path)}: looks like a special judge, but would not be run; {remedy}, or remove it"
-        )
+        folder.fail(path, f"looks like a special judge, but would not be run; {remedy}, or remove it")
 
 
-def _code(source: Source) -> str:
+def _entry_text(source: Source) -> str:
     return text.decode(dict(source.files).get(source.entry or "", b""))

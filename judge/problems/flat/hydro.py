@@ -11,9 +11,9 @@ from judge.model.package import Package, Validator
 from judge.model.problem import Checker, Files, Rules, Source
 from judge.problems.flat.hydro_config import Config, ProgramConfig, SubtaskConfig, read_config
 from judge.problems.flat.hydro_subtasks import subtasks_of, tests_and_scoring
-from judge.problems.flat.limits import hoisted
+from judge.problems.flat.limits import problem_limits
 from judge.problems.folder import Folder
-from judge.problems.foreign.dependencies import flaw_in
+from judge.problems.foreign.dependencies import dependency_error
 from judge.problems.foreign.names import language_of, stock_checker
 from judge.problems.foreign.paths import Paths
 from judge.yamlfile import YamlFile
@@ -31,8 +31,9 @@ class HydroReader:
         config, folder = self._config, self._folder
         rules = self._rules()
         checker = Checker("lines") if rules.interactor else self._checker()
-        recipes, scoring = tests_and_scoring(self._subtasks(), config, self._extra("user_extra_files"), self._data)
-        limits, tests = hoisted(recipes)
+        subtasks, files = self._subtasks(), self._extra_files("user_extra_files")
+        recipes, scoring = tests_and_scoring(subtasks, config, files, self._test_file)
+        limits, tests = problem_limits(recipes)
         validators = (Validator(self._program("validator"), "program", (0,)),) if config.validator else ()
         factors = {language_of(name): rate for name, rate in config.time_limit_rate.items()}
         return Package(
@@ -57,8 +58,8 @@ class HydroReader:
             if not each.cases or str(each.id) in requires:
                 self._fail("subtasks", f"subtask {each.id} {'is given twice' if each.cases else 'has no cases'}")
             requires[str(each.id)] = list(map(str, each.requires or ()))
-        if flaw := flaw_in(requires):
-            self._fail("subtasks", flaw)
+        if error := dependency_error(requires):
+            self._fail("subtasks", error)
         return subtasks
 
     def _checker(self) -> Checker:
@@ -80,7 +81,7 @@ class HydroReader:
         for name in config.user_extra_files:
             if name.endswith(".sh") or self._folder.is_code(Path(name)):
                 self._fail("user_extra_files", f"a script or a program in user_extra_files ({name}) is not supported")
-        headers = tuple(file for file in self._extra("user_extra_files") if file[0].endswith((".h", ".hpp")))
+        headers = tuple(file for file in self._extra_files("user_extra_files") if file[0].endswith((".h", ".hpp")))
         rules = Rules(
             included={"c": headers, "cpp": headers} if headers else {},
             languages=tuple(sorted(set(map(language_of, config.langs)))) or None,
@@ -95,15 +96,16 @@ class HydroReader:
         named = getattr(self._config, key) or self._fail(key, f"needs '{key}', the name of its source file")
         named = ProgramConfig(named) if isinstance(named, str) else named
         source = self._folder.program_with_imports(self._path(key, named.file))
-        extra = {name: body for name, body in self._extra("judge_extra_files") if not self._folder.is_code(Path(name))}
+        listed = self._extra_files("judge_extra_files")
+        extra = {name: body for name, body in listed if not self._folder.is_code(Path(name))}
         language = None if named.lang == "auto" else language_of(named.lang)
         return replace(source, files=tuple(sorted((extra | dict(source.files)).items())), language=language)
 
-    def _extra(self, key: str) -> Files:
+    def _extra_files(self, key: str) -> Files:
         paths = (self._path(key, name) for name in getattr(self._config, key))
-        return tuple(file for path in paths for file in self._folder.program(path).files)
+        return tuple(file for path in paths for file in self._folder.read_program(path).files)
 
-    def _data(self, name: str) -> str:
+    def _test_file(self, name: str) -> str:
         return name if name == os.devnull else str(self._path("cases" if self._config.cases else "subtasks", name))
 
     def _path(self, key: str, name: str) -> Path:

@@ -8,8 +8,8 @@ from judge.problems.foreign.paths import PLAIN_NAME
 from judge.yamlfile import Mebibytes, Quantity, Seconds, YamlFile
 
 Score = Annotated[float, Meta(ge=0, le=1e9)]
-_HARMLESS = ("detail", "score", "key", "subType", "target", "answers", "outputs")
-_UNSUPPORTED = ("manager", "redirect", "memory_limit_rate", "multi_pass", "template")
+_IGNORED_KEYS = ("detail", "score", "key", "subType", "target", "answers", "outputs")
+_UNSUPPORTED_KEYS = ("manager", "redirect", "memory_limit_rate", "multi_pass", "template")
 
 
 class _Time(Quantity):
@@ -18,18 +18,18 @@ class _Time(Quantity):
     remedy = "a time above 0 and up to an hour; write it as in 1s or 500ms"
 
 
-class Limited(Struct, frozen=True, kw_only=True):
+class _WithLimits(Struct, frozen=True, kw_only=True):
     time: _Time | None = None
     memory: Mebibytes | None = None
 
 
-class CaseConfig(Limited, frozen=True):
+class CaseConfig(_WithLimits, frozen=True):
     input: str | int | None = None
     output: str | int | None = None
     score: Score | None = None
 
 
-class SubtaskConfig(Limited, frozen=True):
+class SubtaskConfig(_WithLimits, frozen=True):
     id: int | None = None
     score: Score | None = None
     type: Literal["min", "max", "sum"] = "min"
@@ -42,7 +42,7 @@ class ProgramConfig(Struct, frozen=True):
     lang: str = "auto"
 
 
-class Config(Limited, frozen=True):
+class Config(_WithLimits, frozen=True):
     type: str = "default"
     checker_type: str = "default"
     checker: str | ProgramConfig | None = None
@@ -65,8 +65,8 @@ def read_config(file: YamlFile, notes: list[str]) -> Config:
     if config.checker_type not in ("default", "strict", "testlib", "kattis"):
         file.fail(("checker_type",), f"the checker_type '{config.checker_type}' is not supported; use testlib")
     for key, value in written.items():
-        if key in _UNSUPPORTED and value:
+        if key in _UNSUPPORTED_KEYS and value:
             file.fail((key,), f"Hydro's '{key}' is not supported")
-        if key not in (*Config.__struct_fields__, *_HARMLESS, *_UNSUPPORTED):
+        if key not in (*Config.__struct_fields__, *_IGNORED_KEYS, *_UNSUPPORTED_KEYS):
             notes.append(f"passed over the unknown key '{key}' in the config file")
     return config

@@ -11,14 +11,14 @@ from judge.model.package import TestRecipe
 from judge.model.problem import MIB, Files, Setup
 from judge.model.scoring import Case, Group, combined, summed
 from judge.problems.flat.hydro_config import CaseConfig, Config, SubtaskConfig
-from judge.problems.flat.naming import is_sample, part_of
+from judge.problems.flat.naming import classify_file, is_sample
 from judge.problems.flat.pairs import read_pairs
 from judge.problems.foreign.defaults import POINTS
 from judge.problems.foreign.paths import Paths
 
 
 def subtasks_of(paths: Paths, config: Config, notes: list[str]) -> list[SubtaskConfig]:
-    """Each with its id and its cases."""
+    """The subtasks in order of id. If the config lists no cases, they are found from the file names."""
     subtasks = [SubtaskConfig(type="sum", cases=config.cases)] if config.cases else list(config.subtasks)
     subtasks = [replace(each, id=number) if each.id is None else each for number, each in enumerate(subtasks, 1)]
     if not any(each.cases for each in subtasks):
@@ -29,7 +29,7 @@ def subtasks_of(paths: Paths, config: Config, notes: list[str]) -> list[SubtaskC
 def _by_file_names(
     paths: Paths, config: Config, declared: list[SubtaskConfig], notes: list[str]
 ) -> list[SubtaskConfig]:
-    """a2-3.in is in subtask 2, which takes its minimum. a3.in is in subtask 1, which is summed."""
+    """Assigns tests by name: a2-3.in goes to subtask 2 (`min`), and a3.in to subtask 1 (`sum`)."""
     subtasks = {each.id: each for each in declared}
     cases: dict[int | None, list[CaseConfig]] = {}
     for test in read_pairs(paths.folder, paths.top, notes, need_answers=config.type != "interactive"):
@@ -56,8 +56,8 @@ def tests_and_scoring(
         time_s, memory = case.time or subtask.time or config.time, case.memory or subtask.memory or config.memory
         if (key := (given, answer, time_s, memory)) not in indices:
             indices[key] = len(tests)
-            part = part_of(str(case.input or ""))
-            name = (part and part.test) or str(case.input or len(tests) + 1)
+            found = classify_file(str(case.input or ""))
+            name = (found and found.test) or str(case.input or len(tests) + 1)
             uses[name] = uses.get(name, 0) + 1
             name += f" ({uses[name]})" * (uses[name] > 1)
             setup = Setup(files=files, time_s=time_s and float(time_s), memory=round((memory or 0) * MIB) or None)
@@ -65,11 +65,11 @@ def tests_and_scoring(
         return indices[key]
 
     groups = []
-    for subtask, points in zip(subtasks, _shared(POINTS, [each.score for each in subtasks]), strict=True):
+    for subtask, points in zip(subtasks, _split_points(POINTS, [each.score for each in subtasks]), strict=True):
         cases = subtask.cases or ()
         worth = [Fraction(str(case.score or 0)) or points for case in cases]
         if subtask.type == "sum":
-            worth = _shared(points, [case.score for case in cases])
+            worth = _split_points(points, [case.score for case in cases])
         elif subtask.type == "min":
             worth = [min(each, points) for each in worth]
         groups.append(
@@ -85,8 +85,8 @@ def tests_and_scoring(
     return tests, summed(groups)
 
 
-def _shared(total: Fraction, scores: Sequence[float | None]) -> list[Fraction]:
-    """Those without a score, or with 0, share what is left in whole points. The last ones get the remainder."""
+def _split_points(total: Fraction, scores: Sequence[float | None]) -> list[Fraction]:
+    """Keeps the given scores, and splits the rest of `total` among the others: 100 among three is 33, 33, 34."""
     shares = [Fraction(str(score or 0)) for score in scores]
     unscored = [index for index, share in enumerate(shares) if not share]
     left = max(total - sum(shares), Fraction())

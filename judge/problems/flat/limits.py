@@ -1,4 +1,4 @@
-"""Turns limits that are given test by test into the problem's, and the exceptions to them."""
+"""Derives a problem's limits in formats that give limits for each test."""
 
 from collections.abc import Sequence
 
@@ -12,8 +12,8 @@ TIME_S = 1.0
 MEMORY = 256 * MIB
 
 
-def hoisted(tests: Sequence[TestRecipe]) -> tuple[Limits, tuple[TestRecipe, ...]]:
-    """The problem's limits are the largest, since they decide how many tests may run at once."""
+def problem_limits(tests: Sequence[TestRecipe]) -> tuple[Limits, tuple[TestRecipe, ...]]:
+    """The largest limits, which decide how many tests run at once, and the tests, which keep only lower ones."""
     times = [test.setup.time_s or TIME_S for test in tests]
     memories = [test.setup.memory or MEMORY for test in tests]
     limits = Limits(time_s=max(times), memory=max(memories), output=output_limit(tests))

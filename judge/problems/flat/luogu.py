@@ -13,7 +13,7 @@ from judge.model.package import Package
 from judge.model.problem import Setup
 from judge.model.scoring import Case, Group, Rule, combined, summed
 from judge.problems.flat import bare
-from judge.problems.flat.limits import hoisted
+from judge.problems.flat.limits import problem_limits
 from judge.problems.folder import Folder
 from judge.problems.foreign.defaults import POINTS
 from judge.yamlfile import Mebibytes, Quantity, Seconds, YamlFile
@@ -54,12 +54,13 @@ def read(folder: Folder, top: Path, config: YamlFile) -> Package:
         Setup(time_s=each.time_limit and float(each.time_limit), memory=round((each.memory_limit or 0) * 1024) or None)
         for each in entries
     ]
-    limits, tests = hoisted([replace(test, setup=setup) for test, setup in zip(package.tests, setups, strict=True)])
+    recipes = [replace(test, setup=setup) for test, setup in zip(package.tests, setups, strict=True)]
+    limits, tests = problem_limits(recipes)
     return replace(package, limits=limits, tests=tests, scoring=_scoring(entries), notes=(*package.notes, _NOTE))
 
 
 def _entries(package: Package, top: Path, config: YamlFile) -> list[_Entry]:
-    """One for each test."""
+    """Each test's entry in config.yml, in test order."""
     indices = {
         os.path.relpath(path, top).lower(): index
         for index, test in enumerate(package.tests)
@@ -76,8 +77,8 @@ def _entries(package: Package, top: Path, config: YamlFile) -> list[_Entry]:
 
 
 def _points(entries: list[_Entry]) -> list[Fraction]:
-    """For each test. Those without a score take their subtask's, or else share what is left of the total."""
-    # A test of subtask 0 scores by itself, and any other subtask as a whole.
+    """Each test's points. One without a score takes its subtask's, or else a share of what is left of 100."""
+    # A unit is what earns points: each test of subtask 0, or any other subtask as a whole.
     units = [(entry.subtask_id, 0 if entry.subtask_id else index) for index, entry in enumerate(entries)]
     scores = [None if entry.score is None else Fraction(str(entry.score)) for entry in entries]
     worth: dict[tuple[int, int], Fraction] = {}

@@ -1,4 +1,4 @@
-"""Tells Hydro, Luogu and a bare folder apart, and reads the one that it is."""
+"""Detects whether a folder is Hydro's, Luogu's or a bare folder of tests, and reads it."""
 
 from msgspec.structs import replace
 

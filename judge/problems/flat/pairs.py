@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judge.errors import UsageError
 from judge.model.package import TestRecipe
-from judge.problems.flat.naming import is_sample, part_of
+from judge.problems.flat.naming import classify_file, is_sample
 from judge.problems.folder import Folder
 from judge.problems.testdata import in_test_order
 
@@ -24,49 +24,52 @@ def read_pairs(folder: Folder, top: Path, notes: list[str], need_answers: bool) 
     inputs, answers = _inputs_and_answers(folder, top)
     for key, entry in answers.items():
         if key not in inputs and re.search(r"\d", key):
-            raise UsageError(f"{folder.shown(entry.path)}: an answer without an input; add the input, or remove it")
+            folder.fail(entry.path, "an answer without an input; add the input, or remove it")
         if key not in inputs and entry.name != "a.out":
             notes.append(f"passed over {entry.name}, which has no input")
     tests = []
     for key, (name, entry) in inputs.items():
         if key not in answers and need_answers:
-            raise UsageError(f"{folder.shown(entry.path)}: an input without an answer; add the answer, or remove it")
-        answer = folder.file(answers[key]) if key in answers else None
-        tests.append(TestRecipe(name=name, input=folder.file(entry), answer=answer, sample=is_sample(name)))
+            folder.fail(entry.path, "an input without an answer; add the answer, or remove it")
+        answer = folder.file_path(answers[key]) if key in answers else None
+        tests.append(TestRecipe(name=name, input=folder.file_path(entry), answer=answer, sample=is_sample(name)))
     if not tests:
         raise UsageError(f"{folder.location}: holds no problem and no test; add a pair, such as 1.in with 1.out")
     return in_test_order(tests)
 
 
 def _inputs_and_answers(folder: Folder, top: Path) -> tuple[dict[str, tuple[str, Entry]], dict[str, Entry]]:
-    """Both by the test's name in lower case."""
+    """The inputs and the answers, each keyed by the test's name in lower case."""
     parts = []
     for relative, entry in sorted(folder.walk(top), key=lambda found: found[0]):
-        _refuse_settings(folder, relative, entry)
-        if part := part_of(relative):
+        _refuse_other_settings(folder, relative, entry)
+        if part := classify_file(relative):
             parts.append((part.test.lower(), part, entry))
     by_rank = sorted(parts, key=lambda each: -each[1].rank)
     answers = {key: entry for key, part, entry in by_rank if part.role == "answer"}
     marked = {key for key, part, _ in parts if part.role == "input"}
-    # Names such as 01 and 1.txt say nothing. They are inputs if any that look like them has an answer.
-    shapes = {_shape(key) for key, part, _ in parts if part.role == "unmarked" and key in answers and key not in marked}
+    # A name such as 01 or 1.txt is an input if a name that differs at most in its numbers has an answer.
+    unmarked = {key for key, part, _ in parts if part.role == "unmarked"} - marked
+    patterns = {_name_pattern(key) for key in unmarked if key in answers}
     inputs: dict[str, tuple[str, Entry]] = {}
     for key, part, entry in parts:
-        if part.role == "input" or (part.role == "unmarked" and key not in marked and _shape(key) in shapes):
+        if part.role == "input" or (part.role == "unmarked" and key not in marked and _name_pattern(key) in patterns):
             if key in inputs:
-                other = folder.shown(inputs[key][1].path)
-                raise UsageError(f"{folder.shown(entry.path)}: is the input of the same test as {other}; rename one")
+                other = folder.display_path(inputs[key][1].path)
+                folder.fail(entry.path, f"is the input of the same test as {other}; rename one")
             inputs[key] = part.test or Path(entry.name).stem, entry
     return inputs, answers
 
 
-def _shape(key: str) -> str:
+def _name_pattern(key: str) -> str:
     return re.sub(r"\d+", "0", key)
 
 
-def _refuse_settings(folder: Folder, relative: str, entry: Entry) -> None:
-    """Judging the pairs alone would ignore what these files say."""
+def _refuse_other_settings(folder: Folder, relative: str, entry: Entry) -> None:
+    """Refuses another judge's settings file, or a nested problem's: judging only the pairs would ignore it."""
     if other := _OTHER_FORMATS.get(relative.lower()):
-        raise UsageError(f"{folder.shown(entry.path)}: {other} is not supported; remove it to judge the bare tests")
+        folder.fail(entry.path, f"{other} is not supported; remove it to judge the bare tests")
     if "/" in relative and entry.name.lower() in ("problem.xml", "problem.yaml", "config.yaml", "config.yml"):
-        raise UsageError(f"{folder.location}: holds a problem further down; name {folder.shown(Path(entry).parent)}")
+        raise UsageError(
+            f"{folder.location}: holds a problem further down; name {folder.display_path(Path(entry).parent)}"
+        )

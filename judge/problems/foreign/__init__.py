@@ -1,1 +1,1 @@
-"""What the readers of Polygon, Hydro, Luogu and bare folders share."""
+"""Helpers shared by the code for other judges' formats."""

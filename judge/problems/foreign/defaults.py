@@ -1,4 +1,4 @@
-"""What we assume where a format says nothing."""
+"""The points and the output limit for formats that do not state them."""
 
 import os
 from collections.abc import Iterable
@@ -8,9 +8,9 @@ from judge.model.package import TestRecipe
 from judge.model.problem import MIB
 
 POINTS = Fraction(100)
-_LEAST_OUTPUT = 64 * MIB
+_MIN_OUTPUT_LIMIT = 64 * MIB
 
 
 def output_limit(tests: Iterable[TestRecipe]) -> int:
-    """Roomy, so that a limit which the authors never set fails no right answer."""
-    return max([_LEAST_OUTPUT, *(2 * os.path.getsize(test.answer) for test in tests if test.answer)])
+    """64 MiB or twice the largest answer, so that a limit the authors never set fails no right output."""
+    return max([_MIN_OUTPUT_LIMIT, *(2 * os.path.getsize(test.answer) for test in tests if test.answer)])

@@ -1,4 +1,4 @@
-"""Checks what groups require of each other."""
+"""Checks the dependencies between test groups for unknown groups, cycles and overlong chains."""
 
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 _LONGEST_CHAIN = 200  # scoring follows a chain by recursion
 
 
-def flaw_in(requires: Mapping[str, Sequence[str]]) -> str | None:
+def dependency_error(requires: Mapping[str, Sequence[str]]) -> str | None:
     for name, required in requires.items():
         for other in required:
             if other not in requires:

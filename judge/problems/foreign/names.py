@@ -19,13 +19,13 @@ _TOLERANCES = {"rcmp4": 1e-4, "rcmp6": 1e-6, "dcmp": 1e-6, "rcmp9": 1e-9}
 
 
 def language_of(name: str) -> str:
-    """Our id. For a language that we lack, it is an id that the user may define, and never one of ours."""
+    """Our id for another judge's language: `cpp.g++17` is `cpp`. One that we lack gets an id the user can define."""
     name = name.strip().lower()
     return next((ours for theirs, ours in _LANGUAGES if re.fullmatch(theirs, name)), name.partition(".")[0])
 
 
 def stock_checker(name: str) -> Checker | None:
-    """The comparison of ours that means the same, if there is one."""
+    """The built-in comparison that does the same as a testlib checker such as `wcmp`, if there is one."""
     name = name.removeprefix("std::").removesuffix(".cpp")
     if name in _TOLERANCES:
         return Checker("floats", options={"tolerance": _TOLERANCES[name]})

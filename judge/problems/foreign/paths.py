@@ -1,4 +1,4 @@
-"""Finds the files that a package's settings name, as Windows would."""
+"""Finds the files that a package's settings name. As on Windows, case is ignored and backslashes work."""
 
 import os
 from pathlib import Path
@@ -28,7 +28,7 @@ class Paths:
                 path = found
             else:
                 return None
-        return path if self.folder.inside(path).is_file() else None
+        return path if self.folder.checked(path).is_file() else None
 
     def _listing(self, path: Path) -> dict[str, Path]:
         if path not in self._listings:

@@ -1,4 +1,4 @@
-"""The tree of tests under data/, with the settings that each folder and test gives or inherits."""
+"""Reads the tests under data/, with the settings that each folder and test has or inherits."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -50,12 +50,14 @@ class Config(Struct, frozen=True):
 
 
 class Node(NamedTuple):
+    """A folder under data/."""
+
     name: str
     members: "list[Node | int]"  # folders, and the indexes of tests
-    own: Config
-    config: Config  # with what it inherits
-    files: dict[str, YamlFile]  # where each key of `config` was given
-    configured: bool
+    own_config: Config
+    config: Config  # `own_config` and what it inherits
+    config_files: dict[str, YamlFile]  # where each key of `config` was given
+    has_config: bool
 
     def nodes(self) -> "Iterator[Node]":
         yield self
@@ -65,11 +67,10 @@ class Node(NamedTuple):
 
 
 class DataReader:
-    def __init__(self, settings: Settings, validators: Sequence[Validator], compares: bool) -> None:
-        """`compares` says that the default validator judges the outputs."""
+    def __init__(self, settings: Settings, validators: Sequence[Validator], uses_default_validator: bool) -> None:
         self._settings, self._folder = settings, settings.folder
         self._validators = validators
-        self._compares = compares
+        self._uses_default_validator = uses_default_validator
         self._top = self._folder.path / "data"
         self._flags = words(settings.written.validator_flags) + words(settings.ini.get("special_compare_args", ""))
         self._listing: dict[str, set[str]] = {"": set()}
@@ -83,7 +84,7 @@ class DataReader:
                 for depth in range(len(steps)) if "/-" not in f"/{name}" else ():
                     self._listing.setdefault("/".join(steps[:depth]), set()).add(steps[depth])
         self._listing[""].update(name for name in _CONFIGS if os.path.lexists(self._top / name))
-        root = self._node("", Node("", [], Config(), Config(), {}, False))
+        root = self._read_folder("", Node("", [], Config(), Config(), {}, False))
         if not self.tests:
             raise UsageError(
                 f"{self._folder.location}: has no tests in data/sample or data/secret; generate them first"
@@ -92,52 +93,54 @@ class DataReader:
             self._settings.notes.append("has no tests in data/secret, so only the samples are judged")
         return root
 
-    def _node(self, name: str, parent: Node) -> Node:
+    def _read_folder(self, name: str, parent: Node) -> Node:
         present, prefix = self._listing[name], f"{name}/" * bool(name)
-        node = self._configured(name, next((prefix + each for each in _CONFIGS if each in present), None), parent)
+        node = self._with_config(name, next((prefix + each for each in _CONFIGS if each in present), None), parent)
         inputs = {each.removesuffix(".in") for each in present if each.endswith(".in")}
-        lost = {each for each in inputs if self._dangles(self._top / f"{prefix}{each}.in")}
-        inputs -= lost
+        missing = {each for each in inputs if self._is_broken_link(self._top / f"{prefix}{each}.in")}
+        inputs -= missing
         folders = {each for each in present if prefix + each in self._listing and not each.endswith(".files")}
         for each in sorted(inputs | folders):
             if each in inputs:
                 node.members.append(len(self.tests))
                 self.tests.append(self._test(prefix + each, present, node))
-            if each in folders and (inner := self._node(prefix + each, node)).members:
+            if each in folders and (inner := self._read_folder(prefix + each, node)).members:
                 node.members.append(inner)
         if name.startswith("secret"):  # a sample's answer may be only for the statement
-            lost |= {each.removesuffix(".ans") for each in present if each.endswith(".ans")} - inputs
-        if lost and not node.members:
-            raise UsageError(f"{self._folder.shown(self._top / name / min(lost))}.in: is missing; generate the tests")
-        if lost:
-            more = f" and {len(lost) - 1} more" * (len(lost) > 1)
-            self._settings.notes.append(f"passed over test {prefix}{min(lost)}{more}: the .in file is missing")
+            missing |= {each.removesuffix(".ans") for each in present if each.endswith(".ans")} - inputs
+        if missing and not node.members:
+            first = self._folder.display_path(self._top / name / min(missing))
+            raise UsageError(f"{first}.in: is missing; generate the tests")
+        if missing:
+            more = f" and {len(missing) - 1} more" * (len(missing) > 1)
+            self._settings.notes.append(f"passed over test {prefix}{min(missing)}{more}: the .in file is missing")
         return node
 
-    def _dangles(self, path: Path) -> bool:
+    def _is_broken_link(self, path: Path) -> bool:
         return not os.path.exists(path) and is_inside(path, self._folder.path)
 
-    def _configured(self, name: str, config_name: str | None, parent: Node) -> Node:
+    def _with_config(self, name: str, config_name: str | None, parent: Node) -> Node:
         if not config_name:
-            return Node(name, [], Config(), parent.config, parent.files, False)
-        path = self._folder.inside(self._top / config_name)
-        file = YamlFile(path, self._folder.shown(path), self._settings.with_constants)
-        own = self._settings.convert(file, Config, file.data, f"data/{config_name}")
-        if own.grading == "custom":
+            return Node(name, [], Config(), parent.config, parent.config_files, False)
+        path = self._folder.checked(self._top / config_name)
+        file = YamlFile(path, self._folder.display_path(path), self._settings.with_constants)
+        own_config = self._settings.convert(file, Config, file.data, f"data/{config_name}")
+        if own_config.grading == "custom":
             file.fail(("grading",), "custom graders are not supported")
-        if own.static_validation_score is not None:
+        if own_config.static_validation_score is not None:
             file.fail(("static_validation_score",), "static validators are not supported")
-        if isinstance(own.output_validator_flags, dict):
+        if isinstance(own_config.output_validator_flags, dict):
             file.fail(("output_validator_flags",), "choosing an output validator by name is not supported")
-        given = {key: value for key, value in asdict(own).items() if value is not None}
+        given = {key: value for key, value in asdict(own_config).items() if value is not None}
         for key in given.keys() & {"output_validator_args", "output_validator_flags"}:
             self._check_flags(words(given[key]), file, key)
         given = {_RENAMED.get(key, key): value for key, value in given.items()}
-        return Node(name, [], own, replace(parent.config, **given), parent.files | dict.fromkeys(given, file), True)
+        config_files = parent.config_files | dict.fromkeys(given, file)
+        return Node(name, [], own_config, replace(parent.config, **given), config_files, has_config=True)
 
     def _check_flags(self, flags: Sequence[str], file: YamlFile | None, key: str) -> None:
         try:
-            if self._compares:
+            if self._uses_default_validator:
                 default_validator(flags)
         except ValueError as error:
             if file:
@@ -147,15 +150,15 @@ class DataReader:
     def _test(self, name: str, beside: set[str], group: Node) -> TestRecipe:
         def part(suffix: str) -> Path | None:
             there = name.rpartition("/")[2] + suffix in beside
-            return self._folder.inside(self._top / (name + suffix)) if there else None
+            return self._folder.checked(self._top / (name + suffix)) if there else None
 
         given, answer = part(".in"), part(".ans")
         if not (given and given.is_file()) or (answer and not answer.is_file()):
-            raise UsageError(f"{self._folder.shown(self._top / name)}: a test's .in and .ans must be files")
-        if self._compares and not answer:
-            raise UsageError(f"{self._folder.shown(given)}: has no .ans file; add or generate it")
+            self._folder.fail(self._top / name, "a test's .in and .ans must be files")
+        if self._uses_default_validator and not answer:
+            self._folder.fail(given, "has no .ans file; add or generate it")
         modern = not self._settings.legacy
-        config = self._configured(name, f"{name}.yaml" if modern and part(".yaml") else None, group).config
+        config = self._with_config(name, f"{name}.yaml" if modern and part(".yaml") else None, group).config
         files = part(".files") if modern else None
         args = words(config.args)
         return TestRecipe(
@@ -165,16 +168,17 @@ class DataReader:
             sample=name.startswith("sample/"),
             setup=Setup(
                 args=args,
-                files=self._folder.program(files).files if files else (),
+                files=self._folder.read_program(files).files if files else (),
                 checker_args=self._flags + words(config.output_validator_args),
             ),
             validator_args={
-                each.source.name: _arguments_for(each, config.input_validator_args) + args for each in self._validators
+                each.source.name: _validator_arguments(each, config.input_validator_args) + args
+                for each in self._validators
             },
         )
 
 
-def _arguments_for(validator: Validator, written: Words | dict[str, Words] | None) -> tuple[str, ...]:
+def _validator_arguments(validator: Validator, written: Words | dict[str, Words] | None) -> tuple[str, ...]:
     if not isinstance(written, dict):
         return words(written)
     if written.keys() == {"name", "flags"}:

@@ -2,9 +2,9 @@
 
 
 def matches(glob: str, path: str) -> bool:
-    """Whether it matches the path or a folder above it. Following every position at once, it never backtracks."""
+    """Whether `glob` matches `path` or a parent of it. It tracks all positions at once, so it never backtracks."""
     positions = {0}
-    braces: list[tuple[set[int], set[int]]] = []  # where each began, and where its finished choices ended
+    braces: list[tuple[set[int], set[int]]] = []  # for each open brace: positions before it, and after its options
     for char in glob.rstrip("/"):
         if char == "{":
             braces.append((positions, set()))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.model.problem import Source
 
 PYTHON_2 = "python2"
-_OURS = {
+_LANGUAGE_IDS = {
     "python3": ("python", "pypy"),
     "python3numpy": ("python",),
     "cgmp": ("c",),
@@ -19,12 +19,12 @@ _OURS = {
 _GONE_FROM_PYTHON_3 = {"raw_input", "xrange"}
 
 
-def our_languages(code: str) -> tuple[str, ...]:
-    return _OURS.get(code, (code,))
+def language_ids(code: str) -> tuple[str, ...]:
+    return _LANGUAGE_IDS.get(code, (code,))
 
 
 def with_language(source: Source, legacy: bool) -> Source:
-    """Names the language where Kattis would choose another than the extensions suggest to us."""
+    """Sets the language where Kattis differs from our rule by extension: `.C` is C++, and Python 2 is detected."""
     if source.language:
         return source
     if any(name.endswith(".C") for name, _ in source.files):
@@ -38,10 +38,10 @@ def with_language(source: Source, legacy: bool) -> Source:
 def _is_python_2(code: bytes, legacy: bool) -> bool:
     if shebang := re.match(rb"#!.*(?:python|pypy)([23])", code):
         return shebang[1] == b"2"
-    return legacy and _reads_as_python_2(code)  # which old packages meant by a bare .py
+    return legacy and _looks_like_python_2(code)  # in old packages, .py could mean Python 2
 
 
-def _reads_as_python_2(code: bytes) -> bool:
+def _looks_like_python_2(code: bytes) -> bool:
     if not re.search(rb"""raw_input|xrange|\bprint[ \t]*[\w"'>\[-]""", code):
         return False
     try:

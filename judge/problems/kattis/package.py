@@ -1,4 +1,4 @@
-"""Puts the parts of a Kattis package together."""
+"""Reads a Kattis package, using the other modules of this folder for its parts."""
 
 import os
 import re
@@ -10,10 +10,10 @@ from judge.model.problem import MIB, Checker, Limits, Rules
 from judge.problems.folder import Folder
 from judge.problems.kattis import programs
 from judge.problems.kattis.data import DataReader
-from judge.problems.kattis.languages import our_languages
+from judge.problems.kattis.languages import language_ids
 from judge.problems.kattis.scoring import read_scoring
 from judge.problems.kattis.settings import Settings, words
-from judge.problems.kattis.submissions import ExampleReader, Run, read_sources
+from judge.problems.kattis.submissions import ExampleReader, TimingRun, read_sources
 from judge.problems.kattis.verdicts import tagged_score
 from judge.yamlfile import YamlFile
 
@@ -26,7 +26,7 @@ def read(folder: Folder, file: YamlFile | None, catalog: Catalog) -> Package:
     settings = Settings(folder, file)
     custom = programs.output_validator(settings, catalog)
     validators = programs.input_validators(settings, catalog)
-    data = DataReader(settings, validators, compares=custom is None)
+    data = DataReader(settings, validators, uses_default_validator=custom is None)
     tree, sources = data.read(), read_sources(settings)
     validator_scores = settings.scored and custom is not None and ("score" in settings.kinds or not settings.legacy)
     by_domjudge = bool(settings.ini) or any(tagged_score(source) is not None for source in sources)
@@ -64,7 +64,7 @@ def _limits(settings: Settings, time_s: float | None, tests: Sequence[TestRecipe
     )
 
 
-def _timing(settings: Settings, runs: tuple[Run, ...]) -> Timing:
+def _timing(settings: Settings, runs: tuple[TimingRun, ...]) -> Timing:
     stated = settings.written.limits
     factor = stated.time_multipliers.ac_to_time_limit or stated.time_multiplier or (5 if settings.legacy else 2)
     return Timing(factor, stated.time_resolution, runs)
@@ -73,7 +73,7 @@ def _timing(settings: Settings, runs: tuple[Run, ...]) -> Timing:
 def _rules(settings: Settings, interactor: Checker | None) -> Rules:
     written = settings.written
     codes = words(written.languages)
-    languages = tuple(each for code in codes for each in our_languages(code))
+    languages = tuple(each for code in codes for each in language_ids(code))
     return Rules(
         interactor=interactor,
         passes=written.limits.validation_passes if "multi-pass" in settings.kinds else 1,
@@ -86,7 +86,7 @@ def _rules(settings: Settings, interactor: Checker | None) -> Rules:
 
 
 def _statement(settings: Settings) -> str:
-    """In English if there is one, and Markdown before LaTeX."""
+    """The statement's text. English is preferred, then Markdown over LaTeX."""
     folder = settings.folder
     found = [
         path

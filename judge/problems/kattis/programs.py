@@ -11,15 +11,15 @@ from judge.languages.catalog import SCRIPT_NAMES, Catalog
 from judge.model.package import Validator
 from judge.model.problem import Checker, Files, Source
 from judge.problems.folder import Folder
-from judge.problems.kattis.languages import PYTHON_2, our_languages, with_language
+from judge.problems.kattis.languages import PYTHON_2, language_ids, with_language
 from judge.problems.kattis.settings import INI, Settings
 
-_NO_PROGRAM = re.compile(r"-.*|readme|license|makefile|.*\.(h|hh|hpp|md|txt|ya?ml|disabled|template)", re.IGNORECASE)
+_NOT_A_PROGRAM = re.compile(r"-.*|readme|license|makefile|.*\.(h|hh|hpp|md|txt|ya?ml|disabled|template)", re.IGNORECASE)
 
 
 def program_entries(folder: Folder, top: Path) -> list[Path]:
-    """What lies in a folder of programs, less notes, headers, empty folders and links to nothing."""
-    named = [path for path in folder.entries(top) if not _NO_PROGRAM.fullmatch(path.name)]
+    """The entries of `top` that may be programs: not notes, headers, empty folders or broken links."""
+    named = [path for path in folder.entries(top) if not _NOT_A_PROGRAM.fullmatch(path.name)]
     return [path for path in named if path.exists() and (not path.is_dir() or folder.entries(path))]
 
 
@@ -31,28 +31,26 @@ def with_constants(settings: Settings, files: Files) -> Files:
 
 
 def _require_generated_flags(folder: Folder) -> None:
-    """BAPCtools keeps a validator's flags in its own file, and writes them under data/ only when it generates."""
+    """Refuses a BAPCtools package whose validator flags are still only in generators.yaml, and not in data/."""
     plan = folder.path / "generators/generators.yaml"
     planned = plan.is_file() and re.search(r"(?m)^[^#\n]*output_validator_(args|flags):", folder.text(plan))
     if planned and not any((folder.path / "data").rglob("*.yaml")):
-        raise UsageError(f"{folder.shown(plan)}: its output validator flags are not under data/ yet; run `bt generate`")
+        folder.fail(plan, "its output validator flags are not under data/ yet; run `bt generate`")
 
 
 def output_validator(settings: Settings, catalog: Catalog) -> Checker | None:
-    """None for the default one. If there are several, each must accept."""
+    """The package's output validators, chained so that each must accept. None means the default validator."""
     folder = settings.folder
     if program_entries(folder, folder.path / "static_validator"):
-        raise UsageError(f"{folder.shown(folder.path / 'static_validator')}: static validators are not supported")
+        folder.fail(folder.path / "static_validator", "static validators are not supported")
     _require_generated_flags(folder)
-    sources = _single(settings, folder.path / "output_validator") or _several(
+    sources = _folder_as_program(settings, folder.path / "output_validator") or _programs_in(
         settings, folder.path / "output_validators"
     )
     needed = not settings.kinds.isdisjoint(("custom", "interactive", "multi-pass"))
     special = [key for key in ("special_compare", "special_run") if settings.ini.get(key)]
     if special and not sources:
-        raise UsageError(
-            f"{folder.shown(folder.path / INI)}: {special[0]} is not supported: it names a server's program"
-        )
+        folder.fail(folder.path / INI, f"{special[0]} is not supported: it names a server's program")
     if needed and not sources:
         raise UsageError(f"{folder.location}: problem.yaml calls for an output validator, and the package has none")
     if sources and settings.legacy and not (needed or special):
@@ -71,7 +69,7 @@ def output_validator(settings: Settings, catalog: Catalog) -> Checker | None:
 def input_validators(settings: Settings, catalog: Catalog) -> tuple[Validator, ...]:
     validators = []
     for top in ("input_validators", "input_format_validators"):
-        for source in _several(settings, settings.folder.path / top):
+        for source in _programs_in(settings, settings.folder.path / top):
             if any(name.endswith((".ctd", ".viva")) for name, _ in source.files) and not source.language:
                 settings.notes.append(f"passed over {source.name}: Checktestdata and VIVA are not supported")
             elif source.language == PYTHON_2 and PYTHON_2 not in catalog.languages:
@@ -85,20 +83,20 @@ def included_files(settings: Settings) -> dict[str, Files]:
     folder = settings.folder
     included: dict[str, Files] = {}
     for path in filter(Path.is_dir, program_entries(folder, folder.path / "include")):
-        for language in our_languages(path.name):
-            included.setdefault(language, with_constants(settings, folder.program(path).files))
+        for language in language_ids(path.name):
+            included.setdefault(language, with_constants(settings, folder.read_program(path).files))
     return included
 
 
-def _single(settings: Settings, top: Path) -> list[Source]:
-    """The folder is the program, unless all it does is wrap one."""
+def _folder_as_program(settings: Settings, top: Path) -> list[Source]:
+    """Reads `top` as one program. If it holds only a subfolder or a shell script, that is the program."""
     entries = program_entries(settings.folder, top)
     if len(entries) == 1 and (entries[0].is_dir() or entries[0].suffix == ".sh"):
         top = entries[0]
     return [_tool(settings, top)] if entries else []
 
 
-def _several(settings: Settings, top: Path) -> list[Source]:
+def _programs_in(settings: Settings, top: Path) -> list[Source]:
     entries = program_entries(settings.folder, top)
     if any(path.name in SCRIPT_NAMES and path.is_file() for path in entries):
         return [_tool(settings, top)]
@@ -111,7 +109,7 @@ def _several(settings: Settings, top: Path) -> list[Source]:
 
 
 def _imports(source: Source, path: Path) -> bool:
-    """Then that is a helper, and no program of its own."""
+    """Whether `source` imports or includes `path`, which is then a library and not a program of its own."""
     line = rf'(?m)^[ \t]*((from|import) +{re.escape(path.stem)}\b|#\s*include *"{re.escape(path.name)}["/])'
     return re.search(os.fsencode(line), dict(source.files).get(source.entry or "", b"")) is not None
 

@@ -1,4 +1,4 @@
-"""From the tree of tests to groups: by the flags of the legacy grader, or by the maximum scores of 2025-09."""
+"""Builds the scoring from the test folders: by the legacy grader's flags, or by the `max_score` keys of 2025-09."""
 
 import math
 from collections.abc import Sequence
@@ -25,33 +25,33 @@ _VERDICTS: dict[str, Literal["first", "worst", "accepted"]] = {
 _FLAGS = (*_RULES, *_VERDICTS, "ignore_sample", "accept_if_any_accepted")
 
 
-def uses_grader(settings: Settings, root: Node) -> bool:
-    """Packages that name a later version may still be scored in the legacy way."""
-    configs = [node.own for node in root.nodes()]
+def _uses_legacy_scoring(settings: Settings, root: Node) -> bool:
+    """True for a legacy package, and for a later one that has legacy scoring keys and no `max_score`."""
+    configs = [node.own_config for node in root.nodes()]
     has_legacy_keys = any(each.grader_flags or each.range or each.accept_score is not None for each in configs)
     return settings.legacy or (has_legacy_keys and all(each.max_score is None for each in configs))
 
 
 def read_scoring(settings: Settings, root: Node, validator_scores: bool, by_domjudge: bool) -> Group:
     if not settings.scored:
-        return Group(rule="all", members=(_Grader(settings, False, False).group(root),), points=POINTS)
-    if uses_grader(settings, root):
-        return _Grader(settings, validator_scores, by_domjudge).group(root)
-    return _Aggregator().root(root)
+        return Group(rule="all", members=(_LegacyScoring(settings, False, False).group(root),), points=POINTS)
+    if _uses_legacy_scoring(settings, root):
+        return _LegacyScoring(settings, validator_scores, by_domjudge).group(root)
+    return _MaxScoreScoring().root(root)
 
 
-class _Grader:
+class _LegacyScoring:
     def __init__(self, settings: Settings, validator_scores: bool, by_domjudge: bool) -> None:
         self._settings = settings
         self._validator_scores = validator_scores
-        self._pays_once = by_domjudge and not validator_scores
+        self._scores_per_group = by_domjudge and not validator_scores
 
     def group(self, node: Node) -> Group:
         flags, scored = words(node.config.grader_flags or ""), self._settings.scored
         for flag in sorted(set(flags).difference(_FLAGS)):
             self._settings.notes.append(f"passed over the unknown grader flag '{flag}'")
-        points = _finite(node, "accept_score", node.config.accept_score, 1) * scored
-        consolation = _finite(node, "reject_score", node.config.reject_score, 0) * scored
+        points = _parse_number(node, "accept_score", node.config.accept_score, 1) * scored
+        consolation = _parse_number(node, "reject_score", node.config.reject_score, 0) * scored
         members = [
             self.group(each)
             if isinstance(each, Node)
@@ -67,36 +67,36 @@ class _Grader:
             needed = ("sample",) if stops else ()
             if scored or not stops:
                 members = [replace(sample, counts=False), replace(secret, requires=needed)]
-        rule = _last(flags, _RULES, "sum")
-        best = self._best(node, rule, members)
-        if self._pays_once and all(isinstance(each, Case) for each in members):
-            rule, best = "all", points if node.config.accept_score is not None else Fraction()
+        rule = _last_flag(flags, _RULES, "sum")
+        max_points = self._max_points(node, rule, members)
+        if self._scores_per_group and all(isinstance(each, Case) for each in members):
+            rule, max_points = "all", points if node.config.accept_score is not None else Fraction()
         return Group(
             rule=rule,
             members=tuple(members),
-            points=_combined(rule, _counted(members)) if best is None else best,
+            points=_combined(rule, _counted(members)) if max_points is None else max_points,
             name=node.name * scored,
             stops=stops,
-            verdict=_last(flags, _VERDICTS, "worst"),
+            verdict=_last_flag(flags, _VERDICTS, "worst"),
             any_passes="accept_if_any_accepted" in flags,
-            unbounded=best is None,
+            unbounded=max_points is None,
         )
 
-    def _best(self, node: Node, rule: Rule, members: Sequence[Case | Group]) -> Fraction | None:
-        """A range is inherited and may be loose, so it only caps what the members can earn."""
+    def _max_points(self, node: Node, rule: Rule, members: Sequence[Case | Group]) -> Fraction | None:
+        """What the members can earn, capped by `range`, which is inherited and may be too wide. None if unbounded."""
         counted = _counted(members)
-        open_ended = any(each.unbounded if isinstance(each, Group) else self._validator_scores for each in counted)
-        caps = [] if open_ended else [_combined(rule, counted)]
+        is_unbounded = any(each.unbounded if isinstance(each, Group) else self._validator_scores for each in counted)
+        caps = [] if is_unbounded else [_combined(rule, counted)]
         if node.config.range is not None and self._settings.scored:
             ends = words(node.config.range)
             if len(ends) != 2:
-                node.files["range"].fail(("range",), "range: expected two numbers, as in 0 100")
+                node.config_files["range"].fail(("range",), "range: expected two numbers, as in 0 100")
             if ends[1].lower().lstrip("+.") not in ("inf", "infinity"):
-                caps.append(_finite(node, "range", ends[1], 0))
+                caps.append(_parse_number(node, "range", ends[1], 0))
         return min(caps, default=None)
 
 
-class _Aggregator:
+class _MaxScoreScoring:
     def __init__(self) -> None:
         self._earlier: list[str] = []
         self._required: set[str] = set()
@@ -115,13 +115,13 @@ class _Aggregator:
         return Group(rule="all", members=cases, points=Fraction(), name=node.name, counts=False)
 
     def _group(self, node: Node, share: Fraction | None) -> Group:
-        """`share` is its maximum if it states none. None is unbounded."""
-        best = _maximum(node, share)
-        default = "sum" if node.name == "secret" or best is None else "pass-fail"
-        rule = _RULES.get(node.own.score_aggregation or node.own.scoring.aggregation or default, "all")
-        requires = self._resolved(node)
-        parts = _parts(node)
-        each = _share_of(best, parts) if rule == "sum" else best
+        """`share` is the group's maximum score if it states none. None means unbounded."""
+        max_points = _stated_maximum(node, share)
+        default = "sum" if node.name == "secret" or max_points is None else "pass-fail"
+        rule = _RULES.get(node.own_config.score_aggregation or node.own_config.scoring.aggregation or default, "all")
+        requires = self._required_groups(node)
+        parts = _members(node)
+        each = _default_share(max_points, parts) if rule == "sum" else max_points
         members = [
             self._group(part, each)
             if isinstance(part, Node)
@@ -134,49 +134,50 @@ class _Aggregator:
         return Group(
             rule=rule,
             members=tuple(members),
-            points=(best or Fraction()) if rule == "all" else _combined(rule, members),
+            points=(max_points or Fraction()) if rule == "all" else _combined(rule, members),
             name=node.name,
             requires=requires,
             any_passes=rule == "sum" and not unbounded and not needed,
             unbounded=unbounded,
         )
 
-    def _resolved(self, node: Node) -> tuple[str, ...]:
+    def _required_groups(self, node: Node) -> tuple[str, ...]:
         found = []
         for name in _requirements(node):
             known = [each for each in (name, f"secret/{name}") if each in self._earlier]
             if not known and name != "sample":
-                key = "require_pass" if node.own.require_pass else "scoring"
-                node.files[key].fail((key,), f"'{name}' is not an earlier group; {suggestion(name, self._earlier)}")
+                key = "require_pass" if node.own_config.require_pass else "scoring"
+                hint = suggestion(name, self._earlier)
+                node.config_files[key].fail((key,), f"'{name}' is not an earlier group; {hint}")
             found += known[:1]
         return tuple(found)
 
 
 def _requirements(node: Node) -> tuple[str, ...]:
-    return words(node.own.require_pass or node.own.scoring.require_pass or "")
+    return words(node.own_config.require_pass or node.own_config.scoring.require_pass or "")
 
 
-def _parts(node: Node) -> list[Node | int]:
-    """A folder without settings is no group, and only holds tests."""
+def _members(node: Node) -> list[Node | int]:
+    """The node's tests and groups. A subfolder without settings is not a group, so its members are listed instead."""
     return [
         part
         for member in node.members
-        for part in (_parts(member) if isinstance(member, Node) and not member.configured else [member])
+        for part in (_members(member) if isinstance(member, Node) and not member.has_config else [member])
     ]
 
 
-def _maximum(node: Node, default: Fraction | None) -> Fraction | None:
-    stated = (("max_score", node.own.max_score), ("scoring", node.own.scoring.max_score))
-    for key, written in (*stated, ("scoring", node.own.scoring.score)):
+def _stated_maximum(node: Node, default: Fraction | None) -> Fraction | None:
+    stated = (("max_score", node.own_config.max_score), ("scoring", node.own_config.scoring.max_score))
+    for key, written in (*stated, ("scoring", node.own_config.scoring.score)):
         if written is not None:
-            return None if written == "unbounded" else _finite(node, key, written, 0)
+            return None if written == "unbounded" else _parse_number(node, key, written, 0)
     return default
 
 
-def _share_of(best: Fraction | None, parts: Sequence[Node | int]) -> Fraction | None:
-    """Those that state no maximum divide what the others leave."""
-    stated = [each for part in parts if isinstance(part, Node) and (each := _maximum(part, None)) is not None]
-    return None if best is None else max(best - sum(stated), Fraction()) / max(len(parts) - len(stated), 1)
+def _default_share(max_points: Fraction | None, parts: Sequence[Node | int]) -> Fraction | None:
+    """The maximum of a member that states none: an equal share of what the others leave."""
+    stated = [each for part in parts if isinstance(part, Node) and (each := _stated_maximum(part, None)) is not None]
+    return None if max_points is None else max(max_points - sum(stated), Fraction()) / max(len(parts) - len(stated), 1)
 
 
 def _counted(members: Sequence[Case | Group]) -> list[Case | Group]:
@@ -187,15 +188,15 @@ def _combined(rule: Rule, members: Sequence[Case | Group]) -> Fraction:
     return combined(rule, [each.points for each in members])
 
 
-def _last(flags: Sequence[str], meanings: dict[str, T], default: T) -> T:
+def _last_flag(flags: Sequence[str], meanings: dict[str, T], default: T) -> T:
     return next((meanings[flag] for flag in reversed(flags) if flag in meanings), default)
 
 
-def _finite(node: Node, key: str, written: str | float | None, default: int) -> Fraction:
+def _parse_number(node: Node, key: str, written: str | float | None, default: int) -> Fraction:
     try:
         number = float(default if written is None else written)
     except (ValueError, OverflowError):
         number = math.nan
     if not math.isfinite(number):
-        node.files[key].fail((key,), f"{key}: expected a number, not {str(written)[:40]!r}")
+        node.config_files[key].fail((key,), f"{key}: expected a number, not {str(written)[:40]!r}")
     return Fraction(str(number))

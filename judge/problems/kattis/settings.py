@@ -1,4 +1,4 @@
-"""What problem.yaml and DOMjudge's files say of the problem as a whole."""
+"""Reads the settings of the whole problem: problem.yaml, domjudge-problem.ini and .timelimit."""
 
 import os
 import re
@@ -20,7 +20,7 @@ _LEGACY = ("legacy", "legacy-icpc")
 _DRAFTS = ("2023-07-draft", "2023-07", "draft")
 _VERSIONS = (*_LEGACY, *_DRAFTS, "2025-09-draft", "2025-09")
 _KINDS = ("pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score")
-_WITHOUT_EFFECT = (
+_IGNORED_KEYS = (
     "uuid version author credits source source_url license rights_owner embargo_until keywords "
     "time_safety_margin time_limit_to_tle show_test_data_groups compilation_time compilation_memory "
     "validation_time validation_memory validation_output "
@@ -48,7 +48,7 @@ class _Grading(Struct, frozen=True):
     objective: str = "max"
 
 
-class Written(Struct, frozen=True):
+class ProblemYaml(Struct, frozen=True):
     problem_format_version: str = "legacy"
     name: Scalar | dict[Any, Scalar] = ""
     type: Words = ""
@@ -63,13 +63,13 @@ class Written(Struct, frozen=True):
 
 
 class Settings:
-    """Also collects the notes of every part of the reader."""
+    """The problem's settings. Every part of the Kattis reader adds its notes for the user to `notes`."""
 
     def __init__(self, folder: Folder, file: YamlFile | None) -> None:
         self.folder = folder
         self.file = file
         self.notes: list[str] = []
-        self.written = self.convert(file, Written, file.data, "problem.yaml") if file else Written()
+        self.written = self.convert(file, ProblemYaml, file.data, "problem.yaml") if file else ProblemYaml()
         self.ini = _read_ini(folder)
         version = self.written.problem_format_version
         self.legacy, self.draft = version in _LEGACY, version in _DRAFTS
@@ -87,7 +87,7 @@ class Settings:
                 self._constants[f"{name}.{variant}"] = str(value)
 
     def convert(self, file: YamlFile, kind: type[T], data: object, name: str, at: Place = ()) -> T:
-        """An empty key is an absent one, and an unknown key gets a note."""
+        """Converts YAML data to `kind`. A key without a value counts as absent, and an unknown key gets a note."""
         present = _without_nulls({} if data is None else data)
         converted = file.convert(kind, present, at)
         self._note_unknown(converted, present, name)
@@ -95,7 +95,7 @@ class Settings:
 
     def _note_unknown(self, converted: Struct, data: dict[Any, Any], name: str) -> None:
         for key, value in data.items():
-            if key not in (*converted.__struct_fields__, *_WITHOUT_EFFECT.split()):
+            if key not in (*converted.__struct_fields__, *_IGNORED_KEYS.split()):
                 self.notes.append(f"passed over the unknown key '{key}' in {name}")
             elif isinstance(inner := getattr(converted, key, None), Struct):
                 self._note_unknown(inner, value, name)
@@ -115,7 +115,7 @@ class Settings:
             try:
                 stated[name] = Seconds.parse(seconds) if seconds else None
             except ValueError as error:
-                raise UsageError(f"{self.folder.shown(self.folder.path / name)}: {error}") from None
+                raise UsageError(f"{self.folder.display_path(self.folder.path / name)}: {error}") from None
         limits = {name: float(seconds) for name, seconds in stated.items() if seconds}
         if len(set(limits.values())) > 1:
             both = " and ".join(f"{seconds:g} s in {name}" for name, seconds in limits.items())
@@ -133,7 +133,7 @@ def _kinds(written: str) -> list[str]:
     return written.replace("multipass", "multi-pass").replace(",", " ").split()
 
 
-def _refuse_unsupported(file: YamlFile, written: Written, kinds: dict[str, str]) -> None:
+def _refuse_unsupported(file: YamlFile, written: ProblemYaml, kinds: dict[str, str]) -> None:
     if (version := written.problem_format_version) not in _VERSIONS:
         file.fail(("problem_format_version",), f"version {version} is not supported; {suggestion(version, _VERSIONS)}")
     for key, each in kinds.items():
@@ -160,7 +160,7 @@ def _read_ini(folder: Folder) -> dict[str, str]:
         if key.startswith((";", "#", "[")) or not line.strip():
             continue
         if not equals:
-            raise UsageError(f"{folder.shown(folder.path / INI)}, line {number}: expected key = value")
+            raise UsageError(f"{folder.display_path(folder.path / INI)}, line {number}: expected key = value")
         quoted = re.match(r"""(["'])(.*)\1""", value)
         values[key] = quoted[2] if quoted else value.partition(";")[0].strip()
     return values

@@ -1,4 +1,4 @@
-"""What the format's verdicts, folders and comments admit among our verdicts."""
+"""Maps Kattis verdicts, submission folders and DOMjudge's @EXPECTED_...@ comments to our verdicts."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from fractions import Fraction
 from judge.model.problem import Source
 from judge.model.results import Verdict
 
-# The format has four verdicts. Its judges report a flood of output as any of the three rejections.
+# Kattis has no OLE. Its judges report too much output as WA, TLE or RTE.
 _MEANINGS = {"AC": "AC", "PA": "PA", "WA": "WA OLE", "TLE": "TLE OLE", "RTE": "RE MLE OLE", "CE": "CE"}
 _DOMJUDGE = {
     "CORRECT": "AC",
@@ -36,14 +36,14 @@ FOLDERS = STANDARD_FOLDERS | {
 }
 
 
-def admitted(names: Iterable[str], partly: bool = False) -> frozenset[Verdict]:
-    """With `partly`, AC admits PA: the format calls both accepted."""
+def to_verdicts(names: Iterable[str], partial_is_accepted: bool = False) -> frozenset[Verdict]:
+    """Our verdicts that satisfy these Kattis ones. With `partial_is_accepted`, PA satisfies AC."""
     verdicts = frozenset(Verdict(each) for name in names for each in _MEANINGS[name].split())
-    return verdicts | {Verdict.PA} if partly and Verdict.AC in verdicts else verdicts
+    return verdicts | {Verdict.PA} if partial_is_accepted and Verdict.AC in verdicts else verdicts
 
 
 def tagged_verdicts(source: Source) -> list[str]:
-    """Empty if one of them is no verdict, as CHECK-MANUALLY is not."""
+    """The verdicts in an @EXPECTED_RESULTS@ comment. Empty if any word is not a verdict, as in CHECK-MANUALLY."""
     written = _tag(source, "RESULTS") or _tag(source, "SCORE")  # DOMjudge takes verdicts under either
     names = [each.upper().replace("_", "-") for each in re.findall(r"\w[\w-]*", written)]
     return [_DOMJUDGE[name] for name in names] if _DOMJUDGE.keys() >= set(names) else []

@@ -12,18 +12,18 @@ from judge.errors import UsageError
 from judge.model.problem import MIB
 from judge.problems.folder import Folder
 
-_MOST_BYTES = 4 * MIB
-_MOST_DEPTH = 40
-_MOST_ELEMENTS = 100_000
+_MAX_BYTES = 4 * MIB
+_MAX_DEPTH = 40
+_MAX_ELEMENTS = 100_000
 
 
 class Element:
-    def __init__(self, tag: str, attributes: dict[str, str], place: str) -> None:
+    def __init__(self, tag: str, attributes: dict[str, str], location: str) -> None:
         self.tag = tag
         self.children: list[Element] = []
         self.content: list[str] = []
         self._attributes = attributes
-        self._place = place
+        self._location = location
 
     @property
     def text(self) -> str:
@@ -44,7 +44,7 @@ class Element:
     def first(self, path: str) -> "Element | None":
         return next(iter(self.all(path)), None)
 
-    def needed(self, path: str) -> "Element":
+    def required(self, path: str) -> "Element":
         return self.first(path) or self.fail(f"<{self.tag}> needs <{path}>")
 
     def whole_number(self, low: int, high: int) -> int:
@@ -59,19 +59,19 @@ class Element:
         return Fraction(written)
 
     def fail(self, message: str) -> NoReturn:
-        raise UsageError(f"{self._place}: {message}")
+        raise UsageError(f"{self._location}: {message}")
 
 
 def read_descriptor(folder: Folder, path: Path) -> Element:
-    name, parser = folder.shown(path), expat.ParserCreate()
+    name, parser = folder.display_path(path), expat.ParserCreate()
     open_elements, count = [Element("", {}, name)], 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal count
         element = Element(tag, attributes, f"{name}, line {parser.CurrentLineNumber}")
         count += 1
-        if len(open_elements) > _MOST_DEPTH or count > _MOST_ELEMENTS:
-            element.fail(f"nested more than {_MOST_DEPTH} deep or has more than {_MOST_ELEMENTS:,} elements, the limit")
+        if len(open_elements) > _MAX_DEPTH or count > _MAX_ELEMENTS:
+            element.fail(f"nested more than {_MAX_DEPTH} deep or has more than {_MAX_ELEMENTS:,} elements, the limit")
         open_elements[-1].children.append(element)
         open_elements.append(element)
 
@@ -93,7 +93,7 @@ def read_descriptor(folder: Folder, path: Path) -> Element:
 
 
 def _content(path: Path, name: str) -> str:
-    content = text.read_bounded(path, name, _MOST_BYTES)
+    content = text.read_bounded(path, name, _MAX_BYTES)
     if declared := re.match(rb"""<\?xml[^>]*encoding=["'](?i:(windows-\d+|koi8-r|gbk|gb2312|iso-8859-\d+))""", content):
         with contextlib.suppress(LookupError, UnicodeError):
             return content.decode(declared[1].decode())

@@ -20,7 +20,7 @@ from judge.yamlfile import Mebibytes, Seconds
 
 def read(folder: Folder, descriptor: Path) -> Package:
     root = read_descriptor(folder, descriptor)
-    paths, judging = Paths(folder, folder.path), root.needed("judging")
+    paths, judging = Paths(folder, folder.path), root.required("judging")
     programs, notes = Programs(paths, root), list[str]()
     for element in (*root.all("assets/scorer"), *root.all("assets/strategy"), *root.all("assets/arbiter")):
         element.fail(f"a problem's own <{element.tag}> is not supported")
@@ -43,8 +43,8 @@ def read(folder: Folder, descriptor: Path) -> Package:
         folders=tuple(map(str, folder.roots)),
         statement=read_statement(paths, root),
         limits=Limits(
-            time_s=testset.needed("time-limit").whole_number(1, int(Seconds.most) * 1000) / 1000,
-            memory=testset.needed("memory-limit").whole_number(MIB, int(Mebibytes.most) * MIB),
+            time_s=testset.required("time-limit").whole_number(1, int(Seconds.most) * 1000) / 1000,
+            memory=testset.required("memory-limit").whole_number(MIB, int(Mebibytes.most) * MIB),
             output=output_limit(tests),
         ),
         rules=rules,
@@ -63,7 +63,7 @@ def _testset(judging: Element, notes: list[str]) -> Element:
     chosen = next((each for each in testsets if each.get("name") == "tests"), None)
     if not chosen and len(testsets) > 1:
         judging.fail("several testsets, of which none is called 'tests', are not supported")
-    chosen = chosen or judging.needed("testset")
+    chosen = chosen or judging.required("testset")
     if others := [each.get("name") for each in testsets if each is not chosen]:
         notes.append(f"only the testset 'tests' is judged, not {', '.join(others)}")
     return chosen
@@ -91,15 +91,15 @@ def _validators(programs: Programs, root: Element, notes: list[str]) -> tuple[Va
 
 
 def _rules(programs: Programs, root: Element, options: dict[str, str]) -> Rules:
-    judging, element = root.needed("judging"), root.first("assets/interactor")
-    tagged = any(tag.get("value") == "run-twice" for tag in root.all("tags/tag"))  # from before run-count
+    judging, element = root.required("judging"), root.first("assets/interactor")
+    tagged = any(tag.get("value") == "run-twice" for tag in root.all("tags/tag"))  # older packages have no run-count
     count = judging.get("run-count") or ("2" if tagged else "1")
     if count not in ("1", "2"):
         judging.fail(f"run-count must be 1 or 2, not {count[:40]!r}")
     if not element:
         if count != "1":
             judging.fail("run-count 2 without an interactor is not supported")
-        given, written = _file(judging, "input-file", "stdin"), _file(judging, "output-file", "stdout")
+        given, written = _stream_file(judging, "input-file", "stdin"), _stream_file(judging, "output-file", "stdout")
         return Rules(input_file=given, output_file=written, included=programs.graders())
     if judging.get("run-count") == "2" and {run.text for run in element.all("runs/run")} != {"1", "2"}:
         element.fail("run-count 2 is supported only with an interactor whose <runs> are both 1 and 2")
@@ -107,7 +107,7 @@ def _rules(programs: Programs, root: Element, options: dict[str, str]) -> Rules:
     return Rules(interactor=interactor, passes=int(count), included=programs.graders())
 
 
-def _file(judging: Element, attribute: str, stream: str) -> str | None:
+def _stream_file(judging: Element, attribute: str, stream: str) -> str | None:
     if (name := judging.get(attribute)) in ("", stream):
         return None
     if not re.fullmatch(PLAIN_NAME, name):

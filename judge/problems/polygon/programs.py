@@ -9,7 +9,7 @@ from judge.model.problem import Files, Source
 from judge.problems.foreign.names import language_of
 from judge.problems.foreign.paths import Paths
 from judge.problems.polygon.descriptor import Element
-from judge.problems.polygon.windows import with_posix_names_freed
+from judge.problems.polygon.windows import avoid_posix_name_clashes
 
 
 class Programs:
@@ -17,7 +17,7 @@ class Programs:
         self._paths = paths
         self._resources = root.all("files/resources/file")
         self._executables = {
-            _name(each.needed("source")).stem: each for each in root.all("files/executables/executable")
+            _name(each.required("source")).stem: each for each in root.all("files/executables/executable")
         }
         self._generators: dict[str, Source] = {}
 
@@ -25,20 +25,20 @@ class Programs:
         return self._path(owner) is not None
 
     def source(self, owner: Element) -> Source:
-        """`owner` is the checker, interactor, validator, executable or solution that has the <source>."""
-        declared = owner.needed("source")
+        """Reads the program of a <checker>, <interactor>, <validator>, <executable> or <solution> element."""
+        declared = owner.required("source")
         path = self._path(owner) or declared.fail(f"the {owner.tag} {declared.get('path')} is not in the package")
-        source = self._paths.folder.program(path)
+        source = self._paths.folder.read_program(path)
         language = language_of(declared.get("type")) or None
         files = dict(source.files)
         if language == "cpp" and path.name in files:
-            files[path.name] = with_posix_names_freed(files[path.name])
+            files[path.name] = avoid_posix_name_clashes(files[path.name])
         if owner.tag != "solution":  # submissions get theirs through `included`
-            files |= self._files([each for each in self._marked(owner.tag) if _serves(each, language or "")])
+            files |= self._files([each for each in self._resources_for(owner.tag) if _applies_to(each, language or "")])
             language = "python" if language == "pypy" else language
         unused = [each for each in self._resources if _name(each).name not in files]
         while used := [
-            each for each in unused if _mentioned(_name(each), files) and self._paths.find(each.get("path"))
+            each for each in unused if _is_referenced(_name(each), files) and self._paths.find(each.get("path"))
         ]:
             files |= self._files(used)
             unused = [each for each in unused if each not in used]
@@ -53,16 +53,16 @@ class Programs:
         return self._generators.get(stem)
 
     def graders(self) -> dict[str, Files]:
-        """What is compiled with each submission, by language."""
-        marked = [each for each in self._marked("solution") if "compile" in _stages(each)]
+        """The files that are compiled with each submission, by language."""
+        marked = [each for each in self._resources_for("solution") if "compile" in _stages(each)]
         languages = {"default"}.union(*map(_languages, marked))
-        found = {each: self._files([file for file in marked if _serves(file, each)]) for each in sorted(languages)}
+        found = {each: self._files([file for file in marked if _applies_to(file, each)]) for each in sorted(languages)}
         return {language: tuple(files.items()) for language, files in found.items() if files}
 
-    def beside_submissions(self) -> Files:
-        return tuple(self._files([each for each in self._marked("solution") if "run" in _stages(each)]).items())
+    def runtime_files(self) -> Files:
+        return tuple(self._files([each for each in self._resources_for("solution") if "run" in _stages(each)]).items())
 
-    def _marked(self, asset: str) -> list[Element]:
+    def _resources_for(self, asset: str) -> list[Element]:
         return [each for each in self._resources if asset in _names(each, "assets/asset")]
 
     def _path(self, owner: Element) -> Path | None:
@@ -73,7 +73,7 @@ class Programs:
         files: dict[str, bytes] = {}
         for each in resources:
             path = self._paths.find(each.get("path")) or each.fail(f"{each.get('path')} is not in the package")
-            files |= self._paths.folder.program(path).files
+            files |= self._paths.folder.read_program(path).files
         return files
 
 
@@ -90,16 +90,16 @@ def _stages(resource: Element) -> set[str]:
 
 
 def _languages(resource: Element) -> set[str]:
-    """Empty if it is for every language."""
+    """The languages in the resource's `for-types`. Empty means every language."""
     found = {language_of(each) for each in re.findall(r"\w[\w.+-]*", resource.get("for-types"))}
     return found | {"pypy"} if "python" in found else found
 
 
-def _serves(resource: Element, language: str) -> bool:
+def _applies_to(resource: Element, language: str) -> bool:
     return language in (_languages(resource) or {language})
 
 
-def _mentioned(resource: PureWindowsPath, files: dict[str, bytes]) -> bool:
+def _is_referenced(resource: PureWindowsPath, files: dict[str, bytes]) -> bool:
     pattern = rf"""["'</]{re.escape(resource.name)}["'>]"""
     if resource.suffix == ".py":
         pattern += rf"|\b(from|import)\s([^#\n]*\W)?{re.escape(resource.stem)}\b"

@@ -4,13 +4,13 @@ from fractions import Fraction
 
 from judge.model.scoring import Case, Group, all_or_nothing, summed
 from judge.problems.foreign.defaults import POINTS
-from judge.problems.foreign.dependencies import flaw_in
+from judge.problems.foreign.dependencies import dependency_error
 from judge.problems.polygon.descriptor import Element
 from judge.problems.polygon.testset import test_elements
 
 
 def cases_by_group(testset: Element) -> dict[str, list[Case]]:
-    """Tests in no group are under the empty name."""
+    """The tests by group name. Tests in no group are under the empty name."""
     cases: dict[str, list[Case]] = {}
     for index, test in enumerate(test_elements(testset)):
         cases.setdefault(test.get("group"), []).append(Case(index, test.points()))
@@ -23,8 +23,8 @@ def read_scoring(testset: Element) -> Group:
     requires: dict[str, list[str]] = {name: [] for name in cases if name}
     for name, group in declared.items():
         requires[name] = [each.get("group") for each in group.all("dependencies/dependency")]
-    if flaw := flaw_in(requires):
-        testset.needed("groups").fail(flaw)
+    if error := dependency_error(requires):
+        testset.required("groups").fail(error)
     groups = []
     for name, members in cases.items():
         required = tuple(each for each in requires.get(name, ()) if each and each in cases)

@@ -26,13 +26,13 @@ _TAGS = {
 def read_examples(
     programs: Programs, root: Element, testset: Element, tests: Sequence[TestRecipe], notes: list[str]
 ) -> dict[Element, Example]:
-    """The main solution comes first."""
+    """The solutions to verify, with the main solution first."""
     groups = {
         name: frozenset(tests[case.test].name for case in cases) for name, cases in cases_by_group(testset).items()
     }
     examples = {}
     for solution in sorted(root.all("assets/solutions/solution"), key=lambda each: each.get("tag") != "main"):
-        tag, path = solution.get("tag"), solution.needed("source").get("path")
+        tag, path = solution.get("tag"), solution.required("source").get("path")
         if tag == "do-not-run":
             continue
         if tag not in _TAGS:
@@ -45,7 +45,7 @@ def read_examples(
 
 
 def _expectations(solution: Element, testset: Element, groups: dict[str, frozenset[str]]) -> tuple[Expectation, ...]:
-    """An extra tag speaks of one group or testset, in place of the solution's own."""
+    """What the solution's tag expects. An <extra-tag> overrides it for one group or testset."""
     tag, by_group = solution.get("tag"), {}
     for extra in solution.all("extra-tags/extra-tag"):
         if extra.get("tag") in _TAGS and extra.get("testset") in ("", testset.get("name")):
@@ -55,13 +55,13 @@ def _expectations(solution: Element, testset: Element, groups: dict[str, frozens
                 by_group[extra.get("group")] = extra.get("tag")
     if not by_group:
         return expecting(*_TAGS[tag].split())
-    parts = [_on(groups[name], extra) for name, extra in by_group.items()]
+    parts = [_expectation_for(groups[name], extra) for name, extra in by_group.items()]
     rest = frozenset[str]().union(*(tests for name, tests in groups.items() if name not in by_group))
-    # The failure that the solution's own tag foretells may come in any group.
-    return (*parts, _on(rest if "AC" in _TAGS[tag] else None, tag)) if rest else tuple(parts)
+    # If the solution's own tag expects a failure, that may happen in any group.
+    return (*parts, _expectation_for(rest if "AC" in _TAGS[tag] else None, tag)) if rest else tuple(parts)
 
 
-def _on(tests: frozenset[str] | None, tag: str) -> Expectation:
+def _expectation_for(tests: frozenset[str] | None, tag: str) -> Expectation:
     verdicts = frozenset(map(Verdict, _TAGS[tag].split()))
     if Verdict.AC in verdicts:
         return Expectation(tests=tests, permitted=verdicts)

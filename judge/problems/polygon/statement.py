@@ -12,7 +12,7 @@ def read_title(root: Element) -> str:
 
 
 def read_statement(paths: Paths, root: Element) -> str:
-    """The TeX as it was written."""
+    """The statement as unconverted TeX, from statement-sections/ or else from the whole .tex file."""
     for statement in _english_first(root.all("statements/statement")):
         parts = [
             f"## {section.title()}\n\n" * (section != "legend") + paths.folder.text(path).strip()

@@ -9,26 +9,26 @@ from judge.problems.foreign.paths import PLAIN_NAME, Paths
 from judge.problems.polygon.descriptor import Element
 from judge.problems.polygon.programs import Programs
 
-_MOST_TESTS = 20_000
+_MAX_TESTS = 20_000
 
 
 def test_elements(testset: Element) -> list[Element]:
-    """Packages that are written by hand may give only the count."""
+    """An element for each test. If a package gives only <test-count>, the testset stands in for each."""
     listed, counted = testset.all("tests/test"), testset.first("test-count")
-    count = counted.whole_number(0, _MOST_TESTS) if counted else len(listed)
+    count = counted.whole_number(0, _MAX_TESTS) if counted else len(listed)
     if counted and listed and count != len(listed):
         counted.fail(f"<test-count> is {count}, but {len(listed)} tests are listed")
-    if not 0 < count <= _MOST_TESTS:
-        testset.fail(f"a testset must have from 1 to {_MOST_TESTS:,} tests")
+    if not 0 < count <= _MAX_TESTS:
+        testset.fail(f"a testset must have from 1 to {_MAX_TESTS:,} tests")
     return listed or [testset] * count
 
 
 def read_tests(
     paths: Paths, programs: Programs, testset: Element, validators: tuple[Validator, ...]
 ) -> tuple[TestRecipe, ...]:
-    inputs = _pattern(testset.needed("input-path-pattern"))
-    answers = _pattern(element) if (element := testset.first("answer-path-pattern")) else inputs + ".a"
-    setup, tests = Setup(files=programs.beside_submissions()), []
+    inputs = _path_pattern(testset.required("input-path-pattern"))
+    answers = _path_pattern(element) if (element := testset.first("answer-path-pattern")) else inputs + ".a"
+    setup, tests = Setup(files=programs.runtime_files()), []
     for number, test in enumerate(test_elements(testset), 1):
         given, answer = paths.find(inputs % number), paths.find(answers % number)
         if not (given or test.get("cmd")):
@@ -48,7 +48,7 @@ def read_tests(
     return tuple(tests)
 
 
-def _pattern(element: Element) -> str:
+def _path_pattern(element: Element) -> str:
     if not re.fullmatch(r"[^%]*%(0?[1-9])?d[^%]*", element.text):
         element.fail(f"<{element.tag}> must hold one number, as in tests/%02d")
     return element.text

@@ -1,4 +1,4 @@
-"""Polygon builds on Windows, where <bits/stdc++.h> leaves free some names that it takes on Linux."""
+"""Fixes C++ written on Windows that has variables such as `link`. On Linux, <bits/stdc++.h> declares those names."""
 
 import re
 
@@ -7,8 +7,8 @@ from judge import text
 _POSIX_NAMES = (b"link", b"pipe", b"dup", b"sync", b"nice", b"pause", b"alarm", b"fork", b"access", b"brk", b"crypt")
 
 
-def with_posix_names_freed(code: bytes) -> bytes:
-    """For C++ that uses such a name and never calls it, <unistd.h> is read first, with the function renamed."""
+def avoid_posix_name_clashes(code: bytes) -> bytes:
+    """If the code uses such a name but never calls it, includes <unistd.h> first with that function renamed."""
     names = [
         name
         for name in _POSIX_NAMES
