@@ -1,1 +1,1 @@
-"""The files written about a graded class. Each is yielded in pieces, and the caller stores it."""
+"""Reports on graded submissions. A file report is yielded in pieces, and the caller writes it."""

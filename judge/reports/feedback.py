@@ -6,7 +6,16 @@ from collections.abc import Iterator
 
 from judge.contest.standings import Standing
 from judge.model.results import Report, Result, Verdict
-from judge.reports.wording import MEANINGS, account, decimal, full_name, indented, one_line, remarks, students_by_name
+from judge.reports.wording import (
+    MEANINGS,
+    decimal,
+    describe_test,
+    full_name,
+    indented,
+    one_line,
+    remarks,
+    students_by_name,
+)
 
 _LONGEST_STEM_BYTES = 120
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
@@ -15,22 +24,22 @@ _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNOREC
 def feedback_files(report: Report, reveal_secrets: bool) -> Iterator[tuple[str, str]]:
     taken: dict[str, int] = {}
     for student in students_by_name(report):
-        stem = _stem(student)
+        stem = _file_stem(student)
         folded = unicodedata.normalize("NFKD", stem.upper().casefold())
         taken[folded] = copy = taken.get(folded, 0) + 1
-        # A stem has no dot, so a numbered name is nobody else's.
+        # A stem has no dot, so a numbered name cannot collide with another student's.
         name = f"{stem}.txt" if copy == 1 else f"{stem}.{copy}.txt"
-        yield name, "\n".join(_letter(student, reveal_secrets)) + "\n"
+        yield name, "\n".join(_feedback_lines(student, reveal_secrets)) + "\n"
 
 
-def _stem(student: Standing) -> str:
+def _file_stem(student: Standing) -> str:
     name = unicodedata.normalize("NFC", f"{student.author} {student.author_id or ''}")
     words = "".join(each if each == "-" or unicodedata.category(each)[0] in "LMN" else " " for each in name).split()
     stem = "_".join(words).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore").strip("-_") or "student"
     return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
 
 
-def _letter(student: Standing, reveal_secrets: bool) -> Iterator[str]:
+def _feedback_lines(student: Standing, reveal_secrets: bool) -> Iterator[str]:
     yield f"Feedback for {full_name(student.author, student.author_id)}"
     yield f"Total: {'no score' if student.total is None else decimal(student.total)}"
     for result in student.results:
@@ -50,7 +59,7 @@ def _summary(result: Result) -> Iterator[str]:
 
 def _message(result: Result, reveal_secrets: bool) -> str:
     if result.failure:
-        return ""  # it is the test's own, and is shown or withheld with that test
+        return ""  # the message is the failed test's, and is shown or withheld with that test
     if reveal_secrets or result.verdict in (Verdict.CE, Verdict.UNJUDGED):
         return result.message
     return ""
@@ -63,7 +72,7 @@ def _tests(result: Result, reveal_secrets: bool) -> Iterator[str]:
     for position, test in enumerate(result.tests, 1):
         # Even on a sample, a failing checker may have printed the jury's code or data.
         if reveal_secrets or (test.sample and test.verdict is not Verdict.JE):
-            heading, *details = account(test)
+            heading, *details = describe_test(test)
             yield f"Test {position}, {heading}"
             yield from details
         else:

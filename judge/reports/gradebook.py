@@ -1,4 +1,4 @@
-"""A CSV gradebook that a spreadsheet opens as it was meant."""
+"""A CSV gradebook, escaped so that a spreadsheet takes no text for a formula, a number or a date."""
 
 import csv
 import io
@@ -21,21 +21,21 @@ _MISREAD_AS_NUMBER = re.compile(r"0\d+|\d{16,}|\d+[eE][-+]?\d+|\d+([-/:.,]\d+){1
 
 def gradebook_csv(report: Report) -> Iterator[str]:
     problems = sorted({result.problem for result in report.results if result.problem is not None}, key=natural_key)
-    headers = [_text(f"{problem} {column}") for problem in problems for column in ("score", "verdict")]
+    headers = [_text_cell(f"{problem} {column}") for problem in problems for column in ("score", "verdict")]
     yield _BOM + _line(["author", "id", "total", *headers, "notes"])
     for student in students_by_name(report):
         yield _line(_cells(student, problems))
 
 
 def _cells(student: Standing, problems: list[str]) -> Iterator[str]:
-    yield _text(student.author)
-    yield _text(student.author_id or "")
+    yield _text_cell(student.author)
+    yield _text_cell(student.author_id or "")
     yield "" if student.total is None else decimal(student.total)
     for problem in problems:
         result = student.on(problem)
         yield "" if result is None or result.score is None else decimal(result.score)
         yield "" if result is None else result.verdict
-    yield _text(" | ".join(filter(None, map(_note, student.results))))
+    yield _text_cell(" | ".join(filter(None, map(_note, student.results))))
 
 
 def _note(result: Result) -> str:
@@ -46,8 +46,8 @@ def _note(result: Result) -> str:
     return (f"{subject}: " if subject and parts else "") + ", ".join(parts)
 
 
-def _text(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from reading text as anything else."""
+def _text_cell(text: str) -> str:
+    """Adds an apostrophe where a spreadsheet would read the text as a formula, a number or a date."""
     text = one_line(text)
     return _shortened(f"'{text}" if _MISREAD_AS_NUMBER.fullmatch(text) else _BEFORE_FORMULA.sub("'", text))
 

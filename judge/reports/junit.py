@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape, quoteattr
 
 from judge.model.results import Report, Result, Verdict
-from judge.reports.wording import account, decimal, full_name, indented, legible, one_line
+from judge.reports.wording import decimal, describe_test, escape_controls, full_name, indented, one_line
 
 _NO_PROBLEM = "(no problem)"
 _LONGEST_SUMMARY = 200
@@ -24,13 +24,13 @@ def junit_xml(report: Report) -> Iterator[str]:
     yield "</testsuites>\n"
 
 
-def _outcome(result: Result) -> str | None:
+def _outcome_element(result: Result) -> str | None:
     elements = {Verdict.AC: None, Verdict.JE: "error", Verdict.UNJUDGED: "skipped", Verdict.SKIPPED: "skipped"}
     return elements.get(result.verdict, "failure")
 
 
 def _counts(results: Sequence[Result]) -> str:
-    seen = Counter(map(_outcome, results))
+    seen = Counter(map(_outcome_element, results))
     return (
         f'tests="{len(results)}" failures="{seen["failure"]}" errors="{seen["error"]}" skipped="{seen["skipped"]}" '
         f'time="{sum(map(_seconds, results)):.3f}"'
@@ -39,26 +39,27 @@ def _counts(results: Sequence[Result]) -> str:
 
 def _case(problem: str, result: Result) -> str:
     opening = f'    <testcase classname={_quoted(problem)} name={_quoted(_name(result))} time="{_seconds(result):.3f}"'
-    outcome = _outcome(result)
+    outcome = _outcome_element(result)
     if outcome is None:
         return f"{opening}/>\n"
     summary = _quoted(f"{result.verdict}: {result.message[:_LONGEST_SUMMARY]}" if result.message else result.verdict)
     kind = "" if outcome == "skipped" else f' type="{result.verdict}"'
-    return f"{opening}>\n      <{outcome}{kind} message={summary}>{escape(_why(result))}</{outcome}>\n    </testcase>\n"
+    body = escape(_failure_text(result))
+    return f"{opening}>\n      <{outcome}{kind} message={summary}>{body}</{outcome}>\n    </testcase>\n"
 
 
 def _name(result: Result) -> str:
-    """CI systems follow a case by its name, so the file's, which may change, appears only where it must."""
+    """The test case's name. CI tracks cases by name, so the file name, which may change, is used only if needed."""
     if result.author is None:
         return result.submission
     author = full_name(result.author, result.author_id)
     return f"{author}: {result.submission}" if result.problem is None else author
 
 
-def _why(result: Result) -> str:
+def _failure_text(result: Result) -> str:
     score = "" if result.score is None else f", {decimal(result.score)} / {decimal(result.max_score)}"
-    details = account(result.failure) if result.failure else indented(result.message, 0)
-    return "\n".join([legible(f"{result.submission}: {result.verdict}{score}"), *details])
+    details = describe_test(result.failure) if result.failure else indented(result.message, 0)
+    return "\n".join([escape_controls(f"{result.submission}: {result.verdict}{score}"), *details])
 
 
 def _seconds(result: Result) -> float:

@@ -1,4 +1,4 @@
-"""One HTML page that needs nothing else. The data travels as JSON, and the browser draws only what is in view."""
+"""A self-contained HTML report. The results are embedded as JSON, and the browser draws only the current view."""
 
 import base64
 import hashlib
@@ -27,8 +27,8 @@ def html_page(report: Report, source_of: Callable[[Result], Sequence[tuple[str, 
         style_hash=_hash(style),
         script=script,
         script_hash=_hash(script),
-        overview=_embedded(overview(students, problems)),
-        details=(_embedded(detail(result, source_of(result))) for student in students for result in student.results),
+        overview=_script_json(overview(students, problems)),
+        details=(_script_json(detail(result, source_of(result))) for student in students for result in student.results),
     )
 
 
@@ -36,6 +36,6 @@ def _hash(text: str) -> str:
     return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
-def _embedded(data: object) -> str:
-    """Only `<` can end a script element, or change how it is read."""
+def _script_json(data: object) -> str:
+    """JSON that is safe in a <script> element. Only `<` could end the element or change how it is parsed."""
     return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")

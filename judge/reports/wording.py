@@ -1,4 +1,4 @@
-"""What the reports say alike."""
+"""Text formatting shared by the gradebook, JUnit, HTML and feedback reports."""
 
 import re
 import unicodedata
@@ -24,17 +24,17 @@ MEANINGS = {
     Verdict.SKIPPED: "not run",
     Verdict.UNJUDGED: "could not be judged",
 }
-# Narrower than `text.printable`, which would spoil the joiners and wide spaces of Persian and Japanese names.
-_ILLEGIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Narrower than `text.printable`, which would also escape the joiners and wide spaces in Persian and Japanese names.
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def legible(text: str) -> str:
-    """Spells out controls, direction overrides, and whatever UTF-8 or XML cannot hold."""
-    return _ILLEGIBLE.sub(lambda found: ascii(found[0])[1:-1], text)
+def escape_controls(text: str) -> str:
+    """Escapes control characters, direction overrides, and whatever UTF-8 or XML cannot hold."""
+    return _CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def one_line(text: str) -> str:
-    return re.sub(r"[\t\n]+", " ", legible(text)).strip()
+    return re.sub(r"[\t\n]+", " ", escape_controls(text)).strip()
 
 
 def decimal(value: Fraction) -> str:
@@ -46,7 +46,7 @@ def full_name(author: str, author_id: str | None) -> str:
 
 
 def students_by_name(report: Report) -> list[Standing]:
-    """Émile comes among the Es."""
+    """Sorted by name, ignoring accents, so that Émile is among the Es."""
     return sorted(
         standings(report.results),
         key=lambda student: (natural_key(_unaccented(student.author)), natural_key(student.author_id or "")),
@@ -65,8 +65,8 @@ def excerpts(test: TestResult) -> dict[str, str]:
     return {label: body for label, body in asdict(test.evidence).items() if body} if test.evidence else {}
 
 
-def account(test: TestResult) -> Iterator[str]:
-    """The lines that tell all that is known of a test."""
+def describe_test(test: TestResult) -> Iterator[str]:
+    """Lines with the test's name, verdict, message and excerpts."""
     yield f"{one_line(test.name)}: {test.verdict}"
     yield from indented(test.message, 2)
     for label, body in excerpts(test).items():
@@ -75,4 +75,4 @@ def account(test: TestResult) -> Iterator[str]:
 
 
 def indented(text: str, width: int) -> list[str]:
-    return [" " * width + line for line in legible(text).splitlines()]
+    return [" " * width + line for line in escape_controls(text).splitlines()]

@@ -1,4 +1,4 @@
-// Small pieces of the page. Strings only ever become text nodes and attribute values, never markup.
+// Helpers that build DOM elements. Strings become text nodes and attribute values, never markup.
 
 const byId = (id) => document.getElementById(id);
 const numbers = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
@@ -21,7 +21,7 @@ const badge = (verdict) => element("span", { class: `badge ${verdict}`, title: m
 const muted = (text) => element("span", { class: "muted" }, text);
 const clipped = (text) => element("span", { class: "clipped", title: text }, text);
 
-// A symbol as well as a colour.
+// A test's cell. It has a symbol, so that it can be read without colour.
 function mark(verdict, title) {
   const symbol = { AC: "✓", SKIPPED: "·" }[verdict] ?? verdict[0];
   return element("span", { class: `mark ${verdict}`, role: "img", title }, symbol);

@@ -4,7 +4,7 @@
 const PAGE_ROWS = 50;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-// Rows without a value come last either way.
+// Rows without a value come last in both directions.
 function sorted(rows, key, direction) {
   const compare = (a, b) => (typeof a === "string" ? collator.compare(a, b) : a - b);
   return rows
@@ -53,7 +53,7 @@ class PagedTable {
     this.page = page;
     this.body.replaceChildren(...this.matching.slice(first, last).map((row) => this.draw(row)));
     this.status.textContent = count ? `${figure(first + 1)}–${figure(last)} of ${figure(count)}` : "Nothing matches";
-    // A button that is really disabled would drop the keyboard's focus.
+    // aria-disabled, because a disabled button would lose the keyboard focus.
     this.previous.setAttribute("aria-disabled", page === 0);
     this.next.setAttribute("aria-disabled", last === count);
     this.scroller.scrollTop = 0;

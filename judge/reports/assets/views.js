@@ -77,11 +77,11 @@ function heatMapView(problem) {
   };
 }
 
-// Tenths of the maximum, and full marks on their own.
+// One bar for each tenth of the maximum, and one more for full marks.
 function histogram(scores, maximum) {
   const counts = Array(BANDS + 1).fill(0);
   for (const score of scores) {
-    // The allowance covers scores that were rounded to six places.
+    // Adding 1e-5 keeps a score that was rounded down to six places in its band.
     const band = maximum ? Math.floor(((score + 1e-5) * BANDS) / maximum) : BANDS;
     counts[Math.max(0, Math.min(band, BANDS))] += 1;
   }

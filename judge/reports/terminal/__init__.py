@@ -1,1 +1,1 @@
-"""Shows results to people and to programs. Nothing here computes them."""
+"""Prints results in the terminal. Nothing here computes them."""

@@ -1,4 +1,4 @@
-"""A table of one line a row, for listings too long for rich's own tables to lay out quickly."""
+"""A fast table with one line for each row, for listings too long for rich's own tables."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from judge.text import printable
 
 Cell = str | tuple[str, str]  # text, perhaps with a style
 _GAP = 2
-_NARROWEST = 10
+_MIN_WIDTH = 10
 
 
 def print_columns(out: Console, headers: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
@@ -20,7 +20,7 @@ def print_columns(out: Console, headers: Sequence[str], rows: Sequence[Sequence[
     cells = [[(cell, "") if isinstance(cell, str) else cell for cell in line] for line in lines]
     cells = [[(printable(text).partition("\n")[0], style) for text, style in line] for line in cells]
     widths = [min(max(cell_len(line[column][0]) for line in cells), out.width) for column in range(len(headers))]
-    while sum(widths) + _GAP * (len(widths) - 1) > out.width and max(widths) > _NARROWEST:
+    while sum(widths) + _GAP * (len(widths) - 1) > out.width and max(widths) > _MIN_WIDTH:
         widths[widths.index(max(widths))] -= 1
     segments = []
     for line in cells:

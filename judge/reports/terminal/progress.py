@@ -10,7 +10,7 @@ from judge.text import printable
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_QUIET_START_S = 0.3  # quicker work is over before a bar could be read
+_FIRST_DRAW_DELAY_S = 0.3  # a shorter job would end before its bar could be read
 _REDRAW_S = 0.1
 _LOG_LINE_S = 5.0
 
@@ -20,7 +20,7 @@ def warn(message: str) -> None:
 
 
 class ProgressDisplay:
-    """A listener, and a context manager that clears up after itself."""
+    """An event listener that shows progress. As a context manager, it removes the bar on exit."""
 
     def __init__(self) -> None:
         self._live = sys.stderr.isatty()
@@ -28,8 +28,8 @@ class ProgressDisplay:
         self._stage = Started("", 0)
         self._latest = ""
         self._done = 0.0
-        self._since = time.monotonic()
-        self._next_draw = self._since + (_QUIET_START_S if self._live else _LOG_LINE_S)
+        self._stage_started = time.monotonic()
+        self._next_draw = self._stage_started + (_FIRST_DRAW_DELAY_S if self._live else _LOG_LINE_S)
 
     def __enter__(self) -> Self:
         return self
@@ -43,14 +43,14 @@ class ProgressDisplay:
         if isinstance(event, Notice):
             warn(event.message)
         elif isinstance(event, Started):
-            self._stage, self._done, self._since, self._latest = event, 0, now, ""
+            self._stage, self._done, self._stage_started, self._latest = event, 0, now, ""
         elif isinstance(event, Advanced):
             self._done += event.steps
         elif isinstance(event, Tested):
             self._latest = f"{event.test.verdict} {event.submission}"
         if self._stage.total and now >= self._next_draw:
             self._next_draw = now + (_REDRAW_S if self._live else _LOG_LINE_S)
-            self._draw(now - self._since)
+            self._draw(now - self._stage_started)
 
     def _draw(self, elapsed: float) -> None:
         stage, total = printable(self._stage.stage), self._stage.total

@@ -11,12 +11,12 @@ from judge.model.results import GroupResult, Report, Result, TestResult, Verdict
 from judge.reports.terminal.style import badge, labelled, mebibytes, plain, points, seconds, table
 from judge.text import count, printable
 
-_MOST_ROWS = 40
-_MOST_COMPILER_LINES = 30
+_MAX_ROWS = 40
+_MAX_MESSAGE_LINES = 30
 
 
 def show_run(out: Console, report: Report, location: str, flags: Sequence[str]) -> None:
-    """`flags` are those that must be given again to repeat a run."""
+    """`flags` are the command-line flags to include in the printed command that repeats a failed test."""
     for index, result in enumerate(report.results):
         if index:
             out.print()
@@ -38,7 +38,7 @@ def show_failure(out: Console, result: Result, location: str, flags: Sequence[st
     if result.verdict is Verdict.AC:
         return
     lines = result.message.split("\n")
-    message = "\n".join(lines[:_MOST_COMPILER_LINES] + ["..."] * (len(lines) > _MOST_COMPILER_LINES))
+    message = "\n".join(lines[:_MAX_MESSAGE_LINES] + ["..."] * (len(lines) > _MAX_MESSAGE_LINES))
     failure = result.failure
     if failure:
         out.print(Padding(plain(f"{failure.name}: {message}"), (0, 0, 0, 2), expand=False))
@@ -64,10 +64,10 @@ def _show_tests(out: Console, tests: Sequence[TestResult]) -> None:
     if not ran:
         return
     shown = ran
-    if len(ran) > _MOST_ROWS:
+    if len(ran) > _MAX_ROWS:
         slowest = max(ran, key=lambda test: test.time_s)
         shown = [test for test in ran if test.verdict is not Verdict.AC or test.borderline or test is slowest]
-        shown = shown[:_MOST_ROWS]
+        shown = shown[:_MAX_ROWS]
     noted = any(test.borderline for test in shown)
     rows = table("Test", "Verdict", ">Time", ">Memory", *["Note"] * noted)
     for test in shown:

@@ -1,4 +1,4 @@
-"""What every terminal view shares. Users' words only ever enter as `Text`, so they are never read as markup."""
+"""Helpers for the terminal views. Users' text is always wrapped in `Text`, so rich never reads it as markup."""
 
 from fractions import Fraction
 
@@ -61,7 +61,7 @@ def mebibytes(kib: int) -> str:
 
 
 def labelled(out: Console, label: str, body: str) -> None:
-    """An excerpt beside its label. Lines are cut rather than wrapped, which would change their meaning."""
+    """Prints an excerpt beside its label. Long lines are cut, since wrapping would look like extra lines."""
     room = max(out.width - 10, 20)
     for index, line in enumerate(printable(body).split("\n")):
         shown = line if len(line) <= room else line[: room - 3] + "..."
