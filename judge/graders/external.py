@@ -31,6 +31,7 @@ def command_for(
     return replace(
         command,
         readable=(*command.readable, *(blob.path for blob in test.blobs)),
+        inodes=(*command.inodes, *(os.stat(blob.path).st_ino for blob in test.blobs)),
         files=(*program.working_files(), *files, (FEEDBACK, None), *kept),
     )
 

@@ -130,7 +130,7 @@ class CompiledSubmission:
         return first if slower and not killed and not first.run.exceeded else second, not killed
 
     def _limits_and_command(self, program: Program, setup: Setup) -> tuple[Limits, Command]:
-        key = setup.time_s, setup.memory
+        key = program.inode, setup.time_s, setup.memory
         if key not in self._commands:
             limits, rules = self._problem.limits, self._problem.rules
             limits = replace(limits, time_s=setup.time_s or limits.time_s, memory=setup.memory or limits.memory)

@@ -16,12 +16,13 @@ from judge.languages import jvm, precompiled
 from judge.languages.catalog import Catalog, Language
 from judge.languages.compiler import CompileError, Compiler
 from judge.languages.layout import Layout, lay_out
-from judge.languages.program import Program, file_stamps
+from judge.languages.program import Program, Stamps, file_stamps
 from judge.languages.testlib import with_testlib
 from judge.languages.toolchain import Toolchain, resolve
 from judge.model.problem import SCRIPTS, Source
 from judge.sandbox.client import Sandbox
 from judge.sandbox.visibility import View, view_around
+from judge.storage.blobs import DAMAGED
 from judge.storage.cache import Cache, digest
 from judge.storage.eviction import remove
 
@@ -34,7 +35,7 @@ _DEVICES = ("/dev/zero", "/dev/random", "/dev/urandom")  # not for compilers, wh
 
 class _Manifest(Struct, frozen=True):
     entry: str
-    sizes: dict[str, int]
+    files: Stamps
 
 
 class Builder:
@@ -79,13 +80,14 @@ class Builder:
         folder = self.cache.path("builds", key)
         lease, files = self.cache.lease([folder]), f"{folder}/files"
         with self._building[int(key[:2], 16)]:
-            cached = _sound_manifest(folder)
-            manifest = cached if cached and not afresh else self._compile(toolchain, layout, key, sandbox())
-        runtime, names = self._view(toolchain, compiling=False), tuple(manifest.sizes)
-        view, stamps = View((*runtime.readable, files), runtime.listable), file_stamps(files, names)
-        if stamps and [size for _, size, _ in stamps] != list(manifest.sizes.values()):
-            stamps = None  # it was damaged just now
-        return Program(toolchain, files, manifest.entry, names, view, not self.contained, stamps, lease)
+            if not (manifest := _sound_manifest(folder)) or afresh:
+                self._compile(toolchain, layout, key, sandbox())
+                manifest = _sound_manifest(folder)  # it may be another process's, if that was first
+        if not manifest:
+            raise JudgeError(DAMAGED)
+        runtime = self._view(toolchain, compiling=False)
+        view, inode = View((*runtime.readable, files), runtime.listable), os.stat(files).st_ino
+        return Program(toolchain, files, manifest.entry, manifest.files, view, not self.contained, inode, lease)
 
     def plan_header(self, sources: Iterable[Source]) -> None:
         """If several of the sources include the same large header, has it precompiled before the first."""
@@ -119,7 +121,7 @@ class Builder:
             self._views[key] = view_around(paths, self.secrets)
         return self._views[key]
 
-    def _compile(self, toolchain: Toolchain, layout: Layout, key: str, sandbox: Sandbox) -> _Manifest:
+    def _compile(self, toolchain: Toolchain, layout: Layout, key: str, sandbox: Sandbox) -> None:
         """A failure is not kept, since the next try may find a mended toolchain."""
         language, products = toolchain.language, {}
         if language.build:
@@ -134,7 +136,7 @@ class Builder:
             files = {name: path.read_bytes() for name, path in products.items()}
             if not (entry := jvm.main_class(files, preferred=entry) or ""):
                 raise CompileError("no class has a method `public static void main(String[] args)`")
-        return self._keep(key, entry, layout, products)
+        self._keep(key, entry, layout, products)
 
     def _compile_with_header(self, compiler: Compiler, layout: Layout) -> dict[str, Path]:
         """Gives nothing on failure, since only a plain compilation may be the reason for a CE."""
@@ -163,8 +165,8 @@ class Builder:
             return False
         return True
 
-    def _keep(self, key: str, entry: str, layout: Layout, products: dict[str, Path]) -> _Manifest:
-        files, sizes = dict(layout.files) | products, {}
+    def _keep(self, key: str, entry: str, layout: Layout, products: dict[str, Path]) -> None:
+        files = dict(layout.files) | products
         with self.cache.staging("builds", key) as folder:
             for name, content in files.items():
                 path = folder / "files" / name
@@ -174,19 +176,17 @@ class Builder:
                 else:
                     path.write_bytes(content)
                 path.chmod(0o555)
-                sizes[name] = path.stat().st_size
-            manifest = _Manifest(entry, sizes)
+            manifest = _Manifest(entry, file_stamps(folder / "files", files))
             (folder / "manifest.json").write_bytes(msgspec.json.encode(manifest))
-        return manifest
 
 
 def _sound_manifest(folder: str) -> _Manifest | None:
-    """Removes a build that is partly deleted, whose crash would be charged to the contestant."""
+    """Removes a build that is partly deleted or changed, whose crash would be charged to the contestant."""
     if not os.path.exists(folder):
         return None
     with contextlib.suppress(OSError, msgspec.DecodeError):
         manifest = msgspec.json.decode(Path(folder, "manifest.json").read_bytes(), type=_Manifest)
-        if all(os.path.getsize(f"{folder}/files/{name}") == size for name, size in manifest.sizes.items()):
+        if file_stamps(f"{folder}/files", manifest.files) == manifest.files:
             return manifest
     remove(folder)
     return None

@@ -18,21 +18,23 @@ CHECK_TIME_S = 10
 FOREVER_S = 10**7
 _MOST_STACK_MIB = 1024  # the JVM refuses more
 
+Stamps = dict[str, tuple[int, int]]  # the size and date of each file, by name
+
 
 class Program(Struct, frozen=True):
     toolchain: Toolchain
     folder: str
     entry: str
-    names: tuple[str, ...]  # of its files
+    files: Stamps
     view: View
     inherits_env: bool
-    stamps: list[tuple[int, int, int]] | None  # of its files, when they were found sound
+    inode: int  # of its folder
     lease: Lease
 
     @property
     def is_intact(self) -> bool:
         """A program whose files were deleted or emptied fails in ways that look like a verdict."""
-        return self.stamps is not None and file_stamps(self.folder, self.names) == self.stamps
+        return file_stamps(self.folder, self.files) == self.files
 
     def memory_for(self, limits: Limits) -> int:
         return limits.memory + int((self.toolchain.language.runtime_memory or 0) * MIB)
@@ -41,7 +43,7 @@ class Program(Struct, frozen=True):
         """What one of the problem's programs expects in its working folder: its data, or for scripts, everything."""
         language = self.toolchain.language
         code = () if language.id == SCRIPTS else (*language.extensions, ".h", ".hpp", ".class")
-        names = [name for name in self.names if not name.endswith(code) and (not code or name != "program")]
+        names = [name for name in self.files if not name.endswith(code) and (not code or name != "program")]
         return tuple((name, Path(self.folder, name).read_bytes()) for name in names)
 
     def command(self, limits: Limits, *args: str) -> Command:
@@ -50,6 +52,7 @@ class Program(Struct, frozen=True):
             argv=(*(fill(word, values) for word in self.toolchain.language.run), *args),
             env=environment(self.toolchain, limits, self.inherits_env),
             readable=self.view.readable,
+            inodes=(self.inode,),
             listable=self.view.listable,
             cpu_s=limits.time_s,
             wall_s=wall_limit(limits.time_s),
@@ -59,13 +62,13 @@ class Program(Struct, frozen=True):
         )
 
 
-def file_stamps(folder: str, names: Iterable[str]) -> list[tuple[int, int, int]] | None:
-    """The inode, size and date of each file; None if one is missing."""
+def file_stamps(folder: str | Path, names: Iterable[str]) -> Stamps:
+    """Empty if one of the files is missing."""
     try:
-        found = [os.stat(f"{folder}/{name}") for name in names]
+        found = {name: os.stat(f"{folder}/{name}") for name in names}
     except OSError:
-        return None
-    return [(info.st_ino, info.st_size, info.st_mtime_ns) for info in found]
+        return {}
+    return {name: (info.st_size, info.st_mtime_ns) for name, info in found.items()}
 
 
 def wall_limit(time_s: float) -> float:

@@ -13,6 +13,7 @@ class Command(Struct, frozen=True, kw_only=True):
     argv: tuple[str, ...]
     env: dict[str, str]  # `{scratch}` in a value stands for the working folder
     readable: tuple[str, ...]
+    inodes: tuple[int, ...] = ()  # of readable paths that may be replaced, since a Landlock rule stays with the inode
     listable: tuple[str, ...] = ()  # folders that it may list, without reading the files in them
     files: tuple[tuple[str, bytes | None], ...] = ()  # placed in the working folder; None makes a folder
     cpu_s: float

@@ -86,7 +86,7 @@ class Cache:
         folder = self._temporary()
         with contextlib.suppress(OSError):
             for old in list(os.scandir(folder.parent)):
-                if time.time() - old.stat().st_mtime > _ABANDONED_S:
+                if time.time() - old.stat().st_ctime > _ABANDONED_S:
                     eviction.remove(old.path)
         try:
             folder.mkdir()

@@ -5,8 +5,10 @@ import json
 import shutil
 import signal
 import time
+from functools import partial
 
 import psutil
+import pytest
 
 from support import SETTINGS, SUM_PY, needs, sum_c, wait_until
 
@@ -43,20 +45,43 @@ def test_a_signal_from_outside(w):
     assert verdict_despite(w, terminate, w.problem(ONE_TEST)) == ("AC", "")
 
 
-def test_an_answer_that_is_edited(w):
-    verdict, message = verdict_despite(w, lambda _: w.write("sum/testdata/1.ans", "4\n"), w.problem(ONE_TEST))
-    assert (verdict, "changed during the run" in message) == ("JE", True)
+def test_an_answer_that_is_edited_does_not_reach_the_run(w):
+    assert verdict_despite(w, lambda _: w.write("sum/testdata/1.ans", "4\n"), w.problem(ONE_TEST)) == ("AC", "")
 
 
-def test_a_cache_that_is_deleted(w):
+def empty_files(cache, pattern):
+    for path in cache.glob(f"*/{pattern}"):
+        path.chmod(0o600)
+        path.write_bytes(b"")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [shutil.rmtree, partial(empty_files, pattern="builds/*/files/*.py"), partial(empty_files, pattern="data/*")],
+    ids=["deleted", "builds emptied", "tests emptied"],
+)
+def test_a_damaged_cache_is_repaired_and_no_wrong_verdict_is_stored(w, damage):
     w.env["JUDGE_CACHE"] = str(w.root / "cache")
-    problem = w.problem(settings=SETTINGS + "checker: {protocol: testlib}", files={"checker.py": ""})
-    sources = w.write("first.py", SUM_PY), w.write("second.py", PAUSING), w.write("third.py", SUM_PY + "#")
-    with w.start("run", problem, *sources, "-j", 1, "--json") as judge:
+    checker = "import sys\ngiven, output, answer = (open(path).read() for path in sys.argv[1:])\nexit(output != answer)"
+    w.problem(settings=SETTINGS + "checker: {protocol: testlib}", files={"checker.py": checker})
+    w.tree("class", {"ann.py": SUM_PY, "bob.py": PAUSING, "cy.py": SUM_PY + "#", "dee.py": "print(3)"})
+    with w.start("grade", "sum", "class", "-j", 1, "--json") as judge:
         wait_until(lambda: list(w.temporary.glob("*/started")))
-        shutil.rmtree(w.root / "cache")
-        results = json.loads(judge.communicate()[0])["results"]
-    assert [result["verdict"] for result in results] == ["AC", "JE", "AC"]
+        damage(w.root / "cache")
+        first = json.loads(judge.communicate()[0])
+    for report in (first, w.json("grade", "sum", "class")):
+        assert [result["verdict"] for result in report["results"]] == ["AC", "AC", "AC", "WA"]
+
+
+def test_a_test_that_can_no_longer_be_restored_is_a_judge_error(w):
+    w.env["JUDGE_CACHE"] = str(w.root / "cache")
+
+    def edit_both(_):
+        empty_files(w.root / "cache", "data/*")
+        w.write("sum/testdata/1.ans", "4\n")
+
+    verdict, message = verdict_despite(w, edit_both, w.problem(ONE_TEST))
+    assert (verdict, "changed during the run" in message) == ("JE", True)
 
 
 @needs("gcc")

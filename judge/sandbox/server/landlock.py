@@ -52,8 +52,8 @@ class Landlock:
         self._proc_self_paths: list[str] = []
         self._ruleset = -1
 
-    def prepare(self, readable: tuple[str, ...], listable: tuple[str, ...], may_write: bool) -> None:
-        if self._cached_for == (readable, listable, may_write):
+    def prepare(self, readable: tuple[str, ...], listable: tuple[str, ...], may_write: bool, inodes: object) -> None:
+        if self._cached_for == (readable, listable, may_write, inodes):
             return
         network = _TCP if self._version >= 4 else 0
         scoped = _SOCKETS_AND_SIGNALS if self._version >= SIGNAL_SCOPE_VERSION else 0
@@ -69,7 +69,7 @@ class Landlock:
                 self._allow(path, rights)
         self._allow(self._scratch, self._scratch_rights & (_WRITE if may_write else _READ))
         if not self._proc_self_paths:  # otherwise the child changes the ruleset, so it cannot be reused
-            self._cached_for = (readable, listable, may_write)
+            self._cached_for = (readable, listable, may_write, inodes)
 
     def restrict_self_call(self) -> "PreparedCall":
         return self._kernel.prepare_call("landlock_restrict_self", self._ruleset)

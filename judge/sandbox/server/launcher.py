@@ -63,7 +63,7 @@ class Launcher:
         """Starts the program and returns its pid. `fds[i]` becomes its descriptor i, and must be at least len(fds)."""
         kernel, ruleset = self.kernel, self._landlock
         if ruleset:
-            ruleset.prepare(command.readable, command.listable, command.may_write)
+            ruleset.prepare(command.readable, command.listable, command.may_write, command.inodes)
         if command is not self._last_command:
             self._last_command, self._exec_calls = command, self._prepare_exec(command)
         calls: list[PreparedCall] = [(kernel.libc.dup2, fd, target) for target, fd in enumerate(fds)]
