@@ -1,18 +1,12 @@
 """Text as people save it, and text that is safe to show."""
 
 import codecs
+import contextlib
 import re
 from pathlib import Path
 
 from judge.errors import UsageError
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 _EXCERPT_LINES = 6
 _EXCERPT_WIDTH = 200
 EXCERPT_BYTES = 1 << 16
@@ -31,14 +25,12 @@ def read_bounded(path: Path, shown_as: str, most: int, limit: str = "the limit",
 
 
 def unmarked(data: bytes) -> bytes:
-    """Text with a byte order mark becomes plain UTF-8; anything else stays as it is."""
-    for mark, encoding in _BOMS:
-        if data.startswith(mark):
-            try:
-                return data.decode(encoding).encode()
-            except UnicodeError:
-                return data.removeprefix(codecs.BOM_UTF8)
-    return data
+    """Converts text that starts with a byte order mark to UTF-8 without one. Other data is unchanged."""
+    is_utf32 = data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE))
+    if is_utf32 or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        with contextlib.suppress(UnicodeError):
+            return data.decode("utf-32" if is_utf32 else "utf-16").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
 
 
 def clean(data: bytes) -> bytes:
@@ -48,12 +40,16 @@ def clean(data: bytes) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Never fails: what is not Unicode is read as Windows-1252."""
+    """Reads Unicode or Windows-1252 text. Never fails: a byte that cannot be read becomes U+FFFD."""
     data = clean(data)
     try:
         return data.decode()
     except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        import chardet  # slow to import, and most text is UTF-8
+
+        # UTF-8 is not offered again: chardet would take a final Windows-1252 letter for half a UTF-8 character.
+        found = chardet.detect(data, include_encodings=("utf-16-le", "utf-16-be", "cp1252"), max_bytes=len(data))
+        return data.decode(found["encoding"] or "cp1252", errors="replace")
 
 
 def encodable(text: str) -> str:

@@ -16,24 +16,24 @@ def link(name, destination):
     return entry, destination
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        *(
-            (name, "cp850")
-            for name in ("José Müller", "Øystein", "François", "João Gonçalves", "Éloïse", "Jääskeläinen")
-        ),
-        *((name, "cp866") for name in ("Иван Петров", "Анна", "Смирнова")),
-        *((name, "gbk") for name in ("张伟", "王小明", "李娜 张伟")),
-        *((name, "cp932") for name in ("山田太郎", "さくら", "佐藤")),
-        *((name, "cp949") for name in ("김민준", "이서연")),
-        ("Zoë 李", "utf-8"),
-    ],
-)
-def test_names_without_the_utf8_flag(inbox, name, encoding):
-    raw = name.encode(encoding)
-    path = inbox.write("class.zip", inbox.zipped(["Q" * len(raw) + "/a.py"]).replace(b"Q" * len(raw), raw))
-    assert inbox.summary(path) == [f"{name}|deathstar|a.py"]
+NAMES = {
+    "cp850": ["José Müller", "Øystein", "François", "João Gonçalves", "Éloïse", "Jääskeläinen", "Anaïs"],
+    "cp866": ["Иван Петров", "Анна", "Смирнова"],
+    "gbk": ["张伟", "王小明", "李娜 张伟"],
+    "cp932": ["山田太郎", "さくら", "佐藤", "渡辺翔"],
+    "cp949": ["김민준", "이서연", "임영희"],
+    "utf-8": ["Zoë 李"],
+}
+
+
+@pytest.mark.parametrize("encoding", NAMES)
+def test_names_without_the_utf8_flag(inbox, encoding):
+    for names in [*([name] for name in NAMES[encoding]), NAMES[encoding]]:
+        placeholders = {f"Q{n}".ljust(len(name.encode(encoding)), "Q"): name for n, name in enumerate(names)}
+        content = inbox.zipped([f"{placeholder}/a.py" for placeholder in placeholders])
+        for placeholder, name in placeholders.items():
+            content = content.replace(f"{placeholder}/".encode(), f"{name}/".encode(encoding))
+        assert inbox.summary(inbox.write("class.zip", content)) == [f"{name}|deathstar|a.py" for name in sorted(names)]
 
 
 def test_the_unicode_path_field(inbox):
