@@ -1,4 +1,4 @@
-"""Text as people save it, and text that is safe to show."""
+"""Reads bytes as text, and formats text for display."""
 
 import codecs
 import contextlib
@@ -13,7 +13,7 @@ EXCERPT_BYTES = 1 << 16
 
 
 def read_bounded(path: Path, shown_as: str, most: int, limit: str = "the limit", unreadable: str = "{}") -> bytes:
-    """Reads no more than it takes to refuse a larger file. `limit` and `unreadable` word the two refusals."""
+    """Reads a file of at most `most` bytes. `limit` and `unreadable` are phrases for the two error messages."""
     try:
         with path.open("rb") as file:
             data = file.read(most + 1)
@@ -34,7 +34,7 @@ def unmarked(data: bytes) -> bytes:
 
 
 def clean(data: bytes) -> bytes:
-    """A text file saved on Windows, as it would have been saved elsewhere. Binary data stays as it is."""
+    """Removes a byte order mark, as `unmarked` does, and turns CRLF into LF unless the data holds a NUL."""
     data = unmarked(data)
     return data.replace(b"\r\n", b"\n") if b"\r" in data and b"\0" not in data else data
 
@@ -53,12 +53,12 @@ def decode(data: bytes) -> str:
 
 
 def encodable(text: str) -> str:
-    """Spells out the stand-ins for bytes of a file's name that were not Unicode."""
+    """Escapes the surrogates that stand for undecodable bytes in a file name, so that UTF-8 can hold the text."""
     return text.encode(errors="backslashreplace").decode()
 
 
 def printable(text: str) -> str:
-    """Spells out every character that a terminal would act on, except the line break."""
+    """Escapes control characters other than the line break, so that a terminal does not act on them."""
     if text.isprintable():
         return text
     text = text.replace("\t", "    ")

@@ -12,11 +12,11 @@ from judge import text
 from judge.errors import UsageError, suggestion
 
 T = TypeVar("T")
-Place = tuple[str | int, ...]
+Place = tuple[str | int, ...]  # the keys and indexes that lead to a value, as in ("groups", 0, "name")
 
-_MOST_BYTES = 1 << 20
-_MOST_DEPTH = 40
-_MOST_VALUES = 200_000
+_MAX_BYTES = 1 << 20
+_MAX_DEPTH = 40
+_MAX_VALUES = 200_000
 _LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _TYPE_NAMES = {"str": "text", "int": "a whole number", "float": "a number", "object": "keys with values",
                "array": "a list", "bool": "true or false", "null": "nothing"}  # fmt: skip
@@ -54,7 +54,7 @@ class YamlFile:
     def __init__(self, path: Path, shown_as: str | None = None, expand: Callable[[str], str] = str) -> None:
         self._name = shown_as or str(path)
         self._lines: dict[Place, int] = {}
-        content = text.read_bounded(path, self._name, _MOST_BYTES, "the most that a settings file may be")
+        content = text.read_bounded(path, self._name, _MAX_BYTES, "the most that a settings file may be")
         try:
             self.data: Any = self._load(expand(text.decode(content).replace("\N{NO-BREAK SPACE}", " ")))
         except yaml.MarkedYAMLError as error:
@@ -66,23 +66,23 @@ class YamlFile:
             raise UsageError(f"{self._name}: not valid YAML: {str(error).splitlines()[0]}") from None
 
     def convert(self, kind: type[T], data: object, at: Place = ()) -> T:
-        """`data` is what stands at the place `at`."""
+        """Converts `data` to the type `kind`. `at` is its place in the file, for the line number in an error."""
         try:
             return msgspec.convert(data, kind, strict=False, dec_hook=lambda quantity, value: quantity.parse(value))
         except msgspec.ValidationError as error:
-            self._explain(str(error), kind, at)
+            self._fail_validation(str(error), kind, at)
 
-    def _explain(self, error: str, kind: type, at: Place) -> NoReturn:
-        complaint, _, path = error.partition(" - at `$")
+    def _fail_validation(self, error: str, kind: type, at: Place) -> NoReturn:
+        message, _, path = error.partition(" - at `$")
         steps = tuple(int(step) if step.isdigit() else step for step in re.findall(r"\w+|\.\.\.", path))
-        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", complaint, re.DOTALL):
+        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
             hint = suggestion(unknown[1], _choices(kind, steps))
             self.fail((*at, *steps, unknown[1]), f"unknown key '{unknown[1]}'; {hint}")
-        if invalid := re.fullmatch(r"Invalid enum value '?(.*?)'?", complaint):
-            complaint = f"unknown value '{invalid[1]}'; {suggestion(invalid[1], _choices(kind, steps))}"
-        complaint = re.sub(r"`([\w |]+)`", _in_words, complaint).replace("Object missing required field", "needs")
+        if invalid := re.fullmatch(r"Invalid enum value '?(.*?)'?", message):
+            message = f"unknown value '{invalid[1]}'; {suggestion(invalid[1], _choices(kind, steps))}"
+        message = re.sub(r"`([\w |]+)`", _plain_type_names, message).replace("Object missing required field", "needs")
         where = ".".join(str(step) for step in (*at, *steps) if isinstance(step, str) and step != "...")
-        self.fail((*at, *steps), f"{where}: " * bool(where) + complaint[0].lower() + complaint[1:])
+        self.fail((*at, *steps), f"{where}: " * bool(where) + message[0].lower() + message[1:])
 
     def fail(self, at: Place, message: str) -> NoReturn:
         while at and at not in self._lines:
@@ -91,19 +91,19 @@ class YamlFile:
 
     def _load(self, content: str) -> object:
         depth = 0
-        for event in yaml.parse(content, _LOADER):  # composing recurses, in C
+        for event in yaml.parse(content, _LOADER):  # first, since deep nesting would overflow the loader's C stack
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > _MOST_DEPTH:
-                self.fail((), f"nested more than {_MOST_DEPTH} deep")
+            if depth > _MAX_DEPTH:
+                self.fail((), f"nested more than {_MAX_DEPTH} deep")
         loader = _LOADER(content)
         root = loader.get_single_node()
         if root is None:
             return {}
-        self._index(root, ())
+        self._record_lines(root, ())
         return loader.construct_document(root)
 
-    def _index(self, node: yaml.Node, at: Place) -> None:
-        if len(at) > _MOST_DEPTH or len(self._lines) > _MOST_VALUES:
+    def _record_lines(self, node: yaml.Node, at: Place) -> None:
+        if len(at) > _MAX_DEPTH or len(self._lines) > _MAX_VALUES:
             self.fail((), "its aliases expand without end; write the values out")
         children: list[tuple[str | int, yaml.Node, yaml.Node]] = []
         if isinstance(node, yaml.SequenceNode):
@@ -117,16 +117,16 @@ class YamlFile:
             self._lines[*at, step] = start.start_mark.line + 1
             if first:
                 self.fail((*at, step), f"'{step}' was already given on line {first}; keep one")
-            self._index(child, (*at, step))
+            self._record_lines(child, (*at, step))
 
 
-def _in_words(match: re.Match[str]) -> str:
+def _plain_type_names(match: re.Match[str]) -> str:
     names = match[1].split(" | ")
     return " or ".join(_TYPE_NAMES.get(name, f"'{name}'") for name in names if name != "null" or len(names) == 1)
 
 
 def _choices(kind: type, steps: Place) -> list[str]:
-    """The keys or the values that may stand at a place."""
+    """The keys or enum values that the type `kind` allows at the place `steps`."""
     from msgspec import inspect
 
     def alternatives(info: inspect.Type) -> list[inspect.Type]:
