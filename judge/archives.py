@@ -1,4 +1,4 @@
-"""Unpacks a stranger's zip: bounded in size and entries, and never outside its folder."""
+"""Unpacks an untrusted zip, with limits on its size and entries, and never outside the target folder."""
 
 import os
 import shutil
@@ -14,12 +14,12 @@ from pathlib import Path
 from judge import text
 from judge.errors import UsageError
 
-MOST_FOLDER_DEPTH = 40
+MAX_FOLDER_DEPTH = 40
 
-_MOST_NAME_BYTES = 240
+_MAX_NAME_BYTES = 240
 _ENCRYPTED, _UTF8 = 0x1, 0x800
 _UNICODE_PATH = 0x7075
-# Each code page, and the bytes that its everyday characters start with.
+# Each code page, with the first bytes of its common letters.
 _CODE_PAGES = (
     ("cp850", bytes([*range(0x80, 0x9C), 0x9D, *range(0xA0, 0xA6), 0xB5, 0xB6, 0xB7, 0xC6, 0xC7, *range(0xD0, 0xEE)])),
     ("cp866", bytes([*range(0x80, 0xB0), *range(0xE0, 0xF8)])),
@@ -30,15 +30,15 @@ _CODE_PAGES = (
 
 
 class Allowance:
-    """How much may still be unpacked. What is spent also counts against the allowance that it lies within."""
+    """A budget of bytes and entries to unpack. What is spent also counts against the parent budget, `within`."""
 
     def __init__(self, most_bytes: int, most_entries: int, within: "Allowance | None" = None) -> None:
         self._most_bytes, self._most_entries, self._within = most_bytes, most_entries, within
         self._bytes = self._entries = 0
 
-    def share(self, ways: int) -> "Allowance":
-        """An equal part of what is left."""
-        return Allowance((self._most_bytes - self._bytes) // ways, (self._most_entries - self._entries) // ways, self)
+    def share(self, parts: int) -> "Allowance":
+        """A child budget: one of `parts` equal parts of what is left."""
+        return Allowance((self._most_bytes - self._bytes) // parts, (self._most_entries - self._entries) // parts, self)
 
     def spend(self, name: str, size: int, entries: int) -> None:
         if self._entries + entries > self._most_entries:
@@ -54,54 +54,54 @@ class Allowance:
 def unpack(
     archive: Path, folder: Path, allowance: Allowance, shown_as: str, skip: Callable[[str], bool] = lambda name: False
 ) -> None:
-    """Files and folders whose names `skip` accepts are left out, and cost nothing."""
+    """Entries for whose name `skip` returns true are not unpacked, and do not count against `allowance`."""
     try:
         with zipfile.ZipFile(archive) as source:
-            entries = _wanted(source.infolist(), shown_as, skip)
+            entries = _entry_paths(source.infolist(), shown_as, skip)
             folders = {parts[:end] for parts, _ in entries for end in range(1, len(parts))}
             files = [(parts, entry) for parts, entry in entries if parts[-1]]
             # An entry is never read past its declared size, so the declared sizes can be trusted.
             allowance.spend(shown_as, sum(entry.file_size for _, entry in files), len(files) + len(folders))
             folder.mkdir(parents=True)
-            # Every folder comes first and nothing is ever replaced, so nothing is written through a link.
+            # Making folders first and replacing nothing ensures that no write follows a link.
             for parts in sorted(folders):
                 os.makedirs(os.path.join(folder, *parts), exist_ok=True)
             copies: dict[str, int] = {}
             for parts, entry in files:
-                _extract(source, entry, _unused(os.path.join(folder, *parts), copies))
+                _extract(source, entry, _unique_path(os.path.join(folder, *parts), copies))
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError) as error:
         raise UsageError(f"{shown_as}: cannot be unpacked ({error}); zip it again, without a password") from None
     except OSError as error:
         raise UsageError(f"{shown_as}: cannot be unpacked ({error.strerror or error})") from None
 
 
-def _wanted(
+def _entry_paths(
     entries: list[zipfile.ZipInfo], shown_as: str, skip: Callable[[str], bool]
 ) -> list[tuple[tuple[str, ...], zipfile.ZipInfo]]:
     """Each entry with the parts of its path. The last part of a folder is empty."""
-    wanted = []
+    paths = []
     for name, entry in zip(_names(entries), entries, strict=True):
         *folders, last = name.replace("\\", "/").split("/")
         if ".." in (*folders, last) or (name.startswith(("/", "\\")) and (last or any(folders))):
             raise UsageError(f"{shown_as}: the entry '{name}' lies outside the archive; zip the folder again")
         parts = [*(part for part in folders if part not in ("", ".")), last]
-        # The folder around what is skipped stays, since it may be all that is left of its owner.
+        # Keep the parent of a skipped entry: a student with only ann/.DS_Store still needs a row.
         parts = next(([*parts[:index], ""] for index, part in enumerate(parts) if skip(part)), parts)
-        if len(parts) > MOST_FOLDER_DEPTH:
-            raise UsageError(f"{shown_as}: nests folders more than {MOST_FOLDER_DEPTH} deep, the limit; flatten it")
-        wanted.append((tuple(map(_shortened, parts)), entry))
-    return wanted
+        if len(parts) > MAX_FOLDER_DEPTH:
+            raise UsageError(f"{shown_as}: nests folders more than {MAX_FOLDER_DEPTH} deep, the limit; flatten it")
+        paths.append((tuple(map(_shortened, parts)), entry))
+    return paths
 
 
 def _shortened(name: str) -> str:
-    """A name that fits on Windows can have too many bytes for other systems."""
+    """Shortens a name that Windows allows but that has too many bytes for other systems."""
     raw = name.encode()
-    if len(raw) <= _MOST_NAME_BYTES:
+    if len(raw) <= _MAX_NAME_BYTES:
         return name
-    return (raw[: _MOST_NAME_BYTES - 80] + b"%08x" % zlib.crc32(raw) + raw[-72:]).decode(errors="ignore")
+    return (raw[: _MAX_NAME_BYTES - 80] + b"%08x" % zlib.crc32(raw) + raw[-72:]).decode(errors="ignore")
 
 
-def _unused(path: str, copies: dict[str, int]) -> str:
+def _unique_path(path: str, copies: dict[str, int]) -> str:
     """A second a.py becomes `a (1).py`."""
     stem, suffix = os.path.splitext(path)
     free = path
@@ -130,13 +130,13 @@ def _extract(source: zipfile.ZipFile, entry: zipfile.ZipInfo, target: str) -> No
 def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
     names = [_declared_name(entry) for entry in entries]
     unknown = [name for name in names if isinstance(name, bytes)]
-    code_page = _likeliest_code_page(b"/".join(unknown[:1000])) if unknown else ""
+    code_page = _guess_code_page(b"/".join(unknown[:1000])) if unknown else ""
     decoded = (name.decode(code_page, "replace") if isinstance(name, bytes) else name for name in names)
     return [unicodedata.normalize("NFC", name) for name in decoded]
 
 
 def _declared_name(entry: zipfile.ZipInfo) -> str | bytes:
-    """Bytes, when nothing tells their encoding."""
+    """The entry's name, or its raw bytes if it is neither UTF-8 nor given in a Unicode path field."""
     if entry.flag_bits & _UTF8:
         return entry.filename
     raw, extra = entry.orig_filename.encode("cp437"), entry.extra
@@ -151,10 +151,13 @@ def _declared_name(entry: zipfile.ZipInfo) -> str | bytes:
         return raw
 
 
-def _likeliest_code_page(raw: bytes) -> str:
-    """The one that makes the largest share of everyday characters; the earlier one in a tie."""
+def _guess_code_page(raw: bytes) -> str:
+    """The code page in which the largest share of the non-ASCII characters are common letters; the first in a tie.
 
-    def likelihood(code_page: str, everyday: bytes) -> float:
+    chardet is not used: its models are of prose, and it misreads lists of names, often Chinese ones as Korean.
+    """
+
+    def score(code_page: str, lead_bytes: bytes) -> float:
         try:
             name = f" {raw.decode(code_page)} "
         except UnicodeDecodeError:
@@ -166,13 +169,13 @@ def _likeliest_code_page(raw: bytes) -> str:
             code = each.encode(code_page)
             beside_latin = any(near.isascii() and near.isalpha() for near in (before, after))
             odd_case = before.islower() and each.isupper()
-            if code_page == "cp850":  # accents stand among plain letters
+            if code_page == "cp850":  # an accented letter is usually next to an ASCII one
                 fits = beside_latin and not odd_case
             elif code_page == "cp866":
                 fits = not beside_latin and not odd_case
             else:
                 fits = code_page == "cp932" or code[-1] > 0xA0
-            likely.append(fits and code[0] in everyday)
+            likely.append(fits and code[0] in lead_bytes)
         return sum(likely) / max(len(likely), 1)
 
-    return max(_CODE_PAGES, key=lambda page: likelihood(*page))[0]
+    return max(_CODE_PAGES, key=lambda page: score(*page))[0]

@@ -1,1 +1,1 @@
-"""Works out who handed in what, from files, folders and zips as they really come."""
+"""Finds each file's author and problem in the files, folders and zips that students submitted."""

@@ -1,181 +1,167 @@
-"""Turns one author's files into attempts, and into reasons where there is nothing to judge."""
+"""Turns one author's files into submissions: one for each attempt, or a reason why nothing can be judged."""
 
 import os
-from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge import text
-from judge.importers.claims import Claim
 from judge.importers.code import HEADERS
 from judge.importers.names import ProblemNames, without_version
-from judge.importers.programs import Program, programs
+from judge.importers.programs import Program, find_programs
+from judge.importers.tree import SubmittedFile
 from judge.model.people import Author
 from judge.model.submissions import FoundSubmission
+
+T = TypeVar("T")
+K = TypeVar("K")
 
 _DOCUMENTS = (
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".xls", ".xlsx", ".md", ".html", ".htm"),
     *(".png", ".jpg", ".jpeg", ".heic", ".gif", ".mp4", ".mov", ".jar", ".ipynb"),
 )
 _SITE_ENTRIES = {"text.html": "a text entry", "onlinetext.html": "a text entry", "link.html": "a link"}
-_NOTES = ("readme", "notes", "license", "makefile")
+_NON_CODE_STEMS = ("readme", "notes", "license", "makefile")
 _SUSPICIOUS_ATTEMPTS = 10
-_COPYING_SECONDS = 10  # dates this close tell only the order in which the files were copied
+_COPYING_SECONDS = 10  # dates this close probably come from copying the files, not from writing them
 
 
-class Delivery(Struct):
-    """One author's files in one download."""
+class SubmissionBuilder(Struct):
+    problems: ProblemNames
+    extensions: Collection[str]
+    any_extension: bool  # any text file may be source code
+    warn: Callable[[str], None]
 
-    origin: str
-    claims: list[Claim]
-
-
-class Sorter:
-    def __init__(
-        self, names: ProblemNames, extensions: Collection[str], any_extension: bool, warn: Callable[[str], None]
-    ) -> None:
-        self._names, self._problems, self._warn = names, names.all, warn
-        self._extensions, self._any_extension = extensions, any_extension
-
-    def submissions(self, author: Author, deliveries: Sequence[Delivery]) -> list[FoundSubmission]:
-        attempts: dict[str | None, list[tuple[str, Program]]] = defaultdict(list)
-        unused: dict[str | None, list[tuple[str, Claim]]] = defaultdict(list)
-        for delivery in deliveries:
-            found = self._programs(delivery.claims)
-            for program in found:
-                attempts[program.start.problem].append((delivery.origin, program))
-            used = {id(claim) for program in found for claim in program.files.values()}
-            for claim in delivery.claims:
-                if id(claim) not in used:
-                    unused[claim.problem].append((delivery.origin, claim))
-
-        def refusal(problem: str | None, origin: str, claim: Claim, reason: str) -> FoundSubmission:
-            name = claim.node.shown
-            return FoundSubmission(
-                author=author, problem=problem, name=name, origin=origin, reason=reason, late=claim.late
-            )
-
-        lost = [(origin, claim) for origin, claim in unused.pop(None, ()) if claim.fault or self._is_source(claim)]
-        if not attempts and not unused and all(claim.fault for _, claim in lost):
-            everything = [(delivery.origin, claim) for delivery in deliveries for claim in delivery.claims]
-            unused, lost = dict.fromkeys(self._problems, everything), []
+    def submissions(self, author: Author, files: Sequence[SubmittedFile]) -> list[FoundSubmission]:
+        if not files:
+            absent = FoundSubmission(author=author, problem=None, name="", origin="", reason="nothing was handed in")
+            return [replace(absent, problem=problem) for problem in self.problems.all]
+        downloads = _group(files, lambda file: (file.origin, file.identity.download)).values()
+        files = [file for download in downloads for file in download]
+        programs = [program for download in downloads for program in self._programs(download)]
+        used = {id(file) for program in programs for file in program.files.values()}
+        attempts = _group(programs, lambda program: program.entry.problem)
+        unused = _group((file for file in files if id(file) not in used), lambda file: file.problem)
+        unmatched = [file for file in unused.pop(None, ()) if file.error or self._is_source(file)]
+        if not attempts and not unused and all(file.error for file in unmatched):  # nothing to judge at all
+            unused, unmatched = dict.fromkeys(self.problems.all, files), []
         rows = []
-        for problem in self._problems:
-            left = unused.get(problem, [])
-            # Reasons come first, so that the last attempt is one that can be judged.
-            faults = [refusal(problem, origin, claim, _fault(claim)) for origin, claim in left if claim.fault]
-            rows += faults
+        for problem in self.problems.all:
+            leftovers = unused.get(problem, [])
+            # Errors come first, so that the last attempt is one that can be judged.
+            errors = [_unjudgeable(author, problem, file) for file in leftovers if file.error]
+            rows += errors
             if problem in attempts:
-                self._doubt(author, attempts[problem])
-                rows += [_submission(author, *each) for each in _oldest_first(attempts[problem])]
-            elif left and not faults:
-                rows.append(refusal(problem, *left[0], _no_source([claim for _, claim in left])))
-        for origin, claim in lost:
-            rows.append(refusal(None, origin, claim, _fault(claim) if claim.fault else self._no_problem(claim)))
-        return rows
+                self._warn_if_several_students(author, attempts[problem])
+                rows += [_submission(author, program) for program in _oldest_first(attempts[problem])]
+            elif leftovers and not errors:
+                rows.append(_unjudgeable(author, problem, leftovers[0], _no_source_reason(leftovers)))
+        return rows + [_unjudgeable(author, None, file, self._no_problem_reason(file)) for file in unmatched]
 
-    def _doubt(self, author: Author, attempts: list[tuple[str, Program]]) -> None:
-        """Warns of attempts that may be several students' work."""
-        if len(attempts) == 1:
-            return
-        own = {self._personal_name(program.start, author) for _, program in attempts} - {""}
+    def _warn_if_several_students(self, author: Author, attempts: list[Program]) -> None:
+        names = {self._other_names(program.entry, author) for program in attempts} - {""}
         # Without an id, nothing shows that monday/ann.py and tuesday/ann.py are by the same Ann.
-        paths = set() if author.id else {Path(origin).stem for origin, _ in attempts}
-        places = {stem for stem in paths if self._is_personal(stem, author)}
+        origins = set() if author.id else {Path(program.entry.origin).stem for program in attempts}
+        places = {stem for stem in origins if self._could_be_other_author(stem, author)}
         if len(attempts) >= _SUSPICIOUS_ATTEMPTS:
-            sign = f"{len(attempts)} attempts at one problem"
-        elif len(own) > 1:
-            sign = f"attempts under different names ({', '.join(sorted(own))})"
+            evidence = f"{len(attempts)} attempts at one problem"
+        elif len(names) > 1:
+            evidence = f"attempts under different names ({', '.join(sorted(names))})"
         elif len(places) > 1:
-            sign = f"attempts in different places ({', '.join(sorted(places))})"
+            evidence = f"attempts in different places ({', '.join(sorted(places))})"
         else:
             return
-        self._warn(f"{author.name} has {sign}; if these are several students, use --pattern")
+        self.warn(f"{author.name} has {evidence}; if these are several students, use --pattern")
 
-    def _personal_name(self, start: Claim, author: Author) -> str:
-        stems = map(without_version, (*(node.stem for node in start.way[1:-1]), os.path.splitext(start.name)[0]))
-        return "/".join(stem.casefold() for stem in stems if self._is_personal(stem, author))
+    def _other_names(self, file: SubmittedFile, author: Author) -> str:
+        """The parts of the file's path that could name another student: `bob` in red/bob.py."""
+        stems = map(without_version, (*(node.stem for node in file.chain[1:-1]), os.path.splitext(file.name)[0]))
+        return "/".join(stem.casefold() for stem in stems if self._could_be_other_author(stem, author))
 
-    def _is_personal(self, stem: str, author: Author) -> bool:
-        return author.name.casefold() not in stem.casefold() and not self._names.is_impersonal(stem)
+    def _could_be_other_author(self, stem: str, author: Author) -> bool:
+        return author.name.casefold() not in stem.casefold() and not self.problems.is_generic(stem)
 
-    def _programs(self, claims: list[Claim]) -> list[Program]:
-        files: dict[str | None, list[Claim]] = defaultdict(list)
-        for claim in claims:
-            if _is_file(claim):
-                files[claim.problem].append(claim)
-        shared = [each for each in files.pop(None, ()) if each.node.suffix in (*self._extensions, *HEADERS)]
-        found: list[Program] = []
-        for own in files.values():
-            if sources := [claim for claim in own if claim.node.suffix in self._extensions]:
-                others = [c for c in own if c.node.suffix not in self._extensions and c.node.suffix not in _DOCUMENTS]
-                found += programs(sources, others, shared)
+    def _programs(self, files: list[SubmittedFile]) -> Iterator[Program]:
+        by_problem = _group(filter(_is_regular_file, files), lambda file: file.problem)
+        shared = [file for file in by_problem.pop(None, ()) if file.node.suffix in (*self.extensions, *HEADERS)]
+        for own in by_problem.values():
+            if sources := [file for file in own if file.node.suffix in self.extensions]:
+                others = [file for file in own if file.node.suffix not in (*self.extensions, *_DOCUMENTS)]
+                yield from find_programs(sources, others, shared)
             else:
-                found += [Program(claim, [claim], {claim.name: claim}) for claim in own if self._is_source(claim)]
-        return found
+                yield from (Program(file, [file], {file.name: file}) for file in own if self._is_source(file))
 
-    def _is_source(self, claim: Claim) -> bool:
-        if not _is_file(claim) or claim.node.suffix in self._extensions:
-            return _is_file(claim)
-        if not self._any_extension or claim.node.suffix in _DOCUMENTS or claim.node.stem.lower() in _NOTES:
+    def _is_source(self, file: SubmittedFile) -> bool:
+        if not _is_regular_file(file) or file.node.suffix in self.extensions:
+            return _is_regular_file(file)
+        if not self.any_extension or file.node.suffix in _DOCUMENTS or file.node.stem.lower() in _NON_CODE_STEMS:
             return False
         try:
-            with open(claim.node.path, "rb") as file:
-                return b"\0" not in text.unmarked(file.read(1024))
+            with open(file.node.path, "rb") as stream:
+                return b"\0" not in text.unmarked(stream.read(1024))
         except OSError:  # reported when it is judged
             return True
 
-    def _no_problem(self, claim: Claim) -> str:
-        if claim.off_pattern:
-            return f"{claim.name} does not match --pattern; rename it, or widen the pattern"
-        known = ", ".join(self._problems[:10]) + ", ..." * (len(self._problems) > 10)
-        return f"{claim.name} matches no problem; name it after one ({known}), or use --pattern"
+    def _no_problem_reason(self, file: SubmittedFile) -> str:
+        if file.misses_pattern:
+            return f"{file.name} does not match --pattern; rename it, or widen the pattern"
+        known = ", ".join(self.problems.all[:10]) + ", ..." * (len(self.problems.all) > 10)
+        return f"{file.name} matches no problem; name it after one ({known}), or use --pattern"
 
 
-def _is_file(claim: Claim) -> bool:
-    node = claim.node
-    return node.children is None and not claim.fault and (not node.is_link or os.path.isfile(node.path))
+def _group(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
-def _fault(claim: Claim) -> str:
-    return f"{claim.name}: {claim.fault}"
+def _is_regular_file(file: SubmittedFile) -> bool:
+    return file.node.children is None and not file.error and (not file.node.is_link or os.path.isfile(file.node.path))
 
 
-def _no_source(claims: list[Claim]) -> str:
-    files = [_SITE_ENTRIES.get(claim.name, claim.name) for claim in claims if claim.node.children is None]
-    if not files:
-        return f"the {'zip' if claims[0].node.is_zip else 'folder'} is empty; ask for the program"
-    return f"no source file, only {', '.join(files[:3])}{', ...' * (len(files) > 3)}; ask for the program's source"
+def _no_source_reason(files: list[SubmittedFile]) -> str:
+    names = [_SITE_ENTRIES.get(file.name, file.name) for file in files if file.node.children is None]
+    if not names:
+        return f"the {'zip' if files[0].node.is_zip else 'folder'} is empty; ask for the program"
+    return f"no source file, only {', '.join(names[:3])}{', ...' * (len(names) > 3)}; ask for the program's source"
 
 
-def _oldest_first(attempts: list[tuple[str, Program]]) -> list[tuple[str, Program]]:
+def _oldest_first(attempts: list[Program]) -> list[Program]:
     if len(attempts) == 1:
         return attempts
-    origins = list(dict.fromkeys(origin for origin, _ in attempts))
+    origins = list(dict.fromkeys(program.entry.origin for program in attempts))
 
-    def by_name(attempt: tuple[str, Program]) -> tuple[int, int, list[list[str | int]]]:
-        origin, start = attempt[0], attempt[1].start
-        stems = [*(node.stem for node in start.way[:-1]), os.path.splitext(start.name)[0]]
-        return origins.index(origin), start.upload, [text.natural_key(stem)[0] for stem in stems]
+    def by_name(program: Program) -> tuple[int, int, list[list[str | int]]]:
+        entry = program.entry
+        stems = [*(node.stem for node in entry.chain[:-1]), os.path.splitext(entry.name)[0]]
+        return origins.index(entry.origin), entry.upload_id, [text.natural_key(stem)[0] for stem in stems]
 
-    def date(attempt: tuple[str, Program]) -> float:
-        return max(os.path.getmtime(claim.node.path) for claim in attempt[1].code)
+    def date(program: Program) -> float:
+        return max(os.path.getmtime(file.node.path) for file in program.code)
 
     attempts = sorted(attempts, key=by_name)
-    dates = [date(attempt) for attempt in attempts]
-    if max(dates) - min(dates) <= _COPYING_SECONDS or all(program.start.upload for _, program in attempts):
+    dates = [date(program) for program in attempts]
+    if max(dates) - min(dates) <= _COPYING_SECONDS or all(program.entry.upload_id for program in attempts):
         return attempts
-    return sorted(attempts, key=lambda attempt: (date(attempt), os.path.getmtime(attempt[1].start.node.path)))
+    return sorted(attempts, key=lambda program: (date(program), os.path.getmtime(program.entry.node.path)))
 
 
-def _submission(author: Author, origin: str, program: Program) -> FoundSubmission:
+def _unjudgeable(author: Author, problem: str | None, file: SubmittedFile, reason: str = "") -> FoundSubmission:
+    """A row that says why nothing can be judged: the file's own error if it has one, or else `reason`."""
+    name, reason = file.node.shown_as, f"{file.name}: {file.error}" if file.error else reason
+    return FoundSubmission(author=author, problem=problem, name=name, origin=file.origin, reason=reason, late=file.late)
+
+
+def _submission(author: Author, program: Program) -> FoundSubmission:
     return FoundSubmission(
         author=author,
-        problem=program.start.problem,
-        name=program.start.node.shown,
-        origin=origin,
-        files={name: Path(claim.node.path) for name, claim in program.files.items()},
-        late=any(claim.late for claim in program.code),
+        problem=program.entry.problem,
+        name=program.entry.node.shown_as,
+        origin=program.entry.origin,
+        files={name: Path(file.node.path) for name, file in program.files.items()},
+        late=any(file.late for file in program.code),
     )

@@ -1,4 +1,4 @@
-"""A glance into a source file: whether it starts a program, and which other files it uses."""
+"""Inspects a source file with regular expressions: whether it is an entry point, and which files it uses."""
 
 import os
 import re
@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from judge import text
-from judge.importers.claims import Claim
-from judge.importers.names import without_copy_mark
+from judge.importers.names import without_copy_suffix
+from judge.importers.tree import SubmittedFile
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".tpp")
 
-_MOST_BYTES = 1 << 18
+_MAX_BYTES = 1 << 18
 _FAMILIES = {
     **dict.fromkeys((".cpp", ".cc", ".cxx", ".c++", *HEADERS), ".c"),
     **dict.fromkeys((".mjs", ".cjs"), ".js"),
@@ -35,20 +35,20 @@ _OTHER_IMPORTS = r"""\b(?:import|from|require|require_relative|load|source)\b[ \
 
 
 class Code:
-    """The file is read only when a question needs it."""
+    """A source file, read only when needed. Its `family` is the same for all extensions of one language."""
 
-    def __init__(self, claim: Claim) -> None:
-        self.claim = claim
-        self.given_stem, self.suffix = os.path.splitext(claim.name)
-        self.stem = without_copy_mark(self.given_stem)
+    def __init__(self, file: SubmittedFile) -> None:
+        self.file = file
+        self.submitted_stem, self.suffix = os.path.splitext(file.name)
+        self.stem = without_copy_suffix(self.submitted_stem)
         self.family = _FAMILIES.get(self.suffix.lower(), self.suffix.lower())
         self.is_script = self.family not in _DEFINES_MAIN
 
     @cached_property
     def _text(self) -> str:
         try:
-            with open(self.claim.node.path, "rb") as file:
-                content = text.decode(file.read(_MOST_BYTES))
+            with open(self.file.node.path, "rb") as stream:
+                content = text.decode(stream.read(_MAX_BYTES))
         except OSError:  # reported when it is judged
             return ""
         if self.family == ".py":
@@ -66,13 +66,13 @@ class Code:
         return re.search(r"(?i)input\s*\(|stdin|readFileSync|readline|\bgets\b|\bopen\(0", self._text) is not None
 
     @property
-    def runs_alone(self) -> bool:
-        """Whether it is a program even when another file imports it."""
+    def is_standalone(self) -> bool:
+        """Whether it reads input and has a `__main__` guard, and so is a program even if another file imports it."""
         return self.reads_input and bool(re.search(r"__main__|require\.main", self._text))
 
     @property
     def is_named_after_problem(self) -> bool:
-        return self.stem.casefold() == (self.claim.problem or "").casefold()
+        return self.stem.casefold() == (self.file.problem or "").casefold()
 
     @property
     def is_blank(self) -> bool:
@@ -101,18 +101,18 @@ class Code:
     def uses(self, other: "Code") -> bool:
         if other.family != self.family or (other.stem, other.suffix) == (self.stem, self.suffix):
             return False
-        if self.family == ".c" and other.defines_main:  # a.h is no reason to take a.cpp
+        if self.family == ".c" and other.defines_main:  # including "a.h" must not pull in a second main
             return False
-        if other.stem in ("__init__", "mod", "index") and not self._used_names.isdisjoint(other.claim.folders[-1:]):
+        if other.stem in ("__init__", "mod", "index") and not self._used_names.isdisjoint(other.file.folders[-1:]):
             return True
-        return self.imports(other.stem) or self.imports(other.given_stem)
+        return self.imports(other.stem) or self.imports(other.submitted_stem)
 
 
-def reachable(start: Code, among: Sequence[Code]) -> list[Code]:
-    """`start`, and all that it uses, directly or not."""
-    found, left = [start], [code for code in among if code is not start]
-    for user in found:
-        used = [code for code in left if user.uses(code)]
+def reachable(start: Code, candidates: Sequence[Code]) -> list[Code]:
+    """`start`, and the candidates that it uses, directly or indirectly."""
+    found, remaining = [start], [code for code in candidates if code is not start]
+    for caller in found:
+        used = [code for code in remaining if caller.uses(code)]
         found += used
-        left = [code for code in left if code not in used]
+        remaining = [code for code in remaining if code not in used]
     return found

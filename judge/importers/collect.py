@@ -1,21 +1,20 @@
-"""From the paths that a teacher names to a list of submissions in which nobody is missing."""
+"""The importers' entry point: from the paths on the command line to a list of submissions."""
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from judge import text
-from judge.importers.attempts import Delivery, Sorter
-from judge.importers.authors import authors, people
-from judge.importers.claims import Claim
-from judge.importers.enrolment import enrolled
-from judge.importers.guess import Guesser
+from judge.importers.attempts import SubmissionBuilder
+from judge.importers.authors import group_identities, with_unique_names
+from judge.importers.enrolment import match_roster
+from judge.importers.guess import LayoutGuesser
 from judge.importers.names import ProblemNames
-from judge.importers.pattern import compile_pattern, matched_claims
+from judge.importers.pattern import apply_pattern, compile_pattern
 from judge.importers.roster import read_roster
-from judge.importers.tree import Scanner
-from judge.model.people import Author, Identity
+from judge.importers.tree import Scanner, SubmittedFile
+from judge.model.people import Identity
 from judge.model.submissions import FoundSubmission
 
 
@@ -31,46 +30,35 @@ def collect(
     ignore: Collection[str] = (),
     warn: Callable[[str], None],
 ) -> list[FoundSubmission]:
-    """Sorted by author, then in the order of `problems`; of one pair, reasons first and then the oldest attempt.
+    """Finds the submissions under `paths`, sorted by author and then in the order of `problems`.
 
-    `problems` maps names to titles. Zips are unpacked into `workdir`, and the real paths in `ignore` are passed over.
+    For one author and problem, rows that cannot be judged come first, and then the attempts from oldest to newest.
+    `problems` maps names to titles. Zips are unpacked into `workdir`, and the real paths in `ignore` are skipped.
     """
     compiled = None if pattern is None else compile_pattern(pattern)
-    doubt = (lambda _: None) if compiled else warn
+    warn_of_guess = (lambda _: None) if compiled else warn
     students = read_roster(roster) if roster else None
     names, scanner = ProblemNames(problems), Scanner(workdir, ignore)
     origins = {os.path.realpath(path): path for path in paths}
-    fellows = Counter(path.name for path in origins.values())
-    claims: dict[Identity, list[tuple[int, Claim]]] = defaultdict(list)
-    for place, path in enumerate(origins.values()):
+    argument_names = Counter(path.name for path in origins.values())
+    files: dict[Identity, list[SubmittedFile]] = defaultdict(list)
+    for origin, path in origins.items():
         root = scanner.scan(path)
         if root.children == [] and len(origins) == 1:
             warn(f"{path}: holds no files")
             continue
-        guesses = Guesser(root, names, extensions, doubt, fellows).claims()
-        for claim in matched_claims(root, compiled, names, guesses) if compiled else guesses:
-            claims[claim.identity].append((place, claim))
+        guesses = LayoutGuesser(root, names, extensions, warn_of_guess, argument_names).files()
+        for file in apply_pattern(root, compiled, names, guesses) if compiled else guesses:
+            file.origin = origin
+            files[file.identity].append(file)
 
-    persons = people(claims, warn)
+    authors = group_identities(files, warn)
     if students is not None:
-        persons = enrolled(persons, students, warn)
-    sorter, real_paths = Sorter(names, extensions, any_extension, doubt), list(origins)
+        authors = match_roster(authors, students, warn)
+    builder = SubmissionBuilder(names, extensions, any_extension, warn_of_guess)
+    position = {origin: index for index, origin in enumerate(origins)}
     rows: list[FoundSubmission] = []
-    for author, person in sorted(
-        zip(authors(persons), persons, strict=True), key=lambda p: text.natural_key(p[0].name)
-    ):
-        deliveries: dict[tuple[int, str], Delivery] = {}
-        for place, claim in (each for identity in person.identities for each in claims[identity]):
-            deliveries.setdefault((place, claim.identity.download), Delivery(real_paths[place], [])).claims.append(
-                claim
-            )
-        if deliveries:
-            rows += sorter.submissions(author, [deliveries[key] for key in sorted(deliveries, key=lambda key: key[0])])
-        else:
-            rows += _absent(author, problems)
+    for author in sorted(with_unique_names(authors), key=lambda author: text.natural_key(author.name)):
+        own = [file for identity in author.identities for file in files[identity]]
+        rows += builder.submissions(author, sorted(own, key=lambda file: position[file.origin]))
     return rows
-
-
-def _absent(author: Author, problems: Collection[str]) -> Iterator[FoundSubmission]:
-    for problem in problems:
-        yield FoundSubmission(author=author, problem=problem, name="", origin="", reason="nothing was handed in")

@@ -1,4 +1,4 @@
-"""Takes authors and problems from paths as `--pattern` says."""
+"""Reads authors and problems from paths with the user's `--pattern`."""
 
 import re
 from collections import defaultdict
@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from judge.errors import UsageError, suggestion
-from judge.importers.claims import Claim
 from judge.importers.names import ProblemNames
-from judge.importers.tree import Node, leaves
+from judge.importers.tree import Node, SubmittedFile, leaves
 from judge.model.people import Identity
 
 _FIELDS = ("author", "id", "problem")
@@ -18,26 +17,25 @@ _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*"}
 
 def compile_pattern(pattern: str) -> re.Pattern[str]:
     try:
-        compiled = re.compile(pattern if "(?P<" in pattern else _translated(pattern))
+        compiled = re.compile(pattern if "(?P<" in pattern else _template_to_regex(pattern))
     except (re.error, OverflowError) as error:
         raise UsageError(f"--pattern '{pattern}': not a valid regular expression ({error})") from None
     for field in compiled.groupindex:
-        _check(field, pattern)
+        _check_field(field, pattern)
     if not {"author", "id"} & compiled.groupindex.keys():
         raise UsageError(f"--pattern '{pattern}': needs {{author}} or {{id}}, as in '{{author}}/{{problem}}.*'")
     return compiled
 
 
-def _check(field: str, pattern: str) -> None:
+def _check_field(field: str, pattern: str) -> None:
     if field not in _FIELDS:
         raise UsageError(f"--pattern '{pattern}': unknown field '{field}'; {suggestion(field, _FIELDS)}")
 
 
-def _translated(pattern: str) -> str:
+def _template_to_regex(pattern: str) -> str:
     pieces, seen = [], set()
-    for index, piece in enumerate(
-        re.split(r"(\{[^{}]*\}|\*\*/|\*\*|\*)", pattern.replace("\\", "/").removeprefix("./"))
-    ):
+    template = pattern.replace("\\", "/").removeprefix("./")
+    for index, piece in enumerate(re.split(r"(\{[^{}]*\}|\*\*/|\*\*|\*)", template)):
         if index % 2 == 0:
             if "{" in piece or "}" in piece:
                 raise UsageError(f"--pattern '{pattern}': a brace has no partner; write fields like {{author}}")
@@ -45,43 +43,45 @@ def _translated(pattern: str) -> str:
         elif piece in _WILDCARDS:
             pieces.append(_WILDCARDS[piece])
         else:
-            _check(field := piece[1:-1], pattern)
+            _check_field(field := piece[1:-1], pattern)
             pieces.append(f"(?P={field})" if field in seen else f"(?P<{field}>[^/]+?)")
             seen.add(field)
-    return "(?i)" + "".join(pieces).replace(r"[^/]+?)\.[^/]*", r"[^/]+)\.[^/]*")  # ann.lee.py is ann.lee's
+    return "(?i)" + "".join(pieces).replace(r"[^/]+?)\.[^/]*", r"[^/]+)\.[^/]*")  # {author}.* stops at the last dot
 
 
-def matched_claims(
-    root: Node, pattern: re.Pattern[str], problems: ProblemNames, guesses: Iterable[Claim]
-) -> Iterator[Claim]:
-    """What does not match goes to the author of the folder that it lies in, or else to a guessed one."""
-    owners: dict[int, set[Identity]] = defaultdict(set)
+def apply_pattern(
+    root: Node, pattern: re.Pattern[str], problems: ProblemNames, guesses: Iterable[SubmittedFile]
+) -> Iterator[SubmittedFile]:
+    """An unmatched file gets the problem None, and the author of its folder, or else the one in `guesses`."""
+    authors_by_node: dict[int, set[Identity]] = defaultdict(set)
     unmatched = {}
-    for way in leaves(root):
-        way = way[1:] or way
-        if not (found := _match(way, pattern)):
-            unmatched[id(way[-1])] = way
+    for chain in leaves(root):
+        chain = chain[1:] or chain
+        if not (found := _match(chain, pattern)):
+            unmatched[id(chain[-1])] = chain
             continue
-        match, owner = found
+        match, author_depth = found
         fields = match.groupdict()
-        names = [fields["problem"]] if fields.get("problem") else [node.stem for node in way[owner:] + way[:owner]]
-        problem = problems.choose(names, "" if fields.get("problem") else root.stem)
+        if fields.get("problem"):
+            problem = problems.choose([fields["problem"]], "")
+        else:
+            problem = problems.choose([node.stem for node in chain[author_depth:] + chain[:author_depth]], root.stem)
         identity = Identity(fields.get("author") or fields["id"], fields.get("id"))
-        owners[id(way[owner])].add(identity)
-        yield Claim(identity=identity, problem=problem, way=way[owner:], name=way[-1].name)
+        authors_by_node[id(chain[author_depth])].add(identity)
+        yield SubmittedFile(chain[author_depth:], chain[-1].name, identity, problem)
     for guess in guesses if unmatched else ():
-        if way := unmatched.get(id(guess.node), ()):
-            homes = [place for place, node in enumerate(way) if len(owners.get(id(node), ())) == 1]
-            if homes:
-                guess.way, (guess.identity,) = way[homes[-1] :], owners[id(way[homes[-1]])]
-            yield replace(guess, problem=None, off_pattern=True)
+        if chain := unmatched.get(id(guess.node), ()):
+            depths = [depth for depth, node in enumerate(chain) if len(authors_by_node.get(id(node), ())) == 1]
+            if depths:
+                guess.chain, (guess.identity,) = chain[depths[-1] :], authors_by_node[id(chain[depths[-1]])]
+            yield replace(guess, problem=None, misses_pattern=True)
 
 
-def _match(way: tuple[Node, ...], pattern: re.Pattern[str]) -> tuple[re.Match[str], int] | None:
-    """The match for a file or a folder above it, and the place on the way where the author is named."""
-    for end in range(len(way), 0, -1):
-        stems = [node.stem if node.is_zip else node.name for node in way[:end]]
-        for parts in (stems, [node.name for node in way[:end]]):
+def _match(chain: tuple[Node, ...], pattern: re.Pattern[str]) -> tuple[re.Match[str], int] | None:
+    """Matches the file or a folder above it. Also returns the index in `chain` of the node that names the author."""
+    for end in range(len(chain), 0, -1):
+        stems = [node.stem if node.is_zip else node.name for node in chain[:end]]
+        for parts in (stems, [node.name for node in chain[:end]]):
             if match := pattern.fullmatch("/".join(parts)):
                 ends = [match.end(field) for field in ("author", "id") if match.groupdict().get(field)]
                 if ends:

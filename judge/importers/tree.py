@@ -1,4 +1,4 @@
-"""Lists what lies under a path, with every zip opened as if it were a folder."""
+"""Scans a path into a tree of files, in which each zip is unpacked and treated as a folder."""
 
 import itertools
 import os
@@ -9,15 +9,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.archives import MOST_FOLDER_DEPTH, Allowance, unpack
+from judge.archives import MAX_FOLDER_DEPTH, Allowance, unpack
 from judge.errors import UsageError
-from judge.languages.sources import is_environment, is_litter, is_part_of_environment
+from judge.languages.sources import is_environment, is_inside, is_litter, is_part_of_environment
+from judge.model.people import Identity
 from judge.model.problem import MIB
 
 NAMED_ZIP_LIMITS = (2048 * MIB, 200_000)  # bytes and entries
 INNER_ZIP_LIMITS = (256 * MIB, 20_000)
 ALL_INNER_ZIPS_LIMITS = (4096 * MIB, 1_000_000)
-MOST_ZIP_DEPTH = 4
+MAX_ZIP_DEPTH = 4
 
 _ENVIRONMENT_NAME = re.compile(r"env(ironment)?s?(?![a-z])|^py(thon)?[\d.]*$", re.IGNORECASE)
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".zipx")
@@ -25,13 +26,13 @@ _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", 
 
 class Node(Struct):
     name: str
-    shown: str  # as in class.zip/ann/main.py
-    path: str  # of an opened zip, the folder that it was unpacked into
+    shown_as: str  # as in class.zip/ann/main.py
+    path: str  # on disk; for a zip, the folder that it was unpacked into
     children: "list[Node] | None" = None  # None for a file
-    fault: str = ""  # why it cannot be read
+    error: str = ""  # why it cannot be read
     is_link: bool = False
     is_zip: bool = False
-    zipped_bytes: int = 0  # of the zips in and under it
+    zipped_bytes: int = 0  # the total size of the zips at or below this node
 
     @property
     def stem(self) -> str:
@@ -45,12 +46,42 @@ class Node(Struct):
         return f".{suffix.lower()}" if stem and self.children is None else ""
 
 
-def leaves(node: Node, above: tuple[Node, ...] = ()) -> Iterator[tuple[Node, ...]]:
-    """The way from `node` down to each file and each empty folder."""
+class SubmittedFile(Struct):
+    """A file or an empty folder, with its author and problem."""
+
+    chain: tuple[Node, ...]  # from the author's top file or folder down to this file
+    name: str  # what the author called it, without what a course site added
+    identity: Identity = Identity("")
+    problem: str | None = None
+    origin: str = ""  # the real path of the command-line argument that it was found under
+    late: bool = False
+    upload_id: int = 0  # Canvas numbers files in the order of upload
+    misses_pattern: bool = False  # --pattern was given and does not match it
+
+    @property
+    def node(self) -> Node:
+        return self.chain[-1]
+
+    @property
+    def folders(self) -> tuple[str, ...]:
+        return tuple(node.name for node in self.chain[:-1])
+
+    @property
+    def error(self) -> str:
+        if not self.node.is_link:
+            return self.node.error
+        top = next((node for node in reversed(self.chain) if node.is_zip), self.chain[0])
+        if top.is_link or not is_inside(self.node.path, top.path):
+            return "a link that leads outside its author's folder; ask for the file itself"
+        return "" if os.path.exists(self.node.path) else "a link that leads nowhere; ask for the file itself"
+
+
+def leaves(node: Node, parents: tuple[Node, ...] = ()) -> Iterator[tuple[Node, ...]]:
+    """For each file and each empty folder, the chain of nodes from `node` down to it."""
     if not node.children:
-        yield (*above, node)
+        yield (*parents, node)
     for child in node.children or ():
-        yield from leaves(child, (*above, node))
+        yield from leaves(child, (*parents, node))
 
 
 class Scanner:
@@ -64,79 +95,77 @@ class Scanner:
             raise UsageError(f"{path}: {'not a' if os.path.exists(real) else 'no such'} file or folder")
         if not os.access(real, os.R_OK):
             raise UsageError(f"{path}: cannot be read; check its permissions")
-        name = _readable(os.path.basename(os.path.abspath(path)))
+        name = _display_name(os.path.basename(os.path.abspath(path)))
         root = Node(name, name, real)
         if os.path.isdir(real):
             self._list(root, 0)
         elif root.suffix == ".zip":
-            self._open(root, Allowance(*NAMED_ZIP_LIMITS), str(path), 0)
+            self._unpack(root, Allowance(*NAMED_ZIP_LIMITS), str(path), 0)
         elif root.suffix in _OTHER_ARCHIVES:
             raise UsageError(f"{path}: only zip archives are read; unpack it and name the folder")
-        if root.fault:
-            raise UsageError(f"{path}: {root.fault}")
-        self._open_inner(root, Allowance(*ALL_INNER_ZIPS_LIMITS), int(root.is_zip), 0)
+        if root.error:
+            raise UsageError(f"{path}: {root.error}")
+        self._unpack_nested(root, Allowance(*ALL_INNER_ZIPS_LIMITS), int(root.is_zip), 0)
         return root
 
     def _list(self, folder: Node, depth: int) -> None:
         folder.children = []
-        if depth > MOST_FOLDER_DEPTH:
-            folder.fault = f"folders nest more than {MOST_FOLDER_DEPTH} deep, the limit; move the program up"
+        if depth > MAX_FOLDER_DEPTH:
+            folder.error = f"folders nest more than {MAX_FOLDER_DEPTH} deep, the limit; move the program up"
             return
         try:
             with os.scandir(folder.path) as entries:
                 for entry in sorted(entries, key=lambda entry: entry.name):
                     if not _is_junk(folder.path, entry.name) and entry.path not in self._ignore:
-                        folder.children.append(self._node(entry, folder.shown, depth))
+                        folder.children.append(self._node(entry, folder.shown_as, depth))
         except OSError as error:
-            folder.fault = f"cannot be read ({error.strerror}); check its permissions"
+            folder.error = f"cannot be read ({error.strerror}); check its permissions"
         folder.zipped_bytes = sum(child.zipped_bytes for child in folder.children)
 
-    def _node(self, entry: os.DirEntry[str], above: str, depth: int) -> Node:
-        name = _readable(entry.name)
-        node = Node(name, f"{above}/{name}", entry.path)
+    def _node(self, entry: os.DirEntry[str], parent_path: str, depth: int) -> Node:
+        name = _display_name(entry.name)
+        node = Node(name, f"{parent_path}/{name}", entry.path)
         if entry.is_symlink():
             node.is_link = True
         elif entry.is_dir():
             self._list(node, depth + 1)
         elif not entry.is_file():
-            node.fault = "not an ordinary file; ask for the program again"
+            node.error = "not an ordinary file; ask for the program again"
         elif (suffix := node.suffix) == ".zip":
-            node.zipped_bytes = entry.stat().st_size + 1  # an empty file counts too
+            node.zipped_bytes = entry.stat().st_size + 1  # so that an empty zip is tried too
         elif suffix in _OTHER_ARCHIVES:
-            node.fault = f"a {suffix} archive cannot be read; unpack it, or ask for a zip"
+            node.error = f"a {suffix} archive cannot be read; unpack it, or ask for a zip"
         return node
 
-    def _open(self, node: Node, allowance: Allowance, shown_as: str, depth: int) -> None:
+    def _unpack(self, node: Node, allowance: Allowance, shown_as: str, depth: int) -> None:
         folder = next(self._folders)
         unpack(Path(node.path), folder, allowance, shown_as, skip=is_litter)
         node.path, node.is_zip = str(folder), True
         self._list(node, depth)
 
-    def _open_inner(self, node: Node, allowance: Allowance, zips_above: int, depth: int) -> None:
-        """Neighbours get equal shares, smallest first, and what one leaves goes to the rest."""
-        holders = sorted((each for each in node.children or () if each.zipped_bytes), key=lambda n: n.zipped_bytes)
-        for done, holder in enumerate(holders):
-            share = allowance.share(len(holders) - done)
-            if holder.children is None and zips_above >= MOST_ZIP_DEPTH:
-                holder.fault = f"zips nest more than {MOST_ZIP_DEPTH} deep, the limit; ask for one plain zip"
-            elif holder.children is None:
+    def _unpack_nested(self, node: Node, allowance: Allowance, zips_above: int, depth: int) -> None:
+        """Unpacks the zips below `node`, smallest first. Siblings share the allowance, so none can use it all up."""
+        with_zips = sorted((each for each in node.children or () if each.zipped_bytes), key=lambda n: n.zipped_bytes)
+        for done, child in enumerate(with_zips):
+            share = allowance.share(len(with_zips) - done)
+            if child.children is None and zips_above >= MAX_ZIP_DEPTH:
+                child.error = f"zips nest more than {MAX_ZIP_DEPTH} deep, the limit; ask for one plain zip"
+            elif child.children is None:
                 try:
-                    self._open(holder, Allowance(*INNER_ZIP_LIMITS, share), holder.name, depth + 1)
+                    self._unpack(child, Allowance(*INNER_ZIP_LIMITS, share), child.name, depth + 1)
                 except UsageError as error:
-                    holder.fault = str(error).removeprefix(f"{holder.name}: ")
-            self._open_inner(holder, share, zips_above + holder.is_zip, depth + 1)
+                    child.error = str(error).removeprefix(f"{child.name}: ")
+            self._unpack_nested(child, share, zips_above + child.is_zip, depth + 1)
 
 
 def _is_junk(folder: str, name: str) -> bool:
-    """An environment under a name like `ann` may be all that Ann handed in, so it stays, as an empty folder."""
+    """Whether to skip an entry. A virtual environment named like a person (`ann`) is kept, so Ann gets a row."""
     if is_litter(name) or is_part_of_environment(folder, name):
         return True
     return _ENVIRONMENT_NAME.search(name) is not None and is_environment(folder, name)
 
 
-def _readable(name: str) -> str:
-    if name.isascii():
-        return name
+def _display_name(name: str) -> str:
     raw = os.fsencode(name)
     try:
         return unicodedata.normalize("NFC", raw.decode())

@@ -46,7 +46,7 @@ def test_a_bad_archive_harms_only_its_author(inbox, monkeypatch):
     monkeypatch.setattr(tree, "INNER_ZIP_LIMITS", (10_000, 20))
     monkeypatch.setattr(tree, "ALL_INNER_ZIPS_LIMITS", (50_000, 1000))
     nested = inbox.zipped(["a.py"])
-    for _ in range(tree.MOST_ZIP_DEPTH):
+    for _ in range(tree.MAX_ZIP_DEPTH):
         nested = inbox.zipped({"x.zip": nested})
     locked = bytearray(inbox.zipped(["a.py"]))
     locked[locked.index(b"PK\1\2") + 8] |= 1

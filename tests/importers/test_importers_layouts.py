@@ -56,7 +56,7 @@ def test_several_problems(inbox, files):
     assert rows == [("anna", "a"), ("anna", "and-array"), ("student-a", "and-array")]
 
 
-def test_nobody_vanishes_among_several_problems(inbox):
+def test_every_author_has_a_row_among_several_problems(inbox):
     files = ["ann/a.py", "ann/x.pdf", "ann/other.py", "bob/x.pdf", "cy/a.py", "cy/sums.pdf", "di/x.rar"]
     assert inbox.summary(inbox.put(files), problems=TWO) == [
         *("ann|a|a.py", "ann|None|", "bob|a|", "bob|and-array|"),

@@ -46,7 +46,7 @@ def test_names_that_resemble_problems(inbox, problems, files, expected):
     assert not inbox.warnings
 
 
-def test_a_path_that_names_two_problems_is_doubted(inbox):
+def test_a_path_that_names_two_problems_causes_a_warning(inbox):
     inbox.collect(inbox.put(["1/2.py", "2/1.py"]), problems="12")
     assert "--pattern" in inbox.warnings[0]
 
@@ -59,7 +59,7 @@ def test_a_student_who_hands_in_only_an_environment_has_a_row(inbox):
     assert [(row.author.name, bool(row.files)) for row in rows] == [("ann", True), ("Enver", False)]
 
 
-def test_an_environment_beside_one_students_program_is_nobody(inbox):
+def test_an_environment_beside_one_students_program_is_not_an_author(inbox):
     rows = inbox.collect(inbox.put(["main.py", "sandbox/pyvenv.cfg", "sandbox/bin/activate_this.py"], "ann"))
     assert [(row.author.name, list(row.files)) for row in rows] == [("ann", ["main.py"])]
 
