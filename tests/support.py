@@ -5,13 +5,18 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
+import in_process
 import pytest
 
 REPO = Path(__file__).resolve().parents[1]
 JUDGE = [sys.executable, "-m", "judge"]
+PATIENCE_S = 240
+# Python reads these only as it starts.
+READ_AT_START = ("PYTHON", "LANG", "LC_", "LD_")
 # Generous, so that only tests that are about time depend on it.
 SETTINGS = "name: Sum\nlimits:\n  time_limit: 5\n"
 TESTS = {"1": ("1 2\n", "3\n"), "2": ("20 22\n", "42\n")}
@@ -58,7 +63,13 @@ def verdicts(result):
 
 
 class Workspace:
-    """A folder to work in, with its own temporary folder."""
+    """A folder to work in, with its own temporary folder.
+
+    `start` always makes a process. `judge`, and all that is built on it, calls the command in this one, unless the test
+    sets `real_process`, replaces `command`, changes a variable that Python reads as it starts, or uses a cluster.
+    """
+
+    real_process = False
 
     def __init__(self, root, cache):
         self.root = root
@@ -70,6 +81,7 @@ class Workspace:
         self.env |= {"XDG_CONFIG_HOME": str(root / "config")}
         shutil.copytree(Path(os.environ["XDG_CONFIG_HOME"], "judge"), root / "config/judge")
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)
+        self._usual_start = self._start_settings()
 
     def write(self, name, content):
         path = self.root / name
@@ -97,13 +109,18 @@ class Workspace:
         return subprocess.Popen(argv, cwd=self.root, env=self.env, text=True, errors="replace", **streams | popen)
 
     def judge(self, *args):
-        with self.start(*args) as process:
-            try:
-                stdout, stderr = process.communicate(timeout=240)
-            finally:
-                process.kill()
+        words = [str(arg) for arg in args]
+        if self._needs_a_process(words):
+            with self.start(*words) as process:
+                try:
+                    stdout, stderr = process.communicate(timeout=PATIENCE_S)
+                finally:
+                    process.kill()
+            status = process.returncode
+        else:
+            status, stdout, stderr = in_process.call(words, self.root, self.env, PATIENCE_S)
         assert "Traceback" not in stderr, stderr
-        return subprocess.CompletedProcess(args, process.returncode, stdout, stderr)
+        return subprocess.CompletedProcess(args, status, stdout, stderr)
 
     def json(self, *args, status=None):
         done = self.judge(*args, "--json")
@@ -129,3 +146,14 @@ class Workspace:
         done = self.judge(*args)
         assert (done.returncode, done.stdout) == (2, ""), done.stdout + done.stderr
         return done.stderr
+
+    def _start_settings(self):
+        return list(self.command), {name: value for name, value in self.env.items() if name.startswith(READ_AT_START)}
+
+    def _needs_a_process(self, words):
+        return (
+            self.real_process
+            or self._start_settings() != self._usual_start
+            or any(word.startswith("--cluster") for word in words)  # Dask leaves threads and settings behind
+            or threading.current_thread() is not threading.main_thread()  # only that one may set signal handlers
+        )

@@ -19,6 +19,8 @@ PACKAGES = ("judge", "checkers", "msgspec", "platformdirs", "yaml", "rich")
 class UserWorkspace(Workspace):
     """`identity` holds the arguments that make a new process the user's."""
 
+    real_process = True
+
     def __init__(self, root, cache, identity):
         super().__init__(root, cache)
         self.identity = identity

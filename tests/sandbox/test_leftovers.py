@@ -52,6 +52,7 @@ def test_nothing_outlives_the_judge(u, ending):
 
 
 def test_a_detached_process_ends_with_its_run_even_without_the_sandbox(w):
+    w.real_process = True
     expect_all(w, {"a.py": ("AC", DETACH + SUM_PY)}, "--sandbox", "none")
     assert working_in(w.temporary) == []
 
