@@ -91,7 +91,7 @@ def read_results(db: str | Path = "results.db", listener: Listener | None = None
         if listener:
             for warning in warnings:
                 listener(Notice(warning))
-        return Report(results=in_order(filter(None, map(book.result, book.record.hand_ins))), warnings=tuple(warnings))
+        return Report(results=in_order(filter(None, map(book.result, book.record.hand_ins))))
 
 
 def in_order(results: Iterable[Result]) -> tuple[Result, ...]:

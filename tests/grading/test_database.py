@@ -104,3 +104,32 @@ def test_a_database_of_the_first_format_opens_whole(w):
     assert (bob["score"], bob["tests"][1]["output"]) == (50, "3")
     assert (cy["verdict"], cy["score"]) == ("UNJUDGED", None)
     assert "print(3)" in (w.root / "page.html").read_text()
+
+
+def test_the_first_format_is_migrated_only_by_a_command_that_writes(w):
+    script = Path(__file__).with_name("format-1.sql").read_text().replace("/course/class", str(w.root / "class"))
+    with contextlib.closing(sqlite3.connect(w.root / "results.db")) as db:
+        db.executescript(script)
+    untouched, before = (w.root / "results.db").read_bytes(), w.json("report")["results"]
+    assert [each["counts"] for each in w.json("history")["submissions"]] == [True, True, False]
+    assert (w.root / "results.db").read_bytes() == untouched
+
+    w.problem(name="elsewhere/sum")
+    w.json("grade", "elsewhere/sum", w.write("fix/bob.py", SUM_PY))
+    ann, bob, cy = w.json("report")["results"]
+    assert (ann, bob["score"], cy) == (before[0], 100, before[2])
+    w.tree("class", {"ann.py": SUM_PY, "bob.py": "print(3)\n"}), (w.root / "class/cy").mkdir()
+    assert [result["score"] for result in w.json("grade", "elsewhere/sum", "class")["results"]] == [100, 100, None]
+    assert len(w.json("history")["submissions"]) == 4
+
+
+def test_a_migration_that_fails_leaves_the_first_format_whole(w):
+    with contextlib.closing(sqlite3.connect(w.root / "results.db")) as db:
+        db.executescript(Path(__file__).with_name("format-1.sql").read_text())
+    before, size = w.json("report"), (w.root / "results.db").stat().st_size
+    w.problem(), w.write("ann.py", SUM_PY)
+    with w.start(
+        "grade", "sum", "ann.py", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+    ) as process:
+        assert "free some disk space" in process.communicate()[1]
+    assert w.json("report") == before

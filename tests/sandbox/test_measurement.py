@@ -74,20 +74,20 @@ def test_a_wall_clock_timeout_on_a_busy_core_is_not_the_programs_fault(w):
 
 
 def test_a_rerun_waits_for_other_work_and_holds_back_more():
-    gate, order = ExclusiveRunLock(), []
+    lock, order = ExclusiveRunLock(), []
 
     def rerun():
-        with gate.working(), gate.alone():
+        with lock.working(), lock.alone():
             order.append("alone")
 
     def later():
-        with gate.working():
+        with lock.working():
             order.append("later")
 
     threads = [threading.Thread(target=rerun), threading.Thread(target=later)]
-    with gate.working():
+    with lock.working():
         threads[0].start()
-        wait_until(lambda: gate._wanting_quiet)
+        wait_until(lambda: lock._waiting)
         threads[1].start()
         threads[1].join(0.05)
         order.append("earlier")

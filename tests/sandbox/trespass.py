@@ -50,7 +50,7 @@ ATTEMPTS = {
         "truncate_for_neither": "os.open(bait, os.O_ACCMODE | os.O_TRUNC)",
         "truncate_by_name": "os.truncate(bait, 0)",
         "add_to_build": "open(build + '/more', 'w')",
-        "replace_build": "open('c', 'w'); os.rename('c', __file__)",
+        "rename_in_build": "os.rename(__file__, build + '/moved'); os.rename(build + '/moved', __file__)",
     },
     "metadata": {
         "mode": "os.chmod(bait, 0o777); assert os.stat(bait).st_mode & 1",
@@ -131,5 +131,5 @@ def successes(w, *args, guards=tuple(ATTEMPTS)):
         sources = {"a.py": PROGRAM.format(targets=targets, attempts=attempts), "rival.py": SUM_PY}
         result = judge_all(w, sources, *args, problem=problem)["a.py"]
     succeeded = set(result["tests"][0]["output"].split())
-    assert result["verdict"] == ("JE" if "add_to_build" in succeeded else "WA"), result["message"]
+    assert result["verdict"] == "WA", result["message"]
     return succeeded
