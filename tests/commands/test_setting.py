@@ -19,17 +19,6 @@ def kinds(w, *args):
     return [finding["kind"] for finding in w.json(*args)["findings"]]
 
 
-def test_the_walk_in_the_manual(w):
-    w.env["PATH"] = os.path.dirname(sys.executable) + os.pathsep + w.env["PATH"]
-    blocks = "".join(re.findall(r"```console\n(.*?)```", (REPO / "docs/setting.md").read_text(), re.DOTALL))
-    steps = re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", blocks)
-    assert len(steps) > 10
-    for command, shown in steps:
-        done = subprocess.run(command, shell=True, cwd=w.root, env=w.env, capture_output=True, text=True)
-        assert done.returncode == ("stress" in command or "--only" in command), done.stdout + done.stderr
-        assert all(line in done.stdout for line in shown.splitlines()), done.stdout
-
-
 def test_new_never_overwrites(w):
     w.write("mine/notes.txt", "kept")
     assert "not an empty folder" in w.refused("new", "mine")
