@@ -20,7 +20,7 @@ def milliseconds(launch: Callable[[list[int]], object]) -> float:
     """The mean time of a launch, on its input and output."""
     total = 0.0
     for _ in range(RUNS):
-        with streams.holding(b"1 2\n") as given, streams.blank() as output:
+        with streams.file_with(b"1 2\n") as given, streams.empty_file() as output:
             started = time.perf_counter()
             launch([given.fileno(), output.fileno()])
             total += time.perf_counter() - started

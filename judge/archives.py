@@ -29,22 +29,24 @@ _CODE_PAGES = (
 )
 
 
-class Allowance:
+class UnpackBudget:
     """A budget of bytes and entries to unpack. What is spent also counts against the parent budget, `within`."""
 
-    def __init__(self, most_bytes: int, most_entries: int, within: "Allowance | None" = None) -> None:
-        self._most_bytes, self._most_entries, self._within = most_bytes, most_entries, within
+    def __init__(self, max_bytes: int, max_entries: int, within: "UnpackBudget | None" = None) -> None:
+        self._max_bytes, self._max_entries, self._within = max_bytes, max_entries, within
         self._bytes = self._entries = 0
 
-    def share(self, parts: int) -> "Allowance":
+    def share(self, parts: int) -> "UnpackBudget":
         """A child budget: one of `parts` equal parts of what is left."""
-        return Allowance((self._most_bytes - self._bytes) // parts, (self._most_entries - self._entries) // parts, self)
+        return UnpackBudget(
+            (self._max_bytes - self._bytes) // parts, (self._max_entries - self._entries) // parts, self
+        )
 
     def spend(self, name: str, size: int, entries: int) -> None:
-        if self._entries + entries > self._most_entries:
-            raise UsageError(f"{name}: holds more than {self._most_entries:,} entries, the limit; split it")
-        if self._bytes + size > self._most_bytes:
-            raise UsageError(f"{name}: unpacks to more than {text.size(self._most_bytes)}, the limit; split it")
+        if self._entries + entries > self._max_entries:
+            raise UsageError(f"{name}: holds more than {self._max_entries:,} entries, the limit; split it")
+        if self._bytes + size > self._max_bytes:
+            raise UsageError(f"{name}: unpacks to more than {text.size(self._max_bytes)}, the limit; split it")
         if self._within:
             self._within.spend(name, size, entries)
         self._bytes += size
@@ -52,16 +54,20 @@ class Allowance:
 
 
 def unpack(
-    archive: Path, folder: Path, allowance: Allowance, shown_as: str, skip: Callable[[str], bool] = lambda name: False
+    archive: Path,
+    folder: Path,
+    budget: UnpackBudget,
+    shown_as: str,
+    skip: Callable[[str], bool] = lambda name: False,
 ) -> None:
-    """Entries for whose name `skip` returns true are not unpacked, and do not count against `allowance`."""
+    """Entries for whose name `skip` returns true are not unpacked, and do not count against `budget`."""
     try:
         with zipfile.ZipFile(archive) as source:
             entries = _entry_paths(source.infolist(), shown_as, skip)
             folders = {parts[:end] for parts, _ in entries for end in range(1, len(parts))}
             files = [(parts, entry) for parts, entry in entries if parts[-1]]
             # An entry is never read past its declared size, so the declared sizes can be trusted.
-            allowance.spend(shown_as, sum(entry.file_size for _, entry in files), len(files) + len(folders))
+            budget.spend(shown_as, sum(entry.file_size for _, entry in files), len(files) + len(folders))
             folder.mkdir(parents=True)
             # Making folders first and replacing nothing ensures that no write follows a link.
             for parts in sorted(folders):

@@ -12,19 +12,19 @@ _EXCERPT_WIDTH = 200
 EXCERPT_BYTES = 1 << 16
 
 
-def read_bounded(path: Path, shown_as: str, most: int, limit: str = "the limit", unreadable: str = "{}") -> bytes:
-    """Reads a file of at most `most` bytes. `limit` and `unreadable` are phrases for the two error messages."""
+def read_bounded(path: Path, shown_as: str, max_bytes: int, limit: str = "the limit", unreadable: str = "{}") -> bytes:
+    """Reads a file of at most `max_bytes` bytes. `limit` and `unreadable` are phrases for the two error messages."""
     try:
         with path.open("rb") as file:
-            data = file.read(most + 1)
+            data = file.read(max_bytes + 1)
     except OSError as error:
         raise UsageError(f"{shown_as}: {unreadable.format(error.strerror)}") from None
-    if len(data) > most:
-        raise UsageError(f"{shown_as}: larger than {size(most)}, {limit}")
+    if len(data) > max_bytes:
+        raise UsageError(f"{shown_as}: larger than {size(max_bytes)}, {limit}")
     return data
 
 
-def unmarked(data: bytes) -> bytes:
+def strip_bom(data: bytes) -> bytes:
     """Converts text that starts with a byte order mark to UTF-8 without one. Other data is unchanged."""
     is_utf32 = data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE))
     if is_utf32 or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -33,26 +33,26 @@ def unmarked(data: bytes) -> bytes:
     return data.removeprefix(codecs.BOM_UTF8)
 
 
-def clean(data: bytes) -> bytes:
-    """Removes a byte order mark, as `unmarked` does, and turns CRLF into LF unless the data holds a NUL."""
-    data = unmarked(data)
+def normalize(data: bytes) -> bytes:
+    """Removes a byte order mark, as `strip_bom` does, and turns CRLF into LF unless the data holds a NUL."""
+    data = strip_bom(data)
     return data.replace(b"\r\n", b"\n") if b"\r" in data and b"\0" not in data else data
 
 
 def decode(data: bytes) -> str:
     """Reads Unicode or Windows-1252 text. Never fails: a byte that cannot be read becomes U+FFFD."""
-    data = clean(data)
+    data = normalize(data)
     try:
         return data.decode()
     except UnicodeDecodeError:
-        import chardet  # slow to import, and most text is UTF-8
+        import chardet  # slow to import, and max_bytes text is UTF-8
 
         # UTF-8 is not offered again: chardet would take a final Windows-1252 letter for half a UTF-8 character.
         found = chardet.detect(data, include_encodings=("utf-16-le", "utf-16-be", "cp1252"), max_bytes=len(data))
         return data.decode(found["encoding"] or "cp1252", errors="replace")
 
 
-def encodable(text: str) -> str:
+def escape_surrogates(text: str) -> str:
     """Escapes the surrogates that stand for undecodable bytes in a file name, so that UTF-8 can hold the text."""
     return text.encode(errors="backslashreplace").decode()
 

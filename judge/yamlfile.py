@@ -26,27 +26,27 @@ class Quantity(float):
     """A number that may be written with a unit."""
 
     units: tuple[tuple[str, float], ...]
-    most: float
+    maximum: float
     remedy: str
 
     @classmethod
     def parse(cls, written: object) -> Self:
         match = re.fullmatch(r"([0-9]*\.?[0-9]+(?:e-?[0-9]+)?) ?([a-z]*)", str(written).strip().lower())
         scales = [scale for names, scale in cls.units if match and match[2] in names.split(",")]
-        if not match or not scales or not 0 < float(match[1]) * scales[0] <= cls.most:
+        if not match or not scales or not 0 < float(match[1]) * scales[0] <= cls.maximum:
             raise ValueError(f"{str(written)[:40]!r} is not {cls.remedy}")
         return cls(float(match[1]) * scales[0])
 
 
 class Seconds(Quantity):
     units = ((",s,sec,secs,second,seconds", 1), ("ms", 0.001), ("min", 60))
-    most = 3600
+    maximum = 3600
     remedy = "a time above 0 and up to an hour; write seconds, as in 2, 1.5s or 500ms"
 
 
 class Mebibytes(Quantity):
     units = ((",m,mb,mib", 1), ("k,kb,kib", 1 / 1024), ("g,gb,gib", 1024))
-    most = 1 << 18
+    maximum = 1 << 18
     remedy = "a size above 0 and up to 256 GiB; write MiB, as in 256, 256MB or 1GB"
 
 

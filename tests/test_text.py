@@ -22,4 +22,4 @@ def test_chardet_is_imported_only_for_text_that_is_not_utf8(monkeypatch):
 
 @pytest.mark.parametrize("data", [b"\0\r\n", b"\xff\xfe\0", b"caf\xe9\n", "é\r\n".encode("utf-16-le")])
 def test_clean_guesses_no_encoding(data):
-    assert text.clean(data) == data
+    assert text.normalize(data) == data

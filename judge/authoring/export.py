@@ -16,7 +16,7 @@ from judge.model.scoring import all_or_nothing
 from judge.problems.export import data, description
 from judge.problems.export.programs import Programs
 from judge.problems.export.submissions import submission_files
-from judge.problems.export.tree import Tree, require_vacant, under, write
+from judge.problems.export.tree import Tree, require_empty_folder, under, write
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 
@@ -35,8 +35,8 @@ def export_kattis(package: Package, folder: Path, scores: bool, options: Options
         warn("it is exported as pass-fail, which every Kattis tool reads; --scores keeps the points of each test")
         package = replace(package, scoring=all_or_nothing(len(package.tests), package.scoring.points))
     package = options.applied_to(package)
-    require_vacant(folder)
-    description.require_expressible(package)
+    require_empty_folder(folder)
+    description.require_exportable(package)
     test_folders = data.plan_folders(package)
     catalog = options.catalog()
     programs = Programs(catalog, read_testlib(options.testlib))
@@ -58,8 +58,8 @@ def export_kattis(package: Package, folder: Path, scores: bool, options: Options
 
 def _input_validators(package: Package, programs: Programs, warn: Callable[[str], None]) -> Tree:
     for validator in package.validators:  # a native problem has one at most
-        if not (obstacle := programs.obstacle(validator.source)):
+        if not (unsupported_reason := programs.unsupported_reason(validator.source)):
             return under("validator", programs.input_validator(validator))
-        warn(f"{validator.source.name} is left out: {obstacle}")
+        warn(f"{validator.source.name} is left out: {unsupported_reason}")
     warn("Kattis wants an input validator, so it gets one that accepts anything; add validator.py")
     return {"accepts_anything.py": _ACCEPTS_ANYTHING}

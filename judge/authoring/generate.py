@@ -64,7 +64,7 @@ def generated_digests(session: Session, calls: Mapping[str, Generation]) -> dict
     """Generates each input again, without the cache."""
 
     def digest(worker: Worker, call: Generation) -> str:
-        return hashlib.sha256(text.clean(jury.generate(worker, call))).hexdigest()
+        return hashlib.sha256(text.normalize(jury.generate(worker, call))).hexdigest()
 
     digests = session.map("generating again", digest, list(calls.values()))
     session.release_hosts()

@@ -36,8 +36,8 @@ def withdrawn(
     cells, files = {(cell, path) for cell, path, _ in found}, {(path, name) for _, path, name in found}
 
     def is_gone(each: Submission) -> bool:
-        is_anothers = (each.path, each.name) in files and (each.cell, each.path, each.name) not in found
-        return is_anothers or (each.cell, each.path) not in cells
+        has_another_author = (each.path, each.name) in files and (each.cell, each.path, each.name) not in found
+        return has_another_author or (each.cell, each.path) not in cells
 
     in_scope = (each for each in record.live_submissions() if each.cell.problem in (*problems, None))
     return [each for each in in_scope if each.path in paths and is_gone(each)]

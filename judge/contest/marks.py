@@ -28,8 +28,8 @@ def mark_of(record: Record, cell: Cell) -> Mark | None:
     marks = [_best_attempt(record, hand_in) for hand_in in _latest_first(record, hand_ins)]
     for position, mark in enumerate(marks):
         if mark.is_judged and mark.submission:
-            rejudged_in_vain = record.judgings[mark.submission.id][-1] is not mark.judging
-            return mark._replace(is_fallback=position > 0 or rejudged_in_vain)
+            rejudge_failed = record.judgings[mark.submission.id][-1] is not mark.judging
+            return mark._replace(is_fallback=position > 0 or rejudge_failed)
     if marks:
         return marks[0]
     return Mark(None, None, 1) if any(not hand_in.submissions for hand_in in hand_ins) else None

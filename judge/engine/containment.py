@@ -25,7 +25,7 @@ def hidden_paths(cache: Cache, private: Iterable[str | Path]) -> set[str]:
 def check_sandbox(features: Collection[str], mode: guards.Mode) -> tuple[Containment, list[str]]:
     """What a sandbox with these features enforces, and warnings of what it lacks. If `mode` is strict, it refuses."""
     warnings = []
-    if mode != "none" and (shortfall := guards.shortfall(features)):
+    if mode != "none" and (shortfall := guards.describe_missing(features)):
         if mode == "strict":
             raise UsageError(f"--sandbox strict refuses to run: {shortfall}. Use Linux 5.13 or later with Landlock")
         warnings.append(shortfall)

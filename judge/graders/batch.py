@@ -15,7 +15,7 @@ from judge.storage.blobs import excerpt
 class BatchGrader(Grader):
     def execute(self, worker: Worker, this: Pass) -> Execution:
         command, sandbox = self.command_for(this), worker.sandbox(forks=False)
-        with streams.holding(b"") if self.rules.input_file else streams.copy_of(this.test.input.path) as given:
+        with streams.file_with(b"") if self.rules.input_file else streams.copy_of(this.test.input.path) as given:
             run, printed = sandbox.capture(command, given)
         if not self.rules.output_file:
             return Execution(run, printed)

@@ -50,7 +50,7 @@ def _call(worker: Worker, checker: Checker, test: Test, output: bytes, caller: o
     host = worker.host(checker.source, "check")
     paths = {"given": test.input.path, "answer": test.answer and test.answer.path}
     with contextlib.ExitStack() as stack:
-        files: dict[str, BinaryIO] = {"output": stack.enter_context(streams.blank())}
+        files: dict[str, BinaryIO] = {"output": stack.enter_context(streams.empty_file())}
         files["output"].write(output)  # the checker's own copy, so it needs no seal
         files |= {name: stack.enter_context(open(path, "rb", 0)) for name, path in paths.items() if path}
         if integers := open_integers(worker.builder.cache, test.input):
@@ -71,7 +71,7 @@ def _run(worker: Worker, checker: Checker, test: Test, output: bytes, feedback: 
     files = ((external.OUTPUT, output),) if external.OUTPUT in args else ()
     command = external.command_for(worker, checker, test, args, files, feedback)
     # A missing answer is a blank one whose date of access tells whether the checker read it.
-    with streams.holding(b"" if files else output) as stdin, streams.holding(b"\n") as blank:
+    with streams.file_with(b"" if files else output) as stdin, streams.file_with(b"\n") as blank:
         os.utime(blank.fileno(), (0, 0))
         run, printed = worker.sandbox(forks=True).capture(command, stdin, blank.fileno())
         if os.fstat(blank.fileno()).st_atime:

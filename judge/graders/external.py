@@ -17,7 +17,7 @@ from judge.sandbox.command import Command, RunResult
 OUTPUT = "contestant.out"
 FEEDBACK = "feedback/"
 LIMITS = replace(TOOL_LIMITS, time_s=CHECK_TIME_S)
-_MOST_FEEDBACK = 256 * MIB
+_MAX_FEEDBACK = 256 * MIB
 
 
 def command_for(
@@ -45,15 +45,15 @@ def result_of(worker: Worker, checker: Checker, run: RunResult, stdout: bytes = 
         raise JudgeError(f"{checker.source.name} {failure.message}")
     folder = os.path.join(worker.sandbox(forks=True).scratch, FEEDBACK.rstrip("/"))
     names = os.listdir(folder) if os.path.isdir(folder) and not os.path.islink(folder) else []
-    files = {name: read_output_file(os.path.join(folder, name), _MOST_FEEDBACK) for name in names}
+    files = {name: read_output_file(os.path.join(folder, name), _MAX_FEEDBACK) for name in names}
     return interpret(checker, run, stdout, {name: content for name, content in files.items() if content is not None})
 
 
-def read_output_file(path: str, most: int) -> bytes | None:
+def read_output_file(path: str, max_bytes: int) -> bytes | None:
     """A file that a program wrote. None for a link, which would be followed with the judge's own rights."""
     try:
         with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
             info = os.fstat(file.fileno())
-            return file.read(min(most, info.st_size)) if stat.S_ISREG(info.st_mode) else None
+            return file.read(min(max_bytes, info.st_size)) if stat.S_ISREG(info.st_mode) else None
     except OSError:
         return None

@@ -22,7 +22,7 @@ Function = Literal["check", "validate", "generate"]
 
 _HOST = "_judge_host.py"
 _RENEW = b"\n"
-_MOST_REPLY_BYTES = 64 * MIB
+_MAX_REPLY_BYTES = 64 * MIB
 
 
 class Reply(Struct, frozen=True):
@@ -127,7 +127,7 @@ def _read_line(channel: socket.socket) -> bytearray:
     line = bytearray()
     while not line.endswith(b"\n"):
         chunk = channel.recv(1 << 16)
-        if not chunk or len(line) > _MOST_REPLY_BYTES:
+        if not chunk or len(line) > _MAX_REPLY_BYTES:
             raise EOFError
         line += chunk
     return line

@@ -58,7 +58,7 @@ class InteractiveGrader(Grader):
 
     def evidence(self, worker: Worker, this: Pass, done: Execution, verdict: Verdict) -> Evidence:
         """Runs the test again to record the conversation, which would have slowed the run that counts."""
-        command = replace(self.command_for(this), patient=True)
+        command = replace(self.command_for(this), excuse_cpu_wait=True)
         if verdict is Verdict.TLE:
             command = replace(command, cpu_s=_REPLAY_S, wall_s=2 * _REPLAY_S)
         talk = interact(worker, command, self._interactor, this.test, this.feedback, recorded=True)

@@ -10,7 +10,7 @@ from judge.model.problem import Checker, Files
 from judge.model.results import Verdict
 from judge.sandbox.command import RunResult
 
-_MOST_MESSAGE_BYTES = 4096
+_MAX_MESSAGE_BYTES = 4096
 _KATTIS_ACCEPTS, _KATTIS_REJECTS = 42, 43
 _TESTLIB_REJECTIONS = (1, 2, 4, 8)
 _TESTLIB_POINTS = 7
@@ -105,4 +105,4 @@ def _partly(share: float) -> str:
 
 
 def _text(data: bytes) -> str:
-    return data[:_MOST_MESSAGE_BYTES].decode(errors="replace").strip()
+    return data[:_MAX_MESSAGE_BYTES].decode(errors="replace").strip()

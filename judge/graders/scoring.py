@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.model.results import GroupResult, TestResult, Verdict
 from judge.model.scoring import Case, Group, combined
 
-_MOST_DENOMINATOR = 10**9  # so that a checker's 1/3 is a third
+_MAX_DENOMINATOR = 10**9  # so that a checker's 1/3 is a third
 _ROUNDING = Fraction(1, 10**4)
 _WORST_FIRST = (Verdict.RE, Verdict.MLE, Verdict.TLE, Verdict.OLE, Verdict.WA, Verdict.PA, Verdict.SKIPPED)
 
@@ -102,10 +102,10 @@ def _case(case: Case, result: TestResult) -> Tally:
         score = (
             case.points
             if result.share == 1
-            else case.points * Fraction(result.share).limit_denominator(_MOST_DENOMINATOR)
+            else case.points * Fraction(result.share).limit_denominator(_MAX_DENOMINATOR)
         )
     else:
-        score = Fraction(result.points).limit_denominator(_MOST_DENOMINATOR)
+        score = Fraction(result.points).limit_denominator(_MAX_DENOMINATOR)
         if not case.unbounded:
             if case.points and not 0 <= score <= case.points + _ROUNDING:
                 message = (

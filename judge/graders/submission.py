@@ -31,8 +31,8 @@ class CompiledSubmission:
         self._language = language = worker.builder.catalog.of(source)
         if rules.languages is not None and language.id not in rules.languages:
             raise CompileError(f"this problem does not take {language.name}")
-        if rules.most_code and rules.is_too_long(source):
-            raise CompileError(f"the source is larger than this problem's limit of {text.size(rules.most_code)}")
+        if rules.max_code and rules.is_too_long(source):
+            raise CompileError(f"the source is larger than this problem's limit of {text.size(rules.max_code)}")
         self._source = with_included(source, language, rules.included)
         try:
             self._program = worker.build(self._source)
@@ -122,9 +122,9 @@ class CompiledSubmission:
         if first.rejected_first or not (killed or first.interactor_was_slow or is_borderline(first.run, time_s)):
             return first, False
         wall_s = this.command.wall_s + CHECK_TIME_S * first.interactor_was_slow
-        patient = this._replace(command=replace(this.command, patient=True, wall_s=wall_s))
+        again = this._replace(command=replace(this.command, excuse_cpu_wait=True, wall_s=wall_s))
         with worker.run_lock.alone():
-            second = self._grader.execute(worker, patient)
+            second = self._grader.execute(worker, again)
         # Other work can only add time, so the faster of two finished runs is the truer.
         slower = second.run.exceeded == "wall" or second.run.cpu_s > first.run.cpu_s
         return first if slower and not killed and not first.run.exceeded else second, not killed
@@ -140,7 +140,7 @@ class CompiledSubmission:
                 program.command(limits),
                 cpu_s=limits.time_s * max(1 + BORDERLINE, limits.overrun),
                 wall_s=wall_limit(limits.time_s * limits.overrun),
-                patient=False,
+                excuse_cpu_wait=False,
                 files=self._source.files if rules.beside_own_files else (),
                 may_write=rules.may_write,
             )

@@ -14,7 +14,7 @@ from judge.model.problem import Source
 from judge.sandbox.client import Sandbox
 from judge.storage.blobs import DAMAGED
 
-_MOST_HOSTS = 3
+_MAX_HOSTS = 3
 
 
 class Worker:
@@ -75,7 +75,7 @@ class Worker:
             return self._hosts[key]
         program = self.tool(with_host(source))
         with self._opening:
-            if key in self._hosts or len(self._hosts) >= _MOST_HOSTS:
+            if key in self._hosts or len(self._hosts) >= _MAX_HOSTS:
                 self._hosts.pop(key if key in self._hosts else next(iter(self._hosts))).close()
             self._hosts[key] = Host(self._open(forks=True), program, source, function)
         return self._hosts[key]

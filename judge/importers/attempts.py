@@ -101,7 +101,7 @@ class SubmissionBuilder(Struct):
             return False
         try:
             with open(file.node.path, "rb") as stream:
-                return b"\0" not in text.unmarked(stream.read(1024))
+                return b"\0" not in text.strip_bom(stream.read(1024))
         except OSError:  # reported when it is judged
             return True
 

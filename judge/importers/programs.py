@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from judge.importers.code import HEADERS, Code, reachable
 from judge.importers.names import ATTEMPT_FOLDER, common_prefix, without_version
 from judge.importers.tree import SubmittedFile
-from judge.languages.sources import MOST_SOURCE_BYTES, MOST_SOURCE_FILES
+from judge.languages.sources import MAX_SOURCE_BYTES, MAX_SOURCE_FILES
 
 _MAIN_NAMES = ("main", "__main__", "index")
 _TEST = re.compile(r"(run[-_]?|unit[-_]?)?(test|tester|stress)s?([-_\d].*)?|.*(_tests?|[.]test|[.]spec|Tests?|Tester)")
 _SUPPORT = re.compile(r"_.*|gen(erator)?\d*|setup|conftest|helpers?|utils?")
-_MAX_DATA_BYTES = MOST_SOURCE_BYTES // 4
-_MAX_DATA_FILES = MOST_SOURCE_FILES // 10
+_MAX_DATA_BYTES = MAX_SOURCE_BYTES // 4
+_MAX_DATA_FILES = MAX_SOURCE_FILES // 10
 
 
 class Program(Struct):
@@ -39,9 +39,9 @@ def find_programs(
     extras: dict[tuple[str, ...], list[Code]] = defaultdict(list)
     for other in others:
         extras[_attempt_folder(other)].append(Code(other))
-    common = [Code(file) for file in shared[:MOST_SOURCE_FILES]]
+    common = [Code(file) for file in shared[:MAX_SOURCE_FILES]]
     for (folder, family), codes in groups.items():
-        if len(codes) > MOST_SOURCE_FILES:  # too many to compare; refused when it is read
+        if len(codes) > MAX_SOURCE_FILES:  # too many to compare; refused when it is read
             yield _program(codes[0], codes, [])
             continue
         entries = _entry_points(codes)

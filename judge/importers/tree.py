@@ -9,9 +9,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from judge.archives import MAX_FOLDER_DEPTH, Allowance, unpack
+from judge.archives import MAX_FOLDER_DEPTH, UnpackBudget, unpack
 from judge.errors import UsageError
-from judge.languages.sources import is_environment, is_inside, is_litter, is_part_of_environment
+from judge.languages.sources import is_ignored_name, is_inside, is_virtualenv, is_virtualenv_entry
 from judge.model.people import Identity
 from judge.model.problem import MIB
 
@@ -100,12 +100,12 @@ class Scanner:
         if os.path.isdir(real):
             self._list(root, 0)
         elif root.suffix == ".zip":
-            self._unpack(root, Allowance(*NAMED_ZIP_LIMITS), str(path), 0)
+            self._unpack(root, UnpackBudget(*NAMED_ZIP_LIMITS), str(path), 0)
         elif root.suffix in _OTHER_ARCHIVES:
             raise UsageError(f"{path}: only zip archives are read; unpack it and name the folder")
         if root.error:
             raise UsageError(f"{path}: {root.error}")
-        self._unpack_nested(root, Allowance(*ALL_INNER_ZIPS_LIMITS), int(root.is_zip), 0)
+        self._unpack_nested(root, UnpackBudget(*ALL_INNER_ZIPS_LIMITS), int(root.is_zip), 0)
         return root
 
     def _list(self, folder: Node, depth: int) -> None:
@@ -137,22 +137,22 @@ class Scanner:
             node.error = f"a {suffix} archive cannot be read; unpack it, or ask for a zip"
         return node
 
-    def _unpack(self, node: Node, allowance: Allowance, shown_as: str, depth: int) -> None:
+    def _unpack(self, node: Node, budget: UnpackBudget, shown_as: str, depth: int) -> None:
         folder = next(self._folders)
-        unpack(Path(node.path), folder, allowance, shown_as, skip=is_litter)
+        unpack(Path(node.path), folder, budget, shown_as, skip=is_ignored_name)
         node.path, node.is_zip = str(folder), True
         self._list(node, depth)
 
-    def _unpack_nested(self, node: Node, allowance: Allowance, zips_above: int, depth: int) -> None:
-        """Unpacks the zips below `node`, smallest first. Siblings share the allowance, so none can use it all up."""
+    def _unpack_nested(self, node: Node, budget: UnpackBudget, zips_above: int, depth: int) -> None:
+        """Unpacks the zips below `node`, smallest first. Siblings share the budget, so none can use it all up."""
         with_zips = sorted((each for each in node.children or () if each.zipped_bytes), key=lambda n: n.zipped_bytes)
         for done, child in enumerate(with_zips):
-            share = allowance.share(len(with_zips) - done)
+            share = budget.share(len(with_zips) - done)
             if child.children is None and zips_above >= MAX_ZIP_DEPTH:
                 child.error = f"zips nest more than {MAX_ZIP_DEPTH} deep, the limit; ask for one plain zip"
             elif child.children is None:
                 try:
-                    self._unpack(child, Allowance(*INNER_ZIP_LIMITS, share), child.name, depth + 1)
+                    self._unpack(child, UnpackBudget(*INNER_ZIP_LIMITS, share), child.name, depth + 1)
                 except UsageError as error:
                     child.error = str(error).removeprefix(f"{child.name}: ")
             self._unpack_nested(child, share, zips_above + child.is_zip, depth + 1)
@@ -160,9 +160,9 @@ class Scanner:
 
 def _is_junk(folder: str, name: str) -> bool:
     """Whether to skip an entry. A virtual environment named like a person (`ann`) is kept, so Ann gets a row."""
-    if is_litter(name) or is_part_of_environment(folder, name):
+    if is_ignored_name(name) or is_virtualenv_entry(folder, name):
         return True
-    return _ENVIRONMENT_NAME.search(name) is not None and is_environment(folder, name)
+    return _ENVIRONMENT_NAME.search(name) is not None and is_virtualenv(folder, name)
 
 
 def _display_name(name: str) -> str:

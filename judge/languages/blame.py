@@ -12,7 +12,7 @@ _NEARLY_FULL = 16 * MIB
 
 
 def machine_fault(run: RunResult, scratch: str) -> str | None:
-    if run.exceeded == "wall" and run.starved_s > 0.9 * run.wall_s:
+    if run.exceeded == "wall" and run.cpu_wait_s > 0.9 * run.wall_s:
         return "the machine is too busy to measure anything; try again when it is quieter"
     if not run.exceeded:
         disk = os.statvfs(scratch)

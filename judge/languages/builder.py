@@ -21,7 +21,7 @@ from judge.languages.testlib import with_testlib
 from judge.languages.toolchain import Toolchain, resolve
 from judge.model.problem import SCRIPTS, Source
 from judge.sandbox.client import Sandbox
-from judge.sandbox.visibility import View, view_around
+from judge.sandbox.visibility import View, view_hiding
 from judge.storage.blobs import DAMAGED
 from judge.storage.cache import Cache, digest
 from judge.storage.eviction import remove
@@ -118,7 +118,7 @@ class Builder:
         key = (toolchain.key, compiling)
         if key not in self._views:
             paths = (*_LIBRARIES, *toolchain.reads, *(_TOOLS if compiling else _DEVICES))
-            self._views[key] = view_around(paths, self.secrets)
+            self._views[key] = view_hiding(paths, self.secrets)
         return self._views[key]
 
     def _compile(self, toolchain: Toolchain, layout: Layout, key: str, sandbox: Sandbox) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge import text
 from judge.model.problem import Limits
 from judge.model.results import Verdict
-from judge.sandbox.command import MOST_TASKS, RunResult
+from judge.sandbox.command import MAX_TASKS, RunResult
 
 BORDERLINE = 0.1  # of the time limit, on either side
 
@@ -24,7 +24,7 @@ _SIGNALS = {
 }
 _REFUSALS = {
     "fork": "tried to start another process, which is not allowed",
-    "thread": f"tried to have more than {MOST_TASKS} threads",
+    "thread": f"tried to have more than {MAX_TASKS} threads",
 }
 _ALLOCATION_FAILED = rb"bad_alloc|bad_array_new_length|MemoryError|memory allocation of \d+ bytes failed"
 _ERROR_LINE = r"(?m)^(?:Exception in thread .*|[\w.]*(?:Error|Exception)\b.*|panic: .*|.*panicked at .*\n.*)$"
@@ -56,7 +56,7 @@ def failure_of(
     if run.exceeded == "wall":
         return RunFailure(Verdict.TLE, "was stopped by the wall clock while asleep or waiting, with CPU time to spare")
     if run.exceeded == "tasks":
-        return RunFailure(Verdict.RE, f"had more than {MOST_TASKS} processes and threads")
+        return RunFailure(Verdict.RE, f"had more than {MAX_TASKS} processes and threads")
     if run.refused_bytes > limits.memory:
         return RunFailure(Verdict.MLE, f"asked for {text.size(run.refused_bytes)} at once, far beyond {memory_limit}")
     if out_of_memory and re.search(out_of_memory.encode(), run.stderr):
@@ -67,7 +67,7 @@ def failure_of(
 def is_borderline(run: RunResult, time_s: float) -> bool:
     """Whether other work on the machine could have decided the verdict."""
     if run.exceeded == "wall":
-        return run.starved_s > BORDERLINE * run.wall_s
+        return run.cpu_wait_s > BORDERLINE * run.wall_s
     if run.exceeded == "cpu":  # what the kernel takes to hand out memory varies severalfold with the machine's state
         return run.system_s > run.cpu_s / 2
     return not run.exceeded and abs(run.cpu_s - time_s) <= BORDERLINE * time_s

@@ -36,7 +36,7 @@ class Compiler(Struct, frozen=True):
 
     def run(self, layout: Layout, words: Sequence[str], header: Path | None = None) -> dict[str, Path]:
         """The files that it makes, which last until the sandbox's next run. `header` is included first."""
-        with streams.holding(b"") as nothing, streams.blank() as printed:
+        with streams.file_with(b"") as nothing, streams.empty_file() as printed:
             run = self.sandbox.run(self._command(layout, words, header), [nothing.fileno(), printed.fileno()])
             message = streams.contents(printed, _MESSAGE_BYTES).decode(errors="replace")
         scratch = self.sandbox.scratch

@@ -47,7 +47,7 @@ def with_included(source: Source, language: Language, included: dict[str, Files]
 
 def lay_out(source: Source, language: Language) -> Layout:
     if language.id == SCRIPTS:
-        cleaned = tuple((name, text.clean(body) if name in SCRIPT_NAMES else body) for name, body in source.files)
+        cleaned = tuple((name, text.normalize(body) if name in SCRIPT_NAMES else body) for name, body in source.files)
         return Layout(cleaned, (), "")
     files, code = {}, {}
     single_file = len(source.files) == 1
@@ -74,7 +74,7 @@ def lay_out(source: Source, language: Language) -> Layout:
 
 
 def _as_utf8(content: bytes) -> bytes:
-    content = text.clean(content)
+    content = text.normalize(content)
     try:
         content.decode()
     except UnicodeDecodeError:

@@ -16,7 +16,7 @@ from judge.storage.eviction import Lease
 TOOL_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=1024 * MIB, scratch=1024 * MIB)
 CHECK_TIME_S = 10
 FOREVER_S = 10**7
-_MOST_STACK_MIB = 1024  # the JVM refuses more
+_MAX_STACK_MIB = 1024  # the JVM refuses more
 
 Stamps = dict[str, tuple[int, int]]  # the size and date of each file, by name
 
@@ -77,7 +77,7 @@ def wall_limit(time_s: float) -> float:
 
 def placeholders(toolchain: Toolchain, limits: Limits) -> dict[str, object]:
     memory_mib = max(limits.memory // MIB, 16)
-    stack_mib = min(memory_mib, _MOST_STACK_MIB)
+    stack_mib = min(memory_mib, _MAX_STACK_MIB)
     return {
         **toolchain.places,
         "memory_mib": memory_mib,

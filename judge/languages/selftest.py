@@ -22,7 +22,7 @@ def run_self_test(builder: Builder, language: Language, sandbox: Callable[[bool]
         program = builder.build(source, lambda: sandbox(True), afresh)
     except CompileError as error:
         raise JudgeError(f"{broken} does not compile: {error}") from None
-    with streams.holding(b"20 22\n") as given:
+    with streams.file_with(b"20 22\n") as given:
         run, output = sandbox(False).capture(program.command(_LIMITS), given)
     if run.exceeded == "cancelled":
         raise JudgeError("cancelled")

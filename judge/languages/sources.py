@@ -9,8 +9,8 @@ from judge import text
 from judge.errors import UsageError
 from judge.model.problem import MIB, Files, Source
 
-MOST_SOURCE_BYTES = 2 * MIB
-MOST_SOURCE_FILES = 500
+MAX_SOURCE_BYTES = 2 * MIB
+MAX_SOURCE_FILES = 500
 
 _JUNK_NAME = re.compile(
     r"\..*|__MACOSX|__pycache__|node_modules|venv|site-packages|cmake-build-.*|CMakeFiles"
@@ -22,23 +22,23 @@ _VIRTUALENV_ENTRIES = ("pyvenv.cfg", "bin", "scripts", "lib", "lib64", "include"
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".png", ".jpg", ".jpeg", ".gif", ".mp4")
 
 
-def is_litter(name: str) -> bool:
+def is_ignored_name(name: str) -> bool:
     """Whether an operating system, an editor or a build made this file, as with .DS_Store or main.o."""
     return _JUNK_NAME.fullmatch(name) is not None
 
 
-def is_part_of_environment(folder: str, name: str) -> bool:
+def is_virtualenv_entry(folder: str, name: str) -> bool:
     return name.lower() in _VIRTUALENV_ENTRIES and os.path.isfile(f"{folder}/pyvenv.cfg")
 
 
-def is_environment(folder: str, name: str) -> bool:
+def is_virtualenv(folder: str, name: str) -> bool:
     """Whether `name` is a virtual environment, or part of one that was created directly in `folder`."""
-    if is_part_of_environment(folder, name):
+    if is_virtualenv_entry(folder, name):
         return True
     path = f"{folder}/{name}"
     if not (os.path.isfile(f"{path}/pyvenv.cfg") and os.access(path, os.R_OK)):
         return False
-    return all(each.lower() in _VIRTUALENV_ENTRIES or is_litter(each) for each in os.listdir(path))
+    return all(each.lower() in _VIRTUALENV_ENTRIES or is_ignored_name(each) for each in os.listdir(path))
 
 
 def is_inside(path: str | Path, folder: str | Path) -> bool:
@@ -50,10 +50,10 @@ def files_under(folder: Path) -> Iterator[Path]:
     """The folder's regular files, without junk, virtual environments, or links that lead out of it."""
     real = os.path.realpath(folder)
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not is_litter(name) and not is_environment(parent, name))
+        folders[:] = sorted(name for name in folders if not is_ignored_name(name) and not is_virtualenv(parent, name))
         for name in sorted(names):
             path = Path(parent, name)
-            if not is_litter(name) and path.is_file() and (not path.is_symlink() or is_inside(path, real)):
+            if not is_ignored_name(name) and path.is_file() and (not path.is_symlink() or is_inside(path, real)):
                 yield path
 
 
@@ -67,11 +67,11 @@ def read_source(path: Path, language: str | None = None) -> Source:
     return Source(str(path), read_files(str(path), files), language, path=str(path))
 
 
-def read_files(name: str, paths: dict[str, Path], max_bytes: int = MOST_SOURCE_BYTES) -> Files:
+def read_files(name: str, paths: dict[str, Path], max_bytes: int = MAX_SOURCE_BYTES) -> Files:
     if not paths:
         raise UsageError(f"{name}: holds no source file")
-    if len(paths) > MOST_SOURCE_FILES:
-        raise UsageError(f"{name}: holds more than {MOST_SOURCE_FILES} files, the limit; leave only the program")
+    if len(paths) > MAX_SOURCE_FILES:
+        raise UsageError(f"{name}: holds more than {MAX_SOURCE_FILES} files, the limit; leave only the program")
     files, left = [], max_bytes
     for relative, path in sorted(paths.items()):
         try:

@@ -93,12 +93,12 @@ class Rules(Struct, frozen=True, kw_only=True):
     passes: int = 1  # at most so many with the kattis protocol; exactly so many with a testlib interactor
     included: dict[str, Files] = {}  # overwrite a submission's files; by language, or else under "default"
     languages: tuple[str, ...] | None = None  # the only ones allowed
-    most_code: int | None = None  # bytes
+    max_code: int | None = None  # bytes
     beside_own_files: bool = False  # the submission's files are copied into its working folder
     may_write: bool = True
 
     def is_too_long(self, source: Source) -> bool:
-        return bool(self.most_code and sum(len(content) for _, content in source.files) > self.most_code)
+        return bool(self.max_code and sum(len(content) for _, content in source.files) > self.max_code)
 
 
 class Problem(Struct, frozen=True, kw_only=True, eq=False, weakref=True):

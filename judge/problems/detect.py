@@ -6,7 +6,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from judge.languages.catalog import Catalog
-from judge.languages.sources import is_litter
+from judge.languages.sources import is_ignored_name
 from judge.model.package import Package
 from judge.problems import native
 from judge.problems.folder import Folder
@@ -35,11 +35,11 @@ def holds_tests(path: Path, levels: int = 1, prefix: str = "") -> bool:
     """Whether there is an input or an answer file at most `levels` deep."""
     from judge.problems.flat.naming import classify_file
 
-    for name in filterfalse(is_litter, _names(path)):
+    for name in filterfalse(is_ignored_name, _names(path)):
         if os.path.isdir(path / name):
             if levels > 1 and holds_tests(path / name, levels - 1, f"{prefix}{name}/"):
                 return True
-        elif name != "a.out" and (found := classify_file(prefix + name)) and found.role != "unmarked":
+        elif name != "a.out" and (found := classify_file(prefix + name)) and found.role != "strip_bom":
             return True
     return False
 

@@ -5,7 +5,7 @@ import msgspec
 from judge.model.package import Package
 from judge.storage import blobs
 from judge.storage.cache import Cache, digest
-from judge.text import encodable
+from judge.text import escape_surrogates
 
 _NOT_CONTENT = ("path", "location", "folders", "testdata", "notes", "examples", "waivers", "timing")
 
@@ -20,7 +20,7 @@ def fingerprint(package: Package, cache: Cache) -> str:
             return {name: without_places(each) for name, each in fields.items() if each and name not in _NOT_CONTENT}
         if isinstance(value, tuple):
             return list(map(without_places, value))
-        return encodable(value) if isinstance(value, str) else value
+        return escape_surrogates(value) if isinstance(value, str) else value
 
     def hashed(path: str | None) -> str | None:
         return path and blobs.import_file(cache, path).digest

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from judge import text
 from judge.errors import UsageError
 from judge.languages.catalog import SCRIPT_NAMES, extension
-from judge.languages.sources import files_under, is_inside, is_litter, read_files
+from judge.languages.sources import files_under, is_ignored_name, is_inside, read_files
 from judge.languages.testlib import TESTLIB, wants_testlib
 from judge.model.problem import MIB, SCRIPTS, Source
 from judge.yamlfile import YamlFile
@@ -57,7 +57,7 @@ class Folder:
         if not os.path.isdir(folder):
             return []
         try:
-            names = [name for name in os.listdir(self.checked(folder)) if not is_litter(name)]
+            names = [name for name in os.listdir(self.checked(folder)) if not is_ignored_name(name)]
         except OSError as error:
             raise UsageError(f"{self.display_path(folder)}: {error.strerror}") from None
         return [folder / name for name in sorted(names, key=text.natural_key)]
@@ -76,7 +76,7 @@ class Folder:
             if (real := os.path.realpath(folder)) in ancestors:
                 continue
             try:
-                entries = [entry for entry in os.scandir(folder) if not is_litter(entry.name)]
+                entries = [entry for entry in os.scandir(folder) if not is_ignored_name(entry.name)]
             except OSError as error:
                 raise UsageError(f"{self.display_path(folder)}: {error.strerror}") from None
             seen += len(entries)

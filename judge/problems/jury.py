@@ -29,14 +29,14 @@ def program_of(tool: Generator | Validator) -> Source:
 def generate(worker: Worker, call: Generation) -> bytes:
     source = call.generator.source
     if call.generator.protocol == "python":
-        with streams.blank() as file:
+        with streams.empty_file() as file:
             request = {"seed": call.seed, "size": call.size, "args": call.args}
             worker.host(source, "generate").call(object(), request, [file.fileno()])
             return streams.contents(file, TOOL_LIMITS.output)
     args = (str(call.seed), str(call.size), *(f"{name}={value}" for name, value in call.args.items()))
     program = worker.tool(source)
     command = program.command(TOOL_LIMITS, *(args if call.argv is None else call.argv))
-    with streams.holding(b"") as nothing:
+    with streams.file_with(b"") as nothing:
         run, output = worker.sandbox(forks=True).capture(replace(command, files=program.working_files()), nothing)
     if failure := failure_of(run, TOOL_LIMITS):
         raise JudgeError(f"{source.name} {failure.message}")
@@ -60,7 +60,7 @@ def generate_with_choices(
         return generate(worker, call), ()
     choices = None if replay is None else [f"{choice:x}" for choice in replay]
     request = {"seed": call.seed, "size": call.size, "args": call.args, "replay": choices}
-    with streams.blank() as made:
+    with streams.empty_file() as made:
         reply = worker.host(call.generator.source, "generate").call(generate_with_choices, request, [made.fileno()])
         if reply.choices is None:
             return None

@@ -12,7 +12,7 @@ from judge import text
 from judge.bundle import bundled_root
 from judge.errors import UsageError, suggestion
 from judge.languages.catalog import Catalog
-from judge.languages.sources import is_litter
+from judge.languages.sources import is_ignored_name
 from judge.model.package import Package
 from judge.model.problem import MIB, Checker
 from judge.problems import native
@@ -21,8 +21,8 @@ from judge.problems.folder import Folder
 from judge.storage.cache import Cache
 from judge.storage.eviction import Lease
 
-_MOST_ZIP_BYTES = 4096 * MIB
-_MOST_ZIP_ENTRIES = 50_000
+_MAX_ZIP_BYTES = 4096 * MIB
+_MAX_ZIP_ENTRIES = 50_000
 _DATA_FOLDERS = ("testdata", "data")
 
 
@@ -76,7 +76,7 @@ def load_checker(path: Path, like: Checker, catalog: Catalog) -> Checker:
         raise UsageError(f"{path}: no such checker; give its file, or one of {', '.join(STANDARD)}")
     path = path.resolve()
     source = Folder(path.parent, str(path), catalog.extensions).tool(path, native.NEVER_IMPORTED)
-    return native.own_checker(source, like.name if like.source and like.name != "python" else None)
+    return native.custom_checker(source, like.name if like.source and like.name != "python" else None)
 
 
 def _find(name: str) -> Path:
@@ -98,7 +98,7 @@ def _subfolders(top: Path) -> list[Path]:
 
 def _children(top: Path) -> list[Path]:
     try:
-        return sorted(path for path in top.iterdir() if not is_litter(path.name))
+        return sorted(path for path in top.iterdir() if not is_ignored_name(path.name))
     except OSError:
         return []
 
@@ -106,7 +106,7 @@ def _children(top: Path) -> list[Path]:
 def _unpack(path: Path, cache: Cache) -> tuple[Path, Lease]:
     import zipfile
 
-    from judge.archives import Allowance, unpack
+    from judge.archives import UnpackBudget, unpack
 
     if path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path):
         raise UsageError(f"{path}: not a problem, which is a folder or a zip; the problem comes before the source")
@@ -118,7 +118,7 @@ def _unpack(path: Path, cache: Cache) -> tuple[Path, Lease]:
     lease = cache.lease([unpacked := cache.path("packages", key)])
     if not os.path.exists(unpacked):
         with cache.staging("packages", key) as folder:
-            unpack(path, folder, Allowance(_MOST_ZIP_BYTES, _MOST_ZIP_ENTRIES), str(path))
+            unpack(path, folder, UnpackBudget(_MAX_ZIP_BYTES, _MAX_ZIP_ENTRIES), str(path))
     return Path(unpacked), lease
 
 

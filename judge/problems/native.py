@@ -111,10 +111,10 @@ def _checker(folder: Folder, file: YamlFile, settings: Settings) -> Checker:
     source = _find_program(folder, "checker")
     if not source and chosen.protocol:
         file.fail(("checker",), "there is no checker file; add one, such as checker.cpp")
-    return own_checker(source, chosen.protocol) if source else Checker("tokens")
+    return custom_checker(source, chosen.protocol) if source else Checker("tokens")
 
 
-def own_checker(source: Source, protocol: str | None) -> Checker:
+def custom_checker(source: Source, protocol: str | None) -> Checker:
     in_python = extension(source.entry or "") == ".py"
     if protocol == "python" and not in_python:
         raise UsageError(f"{source.path}: only a .py file can have the protocol `python`")

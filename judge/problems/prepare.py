@@ -76,4 +76,4 @@ class _TestMaker:
 
     def _cached(self, key: str, worker: Worker | None, make: Callable[[Worker], bytes]) -> Blob | None:
         blob = blobs.recall(self._cache, key)
-        return blobs.store(self._cache, text.clean(make(worker)), key) if worker and not blob else blob
+        return blobs.store(self._cache, text.normalize(make(worker)), key) if worker and not blob else blob

@@ -85,7 +85,7 @@ def _sources(files: Sequence[tuple[str, bytes]]) -> list[object]:
     sources: list[object] = []
     bytes_left = _MAX_SOURCE_BYTES
     for name, data in files:
-        data = text.clean(data)
+        data = text.normalize(data)
         shown = data
         if len(data) > bytes_left:
             shown = data[: data.rfind(b"\n", 0, bytes_left) + 1 or bytes_left]  # cut at a line end, not mid-character

@@ -63,7 +63,7 @@ class Sandbox:
 
     def capture(self, command: Command, stdin: BinaryIO, *more_fds: int) -> tuple[RunResult, bytes]:
         """Runs a command, and gives what it printed."""
-        with streams.blank() as output:
+        with streams.empty_file() as output:
             run = self.run(command, [stdin.fileno(), output.fileno(), *more_fds])
             return run, streams.contents(output, command.output)
 

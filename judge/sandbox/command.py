@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-MOST_TASKS = 128
+MAX_TASKS = 128
 
 
 class Command(Struct, frozen=True, kw_only=True):
@@ -18,11 +18,11 @@ class Command(Struct, frozen=True, kw_only=True):
     files: tuple[tuple[str, bytes | None], ...] = ()  # placed in the working folder; None makes a folder
     cpu_s: float
     wall_s: float
-    patient: bool = True  # time spent waiting for a core does not count towards `wall_s`
+    excuse_cpu_wait: bool = True  # time spent waiting for a core does not count towards `wall_s`
     memory: int
     output: int  # 0 when the output is not a file
     scratch: int  # all the files in its working folder
-    tasks: int = MOST_TASKS  # processes and threads together
+    tasks: int = MAX_TASKS  # processes and threads together
     merge_stderr: bool = False
     may_write: bool = True  # in its working folder
 
@@ -34,7 +34,7 @@ class RunResult(Struct, frozen=True, kw_only=True):
     cpu_s: float
     system_s: float = 0.0  # the part of `cpu_s` spent in the kernel
     wall_s: float
-    starved_s: float  # time spent waiting for a core; measured only once the wall-clock limit has passed
+    cpu_wait_s: float  # time spent waiting for a core; measured only once the wall-clock limit has passed
     memory_kib: int
     stderr: bytes  # only the last 4 KiB
     refused: Literal["", "fork", "thread"]  # what it tried to start and was denied

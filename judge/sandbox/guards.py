@@ -35,7 +35,7 @@ def enforced(mode: Mode, features: Collection[str]) -> tuple[str, ...]:
     return () if mode == "none" else tuple(guard.name for guard in GUARDS if guard.works_with(features))
 
 
-def shortfall(features: Collection[str]) -> str:
+def describe_missing(features: Collection[str]) -> str:
     """A sentence on which kernel features are missing and what a program can then do. Empty if none is."""
     absent = [name for feature, name in _FEATURE_NAMES.items() if feature not in features]
     exposures = [guard.exposure for guard in GUARDS if not guard.works_with(features)]

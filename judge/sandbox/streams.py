@@ -5,7 +5,7 @@ import os
 from typing import BinaryIO
 
 
-def blank() -> BinaryIO:
+def empty_file() -> BinaryIO:
     if hasattr(os, "memfd_create"):
         return open(os.memfd_create("stream", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING), "r+b", buffering=0)
     import tempfile
@@ -13,8 +13,8 @@ def blank() -> BinaryIO:
     return tempfile.TemporaryFile(buffering=0)
 
 
-def holding(data: bytes) -> BinaryIO:
-    stream = blank()
+def file_with(data: bytes) -> BinaryIO:
+    stream = empty_file()
     view = memoryview(data)
     while view:
         view = view[stream.write(view) :]
@@ -25,15 +25,15 @@ def copy_of(path: str) -> BinaryIO:
     """A read-only copy. Given the real file, a program could learn its path, and so the answer file's size."""
     with open(path, "rb", buffering=0) as original:
         if not hasattr(os, "memfd_create"):
-            return holding(original.read())
-        stream = blank()
+            return file_with(original.read())
+        stream = empty_file()
         while os.sendfile(stream.fileno(), original.fileno(), None, 1 << 30):
             pass
     return _sealed(stream)
 
 
-def contents(stream: BinaryIO, most: int) -> bytes:
-    return os.pread(stream.fileno(), min(most, os.fstat(stream.fileno()).st_size), 0)
+def contents(stream: BinaryIO, max_bytes: int) -> bytes:
+    return os.pread(stream.fileno(), min(max_bytes, os.fstat(stream.fileno()).st_size), 0)
 
 
 def _sealed(stream: BinaryIO) -> BinaryIO:

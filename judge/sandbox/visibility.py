@@ -13,7 +13,7 @@ class View(NamedTuple):
     listable: tuple[str, ...]
 
 
-def view_around(allowed: Iterable[str], secrets: Collection[str]) -> View:
+def view_hiding(allowed: Iterable[str], secrets: Collection[str]) -> View:
     """The paths to allow so that `secrets`, which are real paths, stay hidden.
 
     An allowed path inside a secret stays allowed, such as an interpreter installed in the user's home.

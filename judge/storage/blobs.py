@@ -26,7 +26,7 @@ def import_file(cache: Cache, path: str) -> Blob:
             info, key = os.fstat(file.fileno()), None
             if info.st_size >= _LARGE and time.time_ns() - info.st_ctime_ns > _SETTLED_NS:
                 key = digest(os.fsencode(path), info.st_ino, info.st_size, info.st_ctime_ns)
-            blob = (key and recall(cache, key)) or store(cache, text.clean(file.read()), key)
+            blob = (key and recall(cache, key)) or store(cache, text.normalize(file.read()), key)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
     return replace(blob, origin=path)

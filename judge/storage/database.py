@@ -12,10 +12,10 @@ from typing import Any, Self
 from judge.errors import JudgeError, UsageError
 from judge.storage import schema
 from judge.storage.encoding import timestamp
-from judge.text import encodable
+from judge.text import escape_surrogates
 
 _APPLICATION_ID = int.from_bytes(b"judg")
-_PATIENCE_S = 60
+_TIMEOUT_S = 60
 
 
 class Database:
@@ -54,7 +54,7 @@ class Database:
 
     def relative(self, path: str | Path) -> str:
         """How the record names a path, so that a course's folder can be moved with its database."""
-        return encodable(os.path.relpath(os.path.realpath(path), self.folder))
+        return escape_surrogates(os.path.relpath(os.path.realpath(path), self.folder))
 
     @contextlib.contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
@@ -116,7 +116,7 @@ class Database:
         return self._path.exists() and self._path.stat().st_size == 1
 
     def _use_write_ahead_log(self) -> None:
-        deadline = time.monotonic() + _PATIENCE_S
+        deadline = time.monotonic() + _TIMEOUT_S
         with self.connection() as connection:
             while True:
                 try:
@@ -147,4 +147,4 @@ class Database:
 
 
 def _connect(uri: str) -> sqlite3.Connection:
-    return sqlite3.connect(uri, _PATIENCE_S, isolation_level=None, check_same_thread=False, uri=True)
+    return sqlite3.connect(uri, _TIMEOUT_S, isolation_level=None, check_same_thread=False, uri=True)

@@ -6,14 +6,14 @@ from fractions import Fraction
 
 import msgspec
 
-from judge.text import encodable
+from judge.text import escape_surrogates
 
 
 def to_json(value: object) -> str:
     try:
         return msgspec.json.encode(value, enc_hook=str).decode()
     except UnicodeEncodeError:  # a file's name need not be Unicode
-        return encodable(json.dumps(msgspec.to_builtins(value, enc_hook=str), ensure_ascii=False))
+        return escape_surrogates(json.dumps(msgspec.to_builtins(value, enc_hook=str), ensure_ascii=False))
 
 
 def from_score(score: Fraction | None) -> str | None:

@@ -7,7 +7,7 @@ import msgspec
 from judge.model.results import TestResult
 from judge.storage.database import Database
 from judge.storage.encoding import to_json
-from judge.text import encodable
+from judge.text import escape_surrogates
 
 
 class RunStore:
@@ -27,7 +27,9 @@ class RunStore:
         self._database.execute("REPLACE INTO runs VALUES (?, ?, ?)", program, test, to_json(outcome))
 
     def add_program(self, program: str, worker: str | None, error: str | None) -> None:
-        self._database.execute("REPLACE INTO programs VALUES (?, ?, ?)", program, worker, error and encodable(error))
+        self._database.execute(
+            "REPLACE INTO programs VALUES (?, ?, ?)", program, worker, error and escape_surrogates(error)
+        )
 
     def forget(self, program: str, tests: Collection[str]) -> None:
         with self._database.transaction() as connection:

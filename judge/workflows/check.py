@@ -19,13 +19,13 @@ from judge.workflows.session import Session
 def check(
     package: Package, given: Path, output: Path, answer: Path | None, options: Options, listener: Listener
 ) -> TestResult:
-    printed = text.clean(_read(output))
+    printed = text.normalize(_read(output))
     with Session(options, listener, [package]) as session, session.cache.trimming_paused():
 
         def blob(path: Path) -> Blob:
             if path.is_file():
                 return blobs.import_file(session.cache, str(path))
-            return blobs.store(session.cache, text.clean(_read(path)))  # a pipe
+            return blobs.store(session.cache, text.normalize(_read(path)))  # a pipe
 
         if package.rules.interactor and not package.checker.source:
             raise UsageError(f"{package.location}: is interactive, so there is no output to check; use `judge run`")

@@ -107,7 +107,7 @@ def _try_guards(worker: Worker) -> list[GuardStatus]:
         tempfile.NamedTemporaryFile() as target,
         socket.socket(type=socket.SOCK_DGRAM) as server,
         subprocess.Popen([sys.executable, "-S", "-c", "import os; os.read(0, 1)"], stdin=subprocess.PIPE) as bystander,
-        streams.holding(b"") as nothing,
+        streams.file_with(b"") as nothing,
     ):
         server.bind(("127.0.0.1", 0))
         targets = [target.name, str(server.getsockname()[1]), str(bystander.pid), " ".join(variables)]

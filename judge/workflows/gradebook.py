@@ -18,7 +18,7 @@ from judge.storage.record import RecordStore
 from judge.workflows.recording import unjudged
 
 _NOT_YET = "not judged yet; run the same `judge grade` command to carry on"
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 class Gradebook:
@@ -77,7 +77,7 @@ class Gradebook:
 
     def _named(self, cells: list[Cell]) -> str:
         names = [f"{self.record.people[cell.person].name} ({self.labels[cell.problem or 0]})" for cell in cells]
-        return ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
+        return ", ".join(names[:_MAX_NAMED]) + f" and {len(names) - _MAX_NAMED:,} more" * (len(names) > _MAX_NAMED)
 
 
 def read_results(db: str | Path = "results.db", listener: Listener | None = None) -> Report:

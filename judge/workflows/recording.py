@@ -53,7 +53,7 @@ class Recorder:
         latest = {version.problem: version for version in reversed(earlier)}
         versions: dict[str, ProblemVersion] = {}
         for package, content in problems:
-            name, path = text.encodable(package.name), self._store.database.relative(package.path)
+            name, path = text.escape_surrogates(package.name), self._store.database.relative(package.path)
             free = [each for each in earlier if each.problem not in {version.problem for version in versions.values()}]
             namesakes = [each for each in free if each.name == name]
             matches = [each for each in free if each.path == path]

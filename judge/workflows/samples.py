@@ -11,7 +11,7 @@ from judge.model.package import Package
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 
-_MOST_SHOWN_BYTES = 1 << 16
+_MAX_SHOWN_BYTES = 1 << 16
 
 
 class Sample(NamedTuple):
@@ -35,5 +35,5 @@ def _sample(name: str, given: str, answer: str | None) -> Sample:
 
 def _shown(path: str) -> str:
     with Path(path).open("rb") as file:
-        data = file.read(_MOST_SHOWN_BYTES + 1)
-    return text.decode(data) if len(data) <= _MOST_SHOWN_BYTES else text.head(text.clean(data))
+        data = file.read(_MAX_SHOWN_BYTES + 1)
+    return text.decode(data) if len(data) <= _MAX_SHOWN_BYTES else text.head(text.normalize(data))

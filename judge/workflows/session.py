@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from judge.engine.cluster.address import Cluster
     from judge.engine.cluster.pool import ClusterPool
 
-_MOST_JOBS = 256
+_MAX_JOBS = 256
 
 
 class Session(EngineClient):
@@ -53,7 +53,7 @@ class Session(EngineClient):
             self.cache, self.catalog, secrets, options.sandbox != "none", read_testlib(options.testlib)
         )
         memory = max((options.applied_to(package).limits.memory for package in packages), default=256 * MIB)
-        size = min(options.jobs or machine.default_jobs(memory), _MOST_JOBS)
+        size = min(options.jobs or machine.default_jobs(memory), _MAX_JOBS)
         pool = WorkerPool(self.builder, size, options.sandbox or "auto")
         self._warnings: dict[str, None] = {}
         self._leases: list[Lease] = []  # on the prepared problems' test files

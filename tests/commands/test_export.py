@@ -9,7 +9,7 @@ import yaml
 
 from judge.authoring.export import export_kattis
 from judge.errors import JudgeError, UsageError
-from judge.problems.export.latex import TooRich, to_latex
+from judge.problems.export.latex import UnsupportedMarkdown, to_latex
 from judge.problems.export.tree import Link, write
 from judge.workflows.options import Options, load_problem
 from support import SETTINGS, SUM_PY, needs, numbered_tests
@@ -201,7 +201,7 @@ def test_a_plain_statement_becomes_latex():
         "\\begin{itemize}\n\\item{} one\n  more\n\\item{} \\emph{two}\n\\end{itemize}\n",
     ]
     for richer in ("[a](b)", "| a |", "1. a", "- a\n  - b", "<b>a</b>"):
-        with pytest.raises(TooRich):
+        with pytest.raises(UnsupportedMarkdown):
             to_latex(richer)
 
 

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from judge import text
 from judge.authoring.audit import flaws, probes
 from judge.authoring.audit.findings import findings_of, unknown_waivers
-from judge.authoring.audit.norms import Norms, norms_of
 from judge.authoring.audit.probes import Probe
 from judge.authoring.audit.probing import Baseline, Prober, ProbeResult
-from judge.authoring.audit.values import revalued
+from judge.authoring.audit.profile import OutputProfile, profile_outputs
+from judge.authoring.audit.values import token_probes
 from judge.errors import JudgeError
 from judge.graders.worker import Worker
 from judge.model.events import Notice
@@ -64,12 +64,12 @@ def audit_checker(
     if not baselines and not prober.timed_out:
         session.emit(Notice(f"{package.name}: no accepted output to start from, so only junk is tried on the checker"))
 
-    norms = norms_of([each.output for each in baselines], package.statement)
+    profile = profile_outputs([each.output for each in baselines], package.statement)
     plan: list[tuple[Baseline, Probe]] = []
     for rank, test in enumerate(tests):
         if prober.in_time(deadline):
             own = [each for each in baselines if each.test == test]
-            plan += _plan(problem.checker, test, own, norms, rank, Random(f"{seed} {test.name}"))
+            plan += _plan(problem.checker, test, own, profile, rank, Random(f"{seed} {test.name}"))
     # If it hangs on a right answer, probing it would only use up the time.
     hangs = any(result.hung for result in unchanged_results)
     results = [] if hangs else prober.run(f"{package.name}: probing the checker", plan, deadline)
@@ -80,7 +80,7 @@ def audit_checker(
 
     found = list(flaws.flaws_of_single_probes(unchanged_results + results))
     if _may_generalise(results, prober.timed_out):
-        found += flaws.flaws_across_probes(results, norms)
+        found += flaws.flaws_across_probes(results, profile)
     if results and all(result.accepted for result in results):  # one flaw, which every probe shows
         found = [flaw for flaw in found if flaw.kind in ("garbage", "disagreement", flaws.JURY_ANSWER)]
     findings, waived = findings_of(found, package)
@@ -113,19 +113,19 @@ def _solved(
 
 
 def _plan(
-    checker: Checker, test: Test, baselines: Sequence[Baseline], norms: Norms, rank: int, rng: Random
+    checker: Checker, test: Test, baselines: Sequence[Baseline], profile: OutputProfile, rank: int, rng: Random
 ) -> Iterator[tuple[Baseline, Probe]]:
     if rank < _THOROUGH_TESTS:
-        yield from ((baselines[0] if baselines else Baseline(test, b""), probe) for probe in probes.junk())
+        yield from ((baselines[0] if baselines else Baseline(test, b""), probe) for probe in probes.junk_probes())
     for baseline in baselines:
         output = baseline.output
         allowance = _BYTES_PER_BASELINE // (test.input.size + len(output) + 1)
         if not allowance and rank >= _THOROUGH_TESTS:
             continue
-        chosen = list(probes.reshaped(output, norms, rng))
+        chosen = list(probes.structure_probes(output, profile, rng))
         if checker.source or checker.name not in _STRICT_BY_CHOICE:
-            chosen += probes.respaced(output)
-        chosen += revalued(output, norms, rng, thorough=rank < _THOROUGH_TESTS)
+            chosen += probes.whitespace_probes(output)
+        chosen += token_probes(output, profile, rng, thorough=rank < _THOROUGH_TESTS)
         if rank >= _THOROUGH_TESTS:
             full = rank < _FULL_TESTS and baseline is baselines[0]
             chosen = rng.sample(chosen, min(len(chosen), allowance, allowance if full else _FEW_PROBES))

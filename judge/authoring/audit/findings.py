@@ -9,7 +9,7 @@ from judge.model.events import Notice
 from judge.model.package import Package
 from judge.model.results import Finding
 
-_MOST_BYTES = 4000
+_MAX_BYTES = 4000
 # A checker with the first flaw would show the others too.
 _IMPLIED = {
     "garbage": ("not-finite", "negative-value", "large-value"),
@@ -41,7 +41,7 @@ def unknown_waivers(package: Package) -> Iterator[Notice]:
 def _finding(flaw: Flaw, package: Package) -> Finding:
     test, output = flaw.example.baseline.test, flaw.example.output
     with open(test.input.path, "rb") as file:
-        given = file.read(_MOST_BYTES)
+        given = file.read(_MAX_BYTES)
     return Finding(
         kind=flaw.kind,
         message=f"{test.name}: {flaw.message}",
@@ -53,5 +53,5 @@ def _finding(flaw: Flaw, package: Package) -> Finding:
 
 
 def _shown(data: bytes, size: int) -> str:
-    shown = text.printable(data[:_MOST_BYTES].decode(errors="backslashreplace"))
-    return shown if size <= _MOST_BYTES else f"{shown}... ({text.size(size)} in all)"
+    shown = text.printable(data[:_MAX_BYTES].decode(errors="backslashreplace"))
+    return shown if size <= _MAX_BYTES else f"{shown}... ({text.size(size)} in all)"

@@ -9,9 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import text
-from judge.authoring.audit.norms import Norms
-from judge.authoring.audit.probes import Place
+from judge.authoring.audit.probes import TokenPosition
 from judge.authoring.audit.probing import Baseline, ProbeResult, Response
+from judge.authoring.audit.profile import OutputProfile
 from judge.authoring.audit.values import PRIMES
 
 K = TypeVar("K", bound=Hashable)
@@ -73,13 +73,13 @@ def flaws_of_single_probes(results: Sequence[ProbeResult]) -> Iterator[Flaw]:
                 yield Flaw("disagreement", message, result, site=None if theirs is None else theirs < response.share)
 
 
-def flaws_across_probes(results: Sequence[ProbeResult], norms: Norms) -> Iterator[Flaw]:
+def flaws_across_probes(results: Sequence[ProbeResult], profile: OutputProfile) -> Iterator[Flaw]:
     """Changes that may well give another valid answer on one test, but hardly on every test."""
     by_kind = _grouped(results, lambda result: result.probe.kind)
     if taken := [result for result in by_kind["empty-output"] if result.accepted]:
         always = len(taken) == len(by_kind["empty-output"])
-        if always or not norms.may_be_empty:
-            waiver = None if always and not norms.may_be_empty else "empty-output"
+        if always or not profile.may_be_empty:
+            waiver = None if always and not profile.may_be_empty else "empty-output"
             yield Flaw("empty-output", "the checker accepts an empty output", _smallest(taken), waiver)
     kinds = {"cut-output": "cut-output", "repeated-output": "extra-output"}
     for prime in PRIMES:
@@ -103,7 +103,7 @@ def size_of(result: ProbeResult) -> int:
 def _unchecked(results: Sequence[ProbeResult]) -> Iterator[Flaw]:
     unchecked = dict(_unchecked_places(results))
 
-    def continues_run(place: Place) -> bool:
+    def continues_run(place: TokenPosition) -> bool:
         return replace(place, depth=place.depth - 1) in unchecked
 
     # The neighbour of an unchecked position, or the same one seen from the other end, is the same flaw.
@@ -122,8 +122,8 @@ def _unchecked(results: Sequence[ProbeResult]) -> Iterator[Flaw]:
             explained |= tokens
 
 
-def _unchecked_places(results: Sequence[ProbeResult]) -> Iterator[tuple[Place, list[ProbeResult]]]:
-    by_place: dict[Place, list[ProbeResult]] = defaultdict(list)
+def _unchecked_places(results: Sequence[ProbeResult]) -> Iterator[tuple[TokenPosition, list[ProbeResult]]]:
+    by_place: dict[TokenPosition, list[ProbeResult]] = defaultdict(list)
     for result in results:
         for place in result.probe.places:
             by_place[place].append(result)
@@ -140,7 +140,7 @@ def _is_alone(result: ProbeResult) -> bool:
     return len(result.baseline.output.split(None, 1)) == 1
 
 
-def _named(place: Place) -> tuple[str, str]:
+def _named(place: TokenPosition) -> tuple[str, str]:
     """In a waiver, and in a message."""
     if place.character:
         return f"{place.end}-character", f"the {place.end} character"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from judge.authoring.audit.norms import Norms, TokenKind, means_no_answer, parse_number
+from judge.authoring.audit.profile import OutputProfile, TokenKind, means_no_answer, parse_number
 
 WORD = b"xyzzy?!"
 BINARY = b"\x00\x01\xfe\xff"
@@ -15,7 +15,7 @@ BINARY = b"\x00\x01\xfe\xff"
 Family = Literal["malformed", "far", "near", "spacing"]
 
 
-class Place(Struct, frozen=True, order=True):
+class TokenPosition(Struct, frozen=True, order=True):
     """A position in an output: the token `depth` places from one `end`, or the `character` at that end."""
 
     character: bool
@@ -34,13 +34,13 @@ class Probe(Struct, frozen=True):
     stop: int | None = None
     kind: str | None = None  # the finding it tests for; any probe can also find a crash, hang or disagreement
     waiver: str | None = None
-    places: tuple[Place, ...] = ()  # the positions at which it counts towards an `unchecked` finding
+    places: tuple[TokenPosition, ...] = ()  # the positions at which it counts towards an `unchecked` finding
 
     def applied_to(self, output: bytes) -> bytes:
         return output[: self.start] + self.text + (b"" if self.stop is None else output[self.stop :])
 
 
-def junk() -> Iterator[Probe]:
+def junk_probes() -> Iterator[Probe]:
     """Probes that replace the whole output, and so need no accepted output to start from."""
     yield Probe("nothing but binary bytes", "malformed", BINARY + b"\n", kind="garbage")
     yield Probe("nothing but a word", "malformed", WORD + b"\n", kind="garbage", waiver="garbage:word")
@@ -48,17 +48,17 @@ def junk() -> Iterator[Probe]:
     yield Probe("nothing but a million digits", "far", b"9" * 10**6 + b"\n")
 
 
-def reshaped(output: bytes, norms: Norms, rng: Random) -> Iterator[Probe]:
+def structure_probes(output: bytes, profile: OutputProfile, rng: Random) -> Iterator[Probe]:
     body = output.rstrip()
     last = body.rsplit(None, 1)[-1] if body else b""
     yield from _with_extra_output(body, last)
     if body:
         yield from _with_missing_output(body, last)
         yield from _reordered(body, rng)
-        yield from _with_no_answer(body, norms)
+        yield from _with_no_answer(body, profile)
 
 
-def respaced(output: bytes) -> Iterator[Probe]:
+def whitespace_probes(output: bytes) -> Iterator[Probe]:
     def spacing(change: str, text: bytes, waiver: str | None) -> Probe:
         return Probe(change, "spacing", text, kind="whitespace", waiver=waiver and f"whitespace:{waiver}")
 
@@ -109,11 +109,11 @@ def _reordered(body: bytes, rng: Random) -> Iterator[Probe]:
             yield Probe(change, "near", b"".join(b" ".join(line) + b"\n" for line in order))
 
 
-def _with_no_answer(body: bytes, norms: Norms) -> Iterator[Probe]:
+def _with_no_answer(body: bytes, profile: OutputProfile) -> Iterator[Probe]:
     last_line = body.rfind(b"\n") + 1
     if means_no_answer(body[last_line:]):
         return
-    for no_answer in norms.no_answer_lines:
+    for no_answer in profile.no_answer_lines:
         for start in sorted({0, last_line}):
             change = f"{no_answer.decode()} in place of an answer"
             yield Probe(change, "malformed", no_answer + b"\n", start, None, "special-answer", "special-answer")

@@ -28,7 +28,7 @@ from judge.workflows.session import Session
 
 _TESTING_SHARE = 0.65  # of the time, when survivors are to be stressed
 _SEARCHING_SHARE = 0.7  # of what testing leaves; the rest is for shrinking
-_MOST_INPUTS = 300
+_MAX_INPUTS = 300
 _SLOWDOWN, _GRACE_S = 3, 0.2  # a mutant is stopped at this multiple of the solver's time, plus this
 _WRONG = (Verdict.WA, Verdict.PA, Verdict.RE)  # one that meets a limit may be right, and only slower
 
@@ -150,7 +150,7 @@ def _expose(
     name = tester.package.name
     budget = Budget(f"{name}: stressing survivors", (deadline - time.monotonic()) * _SEARCHING_SHARE, session.emit)
     search = Search(session, tester, list(survivors), budget)
-    search.run(itertools.islice(generator_calls(tester.package, seed), _MOST_INPUTS))
+    search.run(itertools.islice(generator_calls(tester.package, seed), _MAX_INPUTS))
     if broken := next((each for each in search.failures.values() if each.result.verdict is Verdict.JE), None):
         session.emit(Notice(f"{name}: a mutant could not be judged: {broken.result.message}"))
     waiting = {each: failure for each, failure in search.failures.items() if failure.result.verdict in _WRONG}

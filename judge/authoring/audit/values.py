@@ -6,8 +6,8 @@ from random import Random
 from msgspec.structs import replace
 
 from checkers.text import TOKEN
-from judge.authoring.audit.norms import MAX_PROBE_DIGITS, Norms, Number, parse_number, token_kind
-from judge.authoring.audit.probes import BINARY, WORD, Place, Probe
+from judge.authoring.audit.probes import BINARY, WORD, Probe, TokenPosition
+from judge.authoring.audit.profile import MAX_PROBE_DIGITS, Number, OutputProfile, parse_number, token_kind
 
 PRIMES = (1_000_000_007, 998_244_353)
 _DEPTH = 6  # how many tokens are probed at each end of the output
@@ -16,7 +16,7 @@ _NEIGHBOURS = 100
 _ALMOST_INTEGERS = (b"-", b"1.5", b"1e3", b"0x1", "\N{SUPERSCRIPT TWO}".encode())
 
 
-def revalued(output: bytes, norms: Norms, rng: Random, thorough: bool) -> Iterator[Probe]:
+def token_probes(output: bytes, profile: OutputProfile, rng: Random, thorough: bool) -> Iterator[Probe]:
     """Probes of single tokens. Unless `thorough`, only the first, the last and one more get extreme values."""
     spans = [match.span() for match in TOKEN.finditer(output)]
     indices = range(len(spans))
@@ -26,17 +26,17 @@ def revalued(output: bytes, norms: Norms, rng: Random, thorough: bool) -> Iterat
     for index in chosen:
         start, stop = spans[index]
         token = output[start:stop]
-        kind, value = token_kind(token, norms), parse_number(token)
-        ends = Place(False, index, "first", kind), Place(False, len(spans) - 1 - index, "last", kind)
+        kind, value = token_kind(token, profile), parse_number(token)
+        ends = TokenPosition(False, index, "first", kind), TokenPosition(False, len(spans) - 1 - index, "last", kind)
         places = tuple(place for place in ends if place.depth < _DEPTH)
         if value is None:
-            probes = [*_other_words(token, norms, places, rng)]
+            probes = [*_other_words(token, profile, places, rng)]
         else:
             similar = _similar_numbers(output, spans[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS], start)
             counted = places if similar or len(spans) == 1 else ()
-            probes = [*_nearby_numbers(value, similar or norms.numbers, counted, rng)]
-            probes += _extreme_numbers(value, len(spans), norms) if index in with_extremes else ()
-        probes += _malformed_tokens(value is not None, norms) if index in with_extremes else ()
+            probes = [*_nearby_numbers(value, similar or profile.numbers, counted, rng)]
+            probes += _extreme_numbers(value, len(spans), profile) if index in with_extremes else ()
+        probes += _malformed_tokens(value is not None, profile) if index in with_extremes else ()
         yield from (replace(probe, start=start, stop=stop) for probe in probes if probe.text != token)
 
 
@@ -51,7 +51,7 @@ def _similar_numbers(output: bytes, spans: Sequence[tuple[int, int]], start: int
 
 
 def _nearby_numbers(
-    value: Number, similar: Sequence[Number], places: tuple[Place, ...], rng: Random
+    value: Number, similar: Sequence[Number], places: tuple[TokenPosition, ...], rng: Random
 ) -> Iterator[Probe]:
     """Small changes. Only those within the range of `similar` get `places`: a range check rejects the rest."""
     low, high = (similar[0], similar[-1]) if similar else (value, value)
@@ -68,12 +68,12 @@ def _nearby_numbers(
             yield Probe("one value changed", "near", str(other).encode(), places=counted)
 
 
-def _extreme_numbers(value: Number, count: int, norms: Norms) -> Iterator[Probe]:
+def _extreme_numbers(value: Number, count: int, profile: OutputProfile) -> Iterator[Probe]:
     def far(change: str, other: Number) -> Probe:
         kind = None
-        if other <= -1 and not norms.may_be_negative and other not in norms.numbers[:1]:
+        if other <= -1 and not profile.may_be_negative and other not in profile.numbers[:1]:
             kind = "negative-value"
-        elif abs(other) >= norms.too_large:
+        elif abs(other) >= profile.too_large:
             kind = "large-value"
         return Probe(change, "far", str(other).encode(), kind=kind, waiver=kind)
 
@@ -92,22 +92,24 @@ def _extreme_numbers(value: Number, count: int, norms: Norms) -> Iterator[Probe]
         for prime in PRIMES:
             yield Probe(f"{prime} added to a value", "far", b"%d" % (value + prime), kind=f"modular:{prime}")
             yield Probe(f"{prime - 1} added to a value", "far", b"%d" % (value + prime - 1), kind=f"control:{prime}")
-    kind = "large-value" if norms.too_large < 10**MAX_PROBE_DIGITS else None
+    kind = "large-value" if profile.too_large < 10**MAX_PROBE_DIGITS else None
     yield Probe(f"a value of {MAX_PROBE_DIGITS:,} digits", "far", b"9" * MAX_PROBE_DIGITS, kind=kind, waiver=kind)
 
 
-def _other_words(token: bytes, norms: Norms, places: tuple[Place, ...], rng: Random) -> Iterator[Probe]:
-    kind = token_kind(token, norms)
+def _other_words(
+    token: bytes, profile: OutputProfile, places: tuple[TokenPosition, ...], rng: Random
+) -> Iterator[Probe]:
+    kind = token_kind(token, profile)
     for offset in sorted({0, len(token) // 2, len(token) - 1}):
         edge = {0: "first", len(token) - 1: "last"}.get(offset) if kind == "text" and len(token) > 1 else None
         edges = tuple(replace(place, character=True) for place in places if (place.end, place.depth) == (edge, 0))
-        alphabet = token if len(set(token)) > 1 else norms.letters
+        alphabet = token if len(set(token)) > 1 else profile.letters
         letters = sorted(set(alphabet.lower() if token.islower() else alphabet) - set(token[offset : offset + 1]))
         for letter in rng.sample(letters, min(len(letters), 3)):
             changed = token[:offset] + bytes([letter]) + token[offset + 1 :]
             if changed.lower() != token.lower():
                 yield Probe("one character changed", "near", changed, places=(places + edges) * (kind == "text"))
-    others = [word for word in norms.words if word.lower() != token.lower() and token_kind(word, norms) == kind]
+    others = [word for word in profile.words if word.lower() != token.lower() and token_kind(word, profile) == kind]
     for word in rng.sample(others, min(len(others), 3)):
         yield Probe("one word changed", "near", word, places=places * (kind == "keyword" or len(word) == len(token)))
     yield Probe("a word cut short", "near", token[:-1])
@@ -116,12 +118,12 @@ def _other_words(token: bytes, norms: Norms, places: tuple[Place, ...], rng: Ran
     yield Probe("a number in place of a word", "near", b"0")
 
 
-def _malformed_tokens(numeric: bool, norms: Norms) -> Iterator[Probe]:
+def _malformed_tokens(numeric: bool, profile: OutputProfile) -> Iterator[Probe]:
     yield Probe("a word as a value", "malformed", WORD, kind="garbage", waiver=None if numeric else "garbage:word")
     yield Probe("binary bytes as a value", "malformed", BINARY, kind="garbage")
     yield Probe("a word of 100,000 letters", "far", b"a" * 100_000)
     for token in (b"nan", b"inf", b"-inf", b"1e999") if numeric else ():
-        known = any(word.lower().startswith(token) for word in norms.words)
+        known = any(word.lower().startswith(token) for word in profile.words)
         yield Probe(f"{token.decode()} as a value", "malformed", token, kind=None if known else "not-finite")
     for token in _ALMOST_INTEGERS:
         yield Probe(f"{token.decode()} as a value", "malformed", token)

@@ -30,7 +30,7 @@ def save_test(session: Session, package: Package, problem: Problem, stem: str, d
     if package.solution:
         with session.cache.workspace() as folder:
             test, solution = Test(stem, write_temporary(folder / "input", data), None), package.solution
-            contents[".ans"] = text.clean(session.call(lambda worker: jury.solve(worker, solution, package, test)))
+            contents[".ans"] = text.normalize(session.call(lambda worker: jury.solve(worker, solution, package, test)))
     try:
         path = _unused(package, stem)
         for suffix, content in contents.items():

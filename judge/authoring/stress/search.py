@@ -65,7 +65,7 @@ class Search:
         if index and self._budget.spent:
             return None
         try:
-            data = text.clean(jury.generate(worker, call))
+            data = text.normalize(jury.generate(worker, call))
         except JudgeError as error:
             raise JudgeError(f"{error}, with seed {call.seed} and size {call.size}") from None
         digest = hashlib.sha256(data).digest()

@@ -155,7 +155,7 @@ class _Shrinker:
         except JudgeError as error:
             self.fault = self.fault or str(error)
             return None
-        return _Candidate(text.clean(made[0]), (size - 1, *made[1]), seed) if made else None
+        return _Candidate(text.normalize(made[0]), (size - 1, *made[1]), seed) if made else None
 
     def _adopt(self, candidate: _Candidate) -> bool:
         if candidate.complexity >= self._best.complexity or not (

@@ -99,7 +99,7 @@ class InputTrial:
             answer = jury.solve(self._worker, package.solution, package, self._test)
         except JudgeError as error:
             raise self._fault(str(error)) from None
-        self._test = replace(self._test, answer=write_temporary(self._stem.with_suffix(".ans"), text.clean(answer)))
+        self._test = replace(self._test, answer=write_temporary(self._stem.with_suffix(".ans"), text.normalize(answer)))
         return True
 
     def _fault(self, message: str) -> JudgeError:

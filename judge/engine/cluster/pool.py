@@ -135,17 +135,17 @@ class ClusterPool:
             if alone:
                 while self._tries:
                     await asyncio.wait(self._tries)
-                return await self._try(request, priority, avoid, most_workers=1)
-            task = asyncio.create_task(self._try(request, priority, avoid, most_workers=None))
+                return await self._try(request, priority, avoid, max_workers=1)
+            task = asyncio.create_task(self._try(request, priority, avoid, max_workers=None))
             self._tries.add(task)
             task.add_done_callback(self._tries.discard)
         return await task
 
     async def _try(
-        self, request: JobRequest, priority: int, avoid: str, most_workers: int | None
+        self, request: JobRequest, priority: int, avoid: str, max_workers: int | None
     ) -> tuple[str, JobReply]:
         fit = await self._workers_for(request)
-        workers = ([each for each in fit if each != avoid] or fit)[:most_workers]
+        workers = ([each for each in fit if each != avoid] or fit)[:max_workers]
         future = submit(self._client, workers, priority, remote.judge, self._config.client, request)
         result, aborted = asyncio.ensure_future(future), asyncio.Future[None]()
         self._sent[future] = workers, aborted

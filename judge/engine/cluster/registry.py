@@ -78,9 +78,9 @@ class WorkerRegistry:
         for address, info in workers.items():
             if self._heartbeats.get(address, (None,))[0] != info["last_seen"]:
                 self._heartbeats[address] = info["last_seen"], now
-        patience = _SMALL_SILENCE_S if len(workers) <= _SMALL_CLUSTER else _SILENCE_S
+        timeout = _SMALL_SILENCE_S if len(workers) <= _SMALL_CLUSTER else _SILENCE_S
         running = (address for address, info in workers.items() if info.get("status") != "paused")
-        present = {address for address in running if now - self._heartbeats[address][1] < patience}
+        present = {address for address in running if now - self._heartbeats[address][1] < timeout}
         for address in self.members.keys() - present:
             if not (member := self.members[address]).dismissed:
                 self._warn(f"worker {member.name} {'has stopped answering' if address in workers else 'has gone'}")

@@ -8,14 +8,14 @@ from distributed import get_worker
 from judge.engine.cluster.worker import Capabilities, JobReply, JobRequest, RemoteWorker, WorkerConfig
 from judge.model.problem import Problem
 
-_MOST_CLIENTS = 16
+_MAX_CLIENTS = 16
 
 
 def examine(config: WorkerConfig, languages: list[str]) -> Capabilities:
     worker = get_worker()
     clients = _clients(worker)
     if config.client not in clients:
-        for oldest in list(clients)[:-_MOST_CLIENTS]:
+        for oldest in list(clients)[:-_MAX_CLIENTS]:
             clients.pop(oldest).close()
         clients[config.client] = RemoteWorker(config, str(worker.name))
     return clients[config.client].examine(languages)

@@ -8,14 +8,14 @@ from judge.errors import UsageError
 from judge.model.package import Package
 from judge.model.problem import MIB
 from judge.problems.export.data import is_scored
-from judge.problems.export.latex import TooRich, to_latex
+from judge.problems.export.latex import UnsupportedMarkdown, to_latex
 from judge.problems.export.tree import Tree, as_yaml
 from judge.problems.foreign.defaults import POINTS
 
 _NAMESPACE = uuid.UUID("6b0f5a52-3c1e-4d87-9a64-0e2f7c91d3b8")  # changing it changes every exported uuid
 
 
-def require_expressible(package: Package) -> None:
+def require_exportable(package: Package) -> None:
     rules, limits = package.rules, package.limits
     unsupported = {
         "input_file: Kattis gives the input on standard input": rules.input_file,
@@ -64,6 +64,6 @@ def statement(package: Package, warn: Callable[[str], None]) -> Tree:
         warn("the statement's images are left out; copy them to statement/")
     try:
         return {"problem.en.tex": to_latex(body or "This problem has no statement yet.").encode()}
-    except TooRich:
+    except UnsupportedMarkdown:
         warn("the statement is too rich to convert to LaTeX, so it stays Markdown, which BAPCtools does not read")
         return {"problem.en.md": f"{body}\n".encode()}

@@ -17,7 +17,7 @@ _SPAN = re.compile(r"(`[^`]+`|\$\$[^$]+\$\$|\$[^$\s][^$]*(?<=\S)\$|\*\*[^*]+\*\*
 _UNSUPPORTED = re.compile(r"(?m)\]\(|\]:|\||</?[A-Za-z]|&\w+;|\\|\b_|^ *(\d+[.)] |>|[-*+] |[-=]{3})")
 
 
-class TooRich(Exception):
+class UnsupportedMarkdown(Exception):
     """The Markdown uses something that we cannot convert, such as a table or a link."""
 
 
@@ -42,7 +42,7 @@ def _block(block: re.Match[str]) -> str:
 def _inline(markdown: str) -> str:
     parts = _SPAN.split(markdown)
     if _UNSUPPORTED.search("x".join(parts[::2])):
-        raise TooRich
+        raise UnsupportedMarkdown
     return "".join(_span(part) if index % 2 else part.translate(_ESCAPES) for index, part in enumerate(parts))
 
 

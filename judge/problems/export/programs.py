@@ -33,7 +33,7 @@ class Programs:
     def layout(self, source: Source) -> Layout:
         return with_testlib(lay_out(source, self._catalog.of(source)), source, self._testlib)
 
-    def obstacle(self, source: Source) -> str | None:
+    def unsupported_reason(self, source: Source) -> str | None:
         language = self._catalog.of(source)
         if language.id in _PORTABLE:
             return None
@@ -49,8 +49,8 @@ class Programs:
             return _python_function("check", Source(checker.name, (("checker.py", code),), entry="checker.py"))
         if checker.name == "python":
             return _python_function("check", source)
-        if obstacle := self.obstacle(source):
-            raise UsageError(f"{source.path}: cannot be exported: {obstacle}")
+        if unsupported_reason := self.unsupported_reason(source):
+            raise UsageError(f"{source.path}: cannot be exported: {unsupported_reason}")
         if checker.name == "kattis" and (files := self._without_adapter(source)):
             return files
         return self._program(checker.name, source)

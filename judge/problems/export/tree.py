@@ -45,7 +45,7 @@ def as_yaml(data: Mapping[str, object]) -> bytes:
     return yaml.safe_dump(dict(data), sort_keys=False, allow_unicode=True).encode()
 
 
-def require_vacant(folder: Path) -> None:
+def require_empty_folder(folder: Path) -> None:
     try:
         if os.path.lexists(folder) and (not folder.is_dir() or os.listdir(folder)):
             raise UsageError(f"{folder}: is already there and is not an empty folder; name a new one")
@@ -55,7 +55,7 @@ def require_vacant(folder: Path) -> None:
 
 def write(tree: Tree, folder: Path) -> None:
     """Writes the package. An existing empty folder is kept, since it may be a mount point or the current folder."""
-    require_vacant(folder)
+    require_empty_folder(folder)
     present = folder.exists()
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -36,7 +36,7 @@ def read(folder: Folder, top: Path, comparison: str = "tokens") -> Package:
             included={"cpp": folder.program_with_imports(library).files} if library else {},
             languages=("cpp",) if library else None,
         ),
-        checker=native.own_checker(checker, None) if checker else Checker(comparison),
+        checker=native.custom_checker(checker, None) if checker else Checker(comparison),
         tests=tests,
         scoring=all_or_nothing(len(tests), POINTS),
         answers_are_outputs=False,

@@ -14,7 +14,7 @@ _UNSUPPORTED_KEYS = ("manager", "redirect", "memory_limit_rate", "multi_pass", "
 
 class _Time(Quantity):
     units = ((",m,ms", 0.001), ("s", 1), ("u,us", 1e-6))
-    most = Seconds.most
+    maximum = Seconds.maximum
     remedy = "a time above 0 and up to an hour; write it as in 1s or 500ms"
 
 

@@ -23,13 +23,13 @@ _NOTE = "a Luogu folder does not say how subtasks are scored: subtask 0 is summe
 
 class _Milliseconds(Quantity):
     units = ((",ms", 0.001), ("s", 1))
-    most = Seconds.most
+    maximum = Seconds.maximum
     remedy = "a time above 0 and up to an hour; write milliseconds, as in 1000"
 
 
 class _Kibibytes(Quantity):
     units = ((",k,kb,kib", 1), ("m,mb,mib", 1024))
-    most = Mebibytes.most * 1024
+    maximum = Mebibytes.maximum * 1024
     remedy = "a size above 0 and up to 256 GiB; write KiB, as in 262144"
 
 

@@ -49,11 +49,11 @@ def _inputs_and_answers(folder: Folder, top: Path) -> tuple[dict[str, tuple[str,
     answers = {key: entry for key, part, entry in by_rank if part.role == "answer"}
     marked = {key for key, part, _ in parts if part.role == "input"}
     # A name such as 01 or 1.txt is an input if a name that differs at most in its numbers has an answer.
-    unmarked = {key for key, part, _ in parts if part.role == "unmarked"} - marked
-    patterns = {_name_pattern(key) for key in unmarked if key in answers}
+    strip_bom = {key for key, part, _ in parts if part.role == "strip_bom"} - marked
+    patterns = {_name_pattern(key) for key in strip_bom if key in answers}
     inputs: dict[str, tuple[str, Entry]] = {}
     for key, part, entry in parts:
-        if part.role == "input" or (part.role == "unmarked" and key not in marked and _name_pattern(key) in patterns):
+        if part.role == "input" or (part.role == "strip_bom" and key not in marked and _name_pattern(key) in patterns):
             if key in inputs:
                 other = folder.display_path(inputs[key][1].path)
                 folder.fail(entry.path, f"is the input of the same test as {other}; rename one")

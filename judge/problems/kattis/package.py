@@ -79,7 +79,7 @@ def _rules(settings: Settings, interactor: Checker | None) -> Rules:
         passes=written.limits.validation_passes if "multi-pass" in settings.kinds else 1,
         included=programs.included_files(settings),
         languages=None if "all" in codes or not codes else languages,
-        most_code=round(written.limits.code * 1024) if written.limits.code else None,
+        max_code=round(written.limits.code * 1024) if written.limits.code else None,
         beside_own_files=True,
         may_write=settings.legacy or written.allow_file_writing,
     )

@@ -43,8 +43,8 @@ def read(folder: Folder, descriptor: Path) -> Package:
         folders=tuple(map(str, folder.roots)),
         statement=read_statement(paths, root),
         limits=Limits(
-            time_s=testset.required("time-limit").whole_number(1, int(Seconds.most) * 1000) / 1000,
-            memory=testset.required("memory-limit").whole_number(MIB, int(Mebibytes.most) * MIB),
+            time_s=testset.required("time-limit").whole_number(1, int(Seconds.maximum) * 1000) / 1000,
+            memory=testset.required("memory-limit").whole_number(MIB, int(Mebibytes.maximum) * MIB),
             output=output_limit(tests),
         ),
         rules=rules,

@@ -18,4 +18,4 @@ def avoid_posix_name_clashes(code: bytes) -> bytes:
         return code
     renamed = b"".join(b"#define %b posix_%b\n" % (name, name) for name in names)
     restored = b"".join(b"#undef %b\n" % name for name in names)
-    return renamed + b"#include <unistd.h>\n" + restored + b"#line 1\n" + text.unmarked(code)
+    return renamed + b"#include <unistd.h>\n" + restored + b"#line 1\n" + text.strip_bom(code)

@@ -14,7 +14,7 @@ from judge.reports.terminal.columns import Cell, print_columns
 from judge.reports.terminal.style import COLOURS, plain, points
 from judge.text import count
 
-_MOST_TALLIES = 60
+_MAX_TALLIES = 60
 _ROOMY_COLUMN = 12
 
 
@@ -97,9 +97,9 @@ def _show_tally(out: Console, problem: ProblemTally) -> None:
     if not problem.tests:
         return
     tests, heading = problem.tests, "each test"
-    if len(tests) > _MOST_TALLIES:
-        tests = tuple(sorted(tests, key=lambda test: test.passed - test.ran)[:_MOST_TALLIES])
-        heading = f"the {_MOST_TALLIES} most failed of {len(problem.tests):,} tests"
+    if len(tests) > _MAX_TALLIES:
+        tests = tuple(sorted(tests, key=lambda test: test.passed - test.ran)[:_MAX_TALLIES])
+        heading = f"the {_MAX_TALLIES} most failed of {len(problem.tests):,} tests"
     out.print(plain(f"\n{problem.name}: how many passed {heading}, of those who reached it", "bold"))
     width = 2 * len(str(max(test.ran for test in tests))) + 1
     cells = [plain(f"{f'{test.passed}/{test.ran}':>{width}} {test.name}") for test in tests]

@@ -13,7 +13,7 @@ from judge.reports.documents import Document
 from judge.reports.terminal.style import badge, labelled, plain
 from judge.text import count
 
-_MOST_LINES = 30
+_MAX_LINES = 30
 
 
 def stress_document(report: StressReport) -> Document:
@@ -29,8 +29,8 @@ def show_stress(out: Console, report: StressReport, command: Sequence[str]) -> N
         return
     out.print(Text.assemble(badge(found.result.verdict), "  ", plain(found.result.message)))
     lines = found.finding.input.rstrip("\n").split("\n")
-    if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES:] = [f"... {count(len(lines), 'line')} in all; --json or --save gives the whole input"]
+    if len(lines) > _MAX_LINES:
+        lines[_MAX_LINES:] = [f"... {count(len(lines), 'line')} in all; --json or --save gives the whole input"]
     evidence = found.result.evidence or Evidence()
     labelled(out, "input", "\n".join(lines))
     labelled(out, "output", evidence.output or "(nothing)")

@@ -12,7 +12,7 @@ from judge.model.results import Finding, Margin, Report, Result, Verdict
 from judge.reports.terminal.problems import time_limit
 from judge.reports.terminal.runs import show_failure
 from judge.reports.terminal.style import COLOURS, badge, labelled, plain, points, seconds, table
-from judge.text import count, encodable, head, size
+from judge.text import count, escape_surrogates, head, size
 
 _MARKS = {Verdict.AC: ".", Verdict.SKIPPED: "-"}
 _GRID_WIDTH = 25
@@ -51,7 +51,7 @@ def show_finding(out: Console, finding: Finding, brief: bool = False) -> None:
     out.print(Text.assemble((finding.kind, "bold red"), "  ", plain(message)))
     for label, body in () if brief else (("input", finding.input), ("output", finding.output)):
         if body:
-            labelled(out, label, head(encodable(body).encode()))
+            labelled(out, label, head(escape_surrogates(body).encode()))
     if finding.waiver:
         labelled(out, "waive", f"if this is intended, add `waive: [{finding.waiver}]` to problem.yaml")
 

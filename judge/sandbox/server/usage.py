@@ -34,7 +34,7 @@ def cpu_seconds(pid: int, with_children: bool) -> float:
     return own + sum(map(int, _stat(pid)[13:15])) / os.sysconf("SC_CLK_TCK") if with_children else own
 
 
-def starved_seconds(pids: list[int]) -> float:
+def cpu_wait_seconds(pids: list[int]) -> float:
     """The longest time that any thread of these processes has spent waiting for a core."""
     waits = [_read(f"{task}/schedstat").split()[1:2] for pid in pids for task in _tasks(pid)]
     return max((int(wait[0]) for wait in waits if wait), default=0) / 1e9

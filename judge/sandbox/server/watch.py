@@ -29,7 +29,7 @@ class RunMonitor:
         self._launcher = launcher
         self._scratch = scratch
         self._command = command
-        self._cpu_s = self._reaped_cpu_s = self._starved_s = self._suspended_s = self._ended = 0.0
+        self._cpu_s = self._reaped_cpu_s = self._cpu_wait_s = self._suspended_s = self._ended = 0.0
         self._system_s = 0.0
         self._memory_kib = self._polls = 0
         self._status: int | None = None
@@ -69,7 +69,7 @@ class RunMonitor:
             "cpu_s": max(self._cpu_s, self._reaped_cpu_s),
             "system_s": self._system_s,
             "wall_s": ended - self._started,
-            "starved_s": self._starved_s,
+            "cpu_wait_s": self._cpu_wait_s,
             "memory_kib": self._memory_kib,
             "stderr": self._stderr,
             "refused": self._supervisor.refused,
@@ -118,8 +118,8 @@ class RunMonitor:
             return "tasks"
         elapsed = time.monotonic() - self._started
         if elapsed > command.wall_s:
-            self._starved_s = max(self._starved_s, usage.starved_seconds(pids), self._suspended_s)
-            excused = min(self._starved_s, command.wall_s * (_MAX_WALL_FACTOR - 1)) if command.patient else 0
+            self._cpu_wait_s = max(self._cpu_wait_s, usage.cpu_wait_seconds(pids), self._suspended_s)
+            excused = min(self._cpu_wait_s, command.wall_s * (_MAX_WALL_FACTOR - 1)) if command.excuse_cpu_wait else 0
             if elapsed - excused > command.wall_s:
                 self._reap(os.WNOHANG)  # it may have ended in time while the server waited for a core
                 return "wall" if self._status is None else ""

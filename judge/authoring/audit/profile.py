@@ -25,7 +25,7 @@ _POWER = re.compile(r"\b(10|2)\s*(?:\^|\*\*)\s*[{(]?(\d{1,9})")
 _DIGITS = re.compile(r"\b1e(\d{1,9})|\b(\d{1,9})\$?[ -]digit")
 
 
-class Norms(Struct, frozen=True):
+class OutputProfile(Struct, frozen=True):
     numbers: tuple[Number, ...]  # ascending
     words: tuple[bytes, ...]
     letters: bytes  # of the words that are not keywords
@@ -35,7 +35,7 @@ class Norms(Struct, frozen=True):
     too_large: Number  # values from here up are probably outside the problem's range
 
 
-def norms_of(outputs: Sequence[bytes], statement: str) -> Norms:
+def profile_outputs(outputs: Sequence[bytes], statement: str) -> OutputProfile:
     samples = [output[:_SAMPLE_BYTES] for output in outputs]
     values = {token: parse_number(token) for token in sorted({token for each in samples for token in each.split()})}
     numbers = sorted(value for value in values.values() if value is not None)
@@ -45,7 +45,7 @@ def norms_of(outputs: Sequence[bytes], statement: str) -> Norms:
     no_answer_lines = [line for line in lines if means_no_answer(line) and not (signed and line == b"-1")]
     # Checkers often allow up to 2e18 whatever the answers are, so only larger values are suspicious.
     widest_range = 1 << (64 if _STATES_64_BITS.search(statement) else 62)
-    return Norms(
+    return OutputProfile(
         numbers=tuple(numbers),
         words=words,
         letters=bytes(sorted(set(b"".join(word for word in words if word.lower() not in _KEYWORDS)))),
@@ -73,7 +73,7 @@ def means_no_answer(line: bytes) -> bool:
     return line.strip().lower() in _NO_ANSWER
 
 
-def token_kind(token: bytes, norms: Norms) -> TokenKind:
+def token_kind(token: bytes, profile: OutputProfile) -> TokenKind:
     if parse_number(token) is None:
         return "keyword" if token.lower() in _KEYWORDS else "text"
-    return "keyword" if token in norms.no_answer_lines else "number"
+    return "keyword" if token in profile.no_answer_lines else "number"
