@@ -11,10 +11,12 @@ from judge import text
 from judge.errors import JudgeError, UsageError
 from judge.model.problem import Blob
 from judge.storage.cache import Cache, digest
+from judge.storage.eviction import mark_used
 
 DAMAGED = "the cache was deleted or changed during the run; run the command again"
 
 _FIXED_MTIME = 1_000_000_000  # every copy gets this date, so any other shows that it was written to
+_MARK_EVERY_S = 3600  # marking thousands of tests as used on every run would slow it
 _LARGE = 1 << 18  # smaller files are quicker to read again than to look up
 _SETTLED_NS = 2 * 10**9  # a file this new could change again without its dates changing
 
@@ -36,7 +38,7 @@ def store(cache: Cache, data: bytes, key: str | None = None) -> Blob:
     """With a `key`, which says how the data was made, `recall` finds it later."""
     name = hashlib.sha256(data).hexdigest()
     blob = Blob(cache.path("data", name), name, len(data))
-    if inode_if_intact(blob) is None:
+    if not _reuse(blob):
         with cache.staging("data", name) as temporary:
             temporary.write_bytes(data)
             seal(temporary)
@@ -48,7 +50,7 @@ def store(cache: Cache, data: bytes, key: str | None = None) -> Blob:
 def recall(cache: Cache, key: str) -> Blob | None:
     name, _, size = (cache.read("recipes", key) or b"").decode(errors="replace").partition(" ")
     blob = Blob(cache.path("data", name), name, int(size)) if size.isdecimal() else None
-    return blob if blob and inode_if_intact(blob) is not None else None
+    return blob if blob and _reuse(blob) else None
 
 
 def write_temporary(path: Path, data: bytes) -> Blob:
@@ -64,11 +66,24 @@ def seal(path: Path) -> None:
 
 def inode_if_intact(blob: Blob) -> int | None:
     """The inode tells a file that stayed intact from one that was damaged and then restored."""
+    info = _stat_if_intact(blob)
+    return info and info.st_ino
+
+
+def _reuse(blob: Blob) -> bool:
+    """Whether the cache has it. If so, it is marked as used."""
+    info = _stat_if_intact(blob)
+    if info and time.time() - info.st_atime > _MARK_EVERY_S:
+        mark_used(blob.path)
+    return info is not None
+
+
+def _stat_if_intact(blob: Blob) -> os.stat_result | None:
     try:
         info = os.stat(blob.path)
     except OSError:
         return None
-    return info.st_ino if (info.st_size, info.st_mtime) == (blob.size, _FIXED_MTIME) else None
+    return info if (info.st_size, info.st_mtime) == (blob.size, _FIXED_MTIME) else None
 
 
 def restore(cache: Cache, blob: Blob) -> int:

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import msgspec
@@ -62,8 +62,10 @@ class Cache:
         with self.staging(kind, key) as temporary:
             temporary.write_bytes(data)
 
-    def lease(self, paths: Iterable[str]) -> Lease:
-        """Protects these entries, which need not exist yet, for as long as the lease exists."""
+    def lease(self, paths: Collection[str], already_marked: bool = False) -> Lease:
+        """Protects these entries, which need not exist yet, for as long as the lease exists, and marks them as used."""
+        for path in () if already_marked else paths:
+            eviction.mark_used(path)
         with self._writing():
             return Lease(self._root, paths)
 

@@ -33,8 +33,6 @@ class Lease:
             fcntl.flock(file, fcntl.LOCK_EX)
             file.write(os.fsencode("\n".join(path.removeprefix(root) for path in paths)))
             file.flush()
-        for path in paths:
-            mark_used(path)
 
 
 def paused(root: str) -> contextlib.AbstractContextManager[None]:
@@ -51,12 +49,11 @@ def mark_used(path: str) -> None:
 
 def add_to_size(root: str, added: int) -> int:
     """Keeps a running total, so that the cache need not be scanned to see whether it is full."""
-    with open(f"{root}/size", "a+b", buffering=0) as file:
+    with open(os.open(f"{root}/size", os.O_RDWR | os.O_CREAT, 0o600), "r+b", buffering=0) as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         before = os.pread(file.fileno(), 32, 0)
         total = int(before) + added if before.isdigit() else sys.maxsize  # an unknown size calls for a scan
-        if added:
-            file.truncate(0)
+        if added:  # the total only grows, so it overwrites every digit; truncating would make ext4 write to the disk
             file.write(b"%d" % total)
     return total
 

@@ -98,7 +98,7 @@ class Session(EngineClient):
         package = self.options.applied_to(package)
         with self.cache.trimming_paused():
             problem = prepare(package, self)
-            self._leases.append(self.cache.lease(blob.path for blob in problem.blobs()))
+            self._leases.append(self.cache.lease({blob.path for blob in problem.blobs()}, already_marked=True))
         if not package.timing:
             return problem
         return replace(problem, limits=replace(problem.limits, time_s=derived_limit(problem, package.timing, self)))

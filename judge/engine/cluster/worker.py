@@ -130,7 +130,7 @@ class RemoteWorker:
 
     def _lease(self, key: str) -> None:
         if key not in self._leases:
-            self._leases[key] = self._cache.lease(blob.path for blob in self._problems[key].blobs())
+            self._leases[key] = self._cache.lease([blob.path for blob in self._problems[key].blobs()])
 
     def _missing(self, key: str) -> set[str]:
         return {blob.digest for blob in self._problems[key].blobs() if blobs.inode_if_intact(blob) is None}
