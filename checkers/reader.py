@@ -173,7 +173,8 @@ def _row_format_error(line: bytes, count: int) -> str | None:
     body = line[:-1]
     stray = body.translate(None, _INTEGER_BYTES + b" ")
     if stray:
-        return f"expected only integers and spaces, got '{excerpt(stray[:1])}'"
+        first = stray.decode(errors="surrogateescape")[0].encode(errors="surrogateescape")
+        return f"expected only integers and spaces, got '{excerpt(first)}'"
     padded = b" " + body + b" "
     if body and b"  " in padded:
         return "expected single spaces, and only between integers"

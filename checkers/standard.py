@@ -4,23 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from io import BytesIO
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 from types import MappingProxyType
 
 from checkers.errors import WrongAnswer
 from checkers.reader import Reader
 from checkers.text import (
-    CHUNK_BYTES,
     EXCERPT_BYTES,
-    TOKEN,
+    common_prefix_length,
     excerpt,
     line_number,
     parse_float,
     token_batches,
+    token_offset,
     token_position,
 )
 
 _ROUNDING_SLACK = 1e-15  # in binary, 0.500001 - 0.5 comes out just above 1e-6
+_MAX_CUT_BYTES = 3  # an excerpt may end this much sooner, so as not to cut a character
 
 
 def tokens(given: Reader, output: Reader, answer: Reader) -> None:
@@ -56,7 +57,7 @@ def exact(given: Reader, output: Reader, answer: Reader) -> None:
     printed, expected = output.rest(), answer.rest()
     if printed == expected:
         return
-    offset = _common_prefix_length(printed, expected)
+    offset = common_prefix_length(printed, expected)
     start = printed.rfind(b"\n", 0, offset) + 1
     got, wanted = (data[start : data.find(b"\n", start) + 1 or None] or None for data in (printed, expected))
     position = f"line {line_number(printed, offset)}, byte {offset - start + 1}"
@@ -73,9 +74,8 @@ def compare_tokens(printed: bytes, expected: bytes, close: Callable[[bytes, byte
         return
     for index, (got, wanted) in enumerate(zip_longest(_tokens_of(printed), _tokens_of(expected))):
         if got != wanted and not (got and wanted and close(got, wanted)):
-            match = next(islice(TOKEN.finditer(printed), index, None), None)
-            offset = match.start() if match else len(printed.rstrip())
-            raise WrongAnswer(f"{token_position(printed, offset)}: {_describe_difference(got, wanted)}")
+            position = token_position(printed, token_offset(printed, index))
+            raise WrongAnswer(f"{position}: {_describe_difference(got, wanted)}")
 
 
 def _tokens_of(data: bytes) -> Iterator[bytes]:
@@ -84,18 +84,10 @@ def _tokens_of(data: bytes) -> Iterator[bytes]:
 
 def _describe_difference(got: bytes | None, wanted: bytes | None, quote: str = "") -> str:
     """Says `expected X, got Y`, with both cut around their first difference. None means that the data ended."""
-    common = _common_prefix_length(got or b"", wanted or b"")
-    start = 0 if common < EXCERPT_BYTES else common - EXCERPT_BYTES // 2
+    common = common_prefix_length(got or b"", wanted or b"")
+    start = 0 if common < EXCERPT_BYTES - _MAX_CUT_BYTES else common - EXCERPT_BYTES // 2
 
     def show(side: bytes | None) -> str:
         return "the end of the output" if side is None else quote + excerpt(side, start) + quote
 
     return f"expected {show(wanted)}, got {show(got)}"
-
-
-def _common_prefix_length(left: bytes, right: bytes) -> int:
-    length, shorter = 0, min(len(left), len(right))
-    for step in (CHUNK_BYTES, 1):
-        while length + step <= shorter and left[length : length + step] == right[length : length + step]:
-            length += step
-    return length

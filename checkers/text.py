@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 WHITESPACE = b" \t\n\r\v\f"
 TOKEN = re.compile(rb"\S+")
@@ -42,10 +43,15 @@ def parse_float(token: bytes) -> float | None:
 
 def token_batches(data: bytes, start: int, stop: int) -> Iterator[list[bytes]]:
     """The tokens of data[start:stop], a chunk at a time, since one list of them all takes too much memory."""
+    return (data[begin:end].split() for begin, end in _chunks(data, start, stop))
+
+
+def _chunks(data: bytes, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """Ranges that end between tokens."""
     while start < stop:
         space = _SPACE.search(data, start + CHUNK_BYTES, stop)
         cut = space.start() if space else stop
-        yield data[start:cut].split()
+        yield start, cut
         start = cut
 
 
@@ -53,16 +59,58 @@ def line_number(data: bytes, offset: int) -> int:
     return data.count(b"\n", 0, offset) + 1
 
 
+def line_offset(data: bytes, number: int) -> int:
+    """Where line `number` starts, or the end of the data if it has fewer lines."""
+    offset, breaks = 0, number - 1
+    while offset < len(data) and (in_chunk := data.count(b"\n", offset, offset + CHUNK_BYTES)) < breaks:
+        offset, breaks = offset + CHUNK_BYTES, breaks - in_chunk
+    if offset >= len(data):
+        return len(data)
+    for _ in range(breaks):
+        offset = data.index(b"\n", offset) + 1
+    return offset
+
+
+def tokens_before(data: bytes, offset: int, start: int = 0) -> int:
+    return sum(map(len, token_batches(data, start, offset)))
+
+
+def token_offset(data: bytes, index: int) -> int:
+    """Where the token with this index starts, or where the last one ends if there are fewer."""
+    for start, stop in _chunks(data, 0, len(data)):
+        count = len(data[start:stop].split())
+        if index < count:
+            return next(islice(TOKEN.finditer(data, start), index, None)).start()
+        index -= count
+    return len(data.rstrip())
+
+
 def token_position(data: bytes, offset: int) -> str:
     """The position of the token that starts at `offset`, as in `line 3, token 2`."""
     line_start = data.rfind(b"\n", 0, offset) + 1
-    before = sum(map(len, token_batches(data, line_start, offset)))
-    return f"line {line_number(data, offset)}, token {before + 1}"
+    return f"line {line_number(data, offset)}, token {tokens_before(data, offset, line_start) + 1}"
+
+
+def common_prefix_length(left: bytes, right: bytes) -> int:
+    length, shorter = 0, min(len(left), len(right))
+    for step in (CHUNK_BYTES, 1):
+        while length + step <= shorter and left[length : length + step] == right[length : length + step]:
+            length += step
+    return length
+
+
+def character_start(data: bytes, offset: int) -> int:
+    """The nearest offset, at or before this one, that is not in the middle of a UTF-8 character."""
+    for start in range(offset, max(offset - 4, -1), -1):
+        if start >= len(data) or data[start] & 0xC0 != 0x80:
+            return start
+    return offset
 
 
 def excerpt(data: bytes, start: int = 0) -> str:
     """A short piece of untrusted bytes that is safe to print."""
-    stop = start + EXCERPT_BYTES
+    start = character_start(data, start)
+    stop = character_start(data, start + EXCERPT_BYTES)
     text = data[start:stop].decode(errors="backslashreplace")
     shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
     return ("..." if start else "") + shown + ("..." if stop < len(data) else "")

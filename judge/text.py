@@ -5,10 +5,13 @@ import contextlib
 import re
 from pathlib import Path
 
+from checkers.text import character_start, line_number
 from judge.errors import UsageError
 
 _EXCERPT_LINES = 6
 _EXCERPT_WIDTH = 200
+_CONTEXT_LINES, _CONTEXT_BYTES = 3, 30  # shown before the place of a mistake
+_LEFT_BYTES = 50  # a mistake this early in its line is in view at 80 columns
 EXCERPT_BYTES = 1 << 16
 
 
@@ -52,6 +55,11 @@ def decode(data: bytes) -> str:
         return data.decode(found["encoding"] or "cp1252", errors="replace")
 
 
+def decode_start(data: bytes) -> str:
+    """Reads the start of some UTF-8 text, without the half character in which it may end."""
+    return codecs.getincrementaldecoder("utf-8")(errors="replace").decode(data)
+
+
 def escape_surrogates(text: str) -> str:
     """Escapes the surrogates that stand for undecodable bytes in a file name, so that UTF-8 can hold the text."""
     return text.encode(errors="backslashreplace").decode()
@@ -65,11 +73,29 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() or each == "\n" else ascii(each)[1:-1] for each in text)
 
 
-def head(data: bytes) -> str:
+def head(data: bytes, max_lines: int = _EXCERPT_LINES) -> str:
     """The first few lines, shortened, with `...` wherever something is left out."""
-    lines = data[:EXCERPT_BYTES].rstrip(b"\n").split(b"\n", _EXCERPT_LINES)
-    more = len(lines) > _EXCERPT_LINES or len(data) > EXCERPT_BYTES
-    return "\n".join([_shortened(line) for line in lines[:_EXCERPT_LINES]] + ["..."] * more)
+    lines = data[: character_start(data, EXCERPT_BYTES)].rstrip(b"\n").split(b"\n", max_lines)
+    more = len(lines) > max_lines or len(data) > EXCERPT_BYTES
+    return "\n".join([_shortened(line) for line in lines[:max_lines]] + ["..."] * more)
+
+
+def around(data: bytes, offset: int) -> str:
+    """A few lines around an offset. If they are not the first, a line above them says which they are."""
+    start = first = data.rfind(b"\n", 0, offset) + 1
+    number = line_number(data, offset)
+    context = number - 1 if number <= _EXCERPT_LINES else _CONTEXT_LINES
+    lines: list[str] = []
+    for _ in range(context):
+        end, first = first - 1, data.rfind(b"\n", 0, first - 1) + 1
+        lines.insert(0, _shortened(data[first:end]))
+    if offset - start > _LEFT_BYTES:
+        rest = b"..." + data[character_start(data, offset - _CONTEXT_BYTES) :]
+    else:
+        rest = data[start:]
+    if rest.strip(b"\n"):
+        lines.append(head(rest, _EXCERPT_LINES - context))
+    return "\n".join([f"... (from line {number - context})"] * bool(first) + lines)
 
 
 def tail(data: bytes) -> str:
@@ -78,7 +104,8 @@ def tail(data: bytes) -> str:
 
 
 def _shortened(line: bytes) -> str:
-    return line[:_EXCERPT_WIDTH].decode(errors="backslashreplace") + "..." * (len(line) > _EXCERPT_WIDTH)
+    shown = line[: character_start(line, _EXCERPT_WIDTH)]
+    return shown.decode(errors="backslashreplace") + "..." * (len(line) > len(shown))
 
 
 def natural_key(name: str) -> tuple[list[str | int], str]:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 class RuntimeInfo(NamedTuple):
     """Where a job runs. A result from one runtime holds for any other with the same key."""
 
-    key: str  # a digest of the toolchain and the sandbox's guards
+    key: str  # a digest of the toolchain, the sandbox's guards and the shell's limits
     toolchain: str
     worker: str | None = None
 

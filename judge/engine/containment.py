@@ -1,19 +1,19 @@
 """What a machine's sandbox enforces, and what it must hide."""
 
 import os
-import resource
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from judge import text
 from judge.bundle import bundled_root
 from judge.errors import UsageError
+from judge.model.problem import Limits
 from judge.model.results import Containment
 from judge.sandbox import guards
 from judge.sandbox.client import temporary_folder
+from judge.sandbox.server import ulimits
 from judge.storage.cache import Cache
 
-_AMPLE_STACK = 63 << 20  # macOS allows no more
+_USUAL_LIMITS = Limits(time_s=30)  # a compiler may take this long
 
 
 def hidden_paths(cache: Cache, private: Iterable[str | Path]) -> set[str]:
@@ -25,14 +25,18 @@ def hidden_paths(cache: Cache, private: Iterable[str | Path]) -> set[str]:
 def check_sandbox(features: Collection[str], mode: guards.Mode) -> tuple[Containment, list[str]]:
     """What a sandbox with these features enforces, and warnings of what it lacks. If `mode` is strict, it refuses."""
     warnings = []
-    if mode != "none" and (shortfall := guards.describe_missing(features)):
+    if mode != "none" and (missing := guards.describe_missing(features)):
         if mode == "strict":
-            raise UsageError(f"--sandbox strict refuses to run: {shortfall}. Use Linux 5.13 or later with Landlock")
-        warnings.append(shortfall)
-    if 0 <= (stack := resource.getrlimit(resource.RLIMIT_STACK)[1]) < _AMPLE_STACK:
-        remedy = "deep recursion will crash. Judge from a shell in which `ulimit -Hs` is unlimited"
-        warnings.append(f"the stack is limited to {text.size(stack)} here, so {remedy}")
+            raise UsageError(f"--sandbox strict refuses to run: {missing}. Use Linux 5.13 or later with Landlock")
+        warnings.append(missing)
+    if flags := " and ".join(f"`ulimit {flag}`" for flag in low_ulimits()):
+        warnings.append(f"programs here are limited by {flags}, and a failure that this may have caused is JE")
     return with_guards(mode, guards.enforced(mode, features)), warnings
+
+
+def low_ulimits() -> dict[str, int]:
+    """The shell's limits that a usual program could meet, by flag."""
+    return ulimits.too_low(_USUAL_LIMITS.scratch, _USUAL_LIMITS.memory, _USUAL_LIMITS.time_s)
 
 
 def with_guards(mode: str, enforced: tuple[str, ...]) -> Containment:

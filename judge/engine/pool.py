@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from judge.engine.backend import Outcome, RuntimeInfo, TestCallback, resolve
-from judge.engine.containment import check_sandbox
+from judge.engine.containment import check_sandbox, low_ulimits
 from judge.engine.scheduler import PendingCall, PendingJob, Scheduler, Step
 from judge.errors import JudgeError, UsageError
 from judge.graders.exclusive import ExclusiveRunLock
@@ -41,6 +41,7 @@ class WorkerPool:
         self._scheduler = Scheduler()
         self._lock = threading.Lock()
         self._closed = False
+        self._ulimits = low_ulimits()
         try:
             self.containment, self.warnings = check_sandbox(self._workers[0].sandbox(forks=False).features, mode)
         except BaseException:
@@ -49,7 +50,7 @@ class WorkerPool:
 
     def runtimes(self, language: Language) -> Sequence[RuntimeInfo]:
         toolchain = self.builder.toolchain(language)
-        return [RuntimeInfo(digest(toolchain.key, self.containment.enforced), toolchain.version)]
+        return [RuntimeInfo(digest(toolchain.key, self.containment.enforced, self._ulimits), toolchain.version)]
 
     def submit(self, job: Job, priority: int, on_test: TestCallback) -> Future[Outcome]:
         (runtime,) = self.runtimes(self.builder.catalog.of(job.source))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.graders.protocols import CheckResult
 from judge.graders.worker import Worker
 from judge.model.problem import Checker, Files, Rules, Test
-from judge.model.results import Evidence, Verdict
+from judge.model.results import Evidence, TestResult
 from judge.sandbox.command import Command, RunResult
 
 NEXT_PASS = "nextpass.in"  # a feedback file of this name asks for another pass, and is its input
@@ -29,7 +29,7 @@ class Execution(NamedTuple):
     output: bytes | None  # None if it had to write a file, and did not
     interactor_result: CheckResult | None = None
     rejected_first: bool = False  # by the interactor, so how the submission then ended does not matter
-    interactor_was_slow: bool = False  # and may have used up the submission's wall-clock time
+    interactor_was_slow: bool = False  # it slept, and may have used up the submission's wall-clock time
 
 
 class Grader(ABC):
@@ -46,7 +46,7 @@ class Grader(ABC):
         """Decides whether a run that kept to its limits is right."""
 
     @abstractmethod
-    def evidence(self, worker: Worker, this: Pass, done: Execution, verdict: Verdict) -> Evidence:
+    def evidence(self, worker: Worker, this: Pass, done: Execution, result: TestResult) -> Evidence:
         """Excerpts that show why the test failed."""
 
     def command_for(self, this: Pass) -> Command:

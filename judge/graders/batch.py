@@ -2,14 +2,13 @@
 
 from msgspec.structs import replace
 
-from judge import text
 from judge.graders import checking, external
 from judge.graders.base import Execution, Grader, Pass
+from judge.graders.evidence import input_excerpt, output_excerpts
 from judge.graders.protocols import CheckResult
 from judge.graders.worker import Worker
-from judge.model.results import Evidence, Verdict
+from judge.model.results import Evidence, TestResult
 from judge.sandbox import streams
-from judge.storage.blobs import excerpt
 
 
 class BatchGrader(Grader):
@@ -29,7 +28,7 @@ class BatchGrader(Grader):
             return CheckResult(0, f"did not write the file {self.rules.output_file}")
         return checking.check(worker, self.checker, this.test, done.output, self, this.feedback)
 
-    def evidence(self, worker: Worker, this: Pass, done: Execution, verdict: Verdict) -> Evidence:
+    def evidence(self, worker: Worker, this: Pass, done: Execution, result: TestResult) -> Evidence:
         # With a special judge, the jury's answer is only one of many and would mislead.
-        answer = excerpt(this.test.answer) if this.test.answer and not self.checker.source else ""
-        return Evidence(excerpt(this.test.input), text.head(done.output or b""), answer)
+        answer = None if self.checker.source else this.test.answer
+        return Evidence(input_excerpt(this.test.input), *output_excerpts(result.message, done.output or b"", answer))

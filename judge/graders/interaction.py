@@ -43,6 +43,7 @@ def interact(
     args = (answer, external.FEEDBACK) if interactor.name == "kattis" else (external.OUTPUT, answer)
     jury = external.command_for(worker, interactor, test, (test.input.path, *args), (), feedback)
     sandboxes = worker.sandbox(forks=False), worker.sandbox(forks=True)
+    command = replace(command, peer=sandboxes[_INTERACTOR].pid)
     runs: dict[int, RunResult] = {}
     started: list[int] = []
     with contextlib.closing(_Pipes(recorded)) as pipes:

@@ -7,13 +7,12 @@ from msgspec.structs import replace
 from judge.errors import JudgeError
 from judge.graders import checking, external
 from judge.graders.base import NEXT_PASS, Execution, Grader, Pass
+from judge.graders.evidence import input_excerpt
 from judge.graders.interaction import interact
 from judge.graders.protocols import CheckResult
 from judge.graders.worker import Worker
-from judge.languages.classify import BORDERLINE
 from judge.model.problem import Checker, Rules
-from judge.model.results import Evidence, Verdict
-from judge.storage.blobs import excerpt
+from judge.model.results import Evidence, TestResult, Verdict
 
 _REPLAY_S = 0.5  # enough to show where a conversation that never ends got stuck
 
@@ -40,8 +39,7 @@ class InteractiveGrader(Grader):
             external.read_output_file(path, this.command.output) or b"",
             result,
             rejected_first=talk.interactor_first and (rejected or run.exceeded == "cancelled"),
-            interactor_was_slow=run.exceeded == "wall"
-            and (talk.interactor_behind or jury.cpu_s > BORDERLINE * run.wall_s),
+            interactor_was_slow=talk.interactor_behind,
         )
 
     def check(self, worker: Worker, this: Pass, done: Execution) -> CheckResult:
@@ -56,10 +54,10 @@ class InteractiveGrader(Grader):
             return checking.check(worker, self.checker, this.test, written, self, this.feedback)
         return result
 
-    def evidence(self, worker: Worker, this: Pass, done: Execution, verdict: Verdict) -> Evidence:
+    def evidence(self, worker: Worker, this: Pass, done: Execution, result: TestResult) -> Evidence:
         """Runs the test again to record the conversation, which would have slowed the run that counts."""
-        command = replace(self.command_for(this), excuse_cpu_wait=True)
-        if verdict is Verdict.TLE:
+        command = self.command_for(this)
+        if result.verdict is Verdict.TLE:
             command = replace(command, cpu_s=_REPLAY_S, wall_s=2 * _REPLAY_S)
         talk = interact(worker, command, self._interactor, this.test, this.feedback, recorded=True)
-        return Evidence(excerpt(this.test.input), transcript=talk.transcript or "(nothing was said)")
+        return Evidence(input_excerpt(this.test.input), transcript=talk.transcript or "(nothing was said)")

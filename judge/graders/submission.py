@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shlex
 
 from msgspec.structs import replace
 
@@ -11,13 +12,14 @@ from judge.errors import JudgeError
 from judge.graders.base import NEXT_PASS, Execution, Pass
 from judge.graders.kinds import new_grader
 from judge.graders.worker import Worker
-from judge.languages.blame import ENDING_SIGNALS, machine_fault
+from judge.languages.blame import ENDING_SIGNALS, machine_fault, missing_module, ulimit_fault
 from judge.languages.classify import BORDERLINE, RunFailure, failure_of, is_borderline
 from judge.languages.compiler import CompileError
 from judge.languages.layout import with_included
 from judge.languages.program import CHECK_TIME_S, Program, wall_limit
 from judge.model.problem import Files, Limits, Problem, Setup, Source, Test
 from judge.model.results import TestResult, Verdict
+from judge.sandbox import machine
 from judge.sandbox.command import Command, RunResult
 from judge.storage import blobs
 
@@ -110,9 +112,11 @@ class CompiledSubmission:
             )
             feedback = checked.feedback
         if result.verdict is not Verdict.AC:
+            if fault := ulimit_fault(done.run):
+                raise JudgeError(fault)
             stderr = text.tail(done.run.stderr.replace(os.fsencode(self._program.folder) + b"/", b""))
-            evidence = self._grader.evidence(worker, this, done, result.verdict)
-            result = replace(result, evidence=replace(evidence, stderr=stderr))
+            evidence = self._grader.evidence(worker, this, done, result)
+            result = replace(result, evidence=replace(evidence, stderr=stderr, args=shlex.join(this.test.setup.args)))
         return result, dict(feedback)
 
     def _measure(self, worker: Worker, this: Pass, time_s: float) -> tuple[Execution, bool]:
@@ -122,9 +126,12 @@ class CompiledSubmission:
         if first.rejected_first or not (killed or first.interactor_was_slow or is_borderline(first.run, time_s)):
             return first, False
         wall_s = this.command.wall_s + CHECK_TIME_S * first.interactor_was_slow
-        again = this._replace(command=replace(this.command, excuse_cpu_wait=True, wall_s=wall_s))
+        again = this._replace(command=replace(this.command, wall_s=wall_s))
         with worker.run_lock.alone():
+            kills = machine.out_of_memory_kills()
             second = self._grader.execute(worker, again)
+        if second.run.signal in ENDING_SIGNALS and not second.run.exceeded and machine.out_of_memory_kills() > kills:
+            raise JudgeError("the machine ran out of memory before the program reached its limit; free some memory")
         # Other work can only add time, so the faster of two finished runs is the truer.
         slower = second.run.exceeded == "wall" or second.run.cpu_s > first.run.cpu_s
         return first if slower and not killed and not first.run.exceeded else second, not killed
@@ -140,7 +147,6 @@ class CompiledSubmission:
                 program.command(limits),
                 cpu_s=limits.time_s * max(1 + BORDERLINE, limits.overrun),
                 wall_s=wall_limit(limits.time_s * limits.overrun),
-                excuse_cpu_wait=False,
                 files=self._source.files if rules.beside_own_files else (),
                 may_write=rules.may_write,
             )
@@ -156,4 +162,7 @@ class CompiledSubmission:
             raise JudgeError(fault)
         if failure.verdict is Verdict.RE:
             worker.require_working(self._language)
-        return failure._replace(message=failure.message.replace(self._program.folder + "/", ""))
+        message = failure.message.replace(self._program.folder + "/", "")
+        if self._language.id == "python" and missing_module(message):
+            message += "; if that is a package, name a Python that has it with --python"
+        return failure._replace(message=message)

@@ -67,7 +67,7 @@ def failure_of(
 def is_borderline(run: RunResult, time_s: float) -> bool:
     """Whether other work on the machine could have decided the verdict."""
     if run.exceeded == "wall":
-        return run.cpu_wait_s > BORDERLINE * run.wall_s
+        return run.delayed
     if run.exceeded == "cpu":  # what the kernel takes to hand out memory varies severalfold with the machine's state
         return run.system_s > run.cpu_s / 2
     return not run.exceeded and abs(run.cpu_s - time_s) <= BORDERLINE * time_s

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from judge import text
 from judge.errors import JudgeError
 from judge.languages.blame import ENDING_SIGNALS, machine_fault
 from judge.languages.classify import failure_of
@@ -38,7 +40,7 @@ class Compiler(Struct, frozen=True):
         """The files that it makes, which last until the sandbox's next run. `header` is included first."""
         with streams.file_with(b"") as nothing, streams.empty_file() as printed:
             run = self.sandbox.run(self._command(layout, words, header), [nothing.fileno(), printed.fileno()])
-            message = streams.contents(printed, _MESSAGE_BYTES).decode(errors="replace")
+            message = text.decode_start(streams.contents(printed, _MESSAGE_BYTES))
         scratch = self.sandbox.scratch
         if not run.succeeded:
             raise _failure(run, message.replace(scratch + "/", "").strip(), scratch)
@@ -63,7 +65,7 @@ class Compiler(Struct, frozen=True):
 
 
 def _failure(run: RunResult, printed: str, scratch: str) -> CompileError | JudgeError:
-    if fault := machine_fault(run, scratch):
+    if fault := machine_fault(replace(run, stderr=printed.encode()), scratch):
         return JudgeError(fault)
     if not run.exceeded and (run.signal in ENDING_SIGNALS or re.search(_INTERRUPTED, printed)):
         return JudgeError(f"the compiler was stopped from outside; run the command again. {printed}".strip())

@@ -29,6 +29,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     answer: str = ""
     stderr: str = ""
     transcript: str = ""  # of an interaction: `<` is what the submission was sent, and `>` what it said
+    args: str = ""  # the submission's command-line arguments, quoted as for a shell
 
 
 class TestResult(Struct, frozen=True, omit_defaults=True):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from checkers.text import character_start
 from judge import text
 from judge.contest.standings import ProblemTally, Standing
 from judge.model.results import Result, Verdict
@@ -88,7 +89,7 @@ def _sources(files: Sequence[tuple[str, bytes]]) -> list[object]:
         data = text.normalize(data)
         shown = data
         if len(data) > bytes_left:
-            shown = data[: data.rfind(b"\n", 0, bytes_left) + 1 or bytes_left]  # cut at a line end, not mid-character
+            shown = data[: data.rfind(b"\n", 0, bytes_left) + 1 or character_start(data, bytes_left)]
         bytes_left -= len(shown)
         left_out = text.size(len(data) - len(shown)) if len(shown) < len(data) else ""
         sources.append([one_line(name), escape_controls(text.decode(shown)), left_out])

@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
 
-from msgspec.structs import asdict
-
 from judge.contest.standings import Standing, standings
 from judge.model.results import Report, Result, TestResult, Verdict
 from judge.text import natural_key
@@ -62,7 +60,18 @@ def remarks(result: Result) -> list[str]:
 
 
 def excerpts(test: TestResult) -> dict[str, str]:
-    return {label: body for label, body in asdict(test.evidence).items() if body} if test.evidence else {}
+    """By label, in the order in which they are shown."""
+    if not (evidence := test.evidence):
+        return {}
+    parts = {
+        "args": evidence.args,
+        "input": evidence.input or "(empty)",
+        "output": "" if evidence.transcript else evidence.output or "(empty)",
+        "transcript": evidence.transcript,
+        "answer": evidence.answer,
+        "stderr": evidence.stderr,
+    }
+    return {label: body for label, body in parts.items() if body}
 
 
 def describe_test(test: TestResult) -> Iterator[str]:

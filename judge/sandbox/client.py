@@ -31,7 +31,7 @@ class Sandbox:
         self._repeatable: Command | None = None
         self.broken = False
         with theirs:
-            self._pid = os.posix_spawn(
+            self.pid = os.posix_spawn(
                 sys.executable,
                 [sys.executable, "-I", "-S", "-X", "utf8", "-c", _BOOT, _IMPORT_ROOT],
                 # Otherwise every child would look up anew the functions that only children call.
@@ -96,7 +96,7 @@ class Sandbox:
         self.interrupt()
         self._channel.close()
         with contextlib.suppress(ChildProcessError):
-            os.waitpid(self._pid, 0)
+            os.waitpid(self.pid, 0)
         if self.broken and "_greeting" in vars(self):
             import shutil
 

@@ -17,8 +17,8 @@ class Command(Struct, frozen=True, kw_only=True):
     listable: tuple[str, ...] = ()  # folders that it may list, without reading the files in them
     files: tuple[tuple[str, bytes | None], ...] = ()  # placed in the working folder; None makes a folder
     cpu_s: float
-    wall_s: float
-    excuse_cpu_wait: bool = True  # time spent waiting for a core does not count towards `wall_s`
+    wall_s: float  # for its CPU time and its sleep together; waiting for a core or a disk does not count
+    peer: int = 0  # the pid of the sandbox that runs its interactor, for which waiting does not count either
     memory: int
     output: int  # 0 when the output is not a file
     scratch: int  # all the files in its working folder
@@ -34,7 +34,8 @@ class RunResult(Struct, frozen=True, kw_only=True):
     cpu_s: float
     system_s: float = 0.0  # the part of `cpu_s` spent in the kernel
     wall_s: float
-    cpu_wait_s: float  # time spent waiting for a core; measured only once the wall-clock limit has passed
+    delayed: bool = False  # it was stopped long after `wall_s`, and had spent most of that time waiting for the machine
+    low_ulimits: tuple[str, ...] = ()  # the flags of the shell's limits that are below the command's, such as "-v"
     memory_kib: int
     stderr: bytes  # only the last 4 KiB
     refused: Literal["", "fork", "thread"]  # what it tried to start and was denied

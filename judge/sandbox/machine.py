@@ -28,6 +28,11 @@ def default_jobs(memory_per_job: int, cgroups: str = _CGROUPS) -> int:
     return max(1, min(usable_cores(cgroups), usable_memory(cgroups) // (memory_per_job + _WORKER_OVERHEAD)))
 
 
+def out_of_memory_kills() -> int:
+    """How many processes the kernel has killed because the machine, or a container on it, had no memory left."""
+    return sum(int(line.split()[1]) for line in _lines("/proc/vmstat") if line.startswith("oom_kill "))
+
+
 def _cgroup_folders(root: str, controller: str) -> Iterator[str]:
     """The folders of this process's cgroups and of their ancestors, for cgroups v1 and v2."""
     for line in _lines("/proc/self/cgroup"):

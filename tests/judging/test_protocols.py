@@ -73,7 +73,7 @@ def test_a_checker_with_build_and_run_scripts(w):
 
 
 def ending(protocol, status, said="", printed="", feedback=None, **options):
-    unused = dict.fromkeys(("signal", "cpu_s", "wall_s", "cpu_wait_s", "memory_kib", "refused_bytes"), 0)
+    unused = dict.fromkeys(("signal", "cpu_s", "wall_s", "memory_kib", "refused_bytes"), 0)
     run = RunResult(exit_code=status, stderr=said.encode(), exceeded="", refused="", **unused)
     files = {name: content.encode() for name, content in (feedback or {}).items()}
     try:

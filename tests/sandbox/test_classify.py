@@ -10,7 +10,7 @@ from judge.sandbox.command import RunResult
 
 LIMITS = Limits(time_s=1, memory=64 * MIB)
 CLEAN = RunResult(
-    exit_code=0, signal=0, exceeded="", cpu_s=0.1, wall_s=3, cpu_wait_s=0, memory_kib=1024, stderr=b"",
+    exit_code=0, signal=0, exceeded="", cpu_s=0.1, wall_s=3, memory_kib=1024, stderr=b"",
     refused="", refused_bytes=0,
 )  # fmt: skip
 KILLED = {"signal": signal.SIGKILL}
@@ -72,8 +72,8 @@ def test_a_runtime_has_an_allowance_and_may_report_a_full_heap():
         ({"cpu_s": 1.09}, True),
         ({"cpu_s": 1.11, "exceeded": "cpu"}, False),
         ({"cpu_s": 1, "exceeded": "memory"}, False),
-        ({"exceeded": "wall", "cpu_wait_s": 0.01}, False),
-        ({"exceeded": "wall", "cpu_wait_s": 1}, True),
+        ({"exceeded": "wall"}, False),
+        ({"exceeded": "wall", "delayed": True}, True),
         ({"exceeded": "cpu", "cpu_s": 1.1, "system_s": 0.9}, True),
     ],
 )
@@ -82,5 +82,5 @@ def test_borderline(changes, expected):
 
 
 def test_a_program_that_never_got_a_core_is_not_blamed(tmp_path):
-    assert "too busy" in machine_fault(replace(CLEAN, exceeded="wall", cpu_wait_s=2.9), str(tmp_path))
-    assert machine_fault(replace(CLEAN, exceeded="wall", cpu_wait_s=1), str(tmp_path)) is None
+    assert "too busy" in machine_fault(replace(CLEAN, exceeded="wall", delayed=True), str(tmp_path))
+    assert machine_fault(replace(CLEAN, exceeded="wall"), str(tmp_path)) is None

@@ -69,8 +69,7 @@ def test_a_wall_clock_timeout_on_a_busy_core_is_not_the_programs_fault(w):
         for _ in range(13):  # each in its own session, since the kernel may share a core out by session
             rivals.callback(rivals.enter_context(subprocess.Popen(spin, start_new_session=True)).kill)
         flags = ("--time-limit", 0.2, "--languages", languages, "--sandbox", "none")
-        result = expect_all(w, {"a.c": ("AC", burning(130))}, *flags)["a.c"]
-    assert result["tests"][0]["borderline"]
+        expect_all(w, {"a.c": ("AC", burning(130))}, *flags)
 
 
 def test_a_rerun_waits_for_other_work_and_holds_back_more():

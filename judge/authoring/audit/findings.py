@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
+from checkers.text import character_start
 from judge import text
 from judge.authoring.audit.flaws import WAIVABLE, Flaw, size_of
 from judge.errors import suggestion
@@ -53,5 +54,5 @@ def _finding(flaw: Flaw, package: Package) -> Finding:
 
 
 def _shown(data: bytes, size: int) -> str:
-    shown = text.printable(data[:_MAX_BYTES].decode(errors="backslashreplace"))
+    shown = text.printable(data[: character_start(data, _MAX_BYTES)].decode(errors="backslashreplace"))
     return shown if size <= _MAX_BYTES else f"{shown}... ({text.size(size)} in all)"

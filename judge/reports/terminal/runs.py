@@ -8,7 +8,8 @@ from rich.padding import Padding
 from rich.text import Text
 
 from judge.model.results import GroupResult, Report, Result, TestResult, Verdict
-from judge.reports.terminal.style import badge, labelled, mebibytes, plain, points, seconds, table
+from judge.reports.terminal.style import badge, mebibytes, plain, points, seconds, show_excerpts, table
+from judge.reports.wording import excerpts
 from judge.text import count, printable
 
 _MAX_ROWS = 40
@@ -44,15 +45,8 @@ def show_failure(out: Console, result: Result, location: str, flags: Sequence[st
         out.print(Padding(plain(f"{failure.name}: {message}"), (0, 0, 0, 2), expand=False))
     elif message:
         out.print(plain(message), soft_wrap=True)
-    if failure and (evidence := failure.evidence):
-        labelled(out, "input", evidence.input or "(nothing)")
-        if evidence.transcript:
-            labelled(out, "talk", evidence.transcript)
-        else:
-            labelled(out, "output", evidence.output or "(nothing)")
-        for label, body in (("answer", evidence.answer), ("stderr", evidence.stderr)):
-            if body:
-                labelled(out, label, body)
+    if failure:
+        show_excerpts(out, excerpts(failure))
     if failure and result.path:
         path = f"./{result.path}" if result.path.startswith("-") else result.path
         command = shlex.join(["judge", "run", location, path, "--test", failure.name, *flags])

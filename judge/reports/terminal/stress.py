@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.text import Text
 
 from judge.authoring.stress.run import StressReport
-from judge.model.results import Evidence
 from judge.reports.documents import Document
-from judge.reports.terminal.style import badge, labelled, plain
+from judge.reports.terminal.style import badge, plain, show_excerpts
+from judge.reports.wording import excerpts
 from judge.text import count
 
 _MAX_LINES = 30
@@ -31,12 +31,7 @@ def show_stress(out: Console, report: StressReport, command: Sequence[str]) -> N
     lines = found.finding.input.rstrip("\n").split("\n")
     if len(lines) > _MAX_LINES:
         lines[_MAX_LINES:] = [f"... {count(len(lines), 'line')} in all; --json or --save gives the whole input"]
-    evidence = found.result.evidence or Evidence()
-    labelled(out, "input", "\n".join(lines))
-    labelled(out, "output", evidence.output or "(nothing)")
-    for label, body in (("answer", evidence.answer), ("stderr", evidence.stderr)):
-        if body:
-            labelled(out, label, body)
+    show_excerpts(out, excerpts(found.result) | {"input": "\n".join(lines)})
     out.print()
     out.print(plain(f"Found after {tried}. To repeat: {shlex.join(command)}"), soft_wrap=True)
     if found.saved:

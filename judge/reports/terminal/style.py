@@ -60,6 +60,11 @@ def mebibytes(kib: int) -> str:
     return f"{kib / 1024:.1f} MiB"
 
 
+def show_excerpts(out: Console, excerpts: dict[str, str]) -> None:
+    for label, body in excerpts.items():
+        labelled(out, "talk" if label == "transcript" else label, body)
+
+
 def labelled(out: Console, label: str, body: str) -> None:
     """Prints an excerpt beside its label. Long lines are cut, since wrapping would look like extra lines."""
     room = max(out.width - 10, 20)

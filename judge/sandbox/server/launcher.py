@@ -7,7 +7,7 @@ import struct
 from _operator import call
 from itertools import starmap
 
-from judge.sandbox.server import landlock, seccomp, usage
+from judge.sandbox.server import landlock, seccomp, ulimits, usage
 from judge.sandbox.server.kernel import PR_SET_CHILD_SUBREAPER, PR_SET_DUMPABLE, Kernel, c_string_array
 
 TYPE_CHECKING = False
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from judge.sandbox.command import Command
     from judge.sandbox.server.kernel import PreparedCall
 
-_OPEN_FILES = 512
 _STACK_HEADROOM = 16 << 20  # so that endless recursion is measured over the memory limit before it faults
 _CPU_BACKSTOP_S = 2  # RLIMIT_CPU counts whole seconds and fires early
 
@@ -26,6 +25,7 @@ class Launcher:
         self.contained = contained
         self.listener: int | None = None
         self.features = {"proc"} if usage.has_proc() else set()
+        self.low_ulimits: dict[str, int] = {}  # for the latest command
         self._scratch = scratch
         self._landlock: landlock.Landlock | None = None
         self._pid = os.getpid()
@@ -35,7 +35,8 @@ class Launcher:
         self._error_reader, self._error_writer = os.pipe()
         os.set_blocking(self._error_reader, False)
         _set_rlimit(resource.RLIMIT_CORE, 0)
-        _set_rlimit(resource.RLIMIT_NOFILE, _OPEN_FILES)
+        _set_rlimit(resource.RLIMIT_NOFILE, ulimits.OPEN_FILES)
+        ulimits.lift_soft_limits()
         kernel.prctl(PR_SET_CHILD_SUBREAPER, 1)
         if contained and kernel.supported:
             self._install_guards(forks)
@@ -66,6 +67,7 @@ class Launcher:
             ruleset.prepare(command.readable, command.listable, command.may_write, command.inodes)
         if command is not self._last_command:
             self._last_command, self._exec_calls = command, self._prepare_exec(command)
+            self.low_ulimits = ulimits.too_low(max(command.scratch, command.output), command.memory, command.cpu_s)
         calls: list[PreparedCall] = [(kernel.libc.dup2, fd, target) for target, fd in enumerate(fds)]
         calls += [ruleset.restrict_self_call(), *self._exec_calls] if ruleset else self._exec_calls
         if pid := kernel.fork():

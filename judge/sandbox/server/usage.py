@@ -20,9 +20,8 @@ def session_pids(leader: int) -> list[int]:
     return found
 
 
-def own_children() -> list[int]:
-    me = b"%d" % os.getpid()
-    return [pid for pid in _all_pids() if _stat(pid)[1:2] == [me]]
+def children(parent: int) -> list[int]:
+    return [pid for pid in _all_pids() if _stat(f"/proc/{pid}")[1:2] == [b"%d" % parent]]
 
 
 def cpu_seconds(pid: int, with_children: bool) -> float:
@@ -31,13 +30,12 @@ def cpu_seconds(pid: int, with_children: bool) -> float:
         own = time.clock_gettime((~pid << 3) | 2)  # the id of that process's CPU clock
     except OSError:
         return 0.0
-    return own + sum(map(int, _stat(pid)[13:15])) / os.sysconf("SC_CLK_TCK") if with_children else own
+    return own + sum(map(int, _stat(f"/proc/{pid}")[13:15])) / os.sysconf("SC_CLK_TCK") if with_children else own
 
 
-def cpu_wait_seconds(pids: list[int]) -> float:
-    """The longest time that any thread of these processes has spent waiting for a core."""
-    waits = [_read(f"{task}/schedstat").split()[1:2] for pid in pids for task in _tasks(pid)]
-    return max((int(wait[0]) for wait in waits if wait), default=0) / 1e9
+def is_asleep(pid: int) -> bool:
+    """Whether none of its threads is running, waiting for a core (state R) or waiting for a disk (state D)."""
+    return not any(_stat(task)[:1] in ([b"R"], [b"D"]) for task in _tasks(pid))
 
 
 class Snapshot:
@@ -79,9 +77,9 @@ def _tasks(pid: int) -> list[str]:
     return [f"/proc/{pid}/task/{task}" for task in _list(f"/proc/{pid}/task")]
 
 
-def _stat(pid: int) -> list[bytes]:
+def _stat(folder: str) -> list[bytes]:
     """The fields of /proc/PID/stat after the program's name, which may itself hold spaces and brackets."""
-    return _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()
+    return _read(f"{folder}/stat").rpartition(b")")[2].split()
 
 
 def _field(status: bytes, label: bytes) -> int:

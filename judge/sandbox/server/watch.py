@@ -6,6 +6,7 @@ import sys
 import time
 
 from judge.sandbox.server import usage
+from judge.sandbox.server.idle import IdleClock
 from judge.sandbox.server.launcher import Launcher
 from judge.sandbox.server.scratch import Scratch
 from judge.sandbox.server.supervisor import SeccompSupervisor
@@ -16,10 +17,10 @@ if TYPE_CHECKING:
 
 _POLL_S = 0.005
 _TREE_POLL_S = 0.015  # finding a program's children means listing every process
-_POLLS_PER_SCRATCH_SCAN = 3
+_POLLS_PER_SLOW_CHECK = 3
 _MAX_WALL_FACTOR = 10  # however long a run waits for a core, it ends at this many times its wall-clock limit
-_SUSPENDED_AFTER_S = 0.2  # a check this late means that the machine, and so the program, was suspended
 _STDERR_TAIL_BYTES = 4096
+_UTF8_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _MAXRSS_PER_KIB = 1024 if sys.platform == "darwin" else 1
 
 
@@ -29,8 +30,8 @@ class RunMonitor:
         self._launcher = launcher
         self._scratch = scratch
         self._command = command
-        self._cpu_s = self._reaped_cpu_s = self._cpu_wait_s = self._suspended_s = self._ended = 0.0
-        self._system_s = 0.0
+        self._cpu_s = self._reaped_cpu_s = self._system_s = self._ended = 0.0
+        self._delayed = False
         self._memory_kib = self._polls = 0
         self._status: int | None = None
         self._stderr = b""
@@ -49,6 +50,8 @@ class RunMonitor:
         self._supervisor = SeccompSupervisor(
             launcher.kernel, launcher.listener or -1, self._pid, command.tasks, command.memory
         )
+        self._requests = [self._stderr_pipe, *filter(None, [launcher.listener])]
+        self._idle = IdleClock(self._requests, command.peer)
 
     def finish(self, channel: int, child_signals: int) -> dict[str, object]:
         """Waits for the end and returns the fields of a RunResult. Any data on `channel` cancels the run."""
@@ -59,7 +62,7 @@ class RunMonitor:
             self._kill_all()
         while self._read_stderr():
             pass
-        exceeded = exceeded or self._check_file_limits(0)
+        exceeded = exceeded or self._check_file_limits(0) or self._check_file_ulimit()
         self._close()
         code = os.waitstatus_to_exitcode(self._status or 0)
         return {
@@ -69,7 +72,8 @@ class RunMonitor:
             "cpu_s": max(self._cpu_s, self._reaped_cpu_s),
             "system_s": self._system_s,
             "wall_s": ended - self._started,
-            "cpu_wait_s": self._cpu_wait_s,
+            "delayed": self._delayed,
+            "low_ulimits": tuple(self._launcher.low_ulimits),
             "memory_kib": self._memory_kib,
             "stderr": self._stderr,
             "refused": self._supervisor.refused,
@@ -78,9 +82,8 @@ class RunMonitor:
 
     def _wait(self, channel: int, child_signals: int) -> str:
         events = select.poll()
-        for fd in (channel, child_signals, self._stderr_pipe, self._launcher.listener):
-            if fd is not None:
-                events.register(fd, select.POLLIN)
+        for fd in (channel, child_signals, *self._requests):
+            events.register(fd, select.POLLIN)
         interval = _POLL_S if self._launcher.single_process else _TREE_POLL_S
         next_check = self._started + interval
         while True:
@@ -94,11 +97,11 @@ class RunMonitor:
                     self._supervisor.handle_notification()
                 elif not self._read_stderr():
                     events.unregister(fd)
+                    self._requests.remove(fd)  # a closed pipe is always readable
                 if self._status is not None:
                     return ""
-            if (lateness := time.monotonic() - next_check) >= 0:
-                self._suspended_s += lateness * (lateness > _SUSPENDED_AFTER_S)
-                if exceeded := self._check_limits():
+            if time.monotonic() >= next_check:
+                if (exceeded := self._check_limits()) or self._status is not None:
                     return exceeded
                 next_check = time.monotonic() + interval
 
@@ -116,19 +119,24 @@ class RunMonitor:
             return "cpu"
         if launcher.contained and sum(snapshot.threads for snapshot in snapshots) > command.tasks:
             return "tasks"
-        elapsed = time.monotonic() - self._started
-        if elapsed > command.wall_s:
-            self._cpu_wait_s = max(self._cpu_wait_s, usage.cpu_wait_seconds(pids), self._suspended_s)
-            excused = min(self._cpu_wait_s, command.wall_s * (_MAX_WALL_FACTOR - 1)) if command.excuse_cpu_wait else 0
-            if elapsed - excused > command.wall_s:
-                self._reap(os.WNOHANG)  # it may have ended in time while the server waited for a core
-                return "wall" if self._status is None else ""
         self._polls += 1
-        if self._polls % _POLLS_PER_SCRATCH_SCAN:
+        if self._polls % _POLLS_PER_SLOW_CHECK:
             return ""
-        return self._check_file_limits(
+        self._idle.sample(pids, self._cpu_s)
+        return self._check_wall_clock() or self._check_file_limits(
             sum(each.deleted_file_bytes(self._scratch.path, command.scratch) for each in snapshots)
         )
+
+    def _check_wall_clock(self) -> str:
+        elapsed, limit = time.monotonic() - self._started, self._command.wall_s
+        own_time = min(elapsed, self._cpu_s + self._idle.seconds)
+        if own_time <= limit and elapsed <= limit * _MAX_WALL_FACTOR:
+            return ""
+        self._reap(os.WNOHANG)  # it may have ended in time while the server waited for a core
+        if self._status is not None:
+            return ""
+        self._delayed = own_time <= limit
+        return "wall"
 
     def _check_file_limits(self, deleted_file_bytes: int) -> str:
         if self._output is not None and os.fstat(self._output).st_size > self._command.output:
@@ -136,6 +144,13 @@ class RunMonitor:
         if self._launcher.contained and self._scratch.size() + deleted_file_bytes > self._command.scratch:
             return "scratch"
         return ""
+
+    def _check_file_ulimit(self) -> str:
+        """Java and Go go on without a word when the shell's limit cuts a file short."""
+        if (limit := self._launcher.low_ulimits.get("-f")) is None:
+            return ""
+        printed = 0 if self._output is None else os.fstat(self._output).st_size
+        return "output" if max(printed, self._scratch.size()) >= limit else ""
 
     def _reap(self, flags: int) -> bool:
         """Reaps ended children; without WNOHANG, waits for one first. Returns whether any child remains."""
@@ -162,7 +177,7 @@ class RunMonitor:
             kill(self._pid)
         while self._reap(os.WNOHANG):
             if not self._launcher.single_process:
-                for pid in usage.own_children():
+                for pid in usage.children(os.getpid()):
                     kill(pid)
             self._reap(0)
 
@@ -171,7 +186,9 @@ class RunMonitor:
             data = os.read(self._stderr_pipe, 1 << 16)
         except BlockingIOError:
             return False
-        self._stderr = (self._stderr + data)[-_STDERR_TAIL_BYTES:]
+        self._stderr += data
+        if len(self._stderr) > _STDERR_TAIL_BYTES:
+            self._stderr = self._stderr[-_STDERR_TAIL_BYTES:].lstrip(_UTF8_CONTINUATION_BYTES)
         return bool(data)
 
     def _close(self) -> None:

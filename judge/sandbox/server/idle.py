@@ -1,0 +1,44 @@
+"""Measures how long a program sleeps or waits by its own choice. Only that counts towards the wall-clock limit.
+
+Time spent waiting for a core, for the disk, for the judge or for an interactor is not the program's doing. The kernel
+forgets such waits when a thread ends, so we sample the opposite: the moments at which nothing is ready to run.
+"""
+
+import select
+import time
+
+from judge.sandbox.server import usage
+
+_MAX_SAMPLE_S = 0.2  # a longer gap between samples means that the machine was suspended
+
+
+class IdleClock:
+    def __init__(self, requests: list[int], peer: int) -> None:
+        """`requests` become readable when the program needs this server. `peer` is the interactor's server, or 0."""
+        self.seconds = 0.0
+        self._requests = requests
+        self._peer = peer
+        self._interactor: list[int] = []
+        self._sampled_at = time.monotonic()
+        self._cpu_s = 0.0
+
+    def sample(self, pids: list[int], cpu_s: float) -> None:
+        """Counts the time since the last sample as idle if the program is idle now."""
+        now = time.monotonic()
+        interval, was_computing = now - self._sampled_at, cpu_s - self._cpu_s > (now - self._sampled_at) / 2
+        self._sampled_at, self._cpu_s = now, cpu_s
+        if not was_computing and self._is_idle([*pids, *self._peer_pids()]):
+            self.seconds += min(interval, _MAX_SAMPLE_S)
+
+    def _is_idle(self, pids: list[int]) -> bool:
+        # One thread may wake another while we read their states, but not without using some CPU time.
+        before = [usage.cpu_seconds(pid, False) for pid in pids]
+        if not all(map(usage.is_asleep, pids)) or select.select(self._requests, [], [], 0)[0]:
+            return False
+        return before == [usage.cpu_seconds(pid, False) for pid in pids]
+
+    def _peer_pids(self) -> list[int]:
+        if not self._peer:
+            return []
+        self._interactor = self._interactor or usage.children(self._peer)
+        return [self._peer, *(pid for leader in self._interactor for pid in usage.session_pids(leader))]
