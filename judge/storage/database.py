@@ -12,6 +12,7 @@ from typing import Any, Self
 from judge.errors import JudgeError, UsageError
 from judge.storage import schema
 from judge.storage.encoding import timestamp
+from judge.storage.mounts import is_on_network
 from judge.text import escape_surrogates
 
 _APPLICATION_ID = int.from_bytes(b"judg")
@@ -85,6 +86,9 @@ class Database:
             return connection.execute(statement, values).lastrowid or 0
 
     def _bring_up_to_date(self, writable: bool) -> None:
+        on_network = is_on_network(self.folder)
+        if on_network:
+            self.rows("PRAGMA locking_mode = EXCLUSIVE")  # the only way to open a write-ahead log there
         if writable and self._pragma("page_count") == 0 and not self._is_one_byte():
             with self.transaction() as connection:
                 if not self.rows("SELECT 1 FROM sqlite_master"):  # another command may be first
@@ -97,7 +101,9 @@ class Database:
             raise UsageError(f"{self._path}: written by a newer judge, in format {version}; upgrade, or use --db")
         if version == 1:
             self._migrate(writable)
-        if writable:
+        if on_network:
+            self._use_rollback_journal(writable)
+        elif writable:
             self._use_write_ahead_log()
 
     def _migrate(self, in_place: bool) -> None:
@@ -114,6 +120,13 @@ class Database:
     def _is_one_byte(self) -> bool:
         """SQLite takes a file of one byte for an empty one."""
         return self._path.exists() and self._path.stat().st_size == 1
+
+    def _use_rollback_journal(self, writable: bool) -> None:
+        """It is slower, but a write-ahead log needs shared memory, which a network drive cannot give."""
+        if writable:
+            self.rows("PRAGMA journal_mode = DELETE")
+        self.rows("PRAGMA locking_mode = NORMAL")
+        self._pragma("user_version")  # the next read is what lets go of the lock
 
     def _use_write_ahead_log(self) -> None:
         deadline = time.monotonic() + _TIMEOUT_S
