@@ -27,7 +27,11 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         import importlib
 
+        from judge.errors import refuse_windows
+
         for home in _HOMES.split() if name in __all__ else ():
+            if home.startswith("workflows"):
+                refuse_windows()
             if value := getattr(importlib.import_module(f"judge.{home}"), name, None):
                 return value
         raise AttributeError(f"module 'judge' has no attribute {name!r}")

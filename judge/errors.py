@@ -1,5 +1,6 @@
 """Whose fault it is. The command line turns these into a message and an exit status."""
 
+import sys
 from collections.abc import Iterable
 
 
@@ -9,6 +10,12 @@ class UsageError(Exception):
 
 class JudgeError(Exception):
     """The problem or the judge is at fault, never the contestant."""
+
+
+def refuse_windows() -> None:
+    """Call this before importing the engine, which needs modules that Windows lacks."""
+    if sys.platform in ("win32", "cygwin"):
+        raise UsageError("the sandbox needs Linux; on Windows, use WSL (wsl --install)")
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

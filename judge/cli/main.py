@@ -5,15 +5,13 @@ import os
 import sys
 
 from judge.cli.arguments import parse
-from judge.errors import JudgeError, UsageError
+from judge.errors import JudgeError, UsageError, refuse_windows
 
 USAGE_ERROR, JUDGE_ERROR = 2, 3
 _SIGINT, _SIGPIPE, _SIGTERM = 2, 13, 15
 
 
 def main() -> int:
-    if sys.platform in ("win32", "cygwin"):
-        return _fail("the sandbox needs Linux; on Windows, install WSL (wsl --install) and run it there", USAGE_ERROR)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -22,9 +20,10 @@ def main() -> int:
     import importlib
     import signal
 
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + _SIGTERM))
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it is ignored, no exit status can be collected
     try:
+        refuse_windows()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + _SIGTERM))
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it is ignored, no exit status can be collected
         gc.disable()  # what importing makes is never garbage, so the collector need not look at it, now or at exit
         command = importlib.import_module(f"judge.cli.commands.{arguments.command}")
         gc.freeze()

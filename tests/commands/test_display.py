@@ -93,7 +93,9 @@ def test_windows_is_sent_to_wsl():
     code = "import sys; from judge.cli.main import main; sys.platform = 'win32'; sys.exit(main())"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 2
-    assert "WSL" in done.stderr
+    assert "use WSL" in done.stderr
+    code = "import sys, judge; sys.platform = 'win32'; sys.modules['fcntl'] = None; judge.run"
+    assert "use WSL" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
 
 
 def test_help_imports_no_library():
