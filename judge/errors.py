@@ -12,6 +12,15 @@ class JudgeError(Exception):
     """The problem or the judge is at fault, never the contestant."""
 
 
+class Refused(Exception):
+    """A live contest turns down one request, and carries on. The message is for whoever made the request."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        """`kind` is invalid, forbidden, missing, conflict, too large, too many or disk full."""
+        super().__init__(message)
+        self.kind = kind
+
+
 def refuse_windows() -> None:
     """Call this before importing the engine, which needs modules that Windows lacks."""
     if sys.platform in ("win32", "cygwin"):
