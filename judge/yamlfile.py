@@ -18,6 +18,7 @@ _MAX_BYTES = 1 << 20
 _MAX_DEPTH = 40
 _MAX_VALUES = 200_000
 _LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+_TEXT_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 _TYPE_NAMES = {"str": "text", "int": "a whole number", "float": "a number", "object": "keys with values",
                "array": "a list", "bool": "true or false", "null": "nothing"}  # fmt: skip
 
@@ -51,8 +52,12 @@ class Mebibytes(Quantity):
 
 
 class YamlFile:
-    def __init__(self, path: Path, shown_as: str | None = None, expand: Callable[[str], str] = str) -> None:
+    def __init__(
+        self, path: Path, shown_as: str | None = None, expand: Callable[[str], str] = str, as_text: bool = False
+    ) -> None:
+        """With `as_text`, every value stays as it was typed. YAML would make 5:00:00 and 007 into 18000 and 7."""
         self._name = shown_as or str(path)
+        self._loader = _TEXT_LOADER if as_text else _LOADER
         self._lines: dict[Place, int] = {}
         content = text.read_bounded(path, self._name, _MAX_BYTES, "the most that a settings file may be")
         try:
@@ -95,7 +100,7 @@ class YamlFile:
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > _MAX_DEPTH:
                 self.fail((), f"nested more than {_MAX_DEPTH} deep")
-        loader = _LOADER(content)
+        loader = self._loader(content)
         root = loader.get_single_node()
         if root is None:
             return {}

@@ -58,6 +58,14 @@ class CompiledSubmission:
             message = str(error)
         return TestResult(test.name, Verdict.JE, message, sample=test.sample)
 
+    def run_unchecked(self, worker: Worker, test: Test) -> tuple[TestResult, bytes, bytes]:
+        """One run with no checker, where AC means that it kept to its limits. Also gives its output and stderr."""
+        limits, command = self._limits_and_command(self._program, test.setup)
+        done = self._grader.execute(worker, Pass(command, test))
+        verdict, message = self._failure(worker, done.run, limits) or (Verdict.AC, "")
+        result = TestResult(test.name, verdict, message, round(done.run.cpu_s, 4), done.run.memory_kib, sample=True)
+        return result, done.output or b"", done.run.stderr.replace(os.fsencode(self._program.folder) + b"/", b"")
+
     def _run_if_intact(self, worker: Worker, test: Test) -> TestResult | None:
         """None if the program's or the test's files in the cache were damaged by the time that it ended."""
         program, inodes = self._program, [blobs.restore(worker.builder.cache, blob) for blob in test.blobs]

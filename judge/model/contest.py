@@ -21,7 +21,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     penalty_minutes: int = 20
     due: datetime | None = None
     late_penalty: Fraction = Fraction()  # percent of the points earned, for each day begun
-    extensions: dict[str, datetime] = {}  # a later `due`, by a team's id or name
+    extensions: dict[str, datetime] = {}  # a later `due`, by name; in a contest that is served, by team id
 
     @property
     def end(self) -> datetime | None:
@@ -77,6 +77,7 @@ class Team(Struct, frozen=True, omit_defaults=True):
     organization: str | None = None
     groups: tuple[str, ...] = ()
     hidden: bool = False  # it may submit, but is on no scoreboard
+    person: int = 0  # its id in the record
 
 
 class Affiliation(Struct, frozen=True):

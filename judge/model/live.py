@@ -51,6 +51,10 @@ class Clarification(Struct, frozen=True, kw_only=True, omit_defaults=True):
     to_team: str | None = None
     reply_to: int | None = None
 
+    @property
+    def team(self) -> str | None:
+        return self.from_team or self.to_team
+
 
 class BoardCell(Struct, frozen=True, kw_only=True, cache_hash=True):
     """One team on one problem."""
@@ -59,6 +63,7 @@ class BoardCell(Struct, frozen=True, kw_only=True, cache_hash=True):
     pending: int = 0
     solved: bool = False
     score: Fraction = Fraction()  # after any late penalty
+    subtasks: tuple[tuple[str, Fraction], ...] = ()  # under IOI rules, the best of each
     minute: int | None = None  # when it was solved, or reached its score
     penalty: int = 0  # the minutes that it adds to the team's total
     submission: int | None = None  # the one that counts

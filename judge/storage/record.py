@@ -61,8 +61,8 @@ class RecordStore:
         )
         return msgspec.msgpack.decode(rows[0][0], type=Files) if rows else ()
 
-    def result(self, judging: Judging) -> Result:
-        ((stored,),) = self.database.rows("SELECT result FROM judgings WHERE id = ?", judging.id)
+    def result(self, judging: int) -> Result:
+        ((stored,),) = self.database.rows("SELECT result FROM judgings WHERE id = ?", judging)
         return self._decode_result(stored)
 
     def add_person(self, person: int | None, author: Author, merged_into: int | None = None) -> int:
@@ -77,11 +77,14 @@ class RecordStore:
         row = self._insert("problems", problem, name, path, content, str(max_score))
         return ProblemVersion(row, problem or row, name, path, content, max_score)
 
-    def add_submission(self, cell: Cell, name: str, path: str, files: Files, late: bool) -> int:
+    def add_submission(
+        self, cell: Cell, name: str, path: str, files: Files, late: bool, submitted_at: str | None = None
+    ) -> int:
         source = source_digest(files)
         if source:
             self.database.execute("INSERT OR IGNORE INTO sources VALUES (?, ?)", source, msgspec.msgpack.encode(files))
-        return self._insert("submissions", cell.person, cell.problem, name, path, source, late, timestamp(), None)
+        times = timestamp(), submitted_at
+        return self._insert("submissions", cell.person, cell.problem, name, path, source, late, *times)
 
     def add_hand_in(self, cell: Cell, submissions: Sequence[int], keep: Keep, precedence: int | None = None) -> None:
         """Without a `precedence`, it comes ahead of all the earlier ones."""

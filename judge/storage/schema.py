@@ -35,6 +35,10 @@ _RECORD_TABLES = (
         keep TEXT NOT NULL,
         precedence INTEGER)  -- NULL stands for the row's own id
     """,
+    "journal (id INTEGER PRIMARY KEY, change TEXT NOT NULL)",  # of a live contest; see model/journal.py
+    # Not part of the record: the passwords that a jury has set, and who is logged in.
+    "passwords (username TEXT PRIMARY KEY, hash TEXT NOT NULL)",
+    "sessions (token_digest TEXT PRIMARY KEY, username TEXT NOT NULL, proof TEXT NOT NULL, expires REAL NOT NULL)",
     # Not part of the record: the cells that a `grade` has yet to report on, with their marks before it began.
     "unfinished (person INTEGER NOT NULL, problem INTEGER, stray TEXT NOT NULL, verdict TEXT, score TEXT)",
 )

@@ -40,7 +40,7 @@ class Gradebook:
     def result_for(self, cell: Cell, mark: Mark, if_not_judged: str = _NOT_YET) -> Result:
         submission, author = mark.submission, self.record.people[cell.person]
         if mark.judging:
-            result = self.store.result(mark.judging)
+            result = self.store.result(mark.judging.id)
         else:
             result = unjudged(submission.name, if_not_judged) if submission else unjudged("", "nothing was handed in")
         if result.score is None:

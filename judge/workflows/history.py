@@ -27,7 +27,7 @@ def _attempt(book: Gradebook, submission: Submission) -> Attempt:
     mark = mark_of(book.record, submission.cell)
     counts = mark is not None and mark.is_judged and mark.submission is submission
     own = Mark(submission, standing_judging(book.record, submission.id), attempts=1)
-    judgings = [(each, packed(book.store.result(each))) for each in book.record.judgings.get(submission.id, ())]
+    judgings = [(each, packed(book.store.result(each.id))) for each in book.record.judgings.get(submission.id, ())]
     return Attempt(submission, book.result_for(submission.cell, own, _NOT_JUDGED), counts, judgings)
 
 

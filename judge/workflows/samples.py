@@ -1,5 +1,6 @@
 """A problem's sample tests, for showing."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from judge import text
 from judge.model.events import Listener
 from judge.model.package import Package
+from judge.model.problem import Test
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 
@@ -25,8 +27,11 @@ def samples(package: Package, options: Options, listener: Listener) -> list[Samp
     if all(test.input and test.answer for test in recipes):
         return [_sample(test.name, test.input or "", test.answer) for test in recipes]
     with Session(options, listener, [package]) as session:
-        made = session.prepare(replace(package, tests=recipes, timing=None)).tests
-        return [_sample(test.name, test.input.path, test.answer.path if test.answer else None) for test in made]
+        return samples_of(session.prepare(replace(package, tests=recipes, timing=None)).tests)
+
+
+def samples_of(tests: Iterable[Test]) -> list[Sample]:
+    return [_sample(test.name, test.input.path, test.answer.path if test.answer else None) for test in tests]
 
 
 def _sample(name: str, given: str, answer: str | None) -> Sample:

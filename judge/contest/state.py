@@ -1,0 +1,126 @@
+"""A contest as its changes have left it. Replaying the journal gives the same state after any restart."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from msgspec.structs import replace
+
+from judge.errors import Refused
+from judge.model import journal
+from judge.model.contest import ContestLanguage, ContestProblem, Lineup, Phase, Settings, Team
+from judge.model.live import Clarification, Entry
+
+
+class Contest:
+    """Not thread-safe."""
+
+    lineup: Lineup  # as the files have it
+    settings: Settings  # with the jury's changes
+
+    def __init__(self, first: journal.FilesRead) -> None:
+        self.opened = first.time
+        self.problems: dict[str, ContestProblem] = {}
+        self.languages: dict[str, ContestLanguage] = {}  # also those that are no longer offered, but were used
+        self.teams: dict[str, Team] = {}
+        self.entries: dict[int, Entry] = {}
+        self.by_team: dict[str, list[int]] = {}
+        self.clarifications: dict[int, Clarification] = {}
+        self.added_teams: dict[str, Team] = {}  # by the username that the jury gave each
+        self.rescheduled: journal.Rescheduled | None = None
+        self.thawed: datetime | None = None
+        self.finalized: datetime | None = None
+        self.jury_changes: list[journal.Change] = []
+        self.apply(first)
+
+    def apply(self, change: journal.Change) -> None:
+        if change.by:
+            self.jury_changes.append(change)
+        match change:
+            case journal.FilesRead():
+                self.lineup = change.lineup
+                self._combine()
+            case journal.Submitted(entry=entry):
+                self.entries[entry.id] = entry
+                self.by_team.setdefault(entry.team, []).append(entry.id)
+            case journal.Ruled(submission=number):
+                self.entries[number] = replace(self.entries[number], ruling=change.ruling)
+            case journal.Ignored(submission=number):
+                self.entries[number] = replace(self.entries[number], ignored=change.reason)
+            case journal.Restored(submission=number):
+                self.entries[number] = replace(self.entries[number], ignored="")
+            case journal.Clarified(clarification=clarification):
+                self.clarifications[clarification.id] = clarification
+            case journal.TeamAdded():
+                self.added_teams[change.username] = change.team
+                self._combine()
+            case journal.Rescheduled():
+                self.rescheduled, self.thawed = change, None
+                self._combine()
+            case journal.Thawed():
+                self.thawed = change.time
+            case journal.Finalized():
+                self.finalized = change.time
+
+    def phase(self, now: datetime) -> Phase:
+        def passed(time: datetime | None) -> datetime | None:
+            return time if time and time <= now else None
+
+        frozen, ended = passed(self.settings.freeze_start), passed(self.settings.end)
+        thawed = self.thawed if frozen else None
+        is_over = self.finalized and (thawed or not frozen)
+        return Phase(
+            started=passed(self.settings.start),
+            frozen=frozen,
+            ended=ended,
+            thawed=thawed,
+            finalized=self.finalized,
+            end_of_updates=max(filter(None, (self.finalized, thawed))) if is_over else None,
+        )
+
+    def entries_of(self, team: str) -> list[Entry]:
+        """Oldest first."""
+        return [self.entries[number] for number in self.by_team.get(team, ())]
+
+    def counts(self, entry: Entry) -> bool:
+        start, end = self.settings.start, self.settings.end
+        in_time = start is not None and start <= entry.time and (end is None or entry.time < end)
+        return in_time and not entry.ignored and entry.problem in self.problems
+
+    def is_frozen(self, entry: Entry) -> bool:
+        """Whether the freeze hides its verdict. That goes by when it was submitted, not by when it was judged."""
+        freeze_start = self.settings.freeze_start
+        return bool(freeze_start and entry.time >= freeze_start and not self.thawed)
+
+    def freeze_after_moving(self, start: datetime, end: datetime | None, now: datetime) -> timedelta | None:
+        """A freeze that has begun keeps its start, so that a later end shows no hidden verdict."""
+        frozen = self.phase(now).frozen
+        if frozen and start <= frozen:
+            if end is None and not self.thawed:
+                raise Refused("conflict", "the scoreboard is frozen, so the contest needs an end")
+            return max(end - frozen, timedelta()) if end else None
+        freeze = self.settings.freeze or self.lineup.settings.freeze
+        return min(freeze, end - start) if freeze and end else None
+
+    def _combine(self) -> None:
+        """Lays the jury's changes over the files. A team that has submitted stays, even if the files drop it."""
+        self.settings = replace(self.lineup.settings, start=self.lineup.settings.start or self.opened)
+        if moved := self.rescheduled:
+            self.settings = replace(self.settings, start=moved.start, duration=moved.duration, freeze=moved.freeze)
+        self.problems = {problem.id: problem for problem in self.lineup.problems}
+        used = {entry.language for entry in self.entries.values()}
+        languages = [*(each for each in self.languages.values() if each.id in used), *self.lineup.languages]
+        self.languages = {language.id: language for language in languages}
+        active = {*self.by_team, *(each.team for each in self.clarifications.values())}
+        teams = [*(each for each in self.teams.values() if each.id in active), *self.lineup.teams]
+        self.teams = {team.id: team for team in [*teams, *self.added_teams.values()]}
+
+
+def replay(changes: Iterable[journal.Change]) -> Contest | None:
+    """None if there are no changes."""
+    contest = None
+    for change in changes:
+        if contest:
+            contest.apply(change)
+        elif isinstance(change, journal.FilesRead):
+            contest = Contest(change)
+    return contest

@@ -1,0 +1,188 @@
+"""Reads a contest file, with its list of problems. It may have been made for DOMjudge or BAPCtools."""
+
+import difflib
+import os
+import re
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from judge.errors import UsageError
+from judge.importers import contest_values as values
+from judge.importers.contest_values import Fields
+from judge.languages.sources import is_inside
+from judge.model.contest import Rule, Settings
+from judge.yamlfile import Seconds
+
+_FORMAT = "1"
+# The other spellings are DOMjudge's.
+_ID = ("id", "short_name", "short-name", "shortname")
+_NAME = ("name", "formal_name", "title")
+_START = ("start_time", "start-time")
+_FREEZE = ("scoreboard_freeze_duration", "scoreboard-freeze-duration", "scoreboard-freeze-length")
+_FREEZE_START = ("scoreboard-freeze", "freeze")
+_PENALTY = ("penalty_time", "penalty-time", "penalty")
+_TYPE = ("scoreboard_type", "scoreboard-type")
+_KEYS = (*_ID, *_NAME, *_START, *_FREEZE, *_FREEZE_START, *_PENALTY, *_TYPE, "duration", "format", "rules", "problems",
+         "languages", "roster", "db", "pattern", "due", "late_penalty", "extensions")  # fmt: skip
+# What other tools keep here for their own use.
+_FOREIGN_KEYS = re.compile(
+    r"(de)?activat(e|ion)[_-]time|end_time|scoreboard_thaw_time|countdown_pause_time|banner|logo|location|public|medals"
+    r"|warning[_-]message|process[_-]balloons|shadow|subtitle|year|author|test_?session|print_time_?limit|source(_url)?"
+    r"|license|rights_owner|api|contest_id|order|uuid"
+)
+
+
+class ListedProblem(NamedTuple):
+    id: str  # also where to find it
+    fields: Fields  # for the place in an error
+    label: str | None = None
+    name: str | None = None
+    rgb: str | None = None
+    color: str | None = None
+    time_s: float | None = None
+
+
+class ContestFile(NamedTuple):
+    path: Path  # the file, or a folder of problems without one
+    folder: Path
+    settings: Settings
+    problems: list[ListedProblem]  # empty for every problem in the folder
+    languages: list[str]  # empty for all
+    roster: Path | None = None
+    db: Path | None = None
+    pattern: str | None = None
+    names_a_rule: bool = False  # by `rules` or `due`
+
+
+def read_contest_file(path: Path, warn: Callable[[str], None]) -> ContestFile:
+    """`path` is the file, or a folder. A folder without contest.yaml has the default settings."""
+    if not path.exists():
+        raise UsageError(f"{path}: no such contest; name a contest file, or a folder that holds contest.yaml")
+    folder = path if path.is_dir() else path.parent
+    default_id = values.as_id(Path(os.path.abspath(folder)).name) or "contest"
+    if not (found := values.find_file(path, "contest") if path.is_dir() else path):
+        return ContestFile(path, folder, Settings(id=default_id, name=default_id), _listed_beside(folder), [])
+    file = values.open_file(found)
+    fields = Fields.of(file, file.data)
+    if fields.get("format") not in (None, _FORMAT):
+        file.fail(("format",), f"this judge reads format {_FORMAT}; upgrade it")
+    _check_keys(fields, found, warn)
+    return ContestFile(
+        path=found,
+        folder=folder,
+        settings=_settings(fields, default_id),
+        problems=_problems(fields) or _listed_beside(folder),
+        languages=_languages(fields),
+        roster=_own_file(fields, "roster", folder),
+        db=_own_file(fields, "db", folder),
+        pattern=fields.get("pattern"),
+        names_a_rule="rules" in fields.values or "due" in fields.values,
+    )
+
+
+def _check_keys(fields: Fields, path: Path, warn: Callable[[str], None]) -> None:
+    for key in fields.values:
+        if key in _KEYS or _FOREIGN_KEYS.fullmatch(key):
+            continue
+        if close := difflib.get_close_matches(key.lower(), _KEYS, n=1, cutoff=0.75):
+            fields.file.fail((key,), f"unknown key '{key}'; did you mean '{close[0]}'?")
+        warn(f"{path}: the key '{key}' is not known here, and has no effect")
+
+
+def _settings(fields: Fields, default_id: str) -> Settings:
+    start: datetime | None = fields.get(*_START, parse=values.parse_time)
+    duration: timedelta | None = fields.get("duration", parse=values.parse_duration)
+    if duration is not None and duration <= timedelta():
+        fields.file.fail(("duration",), "duration: must be above 0; leave it out for a contest with no end")
+    due = fields.get("due", parse=values.parse_time)
+    for key in ("late_penalty", "extensions"):
+        if fields.values.get(key) and not due:
+            fields.file.fail((key,), f"{key}: needs a deadline; add `due`")
+    is_scored = fields.get(*_TYPE, kind=Literal["pass-fail", "score"]) == "score"
+    name, penalty = (
+        fields.get(*_ID, parse=values.parse_id) or default_id,
+        fields.get(*_PENALTY, parse=values.parse_penalty),
+    )
+    extensions = Fields.of(fields.file, fields.values.get("extensions", {}), ("extensions",))
+    return Settings(
+        id=name,
+        name=fields.get(*_NAME) or name,
+        rule=fields.get("rules", kind=Rule) or ("best" if due else "ioi" if is_scored else "icpc"),
+        start=start,
+        duration=duration,
+        freeze=_freeze(fields, duration),
+        penalty_minutes=20 if penalty is None else penalty,
+        due=due,
+        late_penalty=fields.get("late_penalty", parse=values.parse_percent) or values.parse_percent("0"),
+        extensions={who: extensions.get(who, parse=values.parse_time) for who in extensions.values},
+    )
+
+
+def _freeze(fields: Fields, duration: timedelta | None) -> timedelta | None:
+    freeze: timedelta | None = fields.get(*_FREEZE, parse=values.parse_duration)
+    after_start = fields.get(*_FREEZE_START, parse=values.parse_duration) if freeze is None else None
+    if not freeze and after_start is None:
+        return None
+    key = next(key for key in (*_FREEZE, *_FREEZE_START) if key in fields.values)
+    if duration is None:
+        fields.file.fail((key,), f"{key}: a freeze needs an end; add `duration`")
+    freeze = freeze or duration - (after_start or timedelta())
+    if not timedelta() <= freeze <= duration:
+        fields.file.fail((key,), f"{key}: must be from 0 to the contest's duration")
+    return freeze or None
+
+
+def _languages(fields: Fields) -> list[str]:
+    named: str | list[str] = fields.get("languages", kind=list[str] | str) or []
+    return list(dict.fromkeys(re.findall(r"[^\s,]+", named) if isinstance(named, str) else named))
+
+
+def _own_file(fields: Fields, key: str, folder: Path) -> Path | None:
+    """The file may come from a stranger, so it must not make the judge read or write elsewhere."""
+    name: str | None = fields.get(key)
+    if name and ("\0" in name or not is_inside(folder / name, os.path.realpath(folder))):
+        fields.file.fail((key,), f"{key}: must lie in the contest's folder; to use another place, pass --{key}")
+    return folder / name if name else None
+
+
+def _listed_beside(folder: Path) -> list[ListedProblem]:
+    if not (path := values.find_file(folder, "problems", "problemset")):
+        return []
+    file = values.open_file(path)
+    return (
+        _problems(Fields.of(file, file.data))
+        if isinstance(file.data, dict)
+        else _listed(Fields(file, (), {}), file.data)
+    )
+
+
+def _problems(fields: Fields) -> list[ListedProblem]:
+    return _listed(Fields(fields.file, ("problems",), {}), fields.values.get("problems", []))
+
+
+def _listed(place: Fields, data: object) -> list[ListedProblem]:
+    file, at = place.file, place.at
+    items = enumerate(file.convert(list[Any], data, at))
+    entries = [Fields.of(file, {"id": each} if isinstance(each, str) else each, (*at, index)) for index, each in items]
+    if all("ordinal" in each.values for each in entries):
+        entries.sort(key=lambda each: each.get("ordinal", kind=int))
+    problems = list(map(_problem, entries))
+    values.refuse_repeats("label", [(each.label, each.fields) for each in problems if each.label])
+    return problems
+
+
+def _problem(fields: Fields) -> ListedProblem:
+    names = fields.get("name", kind=dict[str, str] | str)  # BAPCtools has one for each language
+    rgb = re.fullmatch(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})", fields.get("rgb", "color") or "")
+    time_s = fields.get("time_limit", kind=Seconds)
+    return ListedProblem(
+        id=fields.need("id", "short-name"),
+        fields=fields,
+        label=fields.get("label", "letter"),
+        name=names.get("en", next(iter(names.values()), None)) if isinstance(names, dict) else names,
+        rgb=f"#{rgb[1]}" if rgb else None,
+        color=fields.get("color"),
+        time_s=time_s and float(time_s),
+    )

@@ -1,0 +1,1 @@
+"""A live contest without its HTTP: it takes submissions, judges them, and answers each viewer."""

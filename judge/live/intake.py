@@ -1,0 +1,144 @@
+"""Checks what a team sends, and saves it."""
+
+import shutil
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.contest import lateness
+from judge.errors import Refused, UsageError
+from judge.languages.catalog import extension
+from judge.languages.layout import with_included
+from judge.languages.sources import is_ignored_name
+from judge.live.judging import LiveJudge, source_name
+from judge.live.ledger import CANNOT_SAVE, Ledger, now
+from judge.live.problems import ServedProblem
+from judge.model import journal
+from judge.model.contest import Account, Phase
+from judge.model.live import Clarification, Entry
+from judge.model.problem import MIB, Files, Source
+from judge.model.record import Cell
+from judge.storage.encoding import timestamp
+
+MAX_SOURCE_BYTES = 256 << 10
+MAX_FILES = 50
+MAX_INPUT_BYTES = MIB
+MAX_WAITING = 20  # submissions of one team; and, apart from those, its unanswered questions
+MAX_TEXT = 4000  # characters of a question, an answer or a reason
+_MAX_NAME_BYTES = 200
+_RESERVE_BYTES = 8 * MIB  # of free disk, kept for the verdicts of what was already accepted
+
+
+def checked_source(
+    judge: LiveJudge, served: ServedProblem, files: Files, language: str | None, entry_point: str | None
+) -> Source:
+    """What is refused here costs no penalty."""
+    files = _checked_files(files)
+    with judge.ledger.lock:
+        offered = judge.ledger.contest.lineup.languages
+    allowed = {each.id: each for each in offered if each.id in (served.problem.rules.languages or [each.id])}
+    if not language:
+        suffixes = {extension(name) for name, _ in files} & judge.session.catalog.extensions
+        language = next((each.id for each in allowed.values() if suffixes and suffixes <= set(each.extensions)), None)
+    if language not in allowed:
+        raise Refused("invalid", f"choose one of this problem's languages: {', '.join(allowed)}")
+    if entry_point and not _is_plain_name(entry_point):
+        raise Refused("invalid", "the entry point must be the name of a file or a class")
+    source, definition = (
+        Source(source_name(files), files, language, entry_point or None),
+        judge.session.catalog.named(language),
+    )
+    try:
+        judge.session.builder.layout(with_included(source, definition, served.problem.rules.included), definition)
+    except UsageError as error:
+        raise Refused("invalid", str(error)) from None
+    return source
+
+
+def submit(judge: LiveJudge, team: str, served: ServedProblem, source: Source) -> Entry:
+    ledger, time = judge.ledger, now()  # taken first, so that waiting for the disk costs the team nothing
+    if shutil.disk_usage(ledger.records.database.folder).free < _RESERVE_BYTES:
+        ledger.disk_error = f"less than {text.size(_RESERVE_BYTES)} of disk is free, so submissions are refused"
+        raise Refused("disk full", CANNOT_SAVE)
+    with ledger.writing() as changes:
+        contest = ledger.contest
+        require_running(contest.phase(time))
+        if sum(each.ruling is None and judge.is_owed(each) for each in contest.entries_of(team)) >= MAX_WAITING:
+            raise Refused("too many", f"you have {MAX_WAITING} submissions waiting; send this one after a verdict")
+        cell, late = (
+            Cell(contest.teams[team].person, served.listed.number),
+            lateness.days_late(contest.settings, team, time),
+        )
+        number = ledger.records.add_submission(
+            cell, source.name, "", source.files, late > 0, timestamp(time.timestamp())
+        )
+        entry = Entry(number, team, served.listed.id, source.language or "", time, source.entry)
+        changes.append(journal.Submitted(entry, time=now()))
+    judge.judge(entry)
+    return entry
+
+
+def require_running(phase: Phase) -> None:
+    if not phase.is_running or phase.finalized:
+        raise Refused("forbidden", "the contest has ended" if phase.started else "the contest has not started")
+
+
+def require_not_final(ledger: Ledger) -> None:
+    if ledger.contest.finalized:
+        raise Refused("conflict", "the results are final, so nothing can change")
+
+
+def team_of(account: Account) -> str:
+    if not account.team:
+        raise Refused("forbidden", "only a team can do this")
+    return account.team
+
+
+def clarify(ledger: Ledger, draft: Clarification, by: str = "") -> Clarification:
+    """Saves a question or an answer, with its id and time filled in."""
+    with ledger.writing() as changes:
+        require_not_final(ledger)
+        earlier = ledger.contest.clarifications
+        answered = {each.reply_to for each in earlier.values()}
+        unanswered = [
+            each for each in earlier.values() if each.from_team == draft.from_team and each.id not in answered
+        ]
+        if draft.from_team and len(unanswered) >= MAX_WAITING:
+            raise Refused("too many", f"you have {MAX_WAITING} unanswered questions; wait for an answer")
+        sent = replace(draft, id=len(earlier) + 1, time=now(), text=checked_text(draft.text, "message"))
+        changes.append(journal.Clarified(sent, time=sent.time, by=by))
+    return sent
+
+
+def checked_text(written: str, what: str, limit: int = MAX_TEXT) -> str:
+    written = text.escape_surrogates(written.replace("\r\n", "\n").replace("\0", "").strip())
+    if not written:
+        raise Refused("invalid", f"the {what} is empty; write one")
+    if len(written) > limit:
+        raise Refused("too large", f"the {what} is longer than {limit:,} characters; shorten it")
+    return written
+
+
+def _checked_files(files: Files) -> Files:
+    if len(files) > MAX_FILES:
+        raise Refused("too large", f"a submission may have at most {MAX_FILES} files")
+    if sum(len(content) for _, content in files) > MAX_SOURCE_BYTES:
+        raise Refused("too large", f"a submission may be at most {text.size(MAX_SOURCE_BYTES)}")
+    for name, _ in files:
+        if not _is_plain_name(name):
+            raise Refused("invalid", f"{text.printable(name[:60])}: a file cannot have this name; rename it")
+    kept = [file for file in files if not any(map(is_ignored_name, file[0].split("/")))]
+    names = [name for name, _ in kept]
+    if len(set(names)) < len(names) or any(str(top) in names for name in names for top in PurePosixPath(name).parents):
+        raise Refused("invalid", "two of the files have the same name; rename one")
+    if not any(content.strip() for _, content in kept):
+        raise Refused("invalid", "the source is empty; paste it, or choose its file")
+    return tuple(sorted(kept))
+
+
+def _is_plain_name(name: str) -> bool:
+    """A relative path that stays in its folder, and that no compiler would take for a flag or a list of flags."""
+    if not name.isprintable() or "\\" in name or len(name.encode()) > _MAX_NAME_BYTES:
+        return False
+    return all(part not in ("", ".", "..") and part[0] not in "-@" for part in name.split("/"))

@@ -1,0 +1,91 @@
+"""Prepares a contest's problems and languages, and refuses any that could not give a verdict."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from checkers.outcome import AnswerNeeded
+from judge.errors import JudgeError, UsageError, suggestion
+from judge.graders import checking
+from judge.graders.worker import Worker
+from judge.languages.toolchain import MissingToolchain
+from judge.live.files import ProblemFiles
+from judge.model.contest import ContestLanguage, ContestProblem
+from judge.model.package import Package
+from judge.model.problem import Problem, Source
+from judge.model.scoring import all_or_nothing
+from judge.problems.fingerprint import fingerprint
+from judge.workflows.samples import Sample, samples_of
+from judge.workflows.session import Session
+
+
+class ServedProblem(NamedTuple):
+    listed: ContestProblem
+    package: Package
+    problem: Problem
+    samples: list[Sample]
+    on_samples: Problem  # the problem with only those tests
+    content: str  # its fingerprint
+
+
+def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
+    package = files.package
+    try:
+        problem = session.prepare(package)
+        session.call(partial(_try_programs, package, problem))
+    except JudgeError as error:
+        raise JudgeError(f"{package.location}: {error}") from None
+    samples = tuple(test for test in problem.tests if test.sample)
+    return ServedProblem(
+        replace(
+            files.listed, time_s=problem.limits.time_s, test_count=len(problem.tests), max_score=problem.scoring.points
+        ),
+        package,
+        problem,
+        samples_of(samples),
+        replace(problem, tests=samples, scoring=all_or_nothing(len(samples), problem.scoring.points)),
+        fingerprint(session.options.applied_to(package), session.cache),
+    )
+
+
+def _try_programs(package: Package, problem: Problem, worker: Worker) -> None:
+    """Builds the problem's programs, and shows the checker the first answer."""
+    for checker in [*problem.checker.chain(), *filter(None, [problem.rules.interactor])]:
+        if checker.source and checker.name != "python":
+            worker.tool(checker.source)
+    if problem.rules.interactor:
+        return
+    for test in [problem.tests[0], *[test for test in problem.tests if not test.answer][:1]]:
+        output = Path(test.answer.path).read_bytes() if test.answer and package.answers_are_outputs else b""
+        try:
+            checking.check(worker, problem.checker, test, output, caller=object())
+        except AnswerNeeded:
+            raise JudgeError(f"the checker needs {test.name}.ans; add it, or a reference solution") from None
+
+
+def start_languages(
+    session: Session, named: Sequence[str], problems: Iterable[ServedProblem], file: Path | None
+) -> tuple[ContestLanguage, ...]:
+    """Those that the contest names, which must all be installed; or else all that are installed."""
+    known = session.catalog.languages
+    if named and all(len(name) == 2 and name not in known for name in named):  # BAPCtools lists those of statements
+        session.warn_once(f"{file}: `languages` names no programming language, so all are allowed")
+        named = []
+    for name in named:
+        if name not in known:
+            raise UsageError(f"{file}: languages: unknown language '{name}'; {suggestion(name, known)}")
+    wanted = [language for language in known.values() if language.id in named or not named]
+    session.start_cluster([each.problem for each in problems], [Source("", (), each.id) for each in wanted])
+    usable = []
+    for language in wanted:
+        try:
+            session.engine.backend.runtimes(language)
+        except MissingToolchain as error:
+            if named:
+                raise UsageError(f"{file}: languages: {error}") from None
+        else:
+            usable.append(ContestLanguage(language.id, language.name, language.extensions))
+    return tuple(usable)

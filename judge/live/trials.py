@@ -1,0 +1,102 @@
+"""Runs a source on the samples or on its author's own input, with no penalty. Only each account's last is kept."""
+
+import itertools
+from concurrent.futures import Future
+from typing import Any
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.engine.backend import Outcome
+from judge.engine.engine import Engine
+from judge.errors import Refused
+from judge.graders.submission import CompiledSubmission
+from judge.graders.worker import Worker
+from judge.languages.compiler import CompileError
+from judge.live.dispatcher import Task
+from judge.live.intake import MAX_INPUT_BYTES
+from judge.live.judging import LiveJudge, judge_error
+from judge.live.problems import ServedProblem
+from judge.model.contest import Account
+from judge.model.job import Job
+from judge.model.live import Trial, Update
+from judge.model.problem import Setup, Source, Test
+from judge.model.results import Result, Verdict
+from judge.storage import blobs
+
+_MAX_SHOWN_BYTES = 1 << 14
+
+
+class Trials:
+    def __init__(self, judge: LiveJudge) -> None:
+        self._judge = judge
+        self._ids = itertools.count(1)
+        self.latest: dict[str, Trial] = {}  # by username
+
+    def start(self, account: Account, served: ServedProblem, source: Source, given: bytes | None) -> Trial:
+        if given is None and not served.on_samples.tests:
+            raise Refused("invalid", "this problem has no samples; give an input of your own")
+        if given is not None and served.problem.rules.interactor:
+            raise Refused("invalid", "this problem is interactive, so it can be tried only on the samples")
+        if given and len(given) > MAX_INPUT_BYTES:
+            raise Refused("too large", f"an input may be at most {text.size(MAX_INPUT_BYTES)}")
+        shown = None if given is None else _shown(given)
+        trial = Trial(id=next(self._ids), problem=served.listed.id, language=source.language or "", input=shown)
+        with self._judge.ledger.lock:
+            if (last := self.latest.get(account.username)) and not last.result:
+                raise Refused("too many", "your last trial has not finished; wait for it")
+            self.latest[account.username] = trial
+        self._judge.dispatcher.add(_Trying(self, account, trial, served, source, given))
+        return trial
+
+    def end(self, account: Account, trial: Trial) -> None:
+        self.latest[account.username] = trial
+        self._judge.ledger.notify(Update("trial", team=account.team, id=trial.id))
+
+
+class _Trying(Task):
+    def __init__(
+        self, trials: Trials, account: Account, trial: Trial, served: ServedProblem, source: Source, given: bytes | None
+    ) -> None:
+        self.owner = account.team or f"jury {account.username}"
+        self._trials, self._account, self._trial = trials, account, trial
+        self._served, self._source, self._given = served, source, given
+
+    def start(self, engine: Engine, priority: int) -> Future[Any]:
+        if self._given is None:
+            return engine.submit(Job(self._served.on_samples, self._source, all_tests=True), priority)
+        return engine.call(self._run_on_input, priority)
+
+    def finish(self, outcome: Outcome | Trial) -> None:
+        done = outcome if isinstance(outcome, Trial) else replace(self._trial, result=outcome.result)
+        self._trials.end(self._account, done)
+
+    def fail(self, error: Exception) -> None:
+        self.finish(replace(self._trial, result=judge_error(self._served, self._trial.language, error)))
+
+    def _run_on_input(self, worker: Worker) -> Trial:
+        """It gets the first sample's arguments and files. No checker runs, since the input may not be legal."""
+        problem, given = self._served.problem, text.normalize(self._given or b"")
+        setup = next((test.setup for test in problem.tests if test.sample), Setup())
+        result = Result(
+            problem=problem.name,
+            submission=self._source.name,
+            language=self._source.language,
+            verdict=Verdict.CE,
+            score=None,
+            max_score=problem.scoring.points,
+        )
+        try:
+            submission = CompiledSubmission(worker, problem, self._source)
+        except CompileError as error:
+            return replace(self._trial, result=replace(result, message=str(error), failed_test=None))
+        with worker.builder.cache.workspace() as folder:
+            blob = blobs.write_temporary(folder / "input", given + b"\n" * (given[-1:] not in b"\n"))
+            ran, output, stderr = submission.run_unchecked(worker, Test("own input", blob, None, True, setup))
+        failed_test = None if ran.verdict is Verdict.AC else 0
+        result = replace(result, verdict=ran.verdict, message=ran.message, tests=(ran,), failed_test=failed_test)
+        return replace(self._trial, result=result, output=_shown(output), stderr=_shown(stderr))
+
+
+def _shown(data: bytes) -> str:
+    return text.decode_start(data[:_MAX_SHOWN_BYTES]) + "\n..." * (len(data) > _MAX_SHOWN_BYTES)
