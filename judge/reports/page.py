@@ -18,7 +18,7 @@ _SCRIPTS = ("elements.js", "data.js", "table.js", "detail.js", "views.js", "main
 def html_page(report: Report, source_of: Callable[[Result], Sequence[tuple[str, bytes]]]) -> Iterator[str]:
     loader = PackageLoader("judge.reports", "assets")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    style = loader.get_source(templates, "page.css")[0]
+    style = "".join(loader.get_source(templates, name)[0] for name in ("theme.css", "page.css"))
     script = "".join(loader.get_source(templates, name)[0] for name in _SCRIPTS)
     students = standings(report.results)
     problems = sorted(problem_tallies(report.results), key=lambda problem: natural_key(problem.name))
