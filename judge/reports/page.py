@@ -24,15 +24,16 @@ def html_page(report: Report, source_of: Callable[[Result], Sequence[tuple[str, 
     problems = sorted(problem_tallies(report.results), key=lambda problem: natural_key(problem.name))
     return templates.get_template("page.html").generate(
         style=style,
-        style_hash=_hash(style),
+        style_hash=policy_hash(style),
         script=script,
-        script_hash=_hash(script),
+        script_hash=policy_hash(script),
         overview=_script_json(overview(students, problems)),
         details=(_script_json(detail(result, source_of(result))) for student in students for result in student.results),
     )
 
 
-def _hash(text: str) -> str:
+def policy_hash(text: str) -> str:
+    """How a content security policy names an inline style or script."""
     return base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
