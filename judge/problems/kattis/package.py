@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from judge.languages.catalog import Catalog
 from judge.model.package import Package, TestRecipe, Timing
@@ -85,18 +86,21 @@ def _rules(settings: Settings, interactor: Checker | None) -> Rules:
     )
 
 
-def _statement(settings: Settings) -> str:
-    """The statement's text. English is preferred, then Markdown over LaTeX."""
-    folder = settings.folder
+def statement_file(folder: Folder) -> Path | None:
+    """English is preferred, then Markdown over LaTeX."""
     found = [
         path
         for top in ("statement", "problem_statement")
         for path in folder.entries(folder.path / top)
         if re.fullmatch(r"problem(\.[\w-]+)?\.(md|tex)", path.name) and path.is_file()
     ]
-    if not found:
+    return min(found, key=lambda path: (path.stem not in ("problem", "problem.en"), path.suffix), default=None)
+
+
+def _statement(settings: Settings) -> str:
+    folder = settings.folder
+    if not (path := statement_file(folder)):
         return ""
-    path = min(found, key=lambda path: (path.stem not in ("problem", "problem.en"), path.suffix))
     return settings.with_constants(folder.text(path)) if path.suffix == ".md" else folder.text(path)
 
 

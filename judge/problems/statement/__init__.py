@@ -1,0 +1,1 @@
+"""Turns a statement, in Markdown or LaTeX, into a tree of safe HTML."""

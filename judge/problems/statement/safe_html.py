@@ -1,0 +1,91 @@
+"""The HTML that a statement may hold: no script, style, id, form or frame, and no address that loads by itself."""
+
+from html.parser import HTMLParser
+from xml.etree.ElementTree import Element, TreeBuilder
+
+import nh3
+
+from judge.errors import UsageError
+
+
+def _words(names: str) -> set[str]:
+    return set(names.split())
+
+
+HTML_TAGS = _words(
+    "a b blockquote br caption center code dd del div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 hr i img kbd li ol "
+    "p pre s small span strong sub sup table tbody td tfoot th thead tr tt u ul"
+)
+_MATH_TAGS = _words(
+    "math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd "
+    "mtext mtr munder munderover"
+)
+_MATH_ATTRIBUTES = _words(
+    "accent columnalign depth display displaystyle fence form height largeop linethickness lspace mathvariant maxsize "
+    "minsize movablelimits notation rspace scriptlevel stretchy width"
+)
+_ATTRIBUTES = dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES) | {
+    "a": {"href"},
+    "img": {"src", "alt", "width"},
+    "ol": {"start", "type"},
+    "td": {"align", "colspan", "rowspan"},
+    "th": {"align", "colspan", "rowspan"},
+}
+NEXT_SAMPLE = '<div class="next-sample"></div>'
+REMAINING_SAMPLES = '<div class="remaining-samples"></div>'
+_CLASSES = {
+    "div": {"center", "right", "columns", "next-sample", "remaining-samples"},
+    "figure": {"illustration"},
+    "ol": {"footnotes"},
+    "span": {"omitted"},
+    "ul": {"labelled"},
+}
+_VOID_TAGS = ("br", "hr", "img")
+_MAX_DEPTH = 100
+
+
+def safe_tree(html: str) -> Element:
+    """A <div> with what is allowed of `html`. The caller must still replace each picture's `src`."""
+    parser = _TreeParser()
+    cleaned = nh3.clean(
+        html,
+        tags=HTML_TAGS | _MATH_TAGS,
+        attributes=_ATTRIBUTES,
+        allowed_classes=_CLASSES,
+        url_schemes={"http", "https", "mailto", "data"},
+        attribute_filter=_web_links_only,
+    )
+    parser.feed(f"<div>{cleaned}</div>")
+    return parser.builder.close()
+
+
+def plain_text(element: Element) -> str:
+    return "".join(element.itertext())
+
+
+def _web_links_only(tag: str, attribute: str, value: str) -> str | None:
+    return None if attribute == "href" and not value.startswith(("http://", "https://", "mailto:")) else value
+
+
+class _TreeParser(HTMLParser):
+    """Reads nh3's output, in which every element is closed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.builder = TreeBuilder()
+        self._depth = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.builder.start(tag, {name: value or "" for name, value in attrs})
+        self._depth += 1
+        if self._depth > _MAX_DEPTH:
+            raise UsageError(f"is nested more than {_MAX_DEPTH} levels deep, the limit; look for a missing closing tag")
+        if tag in _VOID_TAGS:
+            self.handle_endtag(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        self.builder.end(tag)
+        self._depth -= 1
+
+    def handle_data(self, data: str) -> None:
+        self.builder.data(data)
