@@ -142,13 +142,13 @@ class WorkerPool:
         assert pending.submission
         try:
             result = pending.submission.run_test(worker, pending.state.job.problem.tests[index])
+            if not pending.future.done():  # otherwise the run may have been stopped half-way
+                pending.on_test(pending.runtime, index, result)
+                with self._lock:
+                    pending.state.record(index, result)
         finally:
-            with self._lock:
+            with self._lock:  # only now, or another worker could start a test that this result makes needless
                 pending.workers.remove(worker)
-        if not pending.future.done():  # otherwise the run may have been stopped half-way
-            pending.on_test(pending.runtime, index, result)
-            with self._lock:
-                pending.state.record(index, result)
 
     def _stop_tests(self, workers: set[Worker], _: object) -> None:
         with self._lock:

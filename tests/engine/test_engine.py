@@ -152,3 +152,18 @@ def test_the_failure_is_a_test_that_counts(w):
     sample, secret = result.tests
     assert (sample.verdict, sample.message) == (secret.verdict, secret.message) == ("WA", result.message)
     assert result.failure.name == "secret/1"
+
+
+def test_a_job_that_is_not_parallel_runs_no_test_after_its_failure(w):
+    with Session(judge.Options(jobs=2), None) as session:
+        problem = session.prepare(judge.load_problem(w.problem(numbered_tests(2))))
+        tested = []
+
+        def while_it_is_stored(_, index, __):
+            tested.append(index)
+            if index == 0:  # a call waits behind any test that the other worker may start
+                session.engine.call(lambda _: None).result(timeout=60)
+
+        wrong = Job(problem, Source("a.py", (("a.py", b"print(0)"),), "python"), parallel=False)
+        assert session.engine.submit(wrong, 0, while_it_is_stored).result().result.verdict == "WA"
+        assert tested == [0]
