@@ -1,19 +1,20 @@
 """Values as the results database stores them."""
 
 import json
+import re
 import time
 from fractions import Fraction
 
 import msgspec
-
-from judge.text import escape_surrogates
 
 
 def to_json(value: object) -> str:
     try:
         return msgspec.json.encode(value, enc_hook=str).decode()
     except UnicodeEncodeError:  # a file's name need not be Unicode
-        return escape_surrogates(json.dumps(msgspec.to_builtins(value, enc_hook=str), ensure_ascii=False))
+        dumped = json.dumps(msgspec.to_builtins(value, enc_hook=str), ensure_ascii=False)
+        # The backslash is escaped too, since msgspec would refuse to read a lone surrogate back.
+        return re.sub("[\ud800-\udfff]", lambda found: rf"\\u{ord(found[0]):x}", dumped)
 
 
 def from_score(score: Fraction | None) -> str | None:

@@ -67,11 +67,13 @@ def migrate_from_1(connection: sqlite3.Connection, folder: str, written_at: str)
         if origin:
             found = result["submission"], os.path.relpath(origin, folder), source, result["late"]
             submissions.append(insert("submissions", *cell[:2], *found, written_at, None))
-            insert("judgings", *submissions, cell[1], written_at, verdict, score, result["language"], False, stored)
+            outcome = verdict, score, result["language"], False, to_json(result)
+            insert("judgings", *submissions, cell[1], written_at, *outcome)
         insert("hand_ins", *cell, json.dumps(submissions), "best", None)
         if origin and (waiting or announced != [verdict, score]):
             connection.execute("INSERT INTO unfinished VALUES (?, ?, ?, ?, ?)", (*cell, *announced))
     connection.execute("DROP TABLE results")
+    connection.execute("DELETE FROM runs")  # they are keyed by the judge's version, so none could be used again
 
 
 def _author_of_format_1(shown: str, author_id: str, file: str) -> Author:
