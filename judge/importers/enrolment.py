@@ -53,55 +53,55 @@ def _has_id_or_section(author: Author) -> bool:
 
 def _rows_by_id(author: Author, name_rows: set[int], index: dict[tuple[str, str], set[int]]) -> set[int]:
     for identity in author.identities:
-        rows = index.get(("id", _normal_id(identity.id)), set()) if identity.id else set()
+        rows = index.get(("id", normal_id(identity.id)), set()) if identity.id else set()
         # Moodle's participant number can be someone else's id by chance.
         if identity.download and identity.name != "Participant":
             rows = rows & name_rows
         if rows:
             return rows
     name = author.name
-    if found := index.get(("id", _normal_id(name))) or index.get(("login", name.casefold())):
+    if found := index.get(("id", normal_id(name))) or index.get(("login", name.casefold())):
         return found
     # As in `12345_Ann Lee`, or a username that the site put before the name.
     words = [word for word in re.split(r"[\s_()]+", name) if not word.isalpha() and len(word) > 3]
-    keys = [key for word in words for key in (("id", _normal_id(word)), ("login", word.casefold()))]
+    keys = [key for word in words for key in (("id", normal_id(word)), ("login", word.casefold()))]
     return {row for key in keys for row in index.get(key, ())}
 
 
 def student_keys(student: Student) -> Iterator[tuple[str, str]]:
     for each in student.ids:
-        yield "id", _normal_id(each)
+        yield "id", normal_id(each)
     for login in student.logins:
         yield "login", login.casefold()
         yield "login", login.casefold().partition("@")[0]
         yield "name", _sorted_words(f"{login} {student.name}")
     yield from _exact_keys(student.name)
     yield "name", _sorted_words(student.name)
-    words = _words(student.name)
+    words = name_words(student.name)
     for split in range(len(words)):  # Canvas runs the last and first names together
         yield "name", "".join(words[split:] + words[:split])
 
 
 def name_keys(name: str) -> list[tuple[str, str]]:
     """The keys under which a name is looked up among those of `student_keys`, the most exact first."""
-    return [*_exact_keys(name), ("name", _sorted_words(name)), ("name", "".join(_words(name)))]
+    return [*_exact_keys(name), ("name", _sorted_words(name)), ("name", "".join(name_words(name)))]
 
 
 def _exact_keys(name: str) -> Iterator[tuple[str, str]]:
     """Keys that keep the order of the words, with and without accents. `Lee, Ann` counts as `Ann Lee`."""
     last, _, first = name.partition(",")
     yield "exact", " ".join(re.findall(r"[^-\s_.]+", f"{first} {last}".casefold()))
-    yield "ordered", " ".join(_words(f"{first} {last}"))
+    yield "ordered", " ".join(name_words(f"{first} {last}"))
 
 
-def _normal_id(value: str) -> str:
+def normal_id(value: str) -> str:
     return value.casefold().lstrip("0")
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     plain = "".join(_PLAIN_LETTERS.get(each, each) for each in folded(name) if each not in "'\u2019")
     return [word for word in re.split(r"[-\s_.,()]+", plain) if word]
 
 
 def _sorted_words(name: str) -> str:
-    return " ".join(sorted(_words(name)))
+    return " ".join(sorted(name_words(name)))

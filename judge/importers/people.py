@@ -11,10 +11,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.importers.authors import ANONYMOUS
-from judge.importers.enrolment import name_keys, student_keys
+from judge.importers.enrolment import name_keys, name_words, normal_id, student_keys
 from judge.model.people import Author
 
 Key = tuple[str, str]
+
+_LASTING_IDS = ("roster", "login", "email", "site")  # unlike Moodle's, which change with the assignment
+_MIN_UNIQUE_ID = 4  # characters; a shorter id may be only a row number
 
 
 class Match(NamedTuple):
@@ -32,18 +35,26 @@ class _Profile:
         for identity in author.identities:
             name = identity.name.casefold()
             self.names.add(f"{name} {identity.id}" if name in ANONYMOUS else name)
-            self.ids["temporary" if identity.download else "site"].update(filter(None, [identity.id]))
+            if identity.id:
+                self.ids["temporary" if identity.download else "site"].add(normal_id(identity.id))
             self.ids["section"].update(filter(None, [identity.section]))
         if student:
-            self.ids["temporary"].update(student.ids[: student.id_is_temporary])
-            self.ids["roster"].update(student.ids[student.id_is_temporary :])
-            self.ids["login"].update(login.casefold() for login in student.logins)
-            self.names |= {student.name.casefold(), *self.ids["login"]}
+            self.ids["temporary"].update(map(normal_id, student.ids[: student.id_is_temporary]))
+            self.ids["roster"].update(map(normal_id, student.ids[student.id_is_temporary :]))
+            for login in student.logins:
+                self.ids["email" if "@" in login else "login"].add(login.casefold())
+            self.names |= {student.name.casefold(), *self.ids["login"], *self.ids["email"]}
+        self.lasting_ids = {each for kind in _LASTING_IDS for each in self.ids[kind]}
         # A name is looked up under the `sought` keys, among the `offered` keys of the other side.
         self.sought: set[Key] = {("found", name) for name in self.names}
+        self.sought.add(("shown", f"{author.name} {author.id}"))  # format 1 kept no other name
+        # A name that has changed is known by the id and any one of its words.
+        long_ids = (each for each in self.lasting_ids if len(each) >= _MIN_UNIQUE_ID)
+        words = [word for word in name_words(author.name) if word.isalpha()]
+        self.sought.update(("id and word", f"{each} {word}") for each in long_ids for word in words)
         self.offered = self.sought.union(student_keys(student) if student else ())
         for name in self.names if use_roster_keys else ():
-            self.sought.update(name_keys(name), [("id", name.lstrip("0")), ("login", name)])
+            self.sought.update(name_keys(name), [("id", normal_id(name)), ("login", name)])
 
     @property
     def is_namesake(self) -> bool:
@@ -51,23 +62,27 @@ class _Profile:
         return self.author.name.endswith(")") and self.author.name.casefold() not in self.names
 
     def conflicts_with(self, other: "_Profile") -> bool:
-        """Whether their ids show two people. Moodle's ids cannot, since they change with the assignment."""
-        if any(self.ids[kind] & other.ids[kind] for kind in ("roster", "login")):
+        """Whether their ids or sections show two people. A shared id outweighs any that differ."""
+        if self.lasting_ids & other.lasting_ids:
             return False
-        pairs = [(self.ids[kind], other.ids[kind]) for kind in ("roster", "login", "site", "section")]
+        pairs = [(self.ids[kind], other.ids[kind]) for kind in (*_LASTING_IDS, "section")]
         return any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in pairs)
 
     def likeness(self, other: "_Profile") -> int:
-        """From 3, shown the same; through a shared id and a shared name; to 0, alike only as a roster matches."""
-        if (self.author.name, self.author.id) == (other.author.name, other.author.id):
-            return 3
+        """How well this new author fits an earlier person. With 0, only as loosely as a roster matches names."""
+        could_be_any_section = other.ids["section"] and not self.ids["section"]
+        if (self.author.name, self.author.id) == (other.author.name, other.author.id) and not could_be_any_section:
+            return 4
         if set().union(*self.ids.values()) & set().union(*other.ids.values()):
-            return 2
-        return int(bool(self.names & other.names))
+            return 3
+        if self.names & other.names:
+            return 1 if could_be_any_section else 2
+        return 0
 
     def is_distinct_from(self, other: "_Profile") -> bool:
         """For two earlier people: whether they were kept apart on purpose."""
-        namesakes = (self.is_namesake or other.is_namesake) and bool(self.names & other.names)
+        names_agree = bool(self.sought & other.offered or other.sought & self.offered)
+        namesakes = names_agree and (self.is_namesake or other.is_namesake)
         return namesakes or bool(self.author.student and other.author.student) or self.conflicts_with(other)
 
 
@@ -77,24 +92,26 @@ def recognise(authors: Sequence[Author], people: Mapping[int, Author], warn: Cal
     new = [_Profile(author, any_roster) for author in authors]
     known = {person: _Profile(author, any_roster) for person, author in people.items()}
     claims: dict[int, dict[int, int]] = defaultdict(dict)  # for each person, the likeness of each author
+    doubts: dict[int, str] = {}  # by author: what to say if no earlier person turns out to be them
     for position, person in _related(new, known):
-        if not new[position].conflicts_with(known[person]):
+        if new[position].conflicts_with(known[person]):
+            doubts[position] = "has another id or section than"
+        else:
             claims[person][position] = new[position].likeness(known[person])
     candidates: dict[int, dict[int, list[int]]] = defaultdict(dict)  # for each author, the people by likeness
-    doubtful = set()
     for person, likenesses in sorted(claims.items()):
         best = max(likenesses.values())
         if len(rivals := [position for position, each in likenesses.items() if each == best]) == 1:
             candidates[rivals[0]].setdefault(best, []).append(person)
-        doubtful.update(rivals)
+        doubts |= dict.fromkeys(rivals, "cannot be told from")
     matches, taken = [], {(each.name, each.id): person for person, each in people.items()}
     for position, author in enumerate(authors):
         same: list[int] = []
         for _, tier in sorted(candidates[position].items(), reverse=True):
             if not any(known[a].is_distinct_from(known[b]) for a, b in itertools.combinations(same + tier, 2)):
                 same += tier
-        if position in doubtful and not same:
-            warn(f"{author.name} cannot be told from a namesake who was graded earlier, and so has separate rows")
+        if position in doubts and not same:
+            warn(f"{author.name} {doubts[position]} a namesake who was graded earlier, and so has separate rows")
         combined = _combined(author, [known[person] for person in same])
         matches.append(Match(sorted(same), _with_free_name(combined, same, taken)))
     return matches

@@ -133,3 +133,30 @@ def test_a_migration_that_fails_leaves_the_first_format_whole(w):
     ) as process:
         assert "free some disk space" in process.communicate()[1]
     assert w.json("report") == before
+
+
+@pytest.mark.parametrize(
+    ("earlier", "files", "roster"),
+    [
+        (("ann (section1)", ""), ["section1/ann.py", "section1/di.py", "section2/ann.py", "section2/ed.py"], None),
+        (("Ann Lee", "ann"), ["leeann_77_500_a.py"], "name,id,username\nAnn Lee,1001,ann\n"),
+        (("Ann Lee", "alee"), ["leeann_77_500_a.py"], "name,id,username\nAnn Lee,1001,alee\n"),
+    ],
+)
+def test_a_student_of_the_first_format_stays_one_person(w, earlier, files, roster):
+    with contextlib.closing(sqlite3.connect(w.root / "results.db")) as db, db:
+        db.executescript(Path(__file__).with_name("format-1.sql").read_text())
+        db.execute("UPDATE results SET author = ?, author_id = ? WHERE author = 'ann'", earlier)
+    flags = ["--roster", w.write("roster.csv", roster)] if roster else []
+    w.json("grade", w.problem(name="more"), w.tree("class", dict.fromkeys(files, SUM_PY)), *flags)
+    own = [each for each in w.json("report")["results"] if each["author"] == earlier[0]]
+    assert [(each["problem"], each["author_id"]) for each in own] == [
+        (problem, "1001" if roster else None) for problem in ("more", "sum")
+    ]
+
+
+def test_a_test_whose_name_is_not_unicode(w):
+    w.problem({"caf\udce9": ("1 2\n", "3\n")}), w.write("ann.py", SUM_PY)
+    for reused in (0, 1):
+        assert w.json("grade", "sum", "ann.py", status=0)["runs"]["reused"] == reused
+    assert w.json("report", status=0)["results"][0]["tests"][0]["name"] == "caf\\udce9"

@@ -79,3 +79,45 @@ def test_namesakes_in_two_sections(grade):
 def test_names_in_another_order_are_two_students_if_the_roster_has_both(grade):
     grade({"Li Wei.py": SUM_PY, "Wei Li.py": WRONG})
     assert grade({"Wei Li.py": SUM_PY}, "name,id\nLi Wei,1\nWei Li,2\n") == {("Li Wei", "1"): 1, ("Wei Li", "2"): 1}
+
+
+def test_a_name_that_fits_two_sections_is_given_to_neither(grade):
+    files = {"ann.py": SUM_PY, "bob.py": SUM_PY}
+    grade(files, name="section1"), grade(files, name="section2")
+    assert grade({"ann.py": SUM_PY})["ann", None] == 1
+    assert "cannot be told from a namesake" in grade.warnings[0]
+    assert grade({"ann.py": SUM_PY})["ann (2)", None] == 2
+
+
+def test_a_namesake_is_not_joined_to_the_roster_later(grade):
+    grade({"wangwei_11_500_a.py": SUM_PY, "wangwei_12_501_a.py": SUM_PY}, "name,id\nWei Wang,1001\n")
+    assert grade({"wangwei_11_600_a.py": SUM_PY}) == {("wangwei (11)", "11"): 2, ("wangwei (12)", "12"): 1}
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("name,id\nAnn Lee,0042\n", "name,id\nAnn Lee,42\n"),
+        ("name,username\nAnn Lee,annie\n", "name,email\nAnn Lee,alee@example.edu\n"),
+    ],
+)
+def test_a_roster_from_another_source(grade, first, second):
+    grade({"Ann Lee.py": SUM_PY}, first)
+    assert list(grade({"Ann Lee.py": SUM_PY}, second).values()) == [2]
+
+
+def test_a_name_that_changes_on_the_roster(grade):
+    grade({"Ann Lee.py": SUM_PY}, "name,id\nAnn Lee,1001\n")
+    assert grade({"Ann Ray.py": SUM_PY}, "name,id\nAnn Ray,1001\n") == {("Ann Ray", "1001"): 2}
+
+
+@pytest.mark.parametrize(("other", "number"), [("Bob Lee", "1"), ("Bob Ray", "1001")])
+def test_a_number_alone_joins_nobody(grade, other, number):
+    grade({"Ann Lee.py": SUM_PY}, f"name,id\nAnn Lee,{number}\n")
+    assert len(grade({f"{other}.py": SUM_PY}, f"name,id\n{other},{number}\n")) == 2
+
+
+def test_another_id_gives_separate_rows_and_a_warning(grade):
+    grade({"Ann Lee.py": SUM_PY}, "name,id\nAnn Lee,1010\n")
+    assert len(grade({"Ann Lee.py": SUM_PY}, "name,id\nAnn Lee,1001\n")) == 2
+    assert "Ann Lee has another id or section than a namesake" in grade.warnings[0]
