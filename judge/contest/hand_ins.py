@@ -1,8 +1,8 @@
 """What grading a PATH again changes: which submissions are new, and which are withdrawn."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
-from judge.model.record import Cell, HandIn, Keep, Record, Submission
+from judge.model.record import Cell, HandIn, Record, Submission
 
 
 def last_found(record: Record, cell: Cell, paths: Iterable[str]) -> list[Submission]:
@@ -14,16 +14,10 @@ def last_found(record: Record, cell: Cell, paths: Iterable[str]) -> list[Submiss
     return [each for path in paths for each in by_path.get(path, ())]
 
 
-def regrouping(record: Record, cell: Cell, submissions: Sequence[int], keep: Keep) -> HandIn | None:
-    """For attempts that are all unchanged: the hand-in whose place they take, if any.
-
-    They take it if `--keep` or their order has changed, or if they have not competed with each other before.
-    They never move ahead of a hand-in that came after them, such as a corrected file.
-    """
-    holders = (each for each in record.hand_ins[cell] if not set(submissions).isdisjoint(each.submissions))
-    latest = max(holders, key=lambda each: (each.precedence, each.id))
-    same = latest.keep == keep and [each for each in latest.submissions if each in submissions] == list(submissions)
-    return None if same else latest
+def latest_with(record: Record, cell: Cell, submissions: Collection[int]) -> HandIn:
+    """The latest hand-in that has any of these submissions."""
+    hand_ins = (each for each in record.hand_ins[cell] if not set(submissions).isdisjoint(each.submissions))
+    return max(hand_ins, key=lambda each: (each.precedence, each.id))
 
 
 def withdrawn(

@@ -7,7 +7,7 @@ that is not installed) displaces nothing: the hand-in or the judging before it t
 from collections.abc import Collection
 from typing import NamedTuple
 
-from judge.model.record import Cell, HandIn, Judging, Record, Submission
+from judge.model.record import Cell, HandIn, Judging, ProblemVersion, Record, Submission
 from judge.model.results import Verdict
 
 
@@ -50,6 +50,14 @@ def standing_judging(record: Record, submission: int) -> Judging | None:
     judgings = record.judgings.get(submission, [])
     with_verdict = [each for each in judgings if each.verdict is not Verdict.UNJUDGED]
     return (with_verdict or judgings)[-1] if judgings else None
+
+
+def is_up_to_date(record: Record, submission: int, version: ProblemVersion) -> bool:
+    """Whether it has a score on this content of the problem. Format 1 kept no content, so its scores pass."""
+    judging = standing_judging(record, submission)
+    if not judging or judging.score is None:
+        return False
+    return record.problems[judging.problem_version or version.id].content in (None, version.content)
 
 
 def _latest_first(record: Record, hand_ins: list[HandIn]) -> list[HandIn]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge import text
-from judge.contest.marks import Mark, mark_of
+from judge.contest.marks import Mark, is_up_to_date, mark_of
 from judge.model.events import Listener, Notice
 from judge.model.record import Cell
 from judge.model.results import Report, Result
@@ -61,15 +61,15 @@ class Gradebook:
         fallbacks, outdated = [], []
         for cell in cells:
             mark = mark_of(self.record, cell)
-            if mark and mark.judging and mark.is_judged and cell.problem:
-                content = self.record.problems[mark.judging.problem_version or cell.problem].content
+            if mark and mark.submission and mark.judging and mark.is_judged and cell.problem:
+                version = self.versions[cell.problem]
                 if mark.is_fallback:
                     fallbacks.append(cell)
-                elif content not in (None, self.versions[cell.problem].content):
+                elif mark.judging.score is not None and not is_up_to_date(self.record, mark.submission.id, version):
                     outdated.append(cell)
         if fallbacks:
             yield (
-                f"the earlier mark stands for {self._named(fallbacks)}, since the latest could not be judged; "
+                f"the earlier mark stands for {self._named(fallbacks)}, since the latest has not been judged; "
                 "`judge history` says why"
             )
         if outdated:

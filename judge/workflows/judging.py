@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.contest.marks import owed
+from judge.contest.marks import is_up_to_date, owed
 from judge.errors import JudgeError, UsageError
 from judge.languages.toolchain import MissingToolchain
 from judge.model.events import Advanced, Judged, Started
@@ -30,6 +30,7 @@ class BatchJudge:
     def run(self) -> None:
         # One problem after another, so that the workers' checkers stay loaded.
         cells = sorted(filter(self._record.hand_ins.get, self._batch.cells), key=lambda cell: cell.problem or 0)
+        self._keep_marks_of_the_absent()
         self._prepare(cells)
         self._session.emit(Started("grading", len(cells)))
         # A second round is needed only where the latest hand-in cannot be judged, and an earlier one counts.
@@ -38,6 +39,16 @@ class BatchJudge:
             with contextlib.closing(self._session.judge(self._jobs(submissions))) as outcomes:
                 for submission, outcome in outcomes:
                     self._save(submission, outcome)
+
+    def _keep_marks_of_the_absent(self) -> None:
+        """This command's flags, such as --time-limit, must not change the marks of students whom it did not find."""
+        live = list(self._record.live_submissions())
+        absent = set(self._batch.cells) - {each.cell for each in live if each.path in self._batch.paths}
+        for each in live:
+            if each.cell in absent and is_up_to_date(
+                self._record, each.id, self._book.versions[each.cell.problem or 0]
+            ):
+                self._judged.add(each.id)
 
     def _prepare(self, cells: Sequence[Cell]) -> None:
         """Prepares the problems that anyone has handed in code for, and then the cluster, if there is one."""
@@ -70,7 +81,8 @@ class BatchJudge:
         """`--lang` is for the paths of this command. Work from other paths keeps the language that it had."""
         language = self._session.options.lang
         if submission.path not in self._batch.paths:
-            language = next((each.language for each in self._record.judgings.get(submission.id, [])[::-1]), None)
+            judgings = reversed(self._record.judgings.get(submission.id, []))
+            language = next((each.language for each in judgings if each.language), None)
         return Source(submission.name, self._book.store.source(submission.id), language)
 
     def _save(self, submission: Submission, outcome: Result | UsageError | JudgeError) -> None:

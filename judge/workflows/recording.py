@@ -28,6 +28,13 @@ class Batch(NamedTuple):
     before: dict[Cell, Before]  # for those cells, and for any from which it withdrew work
 
 
+class _AttemptKey(NamedTuple):
+    """An attempt that is found with the same key as last time is the same submission."""
+
+    name: str
+    content: tuple[str, str | None, bool]  # its PATH, the digest of its source, and whether it is late
+
+
 class Recorder:
     def __init__(self, store: RecordStore, keep: Keep, warn: Callable[[str], None]) -> None:
         self._store, self._keep, self._warn = store, keep, warn
@@ -105,25 +112,29 @@ class Recorder:
 
     def _add_hand_in(self, record: Record, cell: Cell, found: list[FoundSubmission], paths: dict[str, str]) -> None:
         previous = {
-            (each.path, each.name, each.source, each.late): each.id
+            _AttemptKey(each.name, (each.path, each.source, each.late)): each.id
             for each in hand_ins.last_found(record, cell, paths.values())
         }
-        submissions: dict[object, int] = {}
+        submissions: dict[_AttemptKey, int] = {}
         for attempt in [each for each in found if each.files] or found[-1:]:
             files, reason = _read(attempt)
-            key = paths[attempt.origin], attempt.name, source_digest(files), attempt.late
+            path = paths[attempt.origin]
+            key = _AttemptKey(attempt.name, (path, source_digest(files), attempt.late))
             if key not in submissions:
                 submissions[key] = previous.get(key) or self._store.add_submission(
-                    cell, attempt.name, key[0], files, attempt.late
+                    cell, attempt.name, path, files, attempt.late
                 )
             if not files:
                 last = record.judgings.get(submissions[key], [None])[-1]
                 self._store.add_judging(submissions[key], None, unjudged(attempt.name, reason), False, last)
         ids = list(submissions.values())
-        if submissions != previous:
+        if {key.content for key in submissions} != {key.content for key in previous}:
             self._store.add_hand_in(cell, ids, self._keep)
-        elif replaced := hand_ins.regrouping(record, cell, ids, self._keep):
-            self._store.add_hand_in(cell, ids, self._keep, replaced.precedence)
+            return
+        # The same work, perhaps renamed, reordered or with another --keep, must stay behind a later correction.
+        earlier = hand_ins.latest_with(record, cell, previous.values())
+        if earlier.keep != self._keep or [each for each in earlier.submissions if each in ids] != ids:
+            self._store.add_hand_in(cell, ids, self._keep, earlier.precedence)
 
 
 def unjudged(name: str, reason: str, language: str | None = None, verdict: Verdict = Verdict.UNJUDGED) -> Result:

@@ -180,3 +180,33 @@ def test_the_record_only_grows_and_the_latest_judged_change_counts(w, seed):
         before, record = record, record_of(w.root / "results.db")
         assert before <= record
     assert by_author(w.json("report")) == sorted(expected.items())
+
+
+def test_the_same_files_under_another_name_do_not_undo_a_correction(course):
+    w = course
+    w.json("grade", "sum", w.tree("class", {"hw1/ann.py": WRONG, "hw1/bob.py": WRONG}))
+    w.json("grade", "sum", w.write("ann.py", SUM_PY))
+    (w.root / "latest").symlink_to("class")
+    assert by_author(w.json("grade", "sum", "latest")) == [("ann", 100), ("bob", 0)]
+    (w.root / "class/hw1").rename(w.root / "class/submissions")
+    assert by_author(w.json("grade", "sum", "class")) == [("ann", 100), ("bob", 0)]
+
+
+def test_a_correction_rejudges_classmates_only_if_the_problem_has_changed(course):
+    w = course
+    w.tree("download", {"ann.py": WRONG, "bob.py": "held = b'x' * (300 << 20); print(3)"})
+    w.json("grade", "sum", "download", "--roster", "roster.csv", "--memory-limit", 512)
+    correction = "grade", "sum", w.write("ann.py", SUM_PY), "--roster", "roster.csv"
+    assert by_author(w.json(*correction)) == [("ann", 100), ("bob", 100), ("cy", None)]
+    w.write("sum/testdata/1.ans", "4\n")
+    assert by_author(w.json(*correction)) == [("ann", 0), ("bob", 0), ("cy", None)]
+
+
+def test_a_correction_keeps_its_language_through_a_broken_problem(course):
+    w = course
+    w.json("grade", "sum", w.tree("download", {"ann.py": WRONG, "bob.py": WRONG}))
+    w.json("grade", "sum", w.write("ann.txt", SUM_PY), "--lang", "python")
+    w.tree("sum", {"testdata/2.in": "2 2\n", "solution.py": "1 / 0"})
+    w.json("grade", "sum", "download", status=3)
+    w.write("sum/solution.py", SUM_PY)
+    assert by_author(w.json("grade", "sum", "download")) == [("ann", 100), ("bob", 0)]
