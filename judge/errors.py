@@ -25,4 +25,4 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     choices = sorted(known)
     if close := difflib.get_close_matches(word, choices, n=1):
         return f"did you mean '{close[0]}'?"
-    return f"choose from {', '.join(choices[:20])}{', ...' * (len(choices) > 20)}"
+    return f"choose from {', '.join(choices[:20])}{', ...' * (len(choices) > 20)}" if choices else "there are none"

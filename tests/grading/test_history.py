@@ -1,4 +1,5 @@
 import contextlib
+import re
 import sqlite3
 from datetime import UTC, datetime, timedelta
 
@@ -66,3 +67,11 @@ def test_mistakes_name_the_remedy(course):
     assert "did you mean 'Bob Ray'" in course.refused("history", "--author", "Bob Rey")
     assert "did you mean 'sum'" in course.refused("history", "--problem", "sums")
     assert "no such database" in course.refused("history", "--db", "other.db")
+
+
+def test_long_names_do_not_cut_the_time_and_ids_are_shown(w):
+    name = "Maria de los Angeles Fernandez"
+    w.write("roster.csv", f"name,id\n{name},1001\n")
+    w.json("grade", w.problem(name="binary-search-trees"), w.write("1001.py", SUM_PY), "--roster", "roster.csv")
+    assert re.search(r"\d\d:\d\d  Maria", w.judge("history").stdout)
+    assert f"{name} (1001)" in w.judge("history", "--author", name).stdout

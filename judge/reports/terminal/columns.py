@@ -1,6 +1,6 @@
 """A fast table with one line for each row, for listings too long for rich's own tables."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
@@ -14,14 +14,19 @@ _GAP = 2
 _MIN_WIDTH = 10
 
 
-def print_columns(out: Console, headers: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
-    """A header that starts with `>` makes its column right-aligned. The widest columns are cut to fit."""
+def print_columns(
+    out: Console, headers: Sequence[str], rows: Sequence[Sequence[Cell]], whole: Collection[str] = ()
+) -> None:
+    """A header that starts with `>` is right-aligned. The widest columns, other than `whole`, are cut to fit."""
     lines = [[(header.removeprefix(">"), "bold") for header in headers], *rows]
     cells = [[(cell, "") if isinstance(cell, str) else cell for cell in line] for line in lines]
     cells = [[(printable(text).partition("\n")[0], style) for text, style in line] for line in cells]
     widths = [min(max(cell_len(line[column][0]) for line in cells), out.width) for column in range(len(headers))]
-    while sum(widths) + _GAP * (len(widths) - 1) > out.width and max(widths) > _MIN_WIDTH:
-        widths[widths.index(max(widths))] -= 1
+    may_cut = [column for column, header in enumerate(headers) if header not in whole]
+    while sum(widths) + _GAP * (len(widths) - 1) > out.width:
+        if widths[widest := max(may_cut, key=widths.__getitem__)] <= _MIN_WIDTH:
+            break
+        widths[widest] -= 1
     segments = []
     for line in cells:
         for column, (text, style) in enumerate(line):

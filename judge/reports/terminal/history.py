@@ -10,6 +10,7 @@ from judge.model.record import Attempt
 from judge.reports.terminal.columns import Cell, print_columns
 from judge.reports.terminal.runs import show_failure
 from judge.reports.terminal.style import COLOURS, badge, plain, points
+from judge.reports.wording import full_name
 from judge.text import count
 
 
@@ -26,7 +27,7 @@ def show_history(out: Console, attempts: Sequence[Attempt]) -> None:
         ]
         for each in attempts
     ]
-    print_columns(out, [">Id", "Received", "Author", "Problem", "Verdict", ">Score", ""], rows)
+    print_columns(out, [">Id", "Received", "Author", "Problem", "Verdict", ">Score", ""], rows, whole=["Received"])
     out.print(Text(f"\n{count(len(attempts), 'submission')}; --author NAME shows why each failed"))
 
 
@@ -35,7 +36,8 @@ def show_attempts(out: Console, attempts: Sequence[Attempt]) -> None:
     for attempt in attempts:
         submission, result = attempt.submission, attempt.result
         received = _local_time(submission.received_at, "%a %Y-%m-%d %H:%M")
-        out.print(plain(f"{submission.id}  {received}  {result.author}, {result.problem or 'no problem'}", "bold"))
+        author = full_name(result.author or "", result.author_id)
+        out.print(plain(f"{submission.id}  {received}  {author}, {result.problem or 'no problem'}", "bold"))
         score = [] if result.score is None else [f"{points(result.score)}/{points(result.max_score)} points"]
         facts = filter(None, [*score, submission.name, "late" * submission.late, _status(attempt)])
         out.print(Text.assemble(badge(result.verdict), "  ", plain(", ".join(facts))), soft_wrap=True)
