@@ -1,4 +1,4 @@
-"""Puts the package together."""
+"""Exports a problem as a Kattis package."""
 
 import os
 import re

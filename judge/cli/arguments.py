@@ -28,10 +28,6 @@ def parse(words: list[str]) -> argparse.Namespace:
     return command.parse_intermixed_args(words[1:])
 
 
-def _list(parser: argparse.ArgumentParser) -> None:
-    _language_flags(parser)
-
-
 def _show(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
     _machine_flags(parser)
@@ -168,7 +164,7 @@ def _language_flags(parser: argparse.ArgumentParser) -> None:
 
 
 _COMMANDS = {
-    "list": ("list the problems that can be named", _list),
+    "list": ("list the problems that can be named", _language_flags),
     "show": ("show a problem's statement, limits and samples", _show),
     "run": ("judge submissions", _run),
     "check": ("run a problem's checker alone", _check),

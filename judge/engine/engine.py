@@ -1,4 +1,4 @@
-"""The one entry to judging."""
+"""Takes jobs from every command, and sends them to this machine's workers or to a cluster."""
 
 from collections.abc import Callable
 from concurrent.futures import Future

@@ -1,6 +1,5 @@
 """A text file for each student, about their own work only."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -10,6 +9,7 @@ from judge.reports.wording import (
     MEANINGS,
     decimal,
     describe_test,
+    file_stem,
     full_name,
     indented,
     one_line,
@@ -17,26 +17,16 @@ from judge.reports.wording import (
     students_by_name,
 )
 
-_LONGEST_STEM_BYTES = 120
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
-
 
 def feedback_files(report: Report, reveal_secrets: bool) -> Iterator[tuple[str, str]]:
     taken: dict[str, int] = {}
     for student in students_by_name(report):
-        stem = _file_stem(student)
+        stem = file_stem(f"{student.author} {student.author_id or ''}", "student")
         folded = unicodedata.normalize("NFKD", stem.upper().casefold())
         taken[folded] = copy = taken.get(folded, 0) + 1
         # A stem has no dot, so a numbered name cannot collide with another student's.
         name = f"{stem}.txt" if copy == 1 else f"{stem}.{copy}.txt"
         yield name, "\n".join(_feedback_lines(student, reveal_secrets)) + "\n"
-
-
-def _file_stem(student: Standing) -> str:
-    name = unicodedata.normalize("NFC", f"{student.author} {student.author_id or ''}")
-    words = "".join(each if each == "-" or unicodedata.category(each)[0] in "LMN" else " " for each in name).split()
-    stem = "_".join(words).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore").strip("-_") or "student"
-    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
 
 
 def _feedback_lines(student: Standing, reveal_secrets: bool) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """The JSON embedded in the HTML report. Records are arrays, to save space; assets/data.js unpacks them in order."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from checkers.text import character_start
 from judge import text
@@ -33,7 +32,7 @@ def overview(students: Sequence[Standing], problems: Sequence[ProblemTally]) -> 
                 student.rank,
                 one_line(student.author),
                 one_line(student.author_id or ""),
-                _score(student.total),
+                number(student.total),
                 [_row(result, problem_indexes, problems) for result in student.results],
             ]
             for student in students
@@ -46,11 +45,7 @@ def _row(result: Result, problem_indexes: dict[str, int], problems: Sequence[Pro
     codes = {test.name: _CODES[test.verdict] for test in result.tests}
     columns = () if index is None else problems[index].tests
     cells = "".join(codes.get(test.name, _CODES[Verdict.SKIPPED]) for test in columns)
-    return [index, one_line(result.submission), result.verdict, _score(result.score), result.late, cells]
-
-
-def _score(score: Fraction | None) -> float | None:
-    return None if score is None else number(score)
+    return [index, one_line(result.submission), result.verdict, number(result.score), result.late, cells]
 
 
 def detail(result: Result, files: Sequence[tuple[str, bytes]]) -> list[object]:

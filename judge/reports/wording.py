@@ -1,4 +1,4 @@
-"""Text formatting shared by the gradebook, JUnit, HTML and feedback reports."""
+"""Text formatting shared by the reports."""
 
 import re
 import unicodedata
@@ -22,6 +22,8 @@ MEANINGS = {
     Verdict.SKIPPED: "not run",
     Verdict.UNJUDGED: "could not be judged",
 }
+_LONGEST_STEM_BYTES = 120
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 # Narrower than `text.printable`, which would also escape the joiners and wide spaces in Persian and Japanese names.
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -53,6 +55,14 @@ def students_by_name(report: Report) -> list[Standing]:
 
 def _unaccented(name: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
+
+
+def file_stem(name: str, default: str) -> str:
+    """Only its letters, digits and dashes, with `_` between the words, as a name that any system allows."""
+    name = unicodedata.normalize("NFC", name)
+    words = "".join(each if each == "-" or unicodedata.category(each)[0] in "LMN" else " " for each in name).split()
+    stem = "_".join(words).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore").strip("-_") or default
+    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
 
 
 def remarks(result: Result) -> list[str]:

@@ -28,9 +28,8 @@ class RecordStore:
             people, merged = self._people()
             record = Record(people, self.problems(), {}, {}, {})
             query = "SELECT submissions.*, withdrawn_at FROM submissions LEFT JOIN withdrawals ON id = submission"
-            for number, person, problem, name, path, source, late, received, submitted, gone in connection.execute(
-                query
-            ):
+            rows = connection.execute(query)
+            for number, person, problem, name, path, source, late, received, submitted, gone in rows:
                 cell = Cell(merged.get(person, person), problem, "" if problem else name)
                 record.submissions[number] = Submission(
                     number, cell, name, path, source, bool(late), received, submitted, bool(gone)

@@ -57,7 +57,7 @@ class Gradebook:
         return packed(result)
 
     def warnings(self, cells: Iterable[Cell]) -> Iterator[str]:
-        """Names the marks that may not be what the teacher takes them for."""
+        """Names the marks that come from an earlier attempt, or from an earlier version of the problem."""
         fallbacks, outdated = [], []
         for cell in cells:
             mark = mark_of(self.record, cell)

@@ -1,4 +1,4 @@
-"""Submits what the record owes to the engine, and records each judging as it arrives."""
+"""Gives the engine the submissions that need judging, and records each judging as it arrives."""
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence

@@ -20,7 +20,7 @@ from judge.storage.record import Before, RecordStore, source_digest
 
 
 class Batch(NamedTuple):
-    """What one `grade` is about."""
+    """The paths, problems and cells that one `grade` command covers."""
 
     paths: set[str]  # relative to the database
     versions: dict[str, ProblemVersion]  # by the problem's name

@@ -24,7 +24,7 @@ from judge.model.results import Finding
 from judge.problems import jury
 from judge.workflows.session import Session
 
-_STRICT_BY_CHOICE = ("exact", "lines")
+_WHITESPACE_SENSITIVE = ("exact", "lines")
 _THOROUGH_TESTS = 3  # the smallest get every probe, however large they are
 _FULL_TESTS = 20  # the next get as many as their size allows on one output; all other outputs get a few
 _FEW_PROBES = 40
@@ -52,7 +52,9 @@ def audit_checker(
     tests = sorted(problem.tests, key=lambda test: test.input.size + (test.answer.size if test.answer else 0))
 
     answers = [Baseline(test, Path(test.answer.path).read_bytes()) for test in tests if test.answer]
-    solved = [each for each in _solved(session, package, problem, tests, prober, halfway) if each not in answers]
+    solved = [
+        each for each in _accepted_outputs(session, package, problem, tests, prober, halfway) if each not in answers
+    ]
     unchanged = Probe("no change", "near", b"", 0, 0)
     starts = [(each, replace(unchanged, kind=flaws.JURY_ANSWER)) for each in answers]
     starts += [(each, unchanged) for each in solved]
@@ -87,7 +89,7 @@ def audit_checker(
     return CheckerAudit(findings, len(unchanged_results) + len(results), waived, not prober.timed_out)
 
 
-def _solved(
+def _accepted_outputs(
     session: Session, package: Package, problem: Problem, tests: Sequence[Test], prober: Prober, deadline: float
 ) -> list[Baseline]:
     """What the right programs print on the small tests, each output once."""
@@ -123,7 +125,7 @@ def _plan(
         if not allowance and rank >= _THOROUGH_TESTS:
             continue
         chosen = list(probes.structure_probes(output, profile, rng))
-        if checker.source or checker.name not in _STRICT_BY_CHOICE:
+        if checker.source or checker.name not in _WHITESPACE_SENSITIVE:
             chosen += probes.whitespace_probes(output)
         chosen += token_probes(output, profile, rng, thorough=rank < _THOROUGH_TESTS)
         if rank >= _THOROUGH_TESTS:
@@ -133,8 +135,7 @@ def _plan(
 
 
 def _may_generalise(results: Sequence[ProbeResult], timed_out: bool) -> bool:
-    if any(
-        result.hung and result.probe.family != "far" for result in results
-    ):  # the probes that would tell were then skipped
-        return False
+    """Whether enough probes ran to say that the checker never rejects something."""
+    if any(result.hung and result.probe.family != "far" for result in results):
+        return False  # similar probes were then skipped
     return not timed_out or len({result.baseline.test.name for result in results}) > _TESTS_TO_GENERALISE

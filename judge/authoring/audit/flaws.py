@@ -1,4 +1,4 @@
-"""From a checker's responses to its flaws."""
+"""Finds a checker's flaws in its responses to the probes."""
 
 import re
 from collections import defaultdict
@@ -39,7 +39,7 @@ _NEVER_VALID = {
     "special-answer": ", though an answer exists",
 }
 _CODE_PLACE = re.compile(r"\([^()]*, line \d+\)$")
-_LEAST_CHANGES = 3
+_MIN_CHANGES = 3
 
 
 class Flaw(Struct, frozen=True):
@@ -129,19 +129,19 @@ def _unchecked_places(results: Sequence[ProbeResult]) -> Iterator[tuple[TokenPos
             by_place[place].append(result)
     for place, changes in by_place.items():
         # An output of one token is often a case apart, such as n = 1: it counts only if there is no other.
-        changes = [result for result in changes if not _is_alone(result)] or changes
-        many, widespread = len(changes) >= _LEAST_CHANGES, _test_count(changes) > 1
+        changes = [result for result in changes if not _has_one_token(result)] or changes
+        many, widespread = len(changes) >= _MIN_CHANGES, _test_count(changes) > 1
         enough = (many and widespread) if place.depth else (many or widespread)
         if enough and all(result.response.share == result.baseline.share for result in changes):
             yield place, changes
 
 
-def _is_alone(result: ProbeResult) -> bool:
+def _has_one_token(result: ProbeResult) -> bool:
     return len(result.baseline.output.split(None, 1)) == 1
 
 
 def _named(place: TokenPosition) -> tuple[str, str]:
-    """In a waiver, and in a message."""
+    """The position's name for a waiver, and its wording for a message."""
     if place.character:
         return f"{place.end}-character", f"the {place.end} character"
     if not place.depth:

@@ -1,4 +1,4 @@
-"""Everything that `judge audit` does, within one budget of time."""
+"""Audits a problem's checker and then its tests, within one budget of time."""
 
 import time
 from pathlib import Path

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from judge import text
 from judge.authoring.audit.mutants import Mutant, mutants_of
 from judge.authoring.stress.budget import Budget
-from judge.authoring.stress.saving import save_test, testdata_of
+from judge.authoring.stress.saving import save_test
 from judge.authoring.stress.search import Search
 from judge.authoring.stress.seeds import generator_calls
 from judge.authoring.stress.shrink import shrink
@@ -53,8 +53,6 @@ def audit_tests(
     session: Session, package: Package, problem: Problem, *, seed: int, seconds: float, save: bool
 ) -> TestsAudit:
     """Raises JudgeError if one of the problem's programs fails on a generated input."""
-    if save:
-        testdata_of(package)
     start = time.monotonic()
     try:
         mutants = _mutants(session, package)
@@ -133,12 +131,10 @@ def _survives(worker: Worker, problem: Problem, mutant: Mutant, tests: Sequence[
             return None
         source = source or mutant.source()
         try:
-            if (
-                CompiledSubmission(worker, _with_tight_limit(problem, solver_s), source).run_test(worker, test).verdict
-                is not Verdict.AC
-            ):
-                return False
+            submission = CompiledSubmission(worker, _with_tight_limit(problem, solver_s), source)
         except CompileError:
+            return False
+        if submission.run_test(worker, test).verdict is not Verdict.AC:
             return False
     return True
 

@@ -22,7 +22,7 @@ from judge.model.results import Evidence, Finding, TestResult, Verdict
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 
-_LEAST_SHRINKING_S = 10
+_MIN_SHRINKING_S = 10
 
 
 class Counterexample(Struct, frozen=True):
@@ -56,7 +56,7 @@ def stress(
             return StressReport(search.inputs_tried)
         if failure.result.verdict is Verdict.JE:
             raise JudgeError(f"{failure.result.message}\non this generated input:\n{text.head(failure.input)}")
-        budget = Budget(f"{package.name}: shrinking", max(seconds, _LEAST_SHRINKING_S), session.emit)
+        budget = Budget(f"{package.name}: shrinking", max(seconds, _MIN_SHRINKING_S), session.emit)
         failure = shrink(session, tester, submission, failure, budget)
         if budget.spent:
             session.emit(Notice("shrinking ran out of time; a larger --seconds may give a smaller input"))

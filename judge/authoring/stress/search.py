@@ -19,7 +19,7 @@ from judge.problems import jury
 from judge.workflows.session import Session
 
 _CALLS_PER_WORKER = 4
-_ENOUGH_ILLEGAL = 300  # in a row from the start, which is well past the small sizes
+_MAX_ILLEGAL = 300  # the search gives up if this many are illegal and none is legal
 
 
 class _Outcome(Struct, frozen=True):
@@ -34,9 +34,7 @@ class Search:
     def __init__(
         self, session: Session, tester: InputTester, submissions: Sequence[CompiledSubmission], budget: Budget
     ) -> None:
-        self.failures: dict[
-            CompiledSubmission, FailingInput
-        ] = {}  # the first of each program that has one; it may be a JE
+        self.failures: dict[CompiledSubmission, FailingInput] = {}  # each program's first, which may be a JE
         self._session = session
         self._tester = tester
         self._submissions = submissions
@@ -91,7 +89,7 @@ class Search:
             self.failures.setdefault(submission, failure)
 
     def _settled(self) -> bool:
-        only_illegal = not self._legal and len(self._illegal) >= _ENOUGH_ILLEGAL
+        only_illegal = not self._legal and len(self._illegal) >= _MAX_ILLEGAL
         return only_illegal or len(self.failures) == len(self._submissions)
 
     def _report_illegal(self, made: int) -> None:

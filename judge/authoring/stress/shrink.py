@@ -18,7 +18,7 @@ from judge.model.results import Verdict
 from judge.problems import jury
 from judge.workflows.session import Session
 
-_REDRAWS_A_SIZE = 40
+_SEEDS_PER_SIZE = 40
 _SHORT_BLOCK = 4
 
 Numbers = tuple[int, ...]  # the size less one, then the choices: in each place 0 is the simplest
@@ -59,7 +59,7 @@ class _Shrinker:
         self._submission = submission
         self._budget = budget
         self._best = _Candidate(failure.input, (failure.origin.size - 1,), failure.origin.seed)
-        self._useless: set[bytes] = set()
+        self._rejected_inputs: set[bytes] = set()
 
     def run(self) -> Self:
         try:
@@ -133,7 +133,7 @@ class _Shrinker:
         rng = Random(self.failure.origin.seed)
         size = 1
         while size <= self._best.numbers[0] + 1:
-            candidates = (self._generate(int(rng.random() * SEEDS), size, None) for _ in range(_REDRAWS_A_SIZE))
+            candidates = (self._generate(int(rng.random() * SEEDS), size, None) for _ in range(_SEEDS_PER_SIZE))
             shorter = {each.input: each for each in candidates if each and len(each.input) < len(self._best.input)}
             for candidate in sorted(shorter.values(), key=lambda each: each.complexity):
                 self._adopt(candidate)
@@ -167,7 +167,7 @@ class _Shrinker:
 
     def _fails(self, candidate: _Candidate) -> bool:
         digest = hashlib.sha256(candidate.input).digest()
-        if digest in self._useless:
+        if digest in self._rejected_inputs:
             return False
         try:
             with self._tester.trial(self._worker, candidate.input) as trial:
@@ -179,5 +179,5 @@ class _Shrinker:
                 return True
         except JudgeError as error:
             self.fault = self.fault or str(error)
-        self._useless.add(digest)
+        self._rejected_inputs.add(digest)
         return False

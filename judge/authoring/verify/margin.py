@@ -11,9 +11,9 @@ from judge.model.problem import Problem
 from judge.model.results import Margin, Result, Verdict
 from judge.workflows.session import Session
 
-_ROOM_BELOW = 2.0
-_ROOM_ABOVE = 1.5
-_COMFORT = 3.0  # a suggested limit is this many times the slowest accepted run, where that fits
+_ROOM_BELOW = 2.0  # the limit should be this many times the slowest accepted run
+_ROOM_ABOVE = 1.5  # a too-slow submission should take this many times the limit
+_SUGGESTED_FACTOR = 3.0  # a suggested limit is this many times the slowest accepted run, where that fits
 
 
 def margin_of(session: Session, problem: Problem, verified: Sequence[Verified]) -> Margin | None:
@@ -52,8 +52,8 @@ def margin_of(session: Session, problem: Problem, verified: Sequence[Verified]) 
 
 
 def suggested_limit(slowest_accepted: float, fastest_too_slow: float | None) -> float:
-    """A comfortable number of half seconds, unless that would come too near the too-slow submission."""
-    comfortable = max(math.ceil(slowest_accepted * _COMFORT * 2) / 2, 1)
+    """A multiple of half a second; or, if that is too near the too-slow submission, the geometric mean of the two."""
+    comfortable = max(math.ceil(slowest_accepted * _SUGGESTED_FACTOR * 2) / 2, 1)
     if fastest_too_slow is None or comfortable * _ROOM_ABOVE <= fastest_too_slow:
         return comfortable
     return float(f"{math.sqrt(max(slowest_accepted, 0.01) * fastest_too_slow):.2g}")

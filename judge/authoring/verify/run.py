@@ -1,4 +1,4 @@
-"""Everything that `judge verify` does."""
+"""Verifies problems: their test data, their example submissions and their time limits."""
 
 import contextlib
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The connection to a scheduler, on which nothing waits for long."""
+"""Connects to a Dask scheduler, and makes requests to it with timeouts."""
 
 import asyncio
 import uuid

@@ -73,7 +73,7 @@ class RemoteWorker:
         self._pool = WorkerPool(builder, len(self._cores), config.mode)
         self._problems: dict[str, Problem] = {}
         self._leases: dict[str, Lease] = {}  # on each problem's files
-        self._idle_timer = threading.Timer(_IDLE_S, self._rest)
+        self._idle_timer = threading.Timer(_IDLE_S, self._release_idle_resources)
 
     def examine(self, languages: list[str]) -> Capabilities:
         runtimes, warnings = {}, [f"warns: {warning}" for warning in self._pool.warnings]
@@ -137,11 +137,11 @@ class RemoteWorker:
 
     def _restart_idle_timer(self) -> None:
         self._idle_timer.cancel()
-        self._idle_timer = timer = threading.Timer(_IDLE_S, self._rest)
+        self._idle_timer = timer = threading.Timer(_IDLE_S, self._release_idle_resources)
         timer.daemon = True
         timer.start()
 
-    def _rest(self) -> None:
+    def _release_idle_resources(self) -> None:
         """Ends the sandboxes' processes and the leases. The next job starts them again."""
         self._leases.clear()
         self._pool.each_worker(Worker.close)
