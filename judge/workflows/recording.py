@@ -56,16 +56,14 @@ class Recorder:
 
     def _add_problems(self, problems: Sequence[tuple[Package, str]]) -> dict[str, ProblemVersion]:
         """A problem is known by its path, or else by its name and content. One from format 1 has only a name."""
-        earlier = list(self._store.problems().values())[::-1]
-        latest = {version.problem: version for version in reversed(earlier)}
+        unmatched = {version.problem: version for version in self._store.problems().values()}  # the latest of each
         versions: dict[str, ProblemVersion] = {}
         for package, content in problems:
             name, path = text.escape_surrogates(package.name), self._store.database.relative(package.path)
-            free = [each for each in earlier if each.problem not in {version.problem for version in versions.values()}]
-            namesakes = [each for each in free if each.name == name]
-            matches = [each for each in free if each.path == path]
-            matches += [each for each in namesakes if each.content == content or not latest[each.problem].path]
-            version = latest[matches[0].problem] if matches else None
+            namesakes = [each for each in reversed(unmatched.values()) if each.name == name]
+            matches = [each for each in unmatched.values() if each.path == path]
+            matches += [each for each in namesakes if each.content in (content, None)]
+            version = unmatched.pop(matches[0].problem) if matches else None
             if namesakes and not matches:
                 self._warn(f"{path} is kept as a new problem, apart from the {name} at {namesakes[0].path}")
             if not version or (version.name, version.path, version.content) != (name, path, content):

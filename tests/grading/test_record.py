@@ -210,3 +210,14 @@ def test_a_correction_keeps_its_language_through_a_broken_problem(course):
     w.json("grade", "sum", "download", status=3)
     w.write("sum/solution.py", SUM_PY)
     assert by_author(w.json("grade", "sum", "download")) == [("ann", 100), ("bob", 0)]
+
+
+def test_a_new_problem_may_take_the_place_of_one_that_has_moved(course):
+    w = course
+    w.json("grade", "sum", w.tree("week1", {"ann.py": SUM_PY, "bob.py": SUM_PY}))
+    shutil.move(w.root / "sum", w.root / "set/sum")
+    w.json("grade", "set/sum", "week1")
+    w.problem({"1": ("2 2\n", "4\n")})
+    second = w.json("grade", "sum", w.tree("week2", {"ann.py": WRONG}), "--roster", "roster.csv")
+    assert by_author(second) == [("ann", 0), ("bob", None), ("cy", None)]
+    assert marks(w.json("report"))["ann", "set/sum"] == 100
