@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any, NoReturn, Self, TypeVar
 
@@ -20,6 +21,8 @@ _MAX_VALUES = 200_000
 _LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _TYPE_NAMES = {"str": "text", "int": "a whole number", "float": "a number", "object": "keys with values",
                "array": "a list", "bool": "true or false", "null": "nothing"}  # fmt: skip
+_NUMBER_WITH_COMMA = r"-?[0-9.]*[0-9](, ?[0-9][0-9.]*)+([eE]-?[0-9]+)? ?[A-Za-z]*"
+_NO_COMMA = "write a number without a comma, as in 1.5 or 1500"
 
 
 class Quantity(float):
@@ -31,6 +34,8 @@ class Quantity(float):
 
     @classmethod
     def parse(cls, written: object) -> Self:
+        if re.fullmatch(_NUMBER_WITH_COMMA, str(written).strip()):
+            raise ValueError(f"{str(written).strip()[:40]!r} is not a number; {_NO_COMMA}")
         match = re.fullmatch(r"([0-9]*\.?[0-9]+(?:e-?[0-9]+)?) ?([a-z]*)", str(written).strip().lower())
         scales = [scale for names, scale in cls.units if match and match[2] in names.split(",")]
         if not match or not scales or not 0 < float(match[1]) * scales[0] <= cls.maximum:
@@ -54,6 +59,7 @@ class YamlFile:
     def __init__(self, path: Path, shown_as: str | None = None, expand: Callable[[str], str] = str) -> None:
         self._name = shown_as or str(path)
         self._lines: dict[Place, int] = {}
+        self._numbers_with_commas: list[Place] = []
         content = text.read_bounded(path, self._name, _MAX_BYTES, "the most that a settings file may be")
         try:
             self.data: Any = self._load(expand(text.decode(content).replace("\N{NO-BREAK SPACE}", " ")))
@@ -81,6 +87,9 @@ class YamlFile:
         if invalid := re.fullmatch(r"Invalid enum value '?(.*?)'?", message):
             message = f"unknown value '{invalid[1]}'; {suggestion(invalid[1], _choices(kind, steps))}"
         message = re.sub(r"`([\w |]+)`", _plain_type_names, message).replace("Object missing required field", "needs")
+        known = (*at, *takewhile(lambda step: step != "...", steps))  # msgspec does not name a dictionary's key
+        if message.endswith("got text") and any(each[: len(known)] == known for each in self._numbers_with_commas):
+            message += f"; {_NO_COMMA}"
         where = ".".join(str(step) for step in (*at, *steps) if isinstance(step, str) and step != "...")
         self.fail((*at, *steps), f"{where}: " * bool(where) + message[0].lower() + message[1:])
 
@@ -112,12 +121,24 @@ class YamlFile:
             if not all(isinstance(key, yaml.ScalarNode) for key, _ in node.value):
                 self.fail(at, "a key must be a plain word; quote any value that begins with a brace")
             children = [(key.value, key, value) for key, value in node.value]
+            if node.flow_style:
+                self._refuse_split_number(node)
+        elif re.fullmatch(_NUMBER_WITH_COMMA, node.value):
+            self._numbers_with_commas.append(at)
         for step, start, child in children:
             first = self._lines.get((*at, step))
             self._lines[*at, step] = start.start_mark.line + 1
             if first:
                 self.fail((*at, step), f"'{step}' was already given on line {first}; keep one")
             self._record_lines(child, (*at, step))
+
+    def _refuse_split_number(self, node: yaml.MappingNode) -> None:
+        """Between braces, YAML reads `a: 1,5` as `a: 1` and a key `5` without a value."""
+        for (key, value), (next_key, next_value) in pairwise(node.value):
+            written = f"{value.value},{next_key.value}" if isinstance(value, yaml.ScalarNode) else ""
+            if next_value.value == "" and re.fullmatch(_NUMBER_WITH_COMMA, written):
+                place = f"{self._name}, line {value.start_mark.line + 1}"
+                raise UsageError(f"{place}: {key.value}: {written[:40]!r} is not a number; {_NO_COMMA}")
 
 
 def _plain_type_names(match: re.Match[str]) -> str:
