@@ -55,3 +55,19 @@ def test_a_language_that_is_not_installed_is_skipped_with_a_note(w):
     assert done.returncode == 0
     assert [result["submission"] for result in json.loads(done.stdout)["results"]] == ["accepted/b.py"]
     assert "skipped accepted/a.cpp: C++ needs g++" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("checker", "tests", "warning"),
+    [
+        ("tokens", {"1": ("grün".encode("cp1252"), "ja")}, "not UTF-8: the input of 1;"),
+        ("tokens", {"1": ("grün".encode("utf-16"), "ja".encode("utf-16-le"))}, "not UTF-8: the answer of 1;"),
+        ("floats", {"1": ("1", "Case 1: 1000000007"), "2": ("2", "-3")}, "float tolerance"),
+        ("floats", {"1": ("1", "1000000007"), "2": ("2", "0.5")}, None),
+        ("floats", {"1": ("grün", "none")}, None),
+        ("{name: floats, tolerance: 0}", {"1": ("1", "3")}, None),
+    ],
+)
+def test_warnings_about_the_tests(w, checker, tests, warning):
+    warnings = w.json("verify", w.problem(tests, f"checker: {checker}"), status=0)["warnings"]
+    assert [warning in each for each in warnings] == [True] * bool(warning)

@@ -1,6 +1,5 @@
 """Checks a problem's tests: legal inputs, answers that the checker accepts, and a deterministic generator."""
 
-import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.authoring.generate import generated_digests, nondeterministic
+from judge.authoring.verify.warnings import data_warnings
 from judge.errors import JudgeError, UsageError
 from judge.graders import checking
 from judge.graders.worker import Worker
@@ -23,7 +23,8 @@ _TRIAL_SIZE = 20
 
 
 def data_findings(session: Session, package: Package, problem: Problem) -> list[Finding]:
-    _warn_of_duplicates(session, problem)
+    for warning in data_warnings(problem):
+        session.emit(Notice(f"{problem.name}: {warning}"))
     findings = list(_generator_findings(session, package, problem))
 
     def each_test(stage: str, examine: Callable[[Package, Worker, TestRecipe, Test], Finding | None]) -> None:
@@ -80,23 +81,6 @@ def _rejected_answer(package: Package, worker: Worker, recipe: TestRecipe, test:
     return Finding(
         kind=kind, message=message, problem=package.name, input=excerpt(test.input), output=text.head(answer)
     )
-
-
-def _warn_of_duplicates(session: Session, problem: Problem) -> None:
-    first: dict[object, Test] = {}
-    pairs = [
-        f"{test.name} repeats {earlier.name}"
-        for test in problem.tests
-        if (earlier := first.setdefault((test.input.digest, test.setup), test)) is not test
-        and _real_path(test) != _real_path(earlier)  # a link is on purpose
-    ]
-    if pairs:
-        more = f", and {len(pairs) - 5} more" * (len(pairs) > 5)
-        session.emit(Notice(f"{problem.name}: duplicate tests: {', '.join(pairs[:5])}{more}"))
-
-
-def _real_path(test: Test) -> str:
-    return os.path.realpath(test.input.origin or test.input.path)
 
 
 def _generator_findings(session: Session, package: Package, problem: Problem) -> Iterator[Finding]:
