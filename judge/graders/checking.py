@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from functools import partial
 from typing import BinaryIO
 
@@ -38,11 +39,19 @@ def _compare(checker: Checker, test: Test, output: bytes) -> CheckResult:
     if test.answer:
         with open(test.answer.path, "rb", 0) as file:
             answer = file.read()
+    if checker.dialect == "hydro":
+        output, answer = _with_plain_line_ends(output), answer and _with_plain_line_ends(answer)
     if checker.name == "kattis":
         from checkers.kattis import default_validator
 
         return CheckResult(*apply_check(default_validator(test.setup.checker_args), b"", output, answer))
     return CheckResult(*apply_check(partial(STANDARD[checker.name], **checker.options), b"", output, answer))
+
+
+def _with_plain_line_ends(data: bytes) -> bytes:
+    """Ends every line, even the last, with a line feed and no carriage return."""
+    ended = data if data.endswith(b"\n") or not data else data + b"\n"
+    return re.sub(rb"(?<!\r)\r+\n", b"\n", ended) if b"\r" in ended else ended
 
 
 def _call(worker: Worker, checker: Checker, test: Test, output: bytes, caller: object) -> CheckResult:

@@ -11,13 +11,17 @@ from judge.graders.protocols import CheckResult, interpret
 from judge.graders.worker import Worker
 from judge.languages.classify import failure_of
 from judge.languages.program import CHECK_TIME_S, TOOL_LIMITS
-from judge.model.problem import MIB, Checker, Files, Test
+from judge.model.problem import MIB, Checker, Files, Limits, Test
 from judge.sandbox.command import Command, RunResult
 
 OUTPUT = "contestant.out"
 FEEDBACK = "feedback/"
-LIMITS = replace(TOOL_LIMITS, time_s=CHECK_TIME_S)
+_LIMITS = replace(TOOL_LIMITS, time_s=CHECK_TIME_S)
 _MAX_FEEDBACK = 256 * MIB
+
+
+def limits_of(checker: Checker) -> Limits:
+    return checker.limits or _LIMITS
 
 
 def command_for(
@@ -26,7 +30,9 @@ def command_for(
     """It may read the test's input and answer, at their paths in the cache."""
     assert checker.source
     program = worker.tool(checker.source)
-    command = program.command(LIMITS, *args, *test.setup.checker_args)
+    # A testlib interactor would take further arguments for the name of a report.
+    is_testlib_interactor = checker.name == "testlib" and OUTPUT not in dict(files)
+    command = program.command(limits_of(checker), *args, *(() if is_testlib_interactor else test.setup.checker_args))
     kept = tuple((FEEDBACK + name, content) for name, content in feedback)
     return replace(
         command,
@@ -40,8 +46,8 @@ def result_of(worker: Worker, checker: Checker, run: RunResult, stdout: bytes = 
     assert checker.source
     worker.require_intact(checker.source)
     if run.exceeded in ("cpu", "wall"):
-        raise JudgeError(f"{checker.source.name} gave no result within {CHECK_TIME_S} s")
-    if (run.exceeded or run.signal) and (failure := failure_of(run, LIMITS)):
+        raise JudgeError(f"{checker.source.name} gave no result within {limits_of(checker).time_s:g} s")
+    if (run.exceeded or run.signal) and (failure := failure_of(run, limits_of(checker))):
         raise JudgeError(f"{checker.source.name} {failure.message}")
     folder = os.path.join(worker.sandbox(forks=True).scratch, FEEDBACK.rstrip("/"))
     names = os.listdir(folder) if os.path.isdir(folder) and not os.path.islink(folder) else []

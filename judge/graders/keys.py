@@ -32,4 +32,4 @@ def _checker_key(checker: Checker | None, builder: Builder) -> str:
     if not checker:
         return ""
     built = checker.source and builder.key(checker.source)
-    return digest(checker.name, checker.options, built, _checker_key(checker.then, builder))
+    return digest(checker.name, checker.dialect, checker.options, built, _checker_key(checker.then, builder))

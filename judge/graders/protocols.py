@@ -1,5 +1,6 @@
 """Reads the verdict from a checker's or an interactor's exit status and messages, by each protocol. Pure."""
 
+import contextlib
 import math
 import re
 from collections.abc import Mapping
@@ -16,6 +17,11 @@ _TESTLIB_REJECTIONS = (1, 2, 4, 8)
 _TESTLIB_POINTS = 7
 # An uncaught exception ends most runtimes with status 1 or 2, which testlib reads as a rejection.
 _UNCAUGHT = r"(?m)^(Traceback \(most recent|Exception in thread|goroutine \d+ \[|Node\.js v|\w*Error: )"
+_PARTLY = r"partially correct \((\d+)\)"
+_HYDRO_VERDICT = r"ok\b|wrong answer\b|wrong output format\b|partially correct \(([^)]*)\)|points (\S+)"
+_HYDRO_COMMAND = r"(?m)^\s*(status|score)\((\d{1,9})\)\s*(.*)$"
+_HYDRO_ACCEPTED = 1
+_SCORE_FILES = {"score.txt", "score_multiplier.txt"}
 _CMS_WORDS = {"success": "", "wrong": "the output is not right", "partial": "the output is partly right"}
 
 
@@ -25,6 +31,8 @@ class CheckResult(NamedTuple):
     points: float | None = None
     accepted: bool = False  # even though the share is 0
     feedback: Files = ()  # what a kattis program left in its feedback folder
+    scored: bool = False  # it left a score file
+    team_message: str | None = None  # if set, `message` is only for the jury
 
     @property
     def verdict(self) -> Verdict:
@@ -33,10 +41,13 @@ class CheckResult(NamedTuple):
 
 def interpret(checker: Checker, run: RunResult, stdout: bytes, feedback: Mapping[str, bytes]) -> CheckResult:
     """For a program that exited by itself. Raises JudgeError if it broke its protocol."""
-    stderr = _text(run.stderr)
+    stderr, hydro = _text(run.stderr), checker.dialect == "hydro"
     try:
         if checker.name == "kattis":
-            return _kattis(run.exit_code, stderr, feedback)
+            return (_hydro_kattis if hydro else _kattis)(run.exit_code, stderr, feedback)
+        # Only the end of a long stderr is kept, and Hydro's verdict is at its start. The exit status must do.
+        if hydro and len(run.stderr) < _MAX_MESSAGE_BYTES:
+            return _hydro_testlib(run.exit_code, stderr)
         if checker.name == "testlib":
             return _testlib(run.exit_code, stderr or _text(stdout), checker.options.get("points", "share"))
         return _cms(run.exit_code, _text(stdout), stderr)
@@ -48,38 +59,101 @@ def interpret(checker: Checker, run: RunResult, stdout: bytes, feedback: Mapping
 
 
 def _kattis(status: int, stderr: str, feedback: Mapping[str, bytes]) -> CheckResult:
-    notes = [_text(feedback.get(name, b"")) for name in ("judgemessage.txt", "teammessage.txt")]
-    message = notes[0] or notes[1]
+    for_team = _text(feedback.get("teammessage.txt", b""))
+    message = _text(feedback.get("judgemessage.txt", b"")) or for_team
+    result = CheckResult(1, message, scored=not _SCORE_FILES.isdisjoint(feedback), team_message=for_team)
     if status not in (_KATTIS_ACCEPTS, _KATTIS_REJECTS):
         detail = _text(feedback.get("judgeerror.txt", b"")) or message
         raise ValueError(f"exited with status {status}, not 42 or 43" + f" ({detail})" * bool(detail))
     if status == _KATTIS_REJECTS:
         if "nextpass.in" in feedback:
             raise ValueError("asked for another pass, and yet rejected this one")
-        return CheckResult(0, message or stderr or "the output validator rejected the output")
+        with contextlib.suppress(ValueError):  # only some judges count it, and the others must not fail on it
+            result = result._replace(points=_number(_text(feedback.get("score.txt", b"")), math.inf))
+        return result._replace(share=0, message=message or stderr or "the output validator rejected the output")
+    result = result._replace(feedback=tuple(feedback.items()))
     if "score_multiplier.txt" in feedback:
         if "score.txt" in feedback:
             raise ValueError("wrote both score.txt and score_multiplier.txt")
         share = _number(_text(feedback["score_multiplier.txt"]), 1)
-        return CheckResult(share, message or _partly(share), accepted=True, feedback=tuple(feedback.items()))
+        return result._replace(share=share, message=message or _partly(share), accepted=True)
     points = _number(_text(feedback["score.txt"]), math.inf, -math.inf) if "score.txt" in feedback else None
-    return CheckResult(1, message, points, feedback=tuple(feedback.items()))
+    return result._replace(points=points)
+
+
+def _hydro_kattis(status: int, stderr: str, feedback: Mapping[str, bytes]) -> CheckResult:
+    """Hydro gives all the points for an acceptance, and those in score.txt for a rejection."""
+    if status == _KATTIS_ACCEPTS:
+        feedback = {name: content for name, content in feedback.items() if name not in _SCORE_FILES}
+    result = _kattis(status, stderr, feedback)
+    return result._replace(accepted=bool(result.points))
 
 
 def _testlib(status: int, stderr: str, scale: str) -> CheckResult:
-    if partly := re.search(r"(?m)\Apartially correct \((\d+)\)", stderr):  # its exit status is that same number
-        return CheckResult(min(int(partly[1]) / 100, 1), stderr)
+    if (percent := _testlib_percent(status, stderr)) is not None:
+        return CheckResult(min(percent / 100, 1), stderr)
     if status == 0:
         return CheckResult(1, "")
     if status == _TESTLIB_POINTS:
-        written = re.search(r"(?m)^points (\S+)", stderr)
+        written = re.search(r"(?m)^points (\S+)", stderr) or re.search(r"points (\d\S*)", stderr)
         value = _number(written[1] if written else stderr.partition(" ")[0], math.inf if scale == "absolute" else 100)
         if scale == "absolute":
             return CheckResult(float(value > 0), stderr, value)
         return CheckResult(value / 100 if scale == "percent" or value > 1 else value, stderr)
-    if status in _TESTLIB_REJECTIONS and (stderr.startswith("wrong ") or not re.search(_UNCAUGHT, stderr)):
+    if status in _TESTLIB_REJECTIONS and not _crashed(stderr):
         return CheckResult(0, stderr.removeprefix("wrong answer ") or "the checker rejected the output")
     raise ValueError("found the problem at fault" if status == 3 else f"failed with status {status}")
+
+
+def _testlib_percent(status: int, stderr: str) -> int | None:
+    """The N of `partially correct (N)`, with which testlib exits with status N, or with 50 + N."""
+    for found in re.finditer(_PARTLY, stderr):
+        percent, before = int(found[1]), stderr[: found.start()]
+        # After other text, it may be the submission's own words, quoted in a rejection.
+        quoted = status and re.search(r"(?m)^(wrong answer|wrong output format|FAIL) ", before)
+        if not before or (status in (percent, 50 + percent) and not quoted):
+            return percent
+    return None
+
+
+def _hydro_testlib(status: int, stderr: str) -> CheckResult:
+    """Hydro reads the verdict from the first words of stderr, whatever the exit status."""
+    found = re.match(_HYDRO_VERDICT, stderr)
+    if not found:
+        if stderr.startswith("FAIL") or _crashed(stderr):
+            raise ValueError("found the problem at fault" if stderr.startswith("FAIL") else "crashed")
+        # Hydro would reject these, though the checker may have meant to accept.
+        if not stderr or re.search(r"(?m)^(ok\b|points |partially correct )", stderr):
+            raise ValueError(f"exited with status {status}, and stderr does not begin with `ok` or `wrong answer`")
+        return _with_hydro_commands(CheckResult(0, stderr), stderr)
+    rest = stderr[found.end() :].strip()
+    if found[0] == "ok":
+        return _with_hydro_commands(CheckResult(1, ""), stderr)
+    if not found.lastindex:
+        message = stderr.removeprefix("wrong answer").strip() or "the checker rejected the output"
+        return _with_hydro_commands(CheckResult(0, message), rest)
+    value = _number(found[found.lastindex], 100)
+    share = value / 100 if value > 1 else value
+    return _with_hydro_commands(CheckResult(share, stderr), rest if found[1] or share == 1 else stderr)
+
+
+def _with_hydro_commands(result: CheckResult, message: str) -> CheckResult:
+    """At the start of a line of the message, `score(N)` sets the test's points, and `status(N)` its verdict."""
+    commands = {}
+    while found := re.search(_HYDRO_COMMAND, message):
+        commands[found[1]], message = int(found[2]), found[3]
+    if not commands:
+        return result
+    accepted = commands["status"] == _HYDRO_ACCEPTED if "status" in commands else result.share == 1
+    if "score" in commands:
+        return result._replace(share=float(accepted), points=commands["score"], accepted=commands["score"] > 0)
+    if accepted != (result.share == 1):
+        raise ValueError("changed the verdict with status(N), and gave no score(N) to go with it")
+    return result
+
+
+def _crashed(stderr: str) -> bool:
+    return not stderr.startswith("wrong ") and re.search(_UNCAUGHT, stderr) is not None
 
 
 def _cms(status: int, printed: str, stderr: str) -> CheckResult:

@@ -1,5 +1,6 @@
 """Which tests count, and what they earn. Pure."""
 
+import math
 from collections.abc import Generator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -82,7 +83,11 @@ class Scorer:
             cannot_score = group.rule == "all" or (group.rule == "min" and tally.score <= 0)
             if tally.failure and (group.stops or (cannot_score and group.verdict != "worst" and not group.any_passes)):
                 break
-        return Tally(_score(group, tallies), _failure(group, tallies))
+        score, failure = _score(group, tallies), _failure(group, tallies)
+        if group.limit is not None and score > group.limit + _ROUNDING:
+            message = f"{group.name} earned {float(score):g} points, and its maximum is {float(group.limit):g}"
+            return Tally(Fraction(), FailedTest(max(group.tests()), Verdict.JE, message))
+        return Tally(Fraction() if failure and group.pays_only_if_passed else score, failure)
 
 
 def outcome(group: Group, tally: Tally) -> tuple[Verdict, str]:
@@ -95,27 +100,46 @@ def outcome(group: Group, tally: Tally) -> tuple[Verdict, str]:
 
 
 def _case(case: Case, result: TestResult) -> Tally:
+    if fault := _checker_fault(case, result):
+        return Tally(Fraction(), FailedTest(case.test, Verdict.JE, f"the checker {fault}"))
     failure = FailedTest(case.test, result.verdict, result.message)
     if result.verdict not in (Verdict.AC, Verdict.PA):
-        return Tally(case.consolation, failure)
-    if result.points is None:
-        score = (
-            case.points
-            if result.share == 1
-            else case.points * Fraction(result.share).limit_denominator(_MAX_DENOMINATOR)
-        )
-    else:
-        score = Fraction(result.points).limit_denominator(_MAX_DENOMINATOR)
+        counted = result.points if case.checker_score == "counted" else None
+        return Tally(_exact(counted) if counted and counted > 0 else case.consolation, failure)
+    if result.points is not None:
+        score = _exact(result.points)
         if not case.unbounded:
-            if case.points and not 0 <= score <= case.points + _ROUNDING:
-                message = (
-                    f"the checker gave {result.points:g} points on {result.name}, which has {float(case.points):g}"
-                )
-                return Tally(Fraction(), FailedTest(case.test, Verdict.JE, message))
             score = case.points if score >= case.points - _ROUNDING else max(score, Fraction())
             if score < case.points and not case.partial_passes:
                 return Tally(score, FailedTest(case.test, Verdict.PA, result.message))
+    elif result.share == 1:
+        score = case.points
+    else:
+        score = case.points * _exact(result.share)
+        score = Fraction(math.floor(score)) if case.rounds_down else score
     return Tally(score, None if result.verdict is Verdict.AC or case.partial_passes else failure)
+
+
+def _exact(number: float) -> Fraction:
+    return Fraction(number).limit_denominator(_MAX_DENOMINATOR)
+
+
+def _checker_fault(case: Case, result: TestResult) -> str | None:
+    """What is wrong with the score that the checker gave, or did not give."""
+    points, scored = result.points, result.scored or result.points is not None
+    if result.verdict is Verdict.WA and scored and case.checker_score not in ("", "counted"):
+        return f"rejected {result.name}, and yet gave it a score"
+    if result.verdict not in (Verdict.AC, Verdict.PA):
+        return None
+    if scored and case.checker_score == "forbidden":
+        return f"gave a score on {result.name}, which can only pass or fail"
+    if points is None:
+        return f"gave no points on {result.name}, which has no maximum" if case.checker_score == "required" else None
+    if points < 0 and case.checker_score:
+        return f"gave {points:g} points on {result.name}, and a score cannot be negative"
+    if not case.unbounded and (case.points or case.checker_score) and not 0 <= points <= case.points + _ROUNDING:
+        return f"gave {points:g} points on {result.name}, which has {float(case.points):g}"
+    return None
 
 
 def _score(group: Group, tallies: Sequence[Tally]) -> Fraction:

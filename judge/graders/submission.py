@@ -105,11 +105,13 @@ class CompiledSubmission:
         feedback: Files = ()
         if not done.rejected_first and (failure := self._failure(worker, done.run, limits)):
             result = replace(result, verdict=failure.verdict, message=failure.message, share=0.0, points=None)
+            result = replace(result, scored=False, team_message=None)
         else:
             checked = self._grader.check(worker, this, done)
             result = replace(
                 result, verdict=checked.verdict, message=checked.message, share=checked.share, points=checked.points
             )
+            result = replace(result, scored=checked.scored, team_message=checked.team_message)
             feedback = checked.feedback
         if result.verdict is not Verdict.AC:
             if fault := ulimit_fault(done.run):

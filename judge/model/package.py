@@ -32,6 +32,7 @@ class Validator(Struct, frozen=True):
     source: Source
     protocol: Literal["python", "program"]
     valid_exits: tuple[int, ...] = (0, 42)
+    limits: Limits | None = None  # for a program, in place of the usual ones
 
 
 class TestRecipe(Struct, frozen=True, kw_only=True):

@@ -1,6 +1,6 @@
 """A problem that is ready to judge."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -78,6 +78,8 @@ class Checker(Struct, frozen=True):
     source: Source | None = None
     options: dict[str, Any] = {}
     then: "Checker | None" = None  # one more that must accept too
+    dialect: Literal["", "hydro"] = ""  # a judge that has its own rules for this comparison or protocol
+    limits: Limits | None = None  # for a program, in place of the usual ones
 
     def chain(self) -> "list[Checker]":
         return [self, *(self.then.chain() if self.then else ())]
@@ -96,6 +98,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     max_code: int | None = None  # bytes
     beside_own_files: bool = False  # the submission's files are copied into its working folder
     may_write: bool = True
+    stderr_is_output: bool = False  # it counts towards the output limit
 
     def is_too_long(self, source: Source) -> bool:
         return bool(self.max_code and sum(len(content) for _, content in source.files) > self.max_code)

@@ -43,6 +43,19 @@ class TestResult(Struct, frozen=True, omit_defaults=True):
     borderline: bool = False  # it was close to the time limit, or the machine was busy, so it ran again alone
     sample: bool = False
     evidence: Evidence | None = None
+    scored: bool = False  # the checker left a score file, even if it rejected or gave the whole share
+    # What the checker wrote for the submission's author; `message` is then only for the jury. None if the checker has
+    # one message for both. Unset if no checker ran, or in a result that an earlier release stored.
+    team_message: str | UnsetType | None = UNSET
+
+    @property
+    def public_message(self) -> str:
+        """The message for a student who may see this test."""
+        if self.team_message is not UNSET:
+            return self.message if self.team_message is None else self.team_message
+        # A stored message may be a kattis checker's, unless the answer was kept, which only built-in comparisons do.
+        checked = self.verdict in (Verdict.AC, Verdict.PA, Verdict.WA)
+        return "" if checked and not (self.evidence and self.evidence.answer) else self.message
 
 
 class GroupResult(Struct, frozen=True):

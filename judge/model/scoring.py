@@ -7,6 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 Rule = Literal["all", "sum", "min", "max", "avg"]
+# May the checker give a score when it accepts? With the first three, a score on a rejection is a judge error.
+# With `counted` such a score is earned, and with the empty rule it is ignored.
+CheckerScore = Literal["forbidden", "optional", "required", "counted", ""]
 
 
 class Case(Struct, frozen=True):
@@ -17,6 +20,8 @@ class Case(Struct, frozen=True):
     consolation: Fraction = Fraction()  # what a rejection earns
     partial_passes: bool = False  # a partly accepted test counts as passed
     unbounded: bool = False  # the checker may award more than `points`
+    rounds_down: bool = False  # a share of `points` is a whole number
+    checker_score: CheckerScore = ""
 
 
 class Group(Struct, frozen=True, kw_only=True):
@@ -33,6 +38,8 @@ class Group(Struct, frozen=True, kw_only=True):
     any_passes: bool = False  # it passes if any member does
     counts: bool = True  # if not, it is run and shown, but its parent ignores it
     unbounded: bool = False  # `points` is only a guess, so earning less is no shortfall
+    limit: Fraction | None = None  # a higher score is a judge error
+    pays_only_if_passed: bool = False
 
     def groups(self) -> "Iterator[Group]":
         """Itself, and every group within it."""

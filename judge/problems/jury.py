@@ -72,10 +72,10 @@ def validation_error(worker: Worker, validator: Validator, test: Test, args: Seq
     with streams.copy_of(test.input.path) as file:
         if validator.protocol == "python":
             return worker.host(validator.source, "validate").call(object(), {}, [file.fileno()]).message
-        program = worker.tool(validator.source)
-        command = replace(program.command(TOOL_LIMITS, *args), files=program.working_files() + test.setup.files)
+        program, limits = worker.tool(validator.source), validator.limits or TOOL_LIMITS
+        command = replace(program.command(limits, *args), files=program.working_files() + test.setup.files)
         run, output = worker.sandbox(forks=True).capture(command, file)
-    if run.exceeded and (failure := failure_of(run, TOOL_LIMITS)):
+    if run.exceeded and (failure := failure_of(run, limits)):
         raise JudgeError(f"{validator.source.name} {failure.message}")
     if not run.signal and run.exit_code in validator.valid_exits:
         return None

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from judge.contest.standings import Standing
 from judge.model.results import Report, Result, Verdict
 from judge.reports.wording import (
@@ -58,8 +60,8 @@ def _summary(result: Result) -> Iterator[str]:
 
 
 def _message(result: Result, reveal_secrets: bool) -> str:
-    if result.failure:
-        return ""  # the message is the failed test's, and is shown or withheld with that test
+    if result.failure or any(test.message == result.message for test in result.tests):
+        return ""  # the message is a test's, and is shown or withheld with that test
     if reveal_secrets or result.verdict in (Verdict.CE, Verdict.UNJUDGED):
         return result.message
     return ""
@@ -72,8 +74,9 @@ def _tests(result: Result, reveal_secrets: bool) -> Iterator[str]:
     for position, test in enumerate(result.tests, 1):
         # Even on a sample, a failing checker may have printed the jury's code or data.
         if reveal_secrets or (test.sample and test.verdict is not Verdict.JE):
-            heading, *details = describe_test(test)
+            heading, *details = describe_test(replace(test, message=test.public_message))
             yield f"Test {position}, {heading}"
             yield from details
         else:
             yield f"Test {position}, {'sample' if test.sample else 'secret'}: {test.verdict}"
+            yield from indented(test.team_message or "", 2)

@@ -32,7 +32,9 @@ def check(
         if package.checker.source:
             session.builder.key(package.checker.source)
         # Some formats give the checker flags by test. An input from elsewhere gets those of the last test.
-        same = (test for test in package.tests if test.input == os.path.abspath(given))
+        same = (
+            test for test in package.tests if test.input and os.path.realpath(test.input) == os.path.realpath(given)
+        )
         setup = next(same, package.tests[-1]).setup
         test = Test(str(given), blob(given), blob(answer) if answer else None, setup=setup)
         try:

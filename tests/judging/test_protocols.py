@@ -3,6 +3,7 @@ import pytest
 from judge.errors import JudgeError
 from judge.graders.protocols import interpret
 from judge.model.problem import Checker, Source
+from judge.problems.export import adapter
 from judge.sandbox.command import RunResult
 from support import SETTINGS, SUM_PY, needs
 
@@ -88,6 +89,12 @@ def test_what_each_ending_means():
     assert ending("testlib", 1, "wrong answer got\nTraceback (most recent call last):") == ("WA", 0)
     assert ending("testlib", 3, "FAIL the jury is wrong") == "JE"
     assert ending("testlib", 3, "partially correct (3) nearly") == ("PA", 0.03)
+    assert ending("testlib", 0, "read 5 numbers\npartially correct (0) nothing right") == ("WA", 0)
+    assert ending("testlib", 2, "debug: partially correct (2)") == ("PA", 0.02)
+    assert ending("testlib", 90, "debug\npartially correct (40)") == ("PA", 0.4)
+    assert ending("testlib", 1, "wrong answer got\npartially correct (1)") == ("WA", 0)
+    assert ending("testlib", 0, "ok got\npartially correct (40)") == ("AC", 1)
+    assert ending("testlib", 7, "debug: points 0.5") == ("PA", 0.5)
     assert ending("testlib", 7, "points 40 of 100") == ("PA", 0.4)
     assert ending("testlib", 7, "points 1", points="percent") == ("PA", 0.01)
     assert ending("testlib", 7, "points 140", points="absolute") == ("AC", 140)
@@ -99,3 +106,24 @@ def test_what_each_ending_means():
     assert ending("kattis", 43, feedback={"nextpass.in": ""}) == "JE"
     assert ending("cms", 0, printed="1.0\n") == ("AC", 1)
     assert [ending("cms", 1, printed="1"), ending("cms", 0, printed="yes")] == ["JE", "JE"]
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        (0, "debug\npartially correct (0)"),
+        (90, "debug: partially correct (40)"),
+        (1, "wrong answer got\npartially correct (1)"),
+        (0, "ok got\npartially correct (40)"),
+        (7, "debug: points 0.5"),
+    ],
+)
+def test_the_exported_adapter_reads_testlib_as_the_judge_does(monkeypatch, tmp_path, status, said):
+    monkeypatch.setattr(adapter, "_run", lambda *_: (status, "", said))
+    assert adapter.testlib("checker", tmp_path, tmp_path, tmp_path)[0] == ending("testlib", status, said)[1]
+
+
+def test_check_takes_relative_paths(w):
+    w.problem(settings=SETTINGS + "checker: {protocol: testlib}", files={"checker.py": CHECKERS["testlib"]})
+    w.write("mine.out", "3")
+    w.json("check", "sum", "sum/testdata/1.in", "mine.out", "./sum/testdata/1.ans", status=0)

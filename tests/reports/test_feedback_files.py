@@ -2,6 +2,7 @@ import unicodedata
 
 import pytest
 from graded import case, hostile_row, report, row
+from msgspec.structs import replace
 
 from judge.reports.feedback import feedback_files
 
@@ -33,6 +34,28 @@ def test_samples_are_shown_in_full_and_secret_tests_by_position():
     assert all(f"shown-{label}" in text for label in ("message", *EVIDENCE))
     assert "Score: 40 / 100\n" in text
     assert text.endswith("Test 2, secret: RE\n")
+
+
+@pytest.mark.parametrize("reveal_secrets", [False, True])
+@pytest.mark.parametrize("name", ["sample/1", "secret/1"])
+@pytest.mark.parametrize("verdict", ["WA", "AC"])  # an accepted test's points can still fail the submission
+def test_students_see_the_team_message_and_never_the_jurys(verdict, name, reveal_secrets):
+    test = replace(case(name, verdict, "JURY"), team_message="TEAM")
+    text = files(row("Ann", "WA", 0, message="JURY", tests=(test,)), reveal_secrets=reveal_secrets)["Ann.txt"]
+    assert ("TEAM" in text, "JURY" in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("test", "shown"),
+    [
+        (replace(case("sample/1", "WA", "WHY"), team_message=None), True),
+        (case("sample/1", "WA", "WHY", answer="3"), True),
+        (case("sample/1", "RE", "WHY"), True),
+        (case("sample/1", "WA", "WHY", input="1 2"), False),
+    ],
+)
+def test_a_message_from_an_earlier_release_is_withheld_if_it_may_be_the_jurys(test, shown):
+    assert ("WHY" in files(row("Ann", test.verdict, 0, message="WHY", tests=(test,)))["Ann.txt"]) == shown
 
 
 def test_a_student_reads_their_own_reason_and_nobody_elses():

@@ -33,12 +33,16 @@ def testlib(program: str, given: Path, answer: Path, feedback: Path) -> tuple[fl
     output = feedback / "output"
     status, stdout, message = _run(program, output, given, output, answer)
     message = message or stdout
-    if partly := re.match(r"partially correct \((\d+)\)", message):  # its exit status is that same number
-        return min(int(partly[1]) / 100, 1), message
+    for found in re.finditer(r"partially correct \((\d+)\)", message):  # it exits with that number, or 50 more
+        percent, before = int(found[1]), message[: found.start()]
+        # After other text, it may be the submission's own words, quoted in a rejection.
+        quoted = status and re.search(r"(?m)^(wrong answer|wrong output format|FAIL) ", before)
+        if not before or (status in (percent, 50 + percent) and not quoted):
+            return min(percent / 100, 1), message
     if status == 0:
         return 1, message
     if status == _TESTLIB_POINTS:
-        written = re.search(r"(?m)^points (\S+)", message)
+        written = re.search(r"(?m)^points (\S+)", message) or re.search(r"points (\d\S*)", message)
         points = float(written[1] if written else message.partition(" ")[0])
         return points / 100 if points > 1 else points, message
     if status in _TESTLIB_REJECTIONS and (message.startswith("wrong ") or not re.search(_UNCAUGHT, message)):
