@@ -2,7 +2,7 @@ import shutil
 import zipfile
 
 import pytest
-from package_support import options, run, wrong_on
+from package_support import earned, options, run, wrong_on
 
 import judge
 from support import SUM_PY, needs, sum_c
@@ -96,6 +96,42 @@ def test_the_scale_of_a_checkers_points(w, judging, score):
     xml = descriptor('<test points="20"/><test points="40"/>', judging, assets=program("checker", "check.py"))
     result = run(w, load(w, xml, DATA | {"check.py": CHECKER}), wrong_on(2, "'points 1'"))
     assert (result.verdict, float(result.score)) == ("PA", score)
+
+
+@pytest.mark.parametrize(
+    ("points", "checker", "ending", "expected"),
+    [
+        (["0.0", "0.0"], CHECKER, (7, "points 0.25"), ("AC", 0.5)),
+        (["0.0", "0.0"], CHECKER, (1, "wrong answer"), ("WA", 0)),
+        (["0.0", "10"], CHECKER, (7, "points 4"), ("PA", 8)),
+        (["0.0", "0.0"], "gives no score", (0, "ok"), ("AC", 100)),
+        (["", ""], CHECKER, (0, "ok"), ("AC", 100)),
+        (["", ""], CHECKER, (7, "points 0.25"), "JE"),
+        (["", ""], "gives no score", (7, "points 0.25"), "JE"),
+    ],
+)
+def test_a_checkers_points_on_a_test_that_has_none(w, points, checker, ending, expected):
+    xml = descriptor("".join(f'<test points="{each}"/>' for each in points), assets=program("checker", "check.py"))
+    assert earned(load(w, xml, DATA | {"check.py": checker}), *ending) == expected
+
+
+def test_the_checker_is_told_the_group_and_the_interactor_is_not(w):
+    files = {
+        "talk.py": "import sys\nsys.exit(len(sys.argv) != 4)",
+        "check.py": "import sys\nsys.exit(sys.argv[4:] != ['--testset', 'tests', '--group', 'a'])",
+    }
+    xml = descriptor('<test group="a"/>', assets=program("checker", "check.py") + program("interactor", "talk.py"))
+    assert run(w, load(w, xml, DATA | files), "").verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("reader", "args"), [("registerTestlibCmd", ("--testset", "tests")), ("registerValidation", ())]
+)
+def test_a_checker_with_an_old_testlib_is_not_told_the_testset(w, reader, args):
+    header = f'void registerTestlibCmd(int);\nvoid registerTestlibCmd(int) {{\n}}\nvoid {reader}() {{ "--testset"\n}}'
+    xml = descriptor(assets=program("checker", "check.cpp", "cpp.g++17"))
+    package = load(w, xml, DATA | {"check.cpp": '#include "testlib.h"', "testlib.h": header})
+    assert package.tests[0].setup.checker_args == args
 
 
 def test_a_stock_checker_whose_source_is_left_out(w):

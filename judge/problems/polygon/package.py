@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from judge.languages.testlib import TESTLIB
 from judge.model.package import Package, Validator
 from judge.model.problem import MIB, Checker, Limits, Rules
 from judge.problems.folder import Folder
@@ -28,7 +29,9 @@ def read(folder: Folder, descriptor: Path) -> Package:
     options = {"points": "percent" if judging.flag("treat-points-from-checker-as-percent") else "absolute"}
     rules = _rules(programs, root, options)
     validators = _validators(programs, root, notes)
-    tests = read_tests(paths, programs, testset, validators)
+    checker = _checker(programs, root, options)
+    tests = read_tests(paths, programs, testset, validators, tell_checker=_takes_group(checker))
+    checker_scores = options["points"] == "absolute" and any(map(_gives_points, (checker, rules.interactor)))
     examples = read_examples(programs, root, testset, tests, notes)
     solution = next((example.source for element, example in examples.items() if element.get("tag") == "main"), None)
     if options["points"] == "percent" and testset.all("groups/group/dependencies/dependency"):
@@ -48,9 +51,9 @@ def read(folder: Folder, descriptor: Path) -> Package:
             output=output_limit(tests),
         ),
         rules=rules,
-        checker=_checker(programs, root, options),
+        checker=checker,
         tests=tests,
-        scoring=read_scoring(testset),
+        scoring=read_scoring(testset, checker_scores),
         solution=solution,
         validators=validators,
         examples=tuple(examples.values()),
@@ -78,6 +81,20 @@ def _checker(programs: Programs, root: Element, options: dict[str, str]) -> Chec
     if not programs.exists(element) and (stock := stock_checker(element.get("name"))):
         return stock
     return Checker("testlib", programs.source(element), options)
+
+
+def _takes_group(checker: Checker) -> bool:
+    """Whether it may be given --testset and --group. With an older testlib.h, a checker would fail on them."""
+    if not checker.source:
+        return False
+    header = dict(checker.source.files).get(TESTLIB)
+    bodies = re.findall(rb"(?s)void registerTestlibCmd\([^)]*\)\s*\{.*?\n\}", header or b"")
+    return header is None or any(b'"--testset"' in body for body in bodies)
+
+
+def _gives_points(program: Checker | None) -> bool:
+    files = program.source.files if program and program.source else ()
+    return any(re.search(rb"""\b(quitp|_points)\b|["']points\b""", code) for name, code in files if name != TESTLIB)
 
 
 def _validators(programs: Programs, root: Element, notes: list[str]) -> tuple[Validator, ...]:

@@ -2,7 +2,9 @@
 
 from fractions import Fraction
 
-from judge.model.scoring import Case, Group, all_or_nothing, summed
+from msgspec.structs import replace
+
+from judge.model.scoring import Case, Group, summed
 from judge.problems.foreign.defaults import POINTS
 from judge.problems.foreign.dependencies import dependency_error
 from judge.problems.polygon.descriptor import Element
@@ -17,7 +19,8 @@ def cases_by_group(testset: Element) -> dict[str, list[Case]]:
     return cases
 
 
-def read_scoring(testset: Element) -> Group:
+def read_scoring(testset: Element, checker_scores: bool) -> Group:
+    """With `checker_scores`, a checker may give absolute points, which count even on a test that has none."""
     cases = cases_by_group(testset)
     declared = {group.get("name"): group for group in testset.all("groups/group")}
     requires: dict[str, list[str]] = {name: [] for name in cases if name}
@@ -29,8 +32,18 @@ def read_scoring(testset: Element) -> Group:
     for name, members in cases.items():
         required = tuple(each for each in requires.get(name, ()) if each and each in cases)
         groups.append(_group(name, declared.get(name), members, required))
-    root = summed(groups)
-    return root if root.points else all_or_nothing(sum(map(len, cases.values())), POINTS)
+    tests = test_elements(testset)
+    if checker_scores and any(test.get("points") for test in tests):
+        root = summed(list(map(_without_zero_maximums, groups)))
+        return replace(root, unbounded=not root.points)
+    if (root := summed(groups)).points:
+        return root
+    pass_fail = tuple(Case(index, Fraction(), checker_score="forbidden") for index in range(len(tests)))
+    return Group(rule="all", members=pass_fail, points=POINTS)
+
+
+def _without_zero_maximums(group: Group) -> Group:
+    return replace(group, members=tuple(replace(case, unbounded=not case.points) for case in group.members))
 
 
 def _group(name: str, declared: Element | None, cases: list[Case], requires: tuple[str, ...]) -> Group:

@@ -24,11 +24,12 @@ def test_elements(testset: Element) -> list[Element]:
 
 
 def read_tests(
-    paths: Paths, programs: Programs, testset: Element, validators: tuple[Validator, ...]
+    paths: Paths, programs: Programs, testset: Element, validators: tuple[Validator, ...], tell_checker: bool
 ) -> tuple[TestRecipe, ...]:
+    """Validators are told each test's testset and group. With `tell_checker`, so is the checker."""
     inputs = _path_pattern(testset.required("input-path-pattern"))
     answers = _path_pattern(element) if (element := testset.first("answer-path-pattern")) else inputs + ".a"
-    setup, tests = Setup(files=programs.runtime_files()), []
+    files, tests = programs.runtime_files(), []
     for number, test in enumerate(test_elements(testset), 1):
         given, answer = paths.find(inputs % number), paths.find(answers % number)
         if not (given or test.get("cmd")):
@@ -41,7 +42,7 @@ def read_tests(
                 answer=str(answer) if answer else None,
                 sample=test.flag("sample"),
                 generation=None if given else _generation(programs, test),
-                setup=setup,
+                setup=Setup(files=files, checker_args=args if tell_checker else ()),
                 validator_args={validator.source.name: args for validator in validators},
             )
         )
