@@ -5,11 +5,15 @@ import re
 from itertools import filterfalse
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.languages.catalog import Catalog
 from judge.languages.sources import is_ignored_name
 from judge.model.package import Package
 from judge.problems import native
-from judge.problems.folder import Folder
+from judge.problems.folder import Folder, intended_name
+from judge.problems.foreign.paths import DATA_FOLDERS
+from judge.problems.foreign.unsupported import UNSUPPORTED, refuse_unsupported
 
 _SETTINGS = ("problem.yaml", "problem.yml")
 _HYDRO_CONFIGS = ("config.yaml", "config.yml")
@@ -23,12 +27,20 @@ _MAX_TEST_DEPTH = 3
 
 def is_package(path: Path) -> bool:
     """Whether the folder has a problem's settings file or data/secret. A bare folder of tests has neither."""
-    return not _MARKERS.isdisjoint(map(str.lower, _names(path))) or (path / "data/secret").is_dir()
+    return any(intended_name(name).lower() in _MARKERS for name in _names(path)) or (path / "data/secret").is_dir()
+
+
+def is_unsupported(path: Path) -> bool:
+    """Whether the folder is a package that `read_package` will refuse by the name of its judge."""
+    names = set(map(str.lower, _names(path))) - {"config.ini"}  # too common a name to tell by itself
+    return not names.isdisjoint(UNSUPPORTED)
 
 
 def is_bare_problem(path: Path) -> bool:
     """Whether a subfolder is a problem of its own: it holds tests, and is not named like `tests` or `subtask1`."""
-    return not re.fullmatch(_TEST_FOLDER_NAME, path.name) and holds_tests(path, _MAX_TEST_DEPTH)
+    return not re.fullmatch(_TEST_FOLDER_NAME, path.name) and (
+        is_unsupported(path) or holds_tests(path, _MAX_TEST_DEPTH)
+    )
 
 
 def holds_tests(path: Path, levels: int = 1, prefix: str = "") -> bool:
@@ -39,12 +51,17 @@ def holds_tests(path: Path, levels: int = 1, prefix: str = "") -> bool:
         if os.path.isdir(path / name):
             if levels > 1 and holds_tests(path / name, levels - 1, f"{prefix}{name}/"):
                 return True
-        elif name != "a.out" and (found := classify_file(prefix + name)) and found.role != "strip_bom":
+        elif name != "a.out" and (found := classify_file(prefix + name)) and found.role != "unmarked":
             return True
     return False
 
 
 def read_package(folder: Folder, catalog: Catalog) -> Package:
+    package = _read(folder, catalog)
+    return replace(package, notes=(*package.notes, *folder.notes()))
+
+
+def _read(folder: Folder, catalog: Catalog) -> Package:
     settings = folder.find(*_SETTINGS)
     file = folder.yaml(settings) if settings else None
     keys = set(file.data) if file and isinstance(file.data, dict) else set()
@@ -53,17 +70,20 @@ def read_package(folder: Folder, catalog: Catalog) -> Package:
         from judge.problems.polygon import package as polygon
 
         return polygon.read(folder, descriptor)
+    has_hydro_config = any(folder.find(*_HYDRO_CONFIGS, within=folder.path / each) for each in ("", *DATA_FOLDERS))
+    is_hydro_export = not keys.isdisjoint(("pid", "owner", "tag", "nSubmit")) or ("title" in keys and has_hydro_config)
     data = folder.path / "data"
     has_data = data.is_dir() and not folder.find("testdata")
-    has_kattis_data = has_data and (file or any((data / part).is_dir() for part in ("secret", "sample")))
+    has_parts = any((data / part).is_dir() for part in ("secret", "sample"))
+    has_kattis_data = has_data and (has_parts or (file and not is_hydro_export))
     if not is_native and ("problem_format_version" in keys or has_kattis_data or folder.find("domjudge-problem.ini")):
         from judge.problems.kattis import package as kattis
 
         return kattis.read(folder, file, catalog)
-    has_hydro_config = any(os.path.exists(folder.path / "testdata" / name) for name in _HYDRO_CONFIGS)
-    is_hydro_export = not keys.isdisjoint(("pid", "owner", "tag", "nSubmit")) or ("title" in keys and has_hydro_config)
     if file and (is_native or not is_hydro_export):
         return native.read(folder, file, catalog)
+    if not (file or has_hydro_config):
+        refuse_unsupported(folder, folder.path)
     from judge.problems.flat import package as flat
 
     return flat.read(folder, file)

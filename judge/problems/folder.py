@@ -20,6 +20,12 @@ _MAX_ENTRIES = 200_000
 _MAX_DEPTH = 30
 _MAX_PROGRAM_BYTES = 64 * MIB
 _MAX_TEXT_BYTES = 4 * MIB
+_EDITORS_SUFFIX = r"\.(txt|rtf|docx?|odt)"
+
+
+def intended_name(name: str) -> str:
+    """Windows hides extensions, so a file that was meant to be 2.in is often 2.in.txt or 2.in.in."""
+    return re.sub(r"(?i)(?<=.)(\.\w+)(\.txt|\1)+$", r"\1", name)
 
 
 class Folder:
@@ -31,6 +37,29 @@ class Folder:
         self.name = Path(location).stem if self.path == archive else Path(os.path.abspath(path)).name
         self.roots = [self.path]
         self._extensions = extensions
+        self._name_rule: tuple[str, str] | None = None
+        self._passed_over: dict[str, set[str]] = {}  # paths, by the reason
+
+    def pass_over(self, path: Path | str, reason: str) -> None:
+        """Tells the user that a file which seems to be part of the problem is not used."""
+        self._passed_over.setdefault(reason, set()).add(os.path.relpath(path, self.path))
+
+    def notes(self) -> Iterator[str]:
+        for reason, paths in self._passed_over.items():
+            more = f" and {len(paths) - 1} more" * (len(paths) > 1)
+            yield f"passed over {min(paths, key=text.natural_key)}{more}: {reason}"
+
+    def require_names(self, pattern: str, reason: str) -> None:
+        """From now on, passes over every file and folder whose name does not match `pattern`."""
+        self._name_rule = pattern, reason
+
+    def _is_listed(self, folder: Path | str, name: str) -> bool:
+        if is_ignored_name(name):
+            return False
+        if self._name_rule and not re.fullmatch(self._name_rule[0], name):
+            self.pass_over(os.path.join(folder, name), self._name_rule[1])
+            return False
+        return True
 
     def display_path(self, path: Path | str) -> str:
         if self.archive:
@@ -57,15 +86,28 @@ class Folder:
         if not os.path.isdir(folder):
             return []
         try:
-            names = [name for name in os.listdir(self.checked(folder)) if not is_ignored_name(name)]
+            names = [name for name in os.listdir(self.checked(folder)) if self._is_listed(folder, name)]
         except OSError as error:
             raise UsageError(f"{self.display_path(folder)}: {error.strerror}") from None
         return [folder / name for name in sorted(names, key=text.natural_key)]
 
     def find(self, *names: str, within: Path | None = None) -> Path | None:
-        """The first of `names` that exists, ignoring case."""
+        """The first of `names` that exists, ignoring case, and if need be an extension that Windows added."""
         present = {path.name.lower(): path for path in self.entries(within)}
-        return next((self.checked(present[name]) for name in names if name in present), None)
+        intended = {intended_name(name): path for name, path in present.items()}
+        found = next((each[name] for each in (present, intended) for name in names if name in each), None)
+        for name in (each for each in names if "." in each):
+            for other, path in present.items():
+                if path != found and other.startswith(name) and re.fullmatch(_EDITORS_SUFFIX, other[len(name) :]):
+                    self.pass_over(path, f"only {name}, in plain text, is read")
+        return found and self.checked(found)
+
+    def refuse_misnamed_program(self, stem: str, within: Path | None = None) -> None:
+        """Refuses a file such as checker.py.txt, since judging without that program could give a wrong verdict."""
+        for path in self.entries(within):
+            meant = Path(re.sub(rf"(?i){_EDITORS_SUFFIX}$", "", intended_name(path.name)))
+            if meant.stem.lower() == stem and self.is_code(meant):
+                self.fail(path, f"would not be run; save it as plain text with the name {meant}, or remove it")
 
     def walk(self, top: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
         """Every non-folder under `top`, with its relative path. Check one with `file_path` before opening it."""
@@ -76,7 +118,7 @@ class Folder:
             if (real := os.path.realpath(folder)) in ancestors:
                 continue
             try:
-                entries = [entry for entry in os.scandir(folder) if not is_ignored_name(entry.name)]
+                entries = [entry for entry in os.scandir(folder) if self._is_listed(folder, entry.name)]
             except OSError as error:
                 raise UsageError(f"{self.display_path(folder)}: {error.strerror}") from None
             seen += len(entries)

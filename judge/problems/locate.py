@@ -16,14 +16,14 @@ from judge.languages.sources import is_ignored_name
 from judge.model.package import Package
 from judge.model.problem import MIB, Checker
 from judge.problems import native
-from judge.problems.detect import holds_tests, is_bare_problem, is_package, read_package
+from judge.problems.detect import holds_tests, is_bare_problem, is_package, is_unsupported, read_package
 from judge.problems.folder import Folder
+from judge.problems.foreign.paths import DATA_FOLDERS
 from judge.storage.cache import Cache
 from judge.storage.eviction import Lease
 
 _MAX_ZIP_BYTES = 4096 * MIB
 _MAX_ZIP_ENTRIES = 50_000
-_DATA_FOLDERS = ("testdata", "data")
 
 
 def nameable() -> dict[str, Path]:
@@ -39,7 +39,7 @@ def nameable() -> dict[str, Path]:
 def members(name: str) -> list[str]:
     """The problems in a folder of problems, or else just the one that is named."""
     path = _find(name)
-    if not path.is_dir() or is_package(path):
+    if not path.is_dir() or is_package(path) or is_unsupported(path):
         return [name]
     if (path / "contest.xml").exists() and (path / "problems").is_dir():  # a contest from Polygon
         path /= "problems"
@@ -47,7 +47,7 @@ def members(name: str) -> list[str]:
         return [name]
     found = [each for each in _subfolders(path) if is_package(each) or is_bare_problem(each)]
     found += [each for each in _children(path) if each.suffix.lower() == ".zip"]
-    if len(found) == 1 and found[0].name in _DATA_FOLDERS:
+    if len(found) == 1 and found[0].name in DATA_FOLDERS:
         return [name]
     return sorted(map(str, found), key=text.natural_key) or [name]
 
@@ -59,7 +59,7 @@ def load(name: str, catalog: Catalog, cache: Cache) -> Package:
         archive, lease = _unpack(path, cache)
         path = _only_problem(archive)
     inner = [each.name for each in _subfolders(path) if is_package(each)] if not is_package(path) else []
-    if inner and not (len(inner) == 1 and inner[0] in _DATA_FOLDERS):
+    if inner and not (len(inner) == 1 and inner[0] in DATA_FOLDERS):
         raise UsageError(f"{name}: is a folder of problems; name one of them, such as {inner[0]}")
     package = read_package(Folder(path, name, catalog.extensions, archive), catalog)
     package = replace(package, path=os.path.realpath(found))

@@ -89,6 +89,8 @@ def _find_program(folder: Folder, role: str) -> Source | None:
     if len(found) > 1:
         names = " and ".join(path.name for path in found)
         raise UsageError(f"{folder.location}: has both {names}; keep one as the {role}")
+    if not found:
+        folder.refuse_misnamed_program(role)
     return folder.tool(found[0], NEVER_IMPORTED) if found else None
 
 

@@ -7,20 +7,15 @@ from pathlib import Path
 from judge import text
 from judge.errors import UsageError
 from judge.model.package import Generation, TestRecipe
-from judge.problems.folder import Folder
+from judge.problems.flat.naming import classify_file
+from judge.problems.folder import Folder, intended_name
 
 SUMS = "SHA256SUMS"
 _SUFFIXES = (".in", ".ans", ".out")
 
 
 def read_tests(folder: Folder, top: Path, plan: dict[str, Generation]) -> tuple[TestRecipe, ...]:
-    files: dict[str, dict[str, str]] = {name: {} for name in plan}
-    for relative, entry in folder.walk(top) if top.exists() else ():
-        name, suffix = os.path.splitext(relative)
-        if (role := suffix.lower()) in _SUFFIXES:
-            if role in files.setdefault(name, {}):
-                folder.fail(entry.path, f"test {name} has two {role} files; keep one")
-            files[name][role] = folder.file_path(entry)
+    files: dict[str, dict[str, str]] = {name: {} for name in plan} | _test_files(folder, top)
     sums = _read_sums(folder, top / SUMS)
     tests = []
     for name, found in files.items():
@@ -40,6 +35,30 @@ def read_tests(folder: Folder, top: Path, plan: dict[str, Generation]) -> tuple[
     if not tests:
         folder.fail(top, "holds no test; add one, such as 1.in with 1.ans")
     return in_test_order(tests)
+
+
+def _test_files(folder: Folder, top: Path) -> dict[str, dict[str, str]]:
+    """Each test's files, by their suffix."""
+    files: dict[str, dict[str, str]] = {}
+    entries = dict(folder.walk(top)) if top.exists() else {}
+    for relative in sorted(entries, key=len):  # so that 2.in comes before 2.in.txt
+        entry, meant = entries[relative], intended_name(relative) if relative.lower().endswith(".txt") else relative
+        name, suffix = os.path.splitext(meant)
+        if (role := suffix.lower()) not in _SUFFIXES:
+            if _looks_like_test(relative):
+                folder.pass_over(entry.path, "a test's files are named as in 1.in and 1.ans")
+        elif role not in files.setdefault(name, {}):
+            files[name][role] = folder.file_path(entry)
+        elif meant != relative:
+            folder.pass_over(entry.path, "its test has the same file without .txt")
+        else:
+            folder.fail(entry.path, f"test {name} has two {role} files; keep one")
+    return files
+
+
+def _looks_like_test(relative: str) -> bool:
+    found = classify_file(relative)
+    return bool(found and found.role != "unmarked") or bool(re.search(r"(?i)\.(in|ans|out)\b[^/]*$", relative))
 
 
 def in_test_order(tests: list[TestRecipe]) -> tuple[TestRecipe, ...]:

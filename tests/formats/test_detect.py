@@ -50,3 +50,19 @@ def test_a_broken_zip(w):
     w.write("sum.zip", "PK not really")
     with pytest.raises(judge.UsageError, match=r"sum\.zip"):
         names(w, "sum.zip")
+
+
+@pytest.mark.parametrize(
+    ("system", "files"),
+    [
+        ("DMOJ", {"init.yml": "archive: data.zip", "data.zip": "", "checker.py": ""}),
+        ("CMS", {"task.yaml": "", "input/input0.txt": "", "output/output0.txt": "", "check.cpp": ""}),
+        ("Library Checker", {"info.toml": "", "gen/example_00.in": "", "checker.cpp": ""}),
+    ],
+)
+def test_another_judges_package_is_refused_by_name(w, system, files):
+    archive = shutil.make_archive(w.root / "zipped", "zip", w.tree("set/sum", files).parent)
+    w.tree("set/other", PAIR)
+    for path in ("set/sum", "set", archive):
+        with pytest.raises(judge.UsageError, match=f"a package for {system}, which is not supported; judge reads"):
+            names(w, path)

@@ -1,13 +1,13 @@
 from pathlib import Path
 
 import pytest
-from package_support import options, run, wrong_on
+from package_support import earned, options, run, wrong_on
 
 import judge
 from support import SUM_CHECKER, SUM_PY
 
 HALF_CHECKER = "import sys\nprint('points 0.5', file=sys.stderr)\nsys.exit(7)\n"
-INTERACTOR = "import sys\nprint(7, flush=True)\nsys.exit(input() != '7')\n"
+INTERACTOR = "import sys\nprint(7, flush=True)\nprint('ok ' * (input() == '7'), file=sys.stderr)\n"
 
 
 def pairs(*names):
@@ -97,6 +97,9 @@ def test_a_hydro_export_finds_subtasks_by_file_name(w):
     [
         ("filename: sum", "open('sum.out', 'w').write(open('sum.in').read()[0])", 100),
         ("checker_type: strict", "print('1 ')", 0),
+        ("checker_type: strict", "print(1, end='')", 100),
+        ("checker_type: strict", "print('1\\r')", 100),
+        ("checker_type: strict", "print('1\\n')", 0),
         ("checker_type: testlib\nchecker: half.py", SUM_PY, 50),
         ("checker: half.py", "print('1 \\n')", 100),
         ("checker_type: testlib\nchecker: rcmp4", "print(1.00001)", 100),
@@ -108,6 +111,69 @@ def test_a_hydro_export_finds_subtasks_by_file_name(w):
 def test_hydro_settings(w, config, code, score):
     files = {"half.py": HALF_CHECKER, "talk.py": INTERACTOR, "table.txt": "1", "config.yaml": f"time: 5s\n{config}"}
     assert run(w, load(w, pairs("1") | files), code).score == score
+
+
+@pytest.mark.parametrize(
+    ("status", "stderr", "expected"),
+    [
+        (1, "ok fine", ("AC", 75)),
+        (0, "wrong answer differs", ("WA", 0)),
+        (0, "wrong output format Unexpected end of file", ("WA", 0)),
+        (0, "not the same", ("WA", 0)),
+        (0, "points 0.5", ("PA", 37)),
+        (7, "points 50 of 100", ("PA", 37)),
+        (7, "points 1", ("AC", 75)),
+        (40, "partially correct (40) some", ("PA", 30)),
+        (1, "wrong answer score(40) some", ("PA", 40)),
+        (1, "wrong answer score(0)", ("WA", 0)),
+        (1, "wrong answer expected score(40)", ("WA", 0)),
+        (1, "wrong answer status(1) score(75)", ("AC", 75)),
+        (0, "ok fine\nscore(40)", ("PA", 40)),
+        (0, "partially correct (10) score(40)", ("PA", 40)),
+        (0, "x" * 4096, ("AC", 75)),
+        (1, "wrong answer score(76)", "JE"),
+        (0, "ok fine\nstatus(2)", "JE"),
+        (0, "", "JE"),
+        (0, "debug\nok fine", "JE"),
+        (3, "FAIL the jury is wrong", "JE"),
+        (1, "Traceback (most recent call last):", "JE"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_hydro_reads_a_testlib_verdict_from_stderr(w, status, stderr, expected):
+    config = "checker_type: testlib\nchecker: chk.py\nsubtasks: [{score: 75}]"
+    assert earned(load(w, pairs("1") | {"chk.py": "", "config.yaml": config}), status, stderr) == expected
+
+
+def test_hydro_counts_a_kattis_checkers_score_only_with_a_rejection(w):
+    package = load(w, pairs("1") | {"chk.py": "", "config.yaml": "checker_type: kattis\nchecker: chk.py"})
+    assert earned(package, 43, score=40) == ("PA", 40)
+    assert earned(package, 43) == earned(package, 43, score=0) == ("WA", 0)
+    assert earned(package, 42, score=40) == ("AC", 100)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"config.yml": "time: 2s"},
+        {"config.yml": str({"cases": cases("1")})},
+        {"config.yml": str({"cases": cases("1")}), "problem.yaml": "title: Sum"},
+        {"data/config.yaml": str({"cases": cases("old/1")})},
+        {"config.yml": "1.in: {score: 100}"},
+    ],
+)
+def test_the_data_may_lie_below_the_config(w, files):
+    (test,) = load(w, pairs("data/1") | files).tests
+    assert (test.input, test.answer) == (str(w.root / "sum/data/1.in"), str(w.root / "sum/data/1.out"))
+
+
+def test_luogus_checker_may_lie_above_the_data(w):
+    assert load(w, pairs("data/1") | {"config.yml": "1.in: {score: 100}", "checker.cpp": ""}).checker.source
+
+
+@pytest.mark.parametrize(("library", "languages"), [("", None), ("// none\r\n", None), ("int main() {}", ("cpp",))])
+def test_an_empty_luogu_library_allows_any_language(w, library, languages):
+    assert load(w, pairs("1") | {"interactive_lib.cpp": library}).rules.languages == languages
 
 
 def test_luogu_sums_subtask_0_and_takes_the_minimum_of_others(w):
@@ -142,7 +208,8 @@ REFUSALS = {
     "03: an input without an answer": {"02": "", "02.a": "", "03": ""},
     "2.out: an answer without an input": {"2.out": ""},
     "the same test": {"input1.txt": ""},
-    "DMOJ": {"init.yml": ""},
+    "Vijos": {"config.ini": ""},
+    "checker.cpp.txt: would not be run": {"checker.cpp.txt": ""},
     "not a source file": {"checker.pas": ""},
     "further down": {"more/a/problem.xml": ""},
     "'objective' are not supported": {"config.yaml": "type: objective"},

@@ -2,9 +2,12 @@ import codecs
 import hashlib
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
+from package_support import options
 
+import judge
 from support import SETTINGS, SUM_CHECKER, SUM_PY, verdicts
 
 GENERATOR = "def generate(rng, size):\n    return f'{rng.randint(size, size)} 1\\n'\n"
@@ -22,6 +25,11 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\
         ("limits:\n  memory: 268435456\n", "write MiB"),
         ("limits:\n  time_limit: -1\n", "line 2"),
         ("limits:\n  time_limit: .nan\n", "line 2"),
+        ("name: x\nlimits: {time_limit: 1,5}\n", "line 2: time_limit: '1,5' is not a number; write a number without a"),
+        ("limits: {time_limit: 0,5s, memory: 64}\n", "'0,5s' is not a number"),
+        ("limits:\n  time_limit: 1,5\n", "line 2: limits.time_limit: '1,5' is not a number"),
+        ("limits:\n  time_factors:\n    python: 2,5\n", "without a comma"),
+        ("checker:\n  name: floats\n  tolerance: 0,001\n", "without a comma"),
         ("limits: 3\n", "line 1: limits: expected keys with values, got a whole number"),
         ("points: 1\nname: x\npoints: 2\n", "line 3: 'points' was already given on line 1"),
         ("limits:\n\ttime_limit: 1\n", "spaces, not tabs"),
@@ -58,6 +66,37 @@ def test_files_saved_on_windows_are_judged_like_clean_ones(w, encoding):
     special = w.problem(files={"Checker.PY": saved("# café\n" + SUM_CHECKER)}, name="special")
     assert w.expect("WA", "a.py", "print(7)", problem=special)["message"] == "7 is not 1 + 2"
     w.json("check", special, w.write("in", codecs.BOM_UTF8 + b"1 2"), w.write("out", saved("3\n")), status=0)
+
+
+@pytest.mark.parametrize("settings", ["problem.yaml.txt", "Problem.yml.TXT", "problem.yaml.yaml"])
+def test_an_extension_that_windows_hid_changes_nothing(w, settings):
+    files = {"testdata/1.in": "", "testdata/1.ans": "", "testdata/2.in.txt": "", "testdata/2.OUT.TXT": ""}
+    problem = w.tree("sum", files | {settings: "points: 7", "statement.md.txt": "Add."})
+    (package,) = judge.load_problems(problem, options(w))
+    assert (package.scoring.points, package.statement, package.notes) == (7, "Add.", ())
+    assert [Path(test.answer).name for test in package.tests] == ["1.ans", "2.OUT.TXT"]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "problem.yaml.txt",
+        "statement.md.rtf",
+        "testdata/1.in.txt",
+        "testdata/3.in.rtf",
+        "testdata/input3.txt",
+        "testdata/3.in ",
+    ],
+)
+def test_a_file_that_seems_meant_for_the_problem_is_not_passed_over_silently(w, file):
+    package = judge.load_problem(w.problem(files={file: "?", "testdata/notes.txt": ""}), options(w))
+    assert [Path(test.input).name for test in package.tests] == ["1.in", "2.in"]
+    assert [note.partition(":")[0] for note in package.notes] == [f"passed over {file}"]
+
+
+@pytest.mark.parametrize("file", ["checker.py.txt", "Checker.cpp.cpp", "interactor.py.rtf", "solution.py.txt"])
+def test_a_program_that_would_not_be_run_is_refused(w, file):
+    assert f"{file}: would not be run" in w.refused("show", w.problem(files={file: ""}))
 
 
 def test_missing_halves_of_a_test_are_named(w):

@@ -1,5 +1,6 @@
 """Reads a folder that holds only tests, and perhaps a checker."""
 
+import re
 from pathlib import Path
 
 from judge import text
@@ -22,7 +23,7 @@ def read(folder: Folder, top: Path, comparison: str = "tokens") -> Package:
         checker, interactor = None, checker
     if not checker and not interactor:
         _refuse_unused_checker(folder, top)
-    library = folder.find("interactive_lib.cpp", within=top)  # Luogu links it with each submission
+    library = _interactive_library(folder, top)
     notes: list[str] = []
     tests = read_pairs(folder, top, notes, need_answers=not interactor)
     return Package(
@@ -44,13 +45,27 @@ def read(folder: Folder, top: Path, comparison: str = "tokens") -> Package:
     )
 
 
+def _interactive_library(folder: Folder, top: Path) -> Path | None:
+    """What Luogu links with each submission. It demands the file even where there is nothing to link."""
+    path = next((each for each in _entries(folder, top) if each.name.lower() == "interactive_lib.cpp"), None)
+    return path if path and re.sub(r"(?s)//[^\n]*|/\*.*?\*/", "", folder.text(path)).strip() else None
+
+
+def _entries(folder: Folder, top: Path) -> list[Path]:
+    """Programs lie beside the tests, or else beside the folder that holds them."""
+    return [path for place in dict.fromkeys((top, folder.path)) for path in folder.entries(place)]
+
+
 def _find_program(folder: Folder, top: Path, stem: str) -> Source | None:
-    named = [path for path in folder.entries(top) if path.stem.lower() == stem]
+    named = [path for path in _entries(folder, top) if path.stem.lower() == stem]
+    named = [path for path in named if path.parent == named[0].parent]
     found = [path for path in named if folder.is_code(path)]
     if len(found) > 1:
         raise UsageError(f"{folder.location}: has both {found[0].name} and {found[1].name}; keep one")
     if named and not found and stem in ("checker", "interactor"):
         folder.fail(named[0], "not a source file in a known language; put the source there")
+    if not found:
+        folder.refuse_misnamed_program(stem, top)
     return folder.tool(found[0]) if found else None
 
 
@@ -62,7 +77,7 @@ def _testlib_program(folder: Folder, top: Path, *stems: str) -> Source | None:
 
 def _refuse_unused_checker(folder: Folder, top: Path) -> None:
     """Refuses what looks like a checker but would not be run: comparing with answers could reject right outputs."""
-    for path in folder.entries(top):
+    for path in _entries(folder, top):
         if path.name.lower() in ("output_validators", "output_validator"):
             remedy = "add problem.yaml and put the tests in data/secret, as in a Kattis package"
         elif path.stem.lower() in _CHECKER_STEMS and folder.is_code(path):

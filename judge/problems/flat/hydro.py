@@ -15,7 +15,7 @@ from judge.problems.flat.limits import problem_limits
 from judge.problems.folder import Folder
 from judge.problems.foreign.dependencies import dependency_error
 from judge.problems.foreign.names import language_of, stock_checker
-from judge.problems.foreign.paths import Paths
+from judge.problems.foreign.paths import DATA_FOLDERS, Paths
 from judge.yamlfile import YamlFile
 
 
@@ -67,14 +67,14 @@ class HydroReader:
         if kind in ("default", "strict"):
             if named:
                 self._notes.append(f"the checker is not used, as in Hydro, since checker_type is {kind}")
-            return Checker("lines" if kind == "default" else "exact")
+            return Checker("lines") if kind == "default" else Checker("exact", dialect="hydro")
         name = named.file if isinstance(named, ProgramConfig) else named
         if kind == "testlib" and name and "." not in name:
             remedy = f"put testlib's {name}.cpp in the folder, and name that"
             return stock_checker(name) or self._fail(
                 "checker", f"the stock checker '{name}' is not supported; {remedy}"
             )
-        return Checker(kind, self._program("checker"))
+        return Checker(kind, self._program("checker"), dialect="hydro")
 
     def _rules(self) -> Rules:
         config = self._config
@@ -87,7 +87,7 @@ class HydroReader:
             languages=tuple(sorted(set(map(language_of, config.langs)))) or None,
         )
         if config.type == "interactive":
-            return replace(rules, interactor=Checker("testlib", self._program("interactor")))
+            return replace(rules, interactor=Checker("testlib", self._program("interactor"), dialect="hydro"))
         if config.filename:
             return replace(rules, input_file=f"{config.filename}.in", output_file=f"{config.filename}.out")
         return rules
@@ -109,7 +109,11 @@ class HydroReader:
         return name if name == os.devnull else str(self._path("cases" if self._config.cases else "subtasks", name))
 
     def _path(self, key: str, name: str) -> Path:
-        return self._paths.find(name) or self._fail(key, f"{name} is not in the folder")
+        # Hydro stores a problem's files without their folders, so a config may name a folder too few or too many.
+        places = (name, *(f"{each}/{name}" for each in DATA_FOLDERS), name.rpartition("/")[2])
+        return next(filter(None, map(self._paths.find, places)), None) or self._fail(
+            key, f"{name} is not in the folder"
+        )
 
     def _fail(self, key: str, message: str) -> NoReturn:
         if self._file:

@@ -76,7 +76,10 @@ def tests_and_scoring(
             Group(
                 name=str(subtask.id),
                 rule=subtask.type,
-                members=tuple(Case(index_of(case, subtask), each) for case, each in zip(cases, worth, strict=True)),
+                members=tuple(
+                    Case(index_of(case, subtask), each, rounds_down=True)
+                    for case, each in zip(cases, worth, strict=True)
+                ),
                 points=combined(subtask.type, worth),
                 requires=tuple(map(str, subtask.requires or ())),
                 any_passes=subtask.type == "max",

@@ -23,7 +23,7 @@ _FOLDER_MARK = r"(?i)^(in|out|ans)s?$|[-_. ]?(?:expected[-_. ]?)?(input|output|a
 
 class TestFile(NamedTuple):
     test: str  # the path without the words that tell an input from an answer
-    role: Literal["input", "answer", "strip_bom"]
+    role: Literal["input", "answer", "unmarked"]
     rank: int = 0  # of a test's several answer files, the lowest rank is used
 
 
@@ -44,7 +44,7 @@ def classify_file(relative: str) -> TestFile | None:
     test, word = "/".join(filter(None, (*kept, name))), word.lower()
     if word in _ANSWERS:
         return TestFile(test, "answer", _ANSWERS.index(word))
-    return TestFile(test, "input" if word else "strip_bom")
+    return TestFile(test, "input" if word else "unmarked")
 
 
 def is_sample(test: str) -> bool:

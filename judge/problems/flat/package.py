@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from judge.model.package import Package
 from judge.problems.flat import bare, hydro, luogu
 from judge.problems.folder import Folder
+from judge.problems.foreign.paths import DATA_FOLDERS
 from judge.yamlfile import YamlFile
 
 _CONFIGS = ("config.yaml", "config.yml")
@@ -12,7 +13,7 @@ _CONFIGS = ("config.yaml", "config.yml")
 
 def read(folder: Folder, file: YamlFile | None) -> Package:
     """`file` is the problem.yaml of a Hydro export."""
-    inner = [path for path in folder.entries() if path.name.lower() in ("testdata", "data") and path.is_dir()]
+    inner = [path for path in folder.entries() if path.name.lower() in DATA_FOLDERS and path.is_dir()]
     configs = (folder.find(*_CONFIGS, within=place) for place in (folder.path, *inner))
     path = next(filter(None, configs), None)
     if not (path or file):
@@ -20,7 +21,8 @@ def read(folder: Folder, file: YamlFile | None) -> Package:
     top = path.parent if path else next(iter(inner), folder.path)
     config = folder.yaml(path) if path else None
     if config and luogu.is_luogu(config):
-        package = luogu.read(folder, top, config)
+        names_inner_files = any(folder.find(str(key).lower(), within=each) for each in inner[:1] for key in config.data)
+        package = luogu.read(folder, inner[0] if names_inner_files else top, config)
     else:
         package = hydro.HydroReader(folder, top, config).read()
     title = file.data.get("title") if file and isinstance(file.data, dict) else None

@@ -8,19 +8,14 @@ from judge.errors import UsageError
 from judge.model.package import TestRecipe
 from judge.problems.flat.naming import classify_file, is_sample
 from judge.problems.folder import Folder
+from judge.problems.foreign.unsupported import UNSUPPORTED, refuse_unsupported
 from judge.problems.testdata import in_test_order
 
-_OTHER_FORMATS = {
-    "init.yml": "DMOJ's format",
-    "task.yaml": "CMS's format",
-    "problem.conf": "UOJ's format",
-    "data.yml": "SYZOJ's format",
-    "config.ini": "Vijos's format",
-}
 Entry = os.DirEntry[str]
 
 
 def read_pairs(folder: Folder, top: Path, notes: list[str], need_answers: bool) -> tuple[TestRecipe, ...]:
+    refuse_unsupported(folder, top)
     inputs, answers = _inputs_and_answers(folder, top)
     for key, entry in answers.items():
         if key not in inputs and re.search(r"\d", key):
@@ -42,18 +37,18 @@ def _inputs_and_answers(folder: Folder, top: Path) -> tuple[dict[str, tuple[str,
     """The inputs and the answers, each keyed by the test's name in lower case."""
     parts = []
     for relative, entry in sorted(folder.walk(top), key=lambda found: found[0]):
-        _refuse_other_settings(folder, relative, entry)
+        _refuse_nested_problem(folder, relative, entry)
         if part := classify_file(relative):
             parts.append((part.test.lower(), part, entry))
     by_rank = sorted(parts, key=lambda each: -each[1].rank)
     answers = {key: entry for key, part, entry in by_rank if part.role == "answer"}
     marked = {key for key, part, _ in parts if part.role == "input"}
     # A name such as 01 or 1.txt is an input if a name that differs at most in its numbers has an answer.
-    strip_bom = {key for key, part, _ in parts if part.role == "strip_bom"} - marked
-    patterns = {_name_pattern(key) for key in strip_bom if key in answers}
+    unmarked = {key for key, part, _ in parts if part.role == "unmarked"} - marked
+    patterns = {_name_pattern(key) for key in unmarked if key in answers}
     inputs: dict[str, tuple[str, Entry]] = {}
     for key, part, entry in parts:
-        if part.role == "input" or (part.role == "strip_bom" and key not in marked and _name_pattern(key) in patterns):
+        if part.role == "input" or (part.role == "unmarked" and key not in marked and _name_pattern(key) in patterns):
             if key in inputs:
                 other = folder.display_path(inputs[key][1].path)
                 folder.fail(entry.path, f"is the input of the same test as {other}; rename one")
@@ -65,10 +60,10 @@ def _name_pattern(key: str) -> str:
     return re.sub(r"\d+", "0", key)
 
 
-def _refuse_other_settings(folder: Folder, relative: str, entry: Entry) -> None:
-    """Refuses another judge's settings file, or a nested problem's: judging only the pairs would ignore it."""
-    if other := _OTHER_FORMATS.get(relative.lower()):
-        folder.fail(entry.path, f"{other} is not supported; remove it to judge the bare tests")
+def _refuse_nested_problem(folder: Folder, relative: str, entry: Entry) -> None:
+    """Judging only the pairs would ignore its settings."""
+    if entry.name.lower() in UNSUPPORTED:
+        refuse_unsupported(folder, Path(entry).parent)
     if "/" in relative and entry.name.lower() in ("problem.xml", "problem.yaml", "config.yaml", "config.yml"):
         raise UsageError(
             f"{folder.location}: holds a problem further down; name {folder.display_path(Path(entry).parent)}"

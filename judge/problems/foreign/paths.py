@@ -6,6 +6,7 @@ from pathlib import Path
 from judge.errors import UsageError
 from judge.problems.folder import Folder
 
+DATA_FOLDERS = ("testdata", "data")
 PLAIN_NAME = r"\w[\w.+-]{0,200}"
 
 
