@@ -4,6 +4,7 @@ import pytest
 from kattis_support import ECHO, LEGACY, MODERN, cases, validator
 
 import judge
+from judge.graders import external
 from judge.model.problem import MIB
 
 
@@ -35,6 +36,8 @@ def test_title(k, settings, files, title):
         ("type: scoring\ngrading:\n  objective: min", {}, "line 3: objective min"),
         ("type: interactiv", {}, "interactive"),
         ("limits:\n  memory: lots", {}, "problem.yaml, line 2"),
+        ("limits: {time_limit: 1,5}", {}, "line 1: time_limit: '1,5' is not a number"),
+        ("", {".timelimit": "1,5\n"}, "without a comma"),
         ("\nvalidator_flags: float_tolerance", {}, "line 2: float_tolerance needs a number"),
         ("validation: custom", {}, "has none"),
         ("", {"data/secret/testdata.yaml": "\ngrading: custom"}, "testdata.yaml, line 2: custom graders"),
@@ -168,3 +171,46 @@ def test_included_files_and_languages(k):
 def test_who_may_write_files(k):
     settings = (LEGACY, MODERN, MODERN + "allow_file_writing: true")
     assert [k.load(each, {}).rules.may_write for each in settings] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("stated", "seconds", "mebibytes"),
+    [("", 60, 2048), ("validation_time: 90, validation_memory: 4096", 90, 4096), ("validation_memory: 64", 60, 2048)],
+)
+def test_validators_get_at_least_the_limits_that_they_ask_for(k, stated, seconds, mebibytes):
+    files = {"output_validators/v.py": "", "input_validators/v.py": ""}
+    package = k.load(f"validation: custom\nlimits: {{{stated}}}", files)
+    for limits in (external.limits_of(package.checker), package.validators[0].limits):
+        assert (limits.time_s, limits.memory) == (seconds, mebibytes * MIB)
+
+
+def test_only_2025_09_passes_over_invalid_names(k):
+    files = cases("secret/1", "secret/1 copy", "secret/größe/2") | {"submissions/accepted/a+b.py": ECHO}
+    package = k.load(MODERN, files)
+    assert ([test.name for test in package.tests], package.examples) == (["secret/1"], ())
+    assert package.notes[0].startswith("passed over data/secret/1 copy.ans and 3 more: in 2025-09 a name")
+    package = k.load(LEGACY, files)
+    assert (len(package.tests), len(package.examples), package.notes) == (3, 1, ())
+
+
+def test_a_test_that_notepad_renamed_gets_a_note(k):
+    (note,) = k.load(LEGACY, {"data/secret/2.in.txt": "", "data/secret/2.ans.txt": ""}).notes
+    assert note.startswith("passed over data/secret/2.ans.txt and 1 more")
+
+
+def test_a_flat_domjudge_package(k, w):
+    files = {"domjudge-problem.ini": "timelimit = 3", "a.in": "yes\n", "a.out": "YES\n", "problem.txt": "Echo."}
+    package = judge.load_problem(w.tree("flat", files | {"echo.py": "# @EXPECTED_RESULTS@: CORRECT\n" + ECHO}))
+    assert (package.limits.time_s, [test.name for test in package.tests]) == (3, ["a"])
+    report = k.verify(package)
+    assert ([result.verdict for result in report.results], report.findings) == (["AC"], ())
+
+
+def test_the_team_message_is_kept_apart_from_the_jurys(k):
+    body = "leave('judgemessage.txt', 'for the jury')\nif said: leave('teammessage.txt', said)\nsys.exit(43)"
+    package = k.load(MODERN, {"output_validator/v.py": validator(body)})
+    tests = [k.run(package, code).tests[0] for code in ("print('for the team')", "")]
+    assert [(test.message, test.public_message) for test in tests] == [
+        ("for the jury", "for the team"),
+        ("for the jury", ""),
+    ]

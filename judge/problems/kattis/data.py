@@ -13,6 +13,8 @@ from judge.errors import UsageError
 from judge.languages.sources import is_inside
 from judge.model.package import TestRecipe, Validator
 from judge.model.problem import Setup
+from judge.problems.flat.pairs import read_pairs
+from judge.problems.folder import intended_name
 from judge.problems.kattis.settings import Scalar, Settings, Words, words
 from judge.yamlfile import YamlFile
 
@@ -78,6 +80,8 @@ class DataReader:
 
     def read(self) -> Node:
         self._check_flags(self._flags, self._settings.file, "validator_flags")
+        if self._settings.flat:
+            return self._read_flat()
         for part in ("sample", "secret"):
             for name, _ in self._folder.walk(self._top / part) if os.path.isdir(self._top / part) else ():
                 steps = [part, *name.split("/")]
@@ -93,8 +97,16 @@ class DataReader:
             self._settings.notes.append("has no tests in data/secret, so only the samples are judged")
         return root
 
+    def _read_flat(self) -> Node:
+        pairs = read_pairs(self._folder, self._folder.path, self._settings.notes, self._uses_default_validator)
+        self.tests = [replace(test, setup=Setup(checker_args=self._flags)) for test in pairs]
+        return Node("", list(range(len(pairs))), Config(), Config(), {}, False)
+
     def _read_folder(self, name: str, parent: Node) -> Node:
         present, prefix = self._listing[name], f"{name}/" * bool(name)
+        for each in present:
+            if each.endswith(".txt") and intended_name(each).endswith((".in", ".ans", ".yaml")):
+                self._folder.pass_over(self._top / name / each, "Kattis would not read it; remove .txt from its name")
         node = self._with_config(name, next((prefix + each for each in _CONFIGS if each in present), None), parent)
         inputs = {each.removesuffix(".in") for each in present if each.endswith(".in")}
         missing = {each for each in inputs if self._is_broken_link(self._top / f"{prefix}{each}.in")}

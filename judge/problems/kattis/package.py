@@ -28,8 +28,10 @@ def read(folder: Folder, file: YamlFile | None, catalog: Catalog) -> Package:
     validators = programs.input_validators(settings, catalog)
     data = DataReader(settings, validators, uses_default_validator=custom is None)
     tree, sources = data.read(), read_sources(settings)
-    validator_scores = settings.scored and custom is not None and ("score" in settings.kinds or not settings.legacy)
     by_domjudge = bool(settings.ini) or any(tagged_score(source) is not None for source in sources)
+    by_domjudge = by_domjudge and "score" not in settings.kinds  # DOMjudge does not know `custom score`
+    may_score = "score" in settings.kinds or by_domjudge or not settings.legacy
+    validator_scores = settings.scored and custom is not None and may_score
     scoring = read_scoring(settings, tree, validator_scores, by_domjudge)
     names = [test.name for test in data.tests]
     examples, runs = ExampleReader(settings, names, scoring, validator_scores).read(sources, catalog)
@@ -82,6 +84,7 @@ def _rules(settings: Settings, interactor: Checker | None) -> Rules:
         max_code=round(written.limits.code * 1024) if written.limits.code else None,
         beside_own_files=True,
         may_write=settings.legacy or written.allow_file_writing,
+        stderr_is_output=settings.is_2025,
     )
 
 

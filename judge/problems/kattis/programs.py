@@ -8,13 +8,15 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.languages.catalog import SCRIPT_NAMES, Catalog
+from judge.languages.program import CHECK_TIME_S, TOOL_LIMITS
 from judge.model.package import Validator
-from judge.model.problem import Checker, Files, Source
+from judge.model.problem import MIB, Checker, Files, Limits, Source
 from judge.problems.folder import Folder
 from judge.problems.kattis.languages import PYTHON_2, language_ids, with_language
 from judge.problems.kattis.settings import INI, Settings
 
 _NOT_A_PROGRAM = re.compile(r"-.*|readme|license|makefile|.*\.(h|hh|hpp|md|txt|ya?ml|disabled|template)", re.IGNORECASE)
+_USUAL_VALIDATION_S = 60
 
 
 def program_entries(folder: Folder, top: Path) -> list[Path]:
@@ -28,6 +30,16 @@ def with_constants(settings: Settings, files: Files) -> Files:
         return settings.with_constants(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
     return tuple((name, expanded(content)) for name, content in files)
+
+
+def _validation_limits(settings: Settings, least_time_s: float) -> Limits:
+    """What a package states is the least that its validators need, so it never lowers the usual limits."""
+    stated = settings.written.limits
+    return replace(
+        TOOL_LIMITS,
+        time_s=float(max(stated.validation_time or _USUAL_VALIDATION_S, least_time_s)),
+        memory=max(round((stated.validation_memory or 0) * MIB), TOOL_LIMITS.memory),
+    )
 
 
 def _require_generated_flags(folder: Folder) -> None:
@@ -62,12 +74,12 @@ def output_validator(settings: Settings, catalog: Catalog) -> Checker | None:
     for source in reversed(sources):
         if source.language == PYTHON_2 and PYTHON_2 not in catalog.languages:
             raise UsageError(f"{source.path}: is in Python 2; add a language `{PYTHON_2}` in a --languages file")
-        checker = Checker("kattis", source, then=checker)
+        checker = Checker("kattis", source, then=checker, limits=_validation_limits(settings, CHECK_TIME_S))
     return checker
 
 
 def input_validators(settings: Settings, catalog: Catalog) -> tuple[Validator, ...]:
-    validators = []
+    validators, limits = [], _validation_limits(settings, TOOL_LIMITS.time_s)
     for top in ("input_validators", "input_format_validators"):
         for source in _programs_in(settings, settings.folder.path / top):
             if any(name.endswith((".ctd", ".viva")) for name, _ in source.files) and not source.language:
@@ -75,7 +87,7 @@ def input_validators(settings: Settings, catalog: Catalog) -> tuple[Validator, .
             elif source.language == PYTHON_2 and PYTHON_2 not in catalog.languages:
                 settings.notes.append(f"passed over {source.name}: it is in Python 2")
             else:
-                validators.append(Validator(source, "program", valid_exits=(42,)))
+                validators.append(Validator(source, "program", valid_exits=(42,), limits=limits))
     return tuple(validators)
 
 

@@ -14,9 +14,10 @@ from judge.problems.kattis.data import Node
 from judge.problems.kattis.settings import Settings, words
 
 T = TypeVar("T")
+_VerdictRule = Literal["first", "worst", "accepted"]
 
 _RULES: dict[str, Rule] = {"sum": "sum", "avg": "avg", "min": "min", "max": "max"}
-_VERDICTS: dict[str, Literal["first", "worst", "accepted"]] = {
+_VERDICTS: dict[str, _VerdictRule] = {
     "worst_error": "worst",
     "no_errors": "worst",
     "first_error": "first",
@@ -34,53 +35,56 @@ def _uses_legacy_scoring(settings: Settings, root: Node) -> bool:
 
 def read_scoring(settings: Settings, root: Node, validator_scores: bool, by_domjudge: bool) -> Group:
     if not settings.scored:
-        return Group(rule="all", members=(_LegacyScoring(settings, False, False).group(root),), points=POINTS)
-    if _uses_legacy_scoring(settings, root):
-        return _LegacyScoring(settings, validator_scores, by_domjudge).group(root)
-    return _MaxScoreScoring().root(root)
+        return Group(rule="all", members=(_LegacyScoring(settings, False).group(root),), points=POINTS)
+    if not _uses_legacy_scoring(settings, root):
+        return _MaxScoreScoring(settings.notes).root(root)
+    if by_domjudge and any(node.name == "secret" for node in root.nodes()):
+        return _DomjudgeScoring(settings, validator_scores).group(root)
+    return replace(_LegacyScoring(settings, validator_scores).group(root), pays_only_if_passed=True)
 
 
 class _LegacyScoring:
-    def __init__(self, settings: Settings, validator_scores: bool, by_domjudge: bool) -> None:
+    _DEFAULT_VERDICT: _VerdictRule = "worst"
+
+    def __init__(self, settings: Settings, validator_scores: bool) -> None:
         self._settings = settings
         self._validator_scores = validator_scores
-        self._scores_per_group = by_domjudge and not validator_scores
 
     def group(self, node: Node) -> Group:
         flags, scored = words(node.config.grader_flags or ""), self._settings.scored
         for flag in sorted(set(flags).difference(_FLAGS)):
             self._settings.notes.append(f"passed over the unknown grader flag '{flag}'")
-        points = _parse_number(node, "accept_score", node.config.accept_score, 1) * scored
-        consolation = _parse_number(node, "reject_score", node.config.reject_score, 0) * scored
-        members = [
-            self.group(each)
-            if isinstance(each, Node)
-            else Case(each, points, consolation, partial_passes=True, unbounded=scored)
-            for each in node.members
-        ]
+        members = [self.group(each) if isinstance(each, Node) else self._case(node, each) for each in node.members]
         stops = node.config.on_reject != "continue"
         if "ignore_sample" in flags and not node.name and len(members) == 2:
             sample, secret = members
             assert isinstance(sample, Group)
             assert isinstance(secret, Group)
             # With `break`, a failed sample is the last result, and so the one that is used.
-            needed = ("sample",) if stops else ()
+            needed = ("sample",) if stops and sample.counts else ()
             if scored or not stops:
                 members = [replace(sample, counts=False), replace(secret, requires=needed)]
         rule = _last_flag(flags, _RULES, "sum")
         max_points = self._max_points(node, rule, members)
-        if self._scores_per_group and all(isinstance(each, Case) for each in members):
-            rule, max_points = "all", points if node.config.accept_score is not None else Fraction()
         return Group(
             rule=rule,
             members=tuple(members),
             points=_combined(rule, _counted(members)) if max_points is None else max_points,
             name=node.name * scored,
             stops=stops,
-            verdict=_last_flag(flags, _VERDICTS, "worst"),
+            verdict=_last_flag(flags, _VERDICTS, self._DEFAULT_VERDICT),
             any_passes="accept_if_any_accepted" in flags,
             unbounded=max_points is None,
         )
+
+    def _case(self, node: Node, test: int) -> Case:
+        if not self._settings.scored:
+            return Case(
+                test, Fraction(), partial_passes=True, checker_score="" if self._settings.legacy else "forbidden"
+            )
+        points = _parse_number(node, "accept_score", node.config.accept_score, 1)
+        consolation = _parse_number(node, "reject_score", node.config.reject_score, 0)
+        return Case(test, points, consolation, partial_passes=True, unbounded=True)
 
     def _max_points(self, node: Node, rule: Rule, members: Sequence[Case | Group]) -> Fraction | None:
         """What the members can earn, capped by `range`, which is inherited and may be too wide. None if unbounded."""
@@ -96,8 +100,28 @@ class _LegacyScoring:
         return min(caps, default=None)
 
 
+class _DomjudgeScoring(_LegacyScoring):
+    """DOMjudge reads the legacy keys by its own rules."""
+
+    _DEFAULT_VERDICT = "first"
+
+    def group(self, node: Node) -> Group:
+        if node.has_config:  # it inherits nothing
+            node = node._replace(config=node.own_config)
+        group = super().group(node)
+        if node.config.accept_score is not None and all(isinstance(each, int) for each in node.members):
+            points = _parse_number(node, "accept_score", node.config.accept_score, 0)
+            group = replace(group, rule="all", points=points, unbounded=False)
+        # Samples without settings are in no group.
+        return replace(group, counts=False) if node.name == "sample" and not node.has_config else group
+
+    def _case(self, node: Node, test: int) -> Case:
+        return Case(test, Fraction(), partial_passes=True, unbounded=True, checker_score="counted")
+
+
 class _MaxScoreScoring:
-    def __init__(self) -> None:
+    def __init__(self, notes: list[str]) -> None:
+        self._notes = notes
         self._earlier: list[str] = []
         self._required: set[str] = set()
 
@@ -122,23 +146,26 @@ class _MaxScoreScoring:
         requires = self._required_groups(node)
         parts = _members(node)
         each = _default_share(max_points, parts) if rule == "sum" else max_points
-        members = [
-            self._group(part, each)
-            if isinstance(part, Node)
-            else Case(part, (each or Fraction()) * (rule != "all"), partial_passes=True, unbounded=each is None)
-            for part in parts
-        ]
+        members = [self._group(part, each) if isinstance(part, Node) else _case(part, rule, each) for part in parts]
         unbounded = rule != "all" and any(member.unbounded for member in members)
+        points = (max_points or Fraction()) if rule == "all" else _combined(rule, members)
+        limit = max_points if max_points is not None and (unbounded or points > max_points) else None
+        if limit is not None and points > limit:
+            self._notes.append(
+                f"the groups in {node.name} are worth {float(points):g} points, so a submission that earns more than "
+                f"its {float(limit):g} gets JE; correct max_score in test_group.yaml"
+            )
         self._earlier.append(node.name)
         needed = not self._required.isdisjoint((node.name, node.name.removeprefix("secret/")))
         return Group(
             rule=rule,
             members=tuple(members),
-            points=(max_points or Fraction()) if rule == "all" else _combined(rule, members),
+            points=points if limit is None else min(points, limit),
             name=node.name,
             requires=requires,
             any_passes=rule == "sum" and not unbounded and not needed,
             unbounded=unbounded,
+            limit=limit,
         )
 
     def _required_groups(self, node: Node) -> tuple[str, ...]:
@@ -151,6 +178,14 @@ class _MaxScoreScoring:
                 node.config_files[key].fail((key,), f"'{name}' is not an earlier group; {hint}")
             found += known[:1]
         return tuple(found)
+
+
+def _case(test: int, rule: Rule, max_points: Fraction | None) -> Case:
+    if rule == "all":
+        return Case(test, Fraction(), partial_passes=True, checker_score="forbidden")
+    if max_points is None:
+        return Case(test, Fraction(), partial_passes=True, unbounded=True, checker_score="required")
+    return Case(test, max_points, partial_passes=True, checker_score="optional")
 
 
 def _requirements(node: Node) -> tuple[str, ...]:

@@ -19,12 +19,12 @@ INI = "domjudge-problem.ini"
 _LEGACY = ("legacy", "legacy-icpc")
 _DRAFTS = ("2023-07-draft", "2023-07", "draft")
 _VERSIONS = (*_LEGACY, *_DRAFTS, "2025-09-draft", "2025-09")
+_FILE_NAME = r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*"
 _KINDS = ("pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score")
 _IGNORED_KEYS = (
     "uuid version author credits source source_url license rights_owner embargo_until keywords "
     "time_safety_margin time_limit_to_tle show_test_data_groups compilation_time compilation_memory "
-    "validation_time validation_memory validation_output "
-    "hint description full_feedback input_visualizer_args output_visualizer_args visualizer_args "
+    "validation_output hint description full_feedback input_visualizer_args output_visualizer_args visualizer_args "
     "answer_validator_args authors model_solution"
 )
 
@@ -41,6 +41,8 @@ class _Limits(Struct, frozen=True):
     memory: Mebibytes | None = None
     output: Mebibytes | None = None
     code: _Factor | None = None
+    validation_time: Seconds | None = None
+    validation_memory: Mebibytes | None = None
     validation_passes: Annotated[int, Meta(ge=1, le=10_000)] = 2
 
 
@@ -73,6 +75,12 @@ class Settings:
         self.ini = _read_ini(folder)
         version = self.written.problem_format_version
         self.legacy, self.draft = version in _LEGACY, version in _DRAFTS
+        self.is_2025 = not (self.legacy or self.draft)
+        if self.is_2025:
+            reason = "in 2025-09 a name may have only a-z, A-Z, 0-9, _, . and -, and may not begin with -"
+            folder.require_names(_FILE_NAME, reason)
+        # Before it took up the Kattis format, DOMjudge kept the tests and the solutions beside its settings.
+        self.flat = bool(folder.find(INI)) and not (folder.path / "data").is_dir()
         validation = self.written.validation
         if isinstance(validation, dict):
             validation = " ".join(kind for kind, chosen in validation.items() if chosen)

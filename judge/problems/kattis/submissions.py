@@ -63,6 +63,8 @@ def read_sources(settings: Settings) -> list[Source]:
         for path in program_entries(folder, kind) if kind.is_dir() else filter(folder.is_code, [kind]):
             source = replace(folder.read_program(path), name=path.relative_to(top).as_posix())
             sources.append(replace(source, files=with_constants(settings, source.files)) if expands else source)
+    if settings.flat:
+        sources += map(folder.read_program, filter(folder.is_code, program_entries(folder, folder.path)))
     return sources
 
 
