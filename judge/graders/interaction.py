@@ -12,7 +12,7 @@ from judge import text
 from judge.errors import JudgeError
 from judge.graders import external
 from judge.graders.worker import Worker
-from judge.languages.program import CHECK_TIME_S, FOREVER_S, wall_limit
+from judge.languages.program import FOREVER_S, wall_limit
 from judge.model.problem import Checker, Files, Test
 from judge.sandbox.command import Command, RunResult
 
@@ -69,7 +69,7 @@ def interact(
                     if runs[side].exceeded == "wall":
                         prompt = time.monotonic() + _PROMPT_S
                         behind = pipes.has_unread() or not pipes.wait([sandboxes[_INTERACTOR].fileno()], prompt)
-                    deadline = time.monotonic() + wall_limit(CHECK_TIME_S)
+                    deadline = time.monotonic() + wall_limit(jury.cpu_s)
                 elif started and runs[side].exit_code not in _ACCEPTING_EXITS[interactor.name]:
                     sandboxes[_SUBMISSION].cancel()
         finally:

@@ -12,6 +12,7 @@ from judge.model.results import Verdict
 from judge.sandbox.command import RunResult
 
 _MAX_MESSAGE_BYTES = 4096
+_UNCUT_STDERR_BYTES = 4000
 _KATTIS_ACCEPTS, _KATTIS_REJECTS = 42, 43
 _TESTLIB_REJECTIONS = (1, 2, 4, 8)
 _TESTLIB_POINTS = 7
@@ -46,7 +47,7 @@ def interpret(checker: Checker, run: RunResult, stdout: bytes, feedback: Mapping
         if checker.name == "kattis":
             return (_hydro_kattis if hydro else _kattis)(run.exit_code, stderr, feedback)
         # Only the end of a long stderr is kept, and Hydro's verdict is at its start. The exit status must do.
-        if hydro and len(run.stderr) < _MAX_MESSAGE_BYTES:
+        if hydro and len(run.stderr) <= _UNCUT_STDERR_BYTES:
             return _hydro_testlib(run.exit_code, stderr)
         if checker.name == "testlib":
             return _testlib(run.exit_code, stderr or _text(stdout), checker.options.get("points", "share"))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from checkers.outcome import AnswerNeeded
 from judge import text
 from judge.errors import JudgeError
+from judge.graders import external
 from judge.graders.base import NEXT_PASS, Execution, Pass
 from judge.graders.kinds import new_grader
 from judge.graders.worker import Worker
@@ -16,7 +17,7 @@ from judge.languages.blame import ENDING_SIGNALS, machine_fault, missing_module,
 from judge.languages.classify import BORDERLINE, RunFailure, failure_of, is_borderline
 from judge.languages.compiler import CompileError
 from judge.languages.layout import with_included
-from judge.languages.program import CHECK_TIME_S, Program, wall_limit
+from judge.languages.program import Program, wall_limit
 from judge.model.problem import Files, Limits, Problem, Setup, Source, Test
 from judge.model.results import TestResult, Verdict
 from judge.sandbox import machine
@@ -127,7 +128,8 @@ class CompiledSubmission:
         killed = first.run.signal in ENDING_SIGNALS and not first.run.exceeded
         if first.rejected_first or not (killed or first.interactor_was_slow or is_borderline(first.run, time_s)):
             return first, False
-        wall_s = this.command.wall_s + CHECK_TIME_S * first.interactor_was_slow
+        interactor = self._problem.rules.interactor if first.interactor_was_slow else None
+        wall_s = this.command.wall_s + (external.limits_of(interactor).time_s if interactor else 0)
         again = this._replace(command=replace(this.command, wall_s=wall_s))
         with worker.run_lock.alone():
             kills = machine.out_of_memory_kills()
@@ -151,6 +153,7 @@ class CompiledSubmission:
                 wall_s=wall_limit(limits.time_s * limits.overrun),
                 files=self._source.files if rules.beside_own_files else (),
                 may_write=rules.may_write,
+                count_stderr=rules.stderr_is_output,
             )
             self._commands[key] = limits, command
         return self._commands[key]

@@ -24,6 +24,7 @@ class Command(Struct, frozen=True, kw_only=True):
     scratch: int  # all the files in its working folder
     tasks: int = MAX_TASKS  # processes and threads together
     merge_stderr: bool = False
+    count_stderr: bool = False  # towards `output`
     may_write: bool = True  # in its working folder
 
 

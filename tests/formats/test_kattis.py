@@ -214,3 +214,10 @@ def test_the_team_message_is_kept_apart_from_the_jurys(k):
         ("for the jury", "for the team"),
         ("for the jury", ""),
     ]
+
+
+@pytest.mark.parametrize(("version", "verdict"), [("2025-09", "OLE"), ("legacy", "AC")])
+def test_stderr_counts_as_output_in_2025_09(k, version, verdict):
+    package = k.load(f"problem_format_version: {version}\nlimits: {{time_limit: 5, output: 1}}", {})
+    code = "import sys\nsys.stderr.write('x' * 600_000)\nprint(input(), ' ' * 600_000)"
+    assert k.run(package, code).verdict == verdict

@@ -35,6 +35,7 @@ class RunMonitor:
         self._memory_kib = self._polls = 0
         self._status: int | None = None
         self._stderr = b""
+        self._counted_stderr_bytes = 0
         self._stderr_pipe, stderr = os.pipe()
         os.set_blocking(self._stderr_pipe, False)
         # Keep the output only if it is a file: a pipe or socket held here would never close for its reader.
@@ -139,7 +140,8 @@ class RunMonitor:
         return "wall"
 
     def _check_file_limits(self, deleted_file_bytes: int) -> str:
-        if self._output is not None and os.fstat(self._output).st_size > self._command.output:
+        allowed = self._command.output - self._counted_stderr_bytes
+        if self._output is not None and os.fstat(self._output).st_size > allowed:
             return "output"
         if self._launcher.contained and self._scratch.size() + deleted_file_bytes > self._command.scratch:
             return "scratch"
@@ -187,6 +189,7 @@ class RunMonitor:
         except BlockingIOError:
             return False
         self._stderr += data
+        self._counted_stderr_bytes += len(data) * self._command.count_stderr
         if len(self._stderr) > _STDERR_TAIL_BYTES:
             self._stderr = self._stderr[-_STDERR_TAIL_BYTES:].lstrip(_UTF8_CONTINUATION_BYTES)
         return bool(data)
