@@ -147,7 +147,8 @@ def _with_hydro_commands(result: CheckResult, message: str) -> CheckResult:
         return result
     accepted = commands["status"] == _HYDRO_ACCEPTED if "status" in commands else result.share == 1
     if "score" in commands:
-        return result._replace(share=float(accepted), points=commands["score"], accepted=commands["score"] > 0)
+        points = float(commands["score"])
+        return result._replace(share=float(accepted), points=points, accepted=points > 0)
     if accepted != (result.share == 1):
         raise ValueError("changed the verdict with status(N), and gave no score(N) to go with it")
     return result

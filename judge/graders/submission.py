@@ -110,9 +110,14 @@ class CompiledSubmission:
         else:
             checked = self._grader.check(worker, this, done)
             result = replace(
-                result, verdict=checked.verdict, message=checked.message, share=checked.share, points=checked.points
+                result,
+                verdict=checked.verdict,
+                message=checked.message,
+                share=float(checked.share),  # as it is read back, so that a reused result is stored alike
+                points=checked.points,
+                scored=checked.scored,
+                team_message=checked.team_message,
             )
-            result = replace(result, scored=checked.scored, team_message=checked.team_message)
             feedback = checked.feedback
         if result.verdict is not Verdict.AC:
             if fault := ulimit_fault(done.run):

@@ -127,3 +127,11 @@ def test_check_takes_relative_paths(w):
     w.problem(settings=SETTINGS + "checker: {protocol: testlib}", files={"checker.py": CHECKERS["testlib"]})
     w.write("mine.out", "3")
     w.json("check", "sum", "sum/testdata/1.in", "mine.out", "./sum/testdata/1.ans", status=0)
+
+
+def test_grading_again_adds_no_judging(w):
+    problem = w.problem(settings=SETTINGS + "checker: {protocol: testlib}", files={"checker.py": CHECKERS["testlib"]})
+    for _ in range(2):
+        w.json("grade", problem, w.tree("class", {"ann/a.py": SUM_PY}))
+    (submission,) = w.json("history")["submissions"]
+    assert len(submission["judgings"]) == 1
