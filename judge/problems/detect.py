@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from itertools import filterfalse
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from judge.model.package import Package
 from judge.problems import native
 from judge.problems.folder import Folder, intended_name
 from judge.problems.foreign.paths import DATA_FOLDERS
-from judge.problems.foreign.unsupported import UNSUPPORTED, refuse_unsupported
+from judge.problems.foreign.unsupported import UNSUPPORTED_MARKERS, refuse_unsupported
 
 _SETTINGS = ("problem.yaml", "problem.yml")
 _HYDRO_CONFIGS = ("config.yaml", "config.yml")
@@ -27,13 +28,12 @@ _MAX_TEST_DEPTH = 3
 
 def is_package(path: Path) -> bool:
     """Whether the folder has a problem's settings file or data/secret. A bare folder of tests has neither."""
-    return any(intended_name(name).lower() in _MARKERS for name in _names(path)) or (path / "data/secret").is_dir()
+    return _holds_any(path, _MARKERS) or (path / "data/secret").is_dir()
 
 
 def is_unsupported(path: Path) -> bool:
     """Whether the folder is a package that `read_package` will refuse by the name of its judge."""
-    names = set(map(str.lower, _names(path))) - {"config.ini"}  # too common a name to tell by itself
-    return not names.isdisjoint(UNSUPPORTED)
+    return _holds_any(path, UNSUPPORTED_MARKERS)
 
 
 def is_bare_problem(path: Path) -> bool:
@@ -70,7 +70,7 @@ def _read(folder: Folder, catalog: Catalog) -> Package:
         from judge.problems.polygon import package as polygon
 
         return polygon.read(folder, descriptor)
-    has_hydro_config = any(folder.find(*_HYDRO_CONFIGS, within=folder.path / each) for each in ("", *DATA_FOLDERS))
+    has_hydro_config = any(_holds_any(folder.path / each, _HYDRO_CONFIGS) for each in ("", *DATA_FOLDERS))
     is_hydro_export = not keys.isdisjoint(("pid", "owner", "tag", "nSubmit")) or ("title" in keys and has_hydro_config)
     data = folder.path / "data"
     has_data = data.is_dir() and not folder.find("testdata")
@@ -87,6 +87,10 @@ def _read(folder: Folder, catalog: Catalog) -> Package:
     from judge.problems.flat import package as flat
 
     return flat.read(folder, file)
+
+
+def _holds_any(path: Path, names: Collection[str]) -> bool:
+    return any(intended_name(name).lower() in names for name in _names(path))
 
 
 def _names(path: Path) -> list[str]:

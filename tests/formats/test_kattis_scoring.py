@@ -122,6 +122,7 @@ def test_earning_more_than_a_parents_maximum_is_a_judge_error(k):
     package = k.load(MODERN + SCORING, GROUPED | groups)
     assert (package.scoring.points, earned(package, 42), earned(package, 43)) == (100, "JE", ("WA", 0))
     assert "are worth 160 points" in package.notes[0]
+    assert earned(k.load(MODERN.replace("2025-09", "2023-07-draft") + SCORING, GROUPED), 42) == ("AC", 160)
 
 
 def test_tests_share_100_points_and_samples_earn_none(k):

@@ -147,3 +147,10 @@ def test_a_zip_is_a_problem_too(w):
         file.writestr("../escaped", "")
     assert "outside the archive" in w.refused("show", archive)
     assert "cannot be unpacked" in w.refused("show", w.write("broken.zip", "PK"))
+
+
+def test_detecting_the_format_refuses_no_unused_link(w):
+    w.tree("course", {"testdata/sum/1.in": "1 2", "testdata/sum/1.ans": "3"})
+    w.write("course/problems/sum/problem.yaml", "testdata: ../../testdata/sum")
+    (w.root / "course/problems/sum/data").symlink_to(w.root / "course/testdata/sum")
+    assert w.json("show", "course/problems/sum")["tests"] == 1

@@ -8,7 +8,7 @@ from judge.errors import UsageError
 from judge.model.package import TestRecipe
 from judge.problems.flat.naming import classify_file, is_sample
 from judge.problems.folder import Folder
-from judge.problems.foreign.unsupported import UNSUPPORTED, refuse_unsupported
+from judge.problems.foreign.unsupported import UNSUPPORTED_MARKERS, refuse_unsupported
 from judge.problems.testdata import in_test_order
 
 Entry = os.DirEntry[str]
@@ -62,7 +62,7 @@ def _name_pattern(key: str) -> str:
 
 def _refuse_nested_problem(folder: Folder, relative: str, entry: Entry) -> None:
     """Judging only the pairs would ignore its settings."""
-    if entry.name.lower() in UNSUPPORTED:
+    if entry.name.lower() in UNSUPPORTED_MARKERS:
         refuse_unsupported(folder, Path(entry).parent)
     if "/" in relative and entry.name.lower() in ("problem.xml", "problem.yaml", "config.yaml", "config.yml"):
         raise UsageError(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from judge.problems.folder import Folder
 
-UNSUPPORTED = {
+_SYSTEMS = {
     "init.yml": "DMOJ",
     "task.yaml": "CMS",
     "info.toml": "Library Checker",
@@ -12,11 +12,12 @@ UNSUPPORTED = {
     "data.yml": "SYZOJ",
     "config.ini": "Vijos",
 }
+UNSUPPORTED_MARKERS = frozenset(_SYSTEMS) - {"config.ini"}  # too common a name to mark a package by itself
 
 
 def refuse_unsupported(folder: Folder, top: Path) -> None:
     """Judging only the tests of such a package would ignore its limits, its checker and its scoring."""
-    for name, system in UNSUPPORTED.items():
+    for name, system in _SYSTEMS.items():
         if path := folder.find(name, within=top):
             readable = "Kattis, DOMjudge, Polygon, Hydro and Luogu packages, and its own (see `judge new`)"
             folder.fail(path, f"this is a package for {system}, which is not supported; judge reads {readable}")

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 from msgspec.structs import replace
 
 from judge.errors import suggestion
-from judge.model.scoring import Case, Group, Rule, combined
+from judge.model.scoring import Case, CheckerScore, Group, Rule, combined
 from judge.problems.foreign.defaults import POINTS
 from judge.problems.kattis.data import Node
 from judge.problems.kattis.settings import Settings, words
@@ -37,7 +37,7 @@ def read_scoring(settings: Settings, root: Node, validator_scores: bool, by_domj
     if not settings.scored:
         return Group(rule="all", members=(_LegacyScoring(settings, False).group(root),), points=POINTS)
     if not _uses_legacy_scoring(settings, root):
-        return _MaxScoreScoring(settings.notes).root(root)
+        return _MaxScoreScoring(settings).root(root)
     if by_domjudge and any(node.name == "secret" for node in root.nodes()):
         return _DomjudgeScoring(settings, validator_scores).group(root)
     return replace(_LegacyScoring(settings, validator_scores).group(root), pays_only_if_passed=True)
@@ -79,9 +79,8 @@ class _LegacyScoring:
 
     def _case(self, node: Node, test: int) -> Case:
         if not self._settings.scored:
-            return Case(
-                test, Fraction(), partial_passes=True, checker_score="" if self._settings.legacy else "forbidden"
-            )
+            rule: CheckerScore = "" if self._settings.legacy else "forbidden"
+            return Case(test, Fraction(), partial_passes=True, checker_score=rule)
         points = _parse_number(node, "accept_score", node.config.accept_score, 1)
         consolation = _parse_number(node, "reject_score", node.config.reject_score, 0)
         return Case(test, points, consolation, partial_passes=True, unbounded=True)
@@ -120,8 +119,8 @@ class _DomjudgeScoring(_LegacyScoring):
 
 
 class _MaxScoreScoring:
-    def __init__(self, notes: list[str]) -> None:
-        self._notes = notes
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self._earlier: list[str] = []
         self._required: set[str] = set()
 
@@ -149,9 +148,10 @@ class _MaxScoreScoring:
         members = [self._group(part, each) if isinstance(part, Node) else _case(part, rule, each) for part in parts]
         unbounded = rule != "all" and any(member.unbounded for member in members)
         points = (max_points or Fraction()) if rule == "all" else _combined(rule, members)
-        limit = max_points if max_points is not None and (unbounded or points > max_points) else None
+        # Only a stated maximum binds, or the default of 2025-09, which early drafts did not have.
+        limit = _stated_maximum(node, share if node.name == "secret" and self._settings.is_2025 else None)
         if limit is not None and points > limit:
-            self._notes.append(
+            self._settings.notes.append(
                 f"the groups in {node.name} are worth {float(points):g} points, so a submission that earns more than "
                 f"its {float(limit):g} gets JE; correct max_score in test_group.yaml"
             )

@@ -80,7 +80,8 @@ class Settings:
             reason = "in 2025-09 a name may have only a-z, A-Z, 0-9, _, . and -, and may not begin with -"
             folder.require_names(_FILE_NAME, reason)
         # Before it took up the Kattis format, DOMjudge kept the tests and the solutions beside its settings.
-        self.flat = bool(folder.find(INI)) and not (folder.path / "data").is_dir()
+        has_inputs = any(path.suffix.lower() == ".in" for path in folder.entries())
+        self.flat = has_inputs and bool(folder.find(INI)) and not (folder.path / "data").is_dir()
         validation = self.written.validation
         if isinstance(validation, dict):
             validation = " ".join(kind for kind, chosen in validation.items() if chosen)
