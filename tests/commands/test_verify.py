@@ -62,6 +62,7 @@ def test_a_language_that_is_not_installed_is_skipped_with_a_note(w):
     [
         ("tokens", {"1": ("grün".encode("cp1252"), "ja")}, "not UTF-8: the input of 1;"),
         ("tokens", {"1": ("grün".encode("utf-16"), "ja".encode("utf-16-le"))}, "not UTF-8: the answer of 1;"),
+        ("tokens", {"1": ("1\r2\r", "3\r\n")}, "carriage return alone in the input of 1;"),
         ("floats", {"1": ("1", "Case 1: 1000000007"), "2": ("2", "-3")}, "float tolerance"),
         ("floats", {"1": ("1", "1000000007"), "2": ("2", "0.5")}, None),
         ("floats", {"1": ("grün", "none")}, None),

@@ -3,7 +3,7 @@
 import codecs
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from checkers.text import parse_float, token_batches
@@ -15,8 +15,10 @@ _MAX_NAMED = 5
 def data_warnings(problem: Problem) -> Iterator[str]:
     if duplicates := _duplicates(problem.tests):
         yield f"duplicate tests: {_first_few(duplicates)}"
-    if files := list(_files_not_in_utf8(problem.tests)):
+    if files := list(_files_failing(_is_utf8, problem.tests)):
         yield f"not UTF-8: {_first_few(files)}; a right program may fail to read or match these, so save them as UTF-8"
+    if files := list(_files_failing(_has_usual_line_ends, problem.tests)):
+        yield f"lines end with a carriage return alone in {_first_few(files)}; save them with Unix or Windows line ends"
     tolerant = [test.answer for test in problem.tests if test.answer and _has_tolerance(problem.checker, test)]
     if _numbers_are_integers(tolerant):
         yield (
@@ -43,10 +45,10 @@ def _real_path(test: Test) -> str:
     return os.path.realpath(test.input.origin or test.input.path)
 
 
-def _files_not_in_utf8(tests: Sequence[Test]) -> Iterator[str]:
+def _files_failing(check: Callable[[Blob], bool], tests: Sequence[Test]) -> Iterator[str]:
     for test in tests:
         for role, blob in (("input", test.input), ("answer", test.answer)):
-            if blob and not _is_utf8(blob):
+            if blob and not check(blob):
                 yield f"the {role} of {test.name}"
 
 
@@ -62,6 +64,12 @@ def _is_utf8(blob: Blob) -> bool:
     except UnicodeDecodeError:
         return False
     return True
+
+
+def _has_usual_line_ends(blob: Blob) -> bool:
+    with open(blob.path, "rb") as file:
+        start = file.read(MIB)
+    return b"\n" in start or b"\r" not in start
 
 
 def _has_tolerance(checker: Checker, test: Test) -> bool:
