@@ -38,9 +38,9 @@ def is_unsupported(path: Path) -> bool:
 
 def is_bare_problem(path: Path) -> bool:
     """Whether a subfolder is a problem of its own: it holds tests, and is not named like `tests` or `subtask1`."""
-    return not re.fullmatch(_TEST_FOLDER_NAME, path.name) and (
-        is_unsupported(path) or holds_tests(path, _MAX_TEST_DEPTH)
-    )
+    if re.fullmatch(_TEST_FOLDER_NAME, path.name):
+        return False
+    return is_unsupported(path) or holds_tests(path, _MAX_TEST_DEPTH)
 
 
 def holds_tests(path: Path, levels: int = 1, prefix: str = "") -> bool:

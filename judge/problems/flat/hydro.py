@@ -111,9 +111,8 @@ class HydroReader:
     def _path(self, key: str, name: str) -> Path:
         # Hydro stores a problem's files without their folders, so a config may name a folder too few or too many.
         places = (name, *(f"{each}/{name}" for each in DATA_FOLDERS), name.rpartition("/")[2])
-        return next(filter(None, map(self._paths.find, places)), None) or self._fail(
-            key, f"{name} is not in the folder"
-        )
+        found = filter(None, map(self._paths.find, places))
+        return next(found, None) or self._fail(key, f"{name} is not in the folder")
 
     def _fail(self, key: str, message: str) -> NoReturn:
         if self._file:
