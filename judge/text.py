@@ -48,7 +48,7 @@ def decode(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:
-        import chardet  # slow to import, and max_bytes text is UTF-8
+        import chardet  # slow to import, and most text is UTF-8
 
         # UTF-8 is not offered again: chardet would take a final Windows-1252 letter for half a UTF-8 character.
         found = chardet.detect(data, include_encodings=("utf-16-le", "utf-16-be", "cp1252"), max_bytes=len(data))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from judge import text
 from judge.errors import JudgeError
 from judge.model.problem import Checker, Files
 from judge.model.results import Verdict
@@ -181,4 +182,4 @@ def _partly(share: float) -> str:
 
 
 def _text(data: bytes) -> str:
-    return data[:_MAX_MESSAGE_BYTES].decode(errors="replace").strip()
+    return text.decode_start(data[:_MAX_MESSAGE_BYTES]).strip()

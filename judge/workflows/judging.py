@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.contest.marks import is_up_to_date, owed
+from judge.contest.marks import is_up_to_date, owed, standing_judging
 from judge.errors import JudgeError, UsageError
 from judge.languages.toolchain import MissingToolchain
 from judge.model.events import Advanced, Judged, Started
@@ -13,6 +13,7 @@ from judge.model.problem import Problem, Source
 from judge.model.record import Cell, Submission
 from judge.model.results import Result, Verdict
 from judge.workflows.gradebook import Gradebook
+from judge.workflows.missing_packages import had_package, missing_package
 from judge.workflows.recording import Batch, unjudged
 from judge.workflows.session import Session
 
@@ -38,7 +39,7 @@ class BatchJudge:
             submissions = [each for cell in cells for each in owed(self._record, cell, self._judged)]
             with contextlib.closing(self._session.judge(self._jobs(submissions))) as outcomes:
                 for submission, outcome in outcomes:
-                    self._save(submission, outcome)
+                    self._save(submission, self._unless_python_forgotten(submission, outcome))
 
     def _keep_marks_of_the_absent(self) -> None:
         """This command's flags, such as --time-limit, must not change the marks of students whom it did not find."""
@@ -84,6 +85,19 @@ class BatchJudge:
             judgings = reversed(self._record.judgings.get(submission.id, []))
             language = next((each.language for each in judgings if each.language), None)
         return Source(submission.name, self._book.store.source(submission.id), language)
+
+    def _unless_python_forgotten(self, submission: Submission, outcome: Result | UsageError) -> Result | UsageError:
+        """A regrade that lacks a package which the submission had before does not lower its mark."""
+        if isinstance(outcome, UsageError) or not (package := missing_package(outcome)):
+            return outcome
+        earlier = standing_judging(self._record, submission.id)
+        if earlier and not self._session.options.python and had_package(self._book.store.result(earlier), outcome):
+            return MissingToolchain(f"{package} is missing from this Python; name the one that has it with --python")
+        self._session.warn_once(
+            "some submissions import a module that is missing; if the course allows it, "
+            "name a Python that has it with --python"
+        )
+        return outcome
 
     def _save(self, submission: Submission, outcome: Result | UsageError | JudgeError) -> None:
         if isinstance(outcome, JudgeError):

@@ -61,7 +61,7 @@ def test_it_carries_on_after_the_disk_was_full(course):
     w = course
 
     def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (120_000, 120_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (120_000, resource.RLIM_INFINITY))  # soft, so for the judge alone
 
     with w.start("grade", "sum", "class", preexec_fn=little_room) as process:
         assert "the same command to carry on" in process.communicate()[1]

@@ -5,6 +5,8 @@ import csv
 import random
 import shutil
 import sqlite3
+import subprocess
+import sys
 
 import pytest
 
@@ -221,3 +223,20 @@ def test_a_new_problem_may_take_the_place_of_one_that_has_moved(course):
     second = w.json("grade", "sum", w.tree("week2", {"ann.py": WRONG}), "--roster", "roster.csv")
     assert by_author(second) == [("ann", 0), ("bob", None), ("cy", None)]
     assert marks(w.json("report"))["ann", "set/sum"] == 100
+
+
+def test_a_regrade_without_the_courses_python_keeps_the_marks_and_names_the_flag(w):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", w.root / "course"], check=True)
+    (next(w.root.glob("course/lib/*/site-packages")) / "course_tools.py").write_text("")
+    w.problem(), w.tree("class", {"ann.py": "import course_tools\n" + SUM_PY, "bob.py": "import absent\n" + SUM_PY})
+
+    def grade(*flags):
+        report = w.json("grade", "sum", "class", *flags, status=0)
+        return [result["score"] for result in report["results"]], " ".join(report["warnings"])
+
+    assert grade("--python", "course/bin/python")[0] == [100, 0]
+    scores, warnings = grade()
+    assert scores == [100, 0]
+    assert "course_tools is missing from this Python; name the one that has it with --python" in warnings
+    assert "some submissions import a module that is missing" in warnings
+    assert grade("--python", sys.executable)[0] == [0, 0]
