@@ -88,6 +88,14 @@ def _history(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--export", metavar="DIR", help="write the sources into a folder that is absent or empty")
 
 
+def _standings(parser: argparse.ArgumentParser) -> None:
+    what = "a contest that was served, an ICPC event feed or a contest package; default: the database's contest"
+    parser.add_argument("contest", metavar="CONTEST|FEED", nargs="?", help=what)
+    parser.add_argument("--db", metavar="FILE", help="the contest's results; default: its `db`, or results.db")
+    parser.add_argument("--frozen", action="store_true", help="the public's scoreboard, and not the jury's")
+    parser.add_argument("--html", metavar="FILE", help="write it as one self-contained page")
+
+
 def _db_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--db", metavar="FILE", default="results.db", help="the results; default: results.db")
 
@@ -172,6 +180,7 @@ _COMMANDS = {
     "grade": ("grade a class or a contest, and keep the results", _grade),
     "report": ("write reports from kept results", _report),
     "history": ("list and export everything that was handed in", _history),
+    "standings": ("show the scoreboard of a contest or an event feed", _standings),
     "new": ("write a small, complete problem to start from", _new),
     "generate": ("write out a problem's planned tests and their sums", _generate),
     "stress": ("search for a small input on which a submission fails", _stress),

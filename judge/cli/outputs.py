@@ -12,6 +12,8 @@ from judge.reports.documents import report_document
 from judge.storage.database import Database
 from judge.storage.record import RecordStore
 
+_RESULTS_ARE_KEPT = "The results are kept; `judge report` writes it again"
+
 
 def output_paths(arguments: Namespace) -> tuple[Path, ...]:
     """Checked before the work starts, rather than after it."""
@@ -37,22 +39,24 @@ def write_reports(report: Report, arguments: Namespace) -> None:
     if arguments.csv:
         from judge.reports.gradebook import gradebook_csv
 
-        _write(Path(arguments.csv), gradebook_csv(report))
+        write_file(Path(arguments.csv), gradebook_csv(report))
     if arguments.junit:
         from judge.reports.junit import junit_xml
 
-        _write(Path(arguments.junit), junit_xml(report))
+        write_file(Path(arguments.junit), junit_xml(report))
     if arguments.html:
         from judge.reports.page import html_page
 
         with Database(Path(arguments.db), writable=False) as database:
             store = RecordStore(database)
-            _write(Path(arguments.html), html_page(report, lambda result: store.source(int(result.submission_id or 0))))
+            write_file(
+                Path(arguments.html), html_page(report, lambda result: store.source(int(result.submission_id or 0)))
+            )
     if arguments.feedback:
         from judge.reports.feedback import feedback_files
 
         for name, content in feedback_files(report, arguments.reveal_secrets):
-            _write(Path(arguments.feedback, name), [content])
+            write_file(Path(arguments.feedback, name), [content])
     if arguments.json:
         print_json(report_document(report))
     else:
@@ -62,7 +66,7 @@ def write_reports(report: Report, arguments: Namespace) -> None:
         show_grades(console(), report)
 
 
-def _write(path: Path, chunks: Iterable[str]) -> None:
+def write_file(path: Path, chunks: Iterable[str], remedy: str = _RESULTS_ARE_KEPT) -> None:
     """An earlier report stays whole until the new one is."""
     is_stream = path.exists() and (path.is_symlink() or not path.is_file())
     temporary = path if is_stream else path.with_name(f".judge-{os.getpid()}.tmp")
@@ -73,7 +77,7 @@ def _write(path: Path, chunks: Iterable[str]) -> None:
         if not is_stream:
             temporary.replace(path)
     except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}. The results are kept; `judge report` writes it again") from None
+        raise UsageError(f"{path}: {error.strerror}. {remedy}") from None
     finally:
         if not is_stream:
             temporary.unlink(missing_ok=True)

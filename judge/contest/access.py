@@ -5,7 +5,7 @@ from judge.model.contest import Account
 
 _PROPERTIES = {
     "contest": "id name formal_name shortname start_time duration scoreboard_freeze_duration scoreboard_type "
-    "penalty_time",
+    "penalty_time rules",
     "judgement-types": "id name solved penalty",
     "languages": "id name entry_point_required extensions",
     "problems": "id label name ordinal rgb color time_limit test_data_count max_score",
@@ -16,7 +16,7 @@ _PROPERTIES = {
     "state": "started frozen ended thawed finalized end_of_updates",
     "submissions": "id language_id problem_id team_id time contest_time entry_point files",
     "judgements": "id submission_id judgement_type_id score start_time start_contest_time end_time end_contest_time "
-    "max_run_time",
+    "max_run_time subtasks",
     "clarifications": "id from_team_id to_team_id reply_to_id problem_id text time contest_time",
     "awards": "id citation team_ids",
     "scoreboard": "time contest_time state rows",

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import Any
 
+from judge.contest.lateness import share_kept
 from judge.contest.rules import points
 from judge.model.contest import Account, Affiliation, ContestLanguage, ContestProblem, Phase, Settings, Team
 from judge.model.live import BoardCell, BoardRow, Clarification, Entry, Scoreboard
@@ -55,7 +56,7 @@ def contest_object(settings: Settings) -> Object:
         "start_time": absolute_time(settings.start),
         "duration": relative_time(settings.duration or NO_END),
         "scoreboard_freeze_duration": relative_time(settings.freeze) if settings.freeze else None,
-        **(scoring if settings.rule == "icpc" else {"scoreboard_type": "score"}),
+        **(scoring if settings.rule == "icpc" else {"scoreboard_type": "score", "rules": settings.rule}),
     }
 
 
@@ -118,11 +119,14 @@ def submission_object(settings: Settings, entry: Entry, with_files: bool) -> Obj
 def judgement_object(settings: Settings, entry: Entry, with_run_time: bool) -> Object:
     ruling = entry.ruling
     assert ruling
+    # The API has no subtasks. Without them, `judge standings` could not add up an IOI contest from its feed.
+    subtasks, share = ruling.subtasks if settings.rule == "ioi" else {}, share_kept(settings, entry.team, entry.time)
     return _without_nulls(
         id=str(ruling.id),
         submission_id=str(entry.id),
         judgement_type_id=_RENAMED.get(ruling.verdict, ruling.verdict.value),
         score=None if settings.rule == "icpc" else _number(max(points(settings, entry), Fraction())),
+        subtasks={name: _number(score * share) for name, score in subtasks.items()} or None,
         **_times(settings, entry.time, "start_"),
         **_times(settings, max(entry.time, ruling.time), "end_"),
         max_run_time=round(ruling.time_s, 3) if with_run_time and ruling.time_s is not None else None,

@@ -175,14 +175,13 @@ def _listed(place: Fields, data: object) -> list[ListedProblem]:
 
 def _problem(fields: Fields) -> ListedProblem:
     names = fields.get("name", kind=dict[str, str] | str)  # BAPCtools has one for each language
-    rgb = re.fullmatch(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})", fields.get("rgb", "color") or "")
     time_s = fields.get("time_limit", kind=Seconds)
     return ListedProblem(
         id=fields.need("id", "short-name"),
         fields=fields,
         label=fields.get("label", "letter"),
         name=names.get("en", next(iter(names.values()), None)) if isinstance(names, dict) else names,
-        rgb=f"#{rgb[1]}" if rgb else None,
+        rgb=fields.get("rgb", "color", parse=values.parse_rgb),
         color=fields.get("color"),
         time_s=time_s and float(time_s),
     )

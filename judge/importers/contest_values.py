@@ -56,6 +56,12 @@ def parse_percent(written: str) -> Fraction:
     return Fraction(match[1])
 
 
+def parse_rgb(written: str) -> str | None:
+    """None if it is anything else, such as a colour's name."""
+    match = re.fullmatch(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})", written)
+    return f"#{match[1]}" if match else None
+
+
 def parse_id(written: str) -> str:
     if not re.fullmatch(_IDENTIFIER, written):
         raise ValueError(f"{written[:40]!r} cannot be an id; use letters from A to Z, digits, _, - and .")

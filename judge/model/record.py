@@ -71,6 +71,7 @@ class Attempt(NamedTuple):
     result: Result
     counts: bool  # it gives the mark
     judgings: list[tuple[Judging, Result]]  # oldest first
+    ignored: str = ""  # the reason, if a contest's jury has ignored it
 
 
 class Record(Struct, frozen=True):

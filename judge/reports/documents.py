@@ -85,6 +85,7 @@ def attempt_document(attempt: Attempt) -> Document:
         "submitted_at": submission.submitted_at,
         "counts": attempt.counts,
         "withdrawn": submission.withdrawn,
+        "ignored": attempt.ignored or None,
         "judgings": [
             {
                 "judged_at": each.judged_at,

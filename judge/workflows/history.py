@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from judge.contest.marks import Mark, mark_of, standing_judging
+from judge.contest.marks import Mark, standing_judging
 from judge.errors import UsageError, suggestion
 from judge.model.record import Attempt, Submission
 from judge.storage.packed import packed
@@ -24,11 +24,13 @@ def history(book: Gradebook, author: str | None, problem: str | None) -> Iterato
 
 
 def _attempt(book: Gradebook, submission: Submission) -> Attempt:
-    mark = mark_of(book.record, submission.cell)
+    mark = book.mark(submission.cell)
     counts = mark is not None and mark.is_judged and mark.submission is submission
     own = Mark(submission, standing_judging(book.record, submission.id), attempts=1)
     judgings = [(each, packed(book.store.result(each.id))) for each in book.record.judgings.get(submission.id, ())]
-    return Attempt(submission, book.result_for(submission.cell, own, _NOT_JUDGED), counts, judgings)
+    entry = book.live.contest.entries.get(submission.id) if book.live else None
+    result = book.result_for(submission.cell, own, _NOT_JUDGED)
+    return Attempt(submission, result, counts, judgings, entry.ignored if entry else "")
 
 
 def _people_called(book: Gradebook, name: str) -> set[int]:

@@ -52,6 +52,8 @@ def show_attempts(out: Console, attempts: Sequence[Attempt]) -> None:
 
 
 def _status(attempt: Attempt) -> str:
+    if attempt.ignored:
+        return "ignored"
     return "counts" if attempt.counts else "withdrawn" * attempt.submission.withdrawn
 
 

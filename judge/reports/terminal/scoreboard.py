@@ -1,0 +1,49 @@
+"""The view of `judge standings`."""
+
+from rich.console import Console
+
+from judge.model.live import BoardCell, Scoreboard
+from judge.reports.terminal.columns import Cell, print_columns
+from judge.reports.terminal.style import plain, points
+from judge.text import count
+
+_MIN_NAME_WIDTH = 10
+
+
+def show_scoreboard(out: Console, board: Scoreboard) -> None:
+    is_icpc = board.settings.rule == "icpc"
+    headers = [">#", "Team", *([">Solved", ">Time"] if is_icpc else [">Score"])]
+    rows: list[list[Cell]] = [
+        [str(row.rank), row.team.name, *([str(row.solved), str(row.penalty)] if is_icpc else [points(row.score)])]
+        for row in board.rows
+    ]
+    labels = [problem.label for problem in board.problems]
+    cells = [[_tries(cell) if is_icpc else _points(cell) for cell in row.cells] for row in board.rows]
+    widths = [
+        max(map(len, column)) for column in zip(labels, *([text for text, _ in row] for row in cells), strict=True)
+    ]
+    fits = sum(widths) + len(widths) + 2 * (len(headers) + 1) + sum(map(len, headers)) + _MIN_NAME_WIDTH <= out.width
+    out.print(plain(board.settings.name + ": frozen" * board.frozen, "bold"), end="\n\n")
+    if fits:
+        headers += [f">{label}" for label in labels]
+        rows = [[*row, *own] for row, own in zip(rows, cells, strict=True)]
+    print_columns(out, headers, rows, gap=1)
+    key = "+2 solved after 2 rejections; -2 not solved; ? pending" if is_icpc else "? pending"
+    out.print(
+        plain(f"\n{count(len(rows), 'team')}. {key if fits else 'A wider terminal, or --html, shows each problem'}")
+    )
+
+
+def _tries(cell: BoardCell) -> tuple[str, str]:
+    if cell.solved:
+        return f"+{cell.judged - 1 or ''}", "bold green" if cell.first else "green"
+    if cell.pending:
+        return f"?{cell.judged + cell.pending}", "yellow"
+    return (f"-{cell.judged}", "red") if cell.judged else (".", "dim")
+
+
+def _points(cell: BoardCell) -> tuple[str, str]:
+    shown = points(cell.score) if cell.judged else ""
+    if cell.pending:
+        return f"{shown}?", "yellow"
+    return (shown, "green" if cell.solved else "cyan" if cell.score else "red") if cell.judged else (".", "dim")
