@@ -39,7 +39,8 @@ def subtask_scores(scoring: Group, result: Result) -> dict[str, Fraction]:
 
 def _subtasks(group: Group) -> Iterator[str]:
     inner = [member for member in group.members if isinstance(member, Group) and member.counts]
-    names = [name for member in inner for name in _subtasks(member)] if group.rule == "sum" else []
+    adds_up = group.rule == "sum" or (group.rule != "all" and len(group.members) == 1)
+    names = [name for member in inner for name in _subtasks(member)] if adds_up else []
     is_divided = names and (not group.name or sum(member.points for member in inner) == group.points)
     yield from names if is_divided else filter(None, [group.name])
 

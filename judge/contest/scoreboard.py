@@ -50,6 +50,12 @@ class Ranking:
         assert self._board
         return self._board
 
+    def row(self, team: Team) -> BoardRow:
+        """One team's row with no rank, even if the team is hidden."""
+        if team.id not in self._scored:
+            self._scored[team.id] = self._score(team)
+        return self._scored[team.id].row
+
     def _build(self, phase: Phase) -> Scoreboard:
         contest = self._contest
         teams = [team for team in contest.teams.values() if not team.hidden]

@@ -91,11 +91,11 @@ class Contest:
         freeze_start = self.settings.freeze_start
         return bool(freeze_start and entry.time >= freeze_start and not self.thawed)
 
-    def freeze_after_moving(self, start: datetime, end: datetime | None, now: datetime) -> timedelta | None:
-        """A freeze that has begun keeps its start, so that a later end shows no hidden verdict."""
-        frozen = self.phase(now).frozen
-        if frozen and start <= frozen:
-            if end is None and not self.thawed:
+    def freeze_after_moving(self, start: datetime, end: datetime | None) -> timedelta | None:
+        """A freeze that hides a verdict keeps its start, so that a later end does not show that verdict."""
+        frozen = self.settings.freeze_start
+        if frozen and start <= frozen and any(map(self.is_frozen, self.entries.values())):
+            if end is None:
                 raise Refused("conflict", "the scoreboard is frozen, so the contest needs an end")
             return max(end - frozen, timedelta()) if end else None
         freeze = self.settings.freeze or self.lineup.settings.freeze

@@ -73,7 +73,9 @@ class ResultReuse:
         job, runs = request.job, dict[str, TestResult]()
         for runtime in self._backend.runtimes(self._builder.catalog.of(job.source)):
             program = digest(request.program, runtime.key)
-            if self._forgotten is not None and (job.problem, program) not in self._forgotten:
+            if job.rerun:
+                self._store.forget(program, request.tests)
+            elif self._forgotten is not None and (job.problem, program) not in self._forgotten:
                 self._forgotten.add((job.problem, program))
                 self._store.forget(program, request.tests)
             worker, compile_error, own = self._store.recall(program)

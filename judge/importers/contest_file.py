@@ -97,9 +97,6 @@ def _settings(fields: Fields, default_id: str) -> Settings:
     if duration is not None and duration <= timedelta():
         fields.file.fail(("duration",), "duration: must be above 0; leave it out for a contest with no end")
     due = fields.get("due", parse=values.parse_time)
-    for key in ("late_penalty", "extensions"):
-        if fields.values.get(key) and not due:
-            fields.file.fail((key,), f"{key}: needs a deadline; add `due`")
     is_scored = fields.get(*_TYPE, kind=Literal["pass-fail", "score"]) == "score"
     name, penalty = (
         fields.get(*_ID, parse=values.parse_id) or default_id,

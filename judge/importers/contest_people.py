@@ -100,7 +100,7 @@ def _login(fields: Fields, teams: Collection[str] | None) -> Login:
     account = fields.file.convert(
         Account, {"username": username, "name": fields.get("name") or "", "type": _TYPES.get(kind), "team": team}
     )
-    return Login(account, fields.get("password") or "")
+    return Login(account, fields.file.convert(str, fields.values.get("password", ""), (*fields.at, "password")))
 
 
 def _affiliations(listed: list[Fields], used: list[str]) -> tuple[Affiliation, ...]:

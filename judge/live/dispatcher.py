@@ -19,6 +19,7 @@ _RETRY_S = 5.0
 
 class Task(ABC):
     owner: str | None = None  # whose turn it takes. With None, it runs behind all that have an owner
+    is_retried = True  # after a fault of the machine
     fault: str | None = None  # why it waits to be tried again
 
     @abstractmethod
@@ -134,9 +135,9 @@ class Dispatcher:
 def _hand_over(task: Task, future: Future[Any]) -> None:
     try:
         outcome = future.result()
-    except (JudgeError, OSError):
-        raise
     except Exception as error:
+        if task.is_retried and isinstance(error, JudgeError | OSError):
+            raise
         task.fail(error)
     else:
         task.finish(outcome)

@@ -78,6 +78,8 @@ class ContestFiles:
         return ProblemFiles(replace(listed, name=listed.name or package.title), package)
 
     def _with_extensions_by_team(self, file: ContestFile) -> Settings:
+        if (file.settings.late_penalty or file.settings.extensions) and not file.settings.due:
+            raise UsageError(f"{file.path}: `late_penalty` and `extensions` need a deadline; add `due`")
         names = {team.id: _names_of(team, self.students.get(team.id)) for team in self.people.teams.values()}
         for account, _ in self.people.logins:
             names.get(account.team or "", set()).add(account.username.casefold())

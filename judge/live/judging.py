@@ -76,7 +76,7 @@ class LiveJudge:
                 if result.verdict is Verdict.JE:
                     with self.ledger.lock:
                         self._errors[entry.id] = result.message
-        self.release(entry)
+            self.release(entry)  # before anyone hears of a JE, and asks for another try
         if self.problems[entry.problem] is not served:
             self.judge(entry)
         self._judged += 1

@@ -81,9 +81,9 @@ class Jury:
                 raise Refused("conflict", f"the username {username} is taken; choose another")
             (team,) = record_teams(self._ledger.records, [Team(username, name)], {}, {})
             self._ledger.journal.set_password_hash(username.casefold(), hashed)
-            self._logins.hashes[username.casefold()] = hashed  # before the account appears
             changes.append(journal.TeamAdded(team, username, time=now(), by=self._by))
-        return Login(Account(username, name, "team", team.id), password)
+        self._logins.changed(login := Login(Account(username, name, "team", team.id), password), hashed, is_made=True)
+        return login
 
     def reset_password(self, username: str, password: str | None = None) -> Login:
         """It ends the account's sessions. With no password, one is made."""
@@ -91,12 +91,13 @@ class Jury:
             raise Refused("missing", "there is no such account")
         if password and len(password) < _MIN_PASSWORD:
             raise Refused("invalid", f"a password needs at least {_MIN_PASSWORD} characters")
-        hashed = hash_password(password := password or new_password())
+        login = Login(account, password or new_password())
+        hashed = hash_password(login.password)
         with self._ledger.writing() as changes:
             self._ledger.journal.set_password_hash(account.username.casefold(), hashed)
             changes.append(journal.PasswordReset(account.username, time=now(), by=self._by))
-        self._logins.hashes[account.username.casefold()] = hashed
-        return Login(account, password)
+        self._logins.changed(login, hashed, is_made=not password)
+        return login
 
     def reschedule(self, start: datetime, end: datetime | None) -> None:
         with self._ledger.writing() as changes:
@@ -105,7 +106,7 @@ class Jury:
                 raise Refused("invalid", "write each time with its zone, as in 2027-01-15T18:00:00+01:00")
             if end and end <= start:
                 raise Refused("invalid", "the end must come after the start")
-            freeze = self._contest.freeze_after_moving(start, end, now())
+            freeze = self._contest.freeze_after_moving(start, end)
             duration = end - start if end else None
             changes.append(journal.Rescheduled(start, duration, freeze, time=now(), by=self._by))
 
@@ -186,7 +187,7 @@ class Jury:
             ):
                 raise Refused("conflict", f"no verdict yet for {text.count(pending, 'submission')}; wait, or give one")
             if self.rejudges():
-                raise Refused("conflict", "a rejudge is open; apply it or drop it")
+                raise Refused("conflict", "a rejudge is open; apply it or discard it")
             changes.append(journal.Finalized(time=now(), by=self._by))
 
     def _entry(self, submission: int) -> Entry:

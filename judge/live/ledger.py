@@ -5,13 +5,15 @@ import threading
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from judge.contest.feed import Feed
 from judge.contest.scoreboard import Ranking
 from judge.contest.state import Contest
 from judge.errors import JudgeError, Refused, UsageError
 from judge.model import journal
 from judge.model.contest import Phase
-from judge.model.live import Scoreboard, Update
+from judge.model.live import BoardRow, Scoreboard, Update
 from judge.storage.database import Database
 from judge.storage.journal import JournalStore
 from judge.storage.record import RecordStore
@@ -51,6 +53,13 @@ class Ledger:
     def scoreboard(self, public: bool) -> Scoreboard:
         with self.lock:
             return self._rankings[public].scoreboard(self.phase())
+
+    def own_row(self, team: str) -> BoardRow:
+        """With the verdicts of the freeze. The rank is the public's, since the true one tells of other teams."""
+        with self.lock:
+            board, row = self.scoreboard(public=True), self._rankings[False].row(self.contest.teams[team])
+        rank = next((each.rank for each in board.rows if each.team.id == team), 0)
+        return replace(row, rank=rank, cells=row.cells if board.problems else ())
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[list[journal.Change]]:

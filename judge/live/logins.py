@@ -9,7 +9,7 @@ import hmac
 import secrets
 import time
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from judge.live.ledger import Ledger
 from judge.model.contest import Account, Login
@@ -39,14 +39,27 @@ def _keyed_digest(key: str, text: str) -> str:
 class Logins:
     """A username is matched without regard to case, since a phone capitalises it."""
 
-    def __init__(self, ledger: Ledger, from_files: Iterable[Login]) -> None:
+    def __init__(self, ledger: Ledger, from_files: Iterable[Login], made: Sequence[Login]) -> None:
         self._ledger = ledger
-        self._from_files = {login.account.username.casefold(): login for login in from_files}
-        self.hashes = ledger.journal.password_hashes()  # by the username in lower case
+        self._from_files = {login.account.username.casefold(): login for login in (*from_files, *made)}
+        self._hashes = ledger.journal.password_hashes()  # by the username in lower case
+        self._made = {key: login for login in made if (key := login.account.username.casefold()) not in self._hashes}
         self._sessions = ledger.journal.sessions()
         # A password that has matched its hash is remembered by a digest, so that each API call need not run scrypt.
         self._key = secrets.token_hex(32)
         self._matched: dict[str, str] = {}
+
+    def made(self) -> list[Login]:
+        """Those whose passwords the judge made. One made for the jury is known only until a restart."""
+        return list(self._made.values())
+
+    def changed(self, login: Login, hashed: str, is_made: bool) -> None:
+        """Call it once the hash is saved."""
+        key = login.account.username.casefold()
+        self._hashes[key] = hashed
+        self._made.pop(key, None)
+        if is_made:
+            self._made[key] = login
 
     def accounts(self) -> list[Account]:
         with self._ledger.lock:
@@ -65,9 +78,9 @@ class Logins:
         if not (account := self.account(username)):
             return None
         key, given = account.username.casefold(), _keyed_digest(self._key, password)
-        if not (stored := self.hashes.get(key)):
-            wanted = self._from_files[key].password
-            return account if hmac.compare_digest(given, _keyed_digest(self._key, wanted)) else None
+        if not (stored := self._hashes.get(key)):
+            wanted = self._from_files[key].password if key in self._from_files else ""
+            return account if wanted and hmac.compare_digest(given, _keyed_digest(self._key, wanted)) else None
         if not hmac.compare_digest(given, self._matched.get(stored, "")):
             _, log_n, r, p, salt, _ = stored.split("$")
             if not hmac.compare_digest(stored, _scrypt(password, int(log_n), int(r), int(p), salt)):
@@ -101,4 +114,4 @@ class Logins:
     def _proof(self, token: str, account: Account) -> str:
         """Ties a session to the password, so that it ends when that changes. Without the token it tells nothing."""
         key = account.username.casefold()
-        return _keyed_digest(token, f"password {self.hashes.get(key) or self._from_files[key].password}")
+        return _keyed_digest(token, f"password {self._hashes.get(key) or self._from_files[key].password}")

@@ -27,8 +27,8 @@ from judge.storage.packed import packed
 class _Round:
     """One rejudge. It is kept in memory only: the tests' runs are stored, so after a restart it is quickly redone."""
 
-    def __init__(self, number: int, served: ServedProblem, entries: list[Entry]) -> None:
-        self.id, self.served = number, served
+    def __init__(self, number: int, served: ServedProblem, entries: list[Entry], rerun: bool) -> None:
+        self.id, self.served, self.rerun = number, served, rerun
         self.entries = {entry.id: entry for entry in entries}
         self.results: dict[int, tuple[Ruling, Result]] = {}
         self.is_dropped = False
@@ -43,7 +43,7 @@ class Rejudging:
         self._mending = threading.Lock()
 
     def start(self, problem: str, submission: int | None, by: str) -> Rejudge:
-        """A verdict that the jury set by hand is judged again only if its submission is named."""
+        """Only what has changed runs, and verdicts set by hand stay. One submission that is named runs afresh."""
         with self._mending:
             served = self._mend(problem, by)
             self._judge.judge_pending(problem)
@@ -56,7 +56,7 @@ class Rejudging:
                 ]
                 if problem in self._rounds:
                     self._rounds[problem].is_dropped = True
-                self._rounds[problem] = started = _Round(next(self._ids), served, entries)
+                self._rounds[problem] = started = _Round(next(self._ids), served, entries, rerun=bool(submission))
                 preview = self._preview(started)
         for entry in entries:
             self._judge.dispatcher.add(_Rejudging(self._judge, started, entry))
@@ -95,7 +95,7 @@ class Rejudging:
 
     def _round(self, number: int) -> _Round:
         if not (found := [each for each in self._rounds.values() if each.id == number]):
-            raise Refused("missing", "this rejudge was applied, dropped or replaced")
+            raise Refused("missing", "this rejudge was applied, discarded or replaced")
         return found[0]
 
     def _mend(self, problem: str, by: str) -> ServedProblem:
@@ -170,7 +170,9 @@ class _Rejudging(Task):
     def start(self, engine: Engine, priority: int) -> Future[Outcome] | None:
         if self._round.is_dropped:
             return None
-        return engine.submit(replace(self._judge.job(self._entry, self._round.served), parallel=False), priority)
+        return engine.submit(
+            replace(self._judge.job(self._entry, self._round.served), parallel=False, rerun=self._round.rerun), priority
+        )
 
     def finish(self, outcome: Outcome) -> None:
         self._keep(outcome.result)

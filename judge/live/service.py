@@ -64,8 +64,7 @@ class LiveContest:
 
     @property
     def made_logins(self) -> list[Login]:
-        """Those whose passwords the judge made, unless the jury has since set another."""
-        return [login for login in self._made if login.account.username.casefold() not in self.logins.hashes]
+        return self.logins.made()
 
     def view(self, viewer: Account) -> View:
         return View(viewer, self._judge, self.logins, self._trials)
@@ -116,10 +115,10 @@ class LiveContest:
         session = stack.enter_context(
             Session(self._options, self._tell, packages, self._private(), self._serving.cluster)
         )
-        if self._options.sandbox is None and "read" not in session.engine.pool.containment.enforced:
+        if self._options.sandbox is None and (missing := session.engine.pool.containment.missing):
             raise UsageError(
-                "this system cannot hide the answers, the accounts or the database from a submission. "
-                "Serve on Linux with Landlock, or pass --sandbox auto to accept that"
+                f"the sandbox lacks these guards here: {', '.join(missing)}; `judge doctor` says more. "
+                "Serve on Linux with Landlock and seccomp, or pass --sandbox auto to accept that"
             )
         served = [problems.prepare(session, each) for each in listed]
         named, path = (files.file.languages, files.file.path) if files.file else ([], None)
@@ -143,8 +142,8 @@ class LiveContest:
     def _open_logins(self) -> None:
         teams = self._ledger.contest.teams
         logins = [each for each in self._files.people.logins if each.account.team in (None, *teams)]
-        self._made = with_made_passwords([each for each in logins if not each.password], passwords_path(self.db))
-        self.logins = Logins(self._ledger, [*logins, *self._made])
+        made = with_made_passwords([each for each in logins if not each.password], passwords_path(self.db))
+        self.logins = Logins(self._ledger, logins, made)
 
     def _private(self) -> list[str | Path]:
         beside_db = [f"{self.db}{suffix}" for suffix in ("", "-wal", "-shm", "-journal")]

@@ -55,6 +55,8 @@ class Trials:
 
 
 class _Trying(Task):
+    is_retried = False
+
     def __init__(
         self, trials: Trials, account: Account, trial: Trial, served: ServedProblem, source: Source, given: bytes | None
     ) -> None:

@@ -16,7 +16,7 @@ from judge.live.logins import Logins
 from judge.live.problems import ServedProblem
 from judge.live.trials import Trials
 from judge.model.contest import Account, ContestLanguage, ContestProblem, Phase, Settings, Team
-from judge.model.live import Clarification, Entry, Scoreboard, Trial
+from judge.model.live import BoardRow, Clarification, Entry, Scoreboard, Trial
 from judge.model.problem import Files
 from judge.model.results import Result, Verdict
 
@@ -59,6 +59,9 @@ class View:
 
     def scoreboard(self, public: bool = False) -> Scoreboard:
         return self._ledger.scoreboard(public or not self._viewer.is_jury)
+
+    def own_row(self) -> BoardRow | None:
+        return self._ledger.own_row(self._viewer.team) if self._viewer.team else None
 
     def submissions(self, team: str | None = None, problem: str | None = None) -> list[Entry]:
         """Newest first: a team's own, or for the jury, everyone's."""

@@ -8,7 +8,7 @@ from judge.reports.wording import file_stem
 
 
 def source_files(attempts: Iterable[Attempt], source_of: Callable[[int], Files]) -> Iterator[tuple[str, bytes]]:
-    for submission, result, _, _ in attempts:
+    for submission, result, *_ in attempts:
         problem, author = file_stem(result.problem or "", "no-problem"), file_stem(result.author or "", "student")
         folder = f"{problem}/{author}-{submission.id}"
         for name, content in source_of(submission.id):

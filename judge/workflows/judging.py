@@ -91,7 +91,7 @@ class BatchJudge:
         if isinstance(outcome, UsageError) or not (package := missing_package(outcome)):
             return outcome
         earlier = standing_judging(self._record, submission.id)
-        if earlier and not self._session.options.python and had_package(self._book.store.result(earlier), outcome):
+        if earlier and not self._session.options.python and had_package(self._book.store.result(earlier.id), outcome):
             return MissingToolchain(f"{package} is missing from this Python; name the one that has it with --python")
         self._session.warn_once(
             "some submissions import a module that is missing; if the course allows it, "
