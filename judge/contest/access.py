@@ -18,7 +18,6 @@ _PROPERTIES = {
     "judgements": "id submission_id judgement_type_id score start_time start_contest_time end_time end_contest_time "
     "max_run_time subtasks",
     "clarifications": "id from_team_id to_team_id reply_to_id problem_id text time contest_time",
-    "awards": "id citation team_ids",
     "scoreboard": "time contest_time state rows",
     "event-feed": "type id data token",
 }

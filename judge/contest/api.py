@@ -145,19 +145,6 @@ def clarification_object(settings: Settings, clarification: Clarification) -> Ob
     }
 
 
-def award_objects(board: Scoreboard) -> list[Object]:
-    def award(name: str, citation: str, rows: list[BoardRow]) -> Object:
-        return {"id": name, "citation": citation, "team_ids": [row.team.id for row in rows]}
-
-    awards = [
-        award("winner", "Contest winner", [row for row in board.rows if row.rank == 1 and row.minute is not None])
-    ]
-    for column, problem in enumerate(board.problems):
-        firsts = [row for row in board.rows if row.cells[column].first]
-        awards.append(award(f"first-to-solve-{problem.id}", f"First to solve problem {problem.label}", firsts))
-    return [each for each in awards if each["team_ids"]]
-
-
 def scoreboard_object(board: Scoreboard, now: datetime) -> Object:
     is_icpc = board.settings.rule == "icpc"
 

@@ -8,16 +8,15 @@ from typing import NamedTuple
 
 from judge.contest import api, visibility
 from judge.contest.api import Object
-from judge.contest.scoreboard import Ranking
 from judge.contest.state import Contest
 from judge.errors import Refused
 from judge.model import journal
-from judge.model.contest import JURY, PUBLIC, Account, Phase, Team
+from judge.model.contest import JURY, PUBLIC, Account, Team
 from judge.model.live import Clarification, Entry
 
 # An object refers only to those of earlier kinds.
 KINDS = ("contest", "state", "judgement-types", "languages", "problems", "groups", "organizations", "teams",
-         "submissions", "judgements", "clarifications", "awards")  # fmt: skip
+         "submissions", "judgements", "clarifications")  # fmt: skip
 
 
 class _Versions(NamedTuple):
@@ -155,7 +154,6 @@ class Feed:
         yield from map(self._submission, contest.entries.values())
         yield from filter(None, map(self._judgement, contest.entries.values()))
         yield from map(self._clarification, contest.clarifications.values())
-        yield from _awards(contest, self.phase)
 
     def _team(self, team: Team) -> _Item:
         def seen(viewer: Account) -> Object | None:
@@ -193,12 +191,6 @@ class Feed:
 
         question = contest.clarifications.get(clarification.reply_to or 0, clarification)
         return "clarifications", str(clarification.id), _versions(seen, clarification.team or question.team)
-
-
-def _awards(contest: Contest, phase: Phase) -> Iterator[_Item]:
-    """They come only with the final results. Before that, even a gap between tokens would give away a verdict."""
-    for award in api.award_objects(Ranking(contest, public=False).scoreboard(phase)) if phase.finalized else ():
-        yield "awards", award["id"], _Versions(award, None if phase.is_frozen else award)
 
 
 def _versions(seen: Callable[[Account], Object | None], team: str | None) -> _Versions:

@@ -13,5 +13,5 @@ class Job(Struct, frozen=True):
     source: Source  # with its language set
     all_tests: bool = False
     parallel: bool = True  # idle workers may start on later tests, which could turn out not to be needed
-    rerun: bool = False  # stored runs of this program are forgotten first
     known: dict[int, TestResult] = {}  # results that need not be run again, by the test's index
+    rerun: bool = False  # stored runs of this program are forgotten first
