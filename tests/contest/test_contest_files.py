@@ -1,0 +1,120 @@
+import json
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+
+import pytest
+
+from judge.errors import UsageError
+from judge.importers.contest_file import read_contest_file
+from judge.live.files import ContestFiles
+from judge.model.contest import Account, Settings
+from judge.workflows.options import Options
+
+FIVE = datetime(2027, 1, 15, 17, tzinfo=UTC)
+DUE = "due: 2027-01-15T17:00:00Z\n"
+
+
+def read(w, files, warn=pytest.fail):
+    return ContestFiles(w.tree("club", files), None, Options(), warn)
+
+
+@pytest.mark.parametrize(
+    ("written", "settings"),
+    [
+        ("", {}),
+        ("duration: 5:00:00\nscoreboard_freeze_duration: 0:30:00.000\npenalty_time: 0\nformat: 1",
+         {"duration": timedelta(hours=5), "freeze": timedelta(minutes=30), "penalty_minutes": 0}),
+        ("duration: 168:00\nscoreboard-freeze: +167:00:00\npenalty-time: 0:10:00\nshort-name: demo",
+         {"duration": timedelta(days=7), "freeze": timedelta(hours=1), "penalty_minutes": 10, "id": "demo", "name": "demo"}),
+        ("id: 007\nname: 2027\nsubtitle:\nlicense: cc0\nstart_time: null", {"id": "007", "name": "2027"}),
+        ("start_time: 2027-01-15T18:00:00+01", {"start": FIVE}),
+        ("start-time: 2027-01-15 18:00:00 Europe/Amsterdam", {"start": FIVE}),
+        ("start_time: '2027-01-15 18:00 +01:00'", {"start": FIVE}),
+        ("scoreboard_type: score", {"rule": "ioi"}),
+        (DUE + "scoreboard_type: score\nlate_penalty: 2.5%", {"rule": "best", "due": FIVE, "late_penalty": Fraction(5, 2)}),
+        (DUE + "rules: last", {"rule": "last", "due": FIVE}),
+    ],
+)  # fmt: skip
+def test_settings(w, written, settings):
+    path = w.write("club/contest.yaml", written)
+    assert read_contest_file(path, pytest.fail).settings == Settings(**{"id": "club", "name": "club"} | settings)
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "message"),
+    [
+        ("contest", "name: x\nduration: 300", "line 2: duration: '300' is not a duration"),
+        ("contest", "start_time: 2027-01-15 18:00:00", "has no time zone"),
+        ("contest", "start_time: 2027-02-30T18:00:00Z", "is not a time"),
+        ("contest", "duraton: 1:00:00", "did you mean 'duration'"),
+        ("contest", "rules: acm", "choose from best, icpc, ioi, last"),
+        ("contest", "format: 2\nnew_key: 1", "upgrade"),
+        ("contest", "id: a/b", "cannot be an id"),
+        ("contest", "scoreboard_freeze_duration: 1:00:00", "needs an end"),
+        ("contest", "duration: 1:00:00\nscoreboard_freeze_duration: 2:00:00", "line 2"),
+        ("contest", DUE + "late_penalty: 101", "from 0 to 100"),
+        ("contest", "late_penalty: 10", "add `due`"),
+        ("contest", DUE + "extensions: {nobody: 2027-01-16T17:00:00Z}", "'nobody' names no teams"),
+        ("contest", "db: ../elsewhere.db", "must lie in the contest's folder"),
+        ("contest", "roster: /elsewhere.csv", "must lie in the contest's folder"),
+        ("contest", "problems: [deathstr]", "did you mean 'deathstar'"),
+        ("contest", "problems: [deathstar, deathstar]", "two of the problems"),
+        ("contest", "- a list", "expected keys with values"),
+        ("problems", "- {id: deathstar, label: A}\n- {id: and-array, label: a}", "line 2: the label 'a' was already"),
+        ("accounts", "- {username: ann}\n- {username: Ann}", "line 2: the username 'Ann' was already"),
+        ("accounts", "- {username: ann, type: admn}", "did you mean 'admin'"),
+        ("accounts", "- {username: 'a:b'}", "colon"),
+        ("accounts", "- {password: x}", "needs 'username'"),
+        ("teams", "- {id: a b}", "cannot be an id"),
+    ],
+)
+def test_mistakes_name_the_file(w, name, written, message):
+    with pytest.raises(UsageError) as error:
+        read(w, {f"{name}.yaml": written}).problems()
+    assert message in str(error.value) and "club" in str(error.value)
+
+
+def test_a_key_that_is_like_no_other_gets_a_warning(w):
+    warnings = []
+    read(w, {"contest.yaml": "sponsor: Acme"}, warnings.append)
+    assert "'sponsor' is not known" in warnings[0]
+
+
+def test_problems_come_from_the_list_or_else_from_the_folder(w):
+    w.problem(name="club/p10")
+    w.problem(name="club/p9")
+    assert [(each.id, each.label) for each, _ in read(w, {}).problems()] == [("p9", "A"), ("p10", "B")]
+    listed = (
+        "- {id: p9, ordinal: 2, rgb: f00, time_limit: 9}\n- {id: deathstar, ordinal: 1, label: A, name: {en: Star}}"
+    )
+    (star, _), (p9, package) = read(w, {"problems.yaml": listed}).problems()
+    assert (star.name, p9.label, p9.name, p9.rgb, package.limits.time_s) == ("Star", "B", "Sum", "#f00", 5)
+
+
+def test_people_from_domjudges_files(w):
+    teams = [
+        {"id": 1, "name": "One", "display_name": "One \N{ROCKET}", "organization_id": "LU", "group_ids": ["3"]},
+        {"id": "2", "name": "Two", "organization_id": None, "group_ids": ["staff"]},
+    ]
+    files = {
+        "teams.json": json.dumps(teams, indent="\t"),
+        "groups.json": '[{"id": "staff", "name": "Staff", "hidden": true}]',
+        "organizations.yaml": "- {id: LU, name: LU, formal_name: Lund University}",
+        "accounts.yaml": "- {username: t1, password: 0123, type: team, team_id: 1}\n- {username: j, type: jury}",
+    }
+    people = read(w, files).people
+    assert [(each.name, each.hidden) for each in people.teams.values()] == [("One \N{ROCKET}", False), ("Two", True)]
+    assert [each.name for each in (*people.organizations, *people.groups)] == ["Lund University", "Staff", "3"]
+    assert people.logins == [(Account("t1", type="team", team="1"), "0123"), (Account("j", type="judge"), "")]
+    with pytest.raises(UsageError, match="'t3' needs a team_id"):
+        read(w, {"accounts.yaml": "- {username: t3, type: team, team_id: 3}"})
+
+
+def test_a_roster_gives_accounts_that_an_extension_can_name(w):
+    roster = "Name,Email\nAnn Lee,ann@a.example\nAnn Roe,ann@b.example\nZoë Ng,\nBob,bob@a.example\nJury,\n"
+    settings = DUE + "roster: class.csv\nextensions: {ann roe: 2027-01-16T17:00:00Z}"
+    files = read(w, {"contest.yaml": settings, "class.csv": roster, "accounts.yaml": "- {username: bob, password: x}"})
+    assert {account.username: password for account, password in files.people.logins} == (
+        {"bob": "x"} | dict.fromkeys(["ann", "ann-2", "zoe.ng", "jury-2", "jury"], "")
+    )
+    assert files.settings.extensions == {"ann-2": FIVE + timedelta(days=1)}

@@ -1,0 +1,268 @@
+"""The service behind `judge serve`, with a real engine and a real database."""
+
+import json
+import signal
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+
+import pytest
+from journals import account
+
+from judge.contest.visibility import may_be_told
+from judge.errors import JudgeError, Refused, UsageError
+from judge.live.service import LiveContest, Serving
+from judge.model.contest import PUBLIC, Account
+from judge.model.events import Notice
+from judge.model.results import Verdict
+from judge.workflows.options import Options
+from support import SETTINGS, SUM_PY, wait_until
+
+ANN, BOB, JURY = account("ann"), account("bob"), Account("jury", type="admin")
+TESTS = {"sample/1": ("1 2\n", "3\n"), "secret/classified": ("2000 1337\n", "3337\n")}
+
+
+def write_contest(w, minutes_in=30, more="", **problem):
+    start = (datetime.now(UTC) - timedelta(minutes=minutes_in)).isoformat(timespec="seconds")
+    w.problem(name="club/sum", **{"tests": TESTS} | problem)
+    w.write("club/contest.yaml", f"start_time: {start}\nduration: 5:00:00\nlanguages: [python]\n{more}")
+    accounts = [{"username": name, "password": f"{name}-word", "type": "team"} for name in ("ann", "bob")]
+    w.write(
+        "club/accounts.yaml", json.dumps([*accounts, {"username": "jury", "password": "jury-word", "type": "admin"}])
+    )
+
+
+def serve(w, notices=None):
+    def listen(event):
+        if isinstance(event, Notice) and notices is not None:
+            notices.append(event.message)
+
+    return LiveContest(Serving(contest=w.root / "club", db=w.root / "results.db"), Options(jobs=1), listen)
+
+
+def files(source):
+    return (("a.py", source.encode()),)
+
+
+def judged(live, team, source):
+    number = live.submit(team, "sum", files(source)).id
+    wait_until(lambda: live.view(JURY).submission(number).ruling)
+    return number
+
+
+def tried(live, source, **options):
+    live.try_out(ANN, "A", files(source), **options)
+    return wait_until(lambda: (trial := live.view(ANN).trial()).result and trial)
+
+
+def refusal(action, *args, **options):
+    with pytest.raises(Refused) as error:
+        action(*args, **options)
+    return error.value.kind
+
+
+def test_a_team_sees_the_samples_and_nothing_secret(w):
+    write_contest(w, minutes_in=270, more="scoreboard_freeze_duration: 1:00:00")
+    with serve(w) as live:
+        updates = []
+        live.subscribe(updates.append)
+        echo = judged(live, ANN, "a, b = input().split()\nprint(3) if a == '1' else exit(a + b)")
+        assert "20001337" in repr(list(live.view(JURY).result(echo).tests))
+        result = live.view(ANN).result(echo)
+        assert result.verdict is Verdict.RE and [test.name for test in result.tests] == ["sample/1"]
+        assert "1337" not in repr(result) and "classified" not in repr(result)
+        assert live.view(ANN).result(judged(live, ANN, "print(4)")).failure.evidence.answer == "3"
+        assert "SyntaxError" in live.view(ANN).result(judged(live, ANN, "print(")).message
+        secrets = [str(w.root / name) for name in ("club/accounts.yaml", "results.db", "results.db-wal")]
+        peek = f"for path in {secrets}:\n  try: open(path, 'rb'); print('read')\n  except OSError: pass\n{SUM_PY}"
+        assert live.view(ANN).submission(judged(live, ANN, peek)).ruling.verdict is Verdict.AC
+        assert live.view(ANN).own_row().solved == 1
+        assert [row.solved for row in live.view(ANN).scoreboard().rows] == [0, 0]
+        assert [update.topic for update in updates if may_be_told(BOB, update)] == ["scoreboard"] * 4
+        for view in live.view(BOB), live.view(PUBLIC):
+            assert {refusal(read, echo) for read in (view.submission, view.result, view.source)} == {"missing"}
+            assert view.submissions() == view.submissions(team="ann") == view.api("judgements") == []
+        assert refusal(live.jury, ANN) == "forbidden"
+
+
+def test_trials_cost_nothing_and_bad_sources_are_refused(w):
+    write_contest(w)
+    with serve(w) as live:
+        on_samples = tried(live, "print(4)").result
+        assert [(test.name, test.verdict) for test in on_samples.tests] == [("sample/1", "WA")]
+        own = tried(live, "print(input() * 2)\nexit('oops')", input=b"ab\r\n")
+        assert (own.result.verdict, own.output, own.stderr) == ("RE", "abab\n", "oops\n")
+        assert tried(live, "print(", input=b"").result.verdict is Verdict.CE
+        code = SUM_PY.encode()
+        for kind, sent in [
+            *(("invalid", ((name, code),)) for name in ("../a.py", "/a.py", "-a.py", "a\n.py", "a.cpp", "a.pdf", "")),
+            ("invalid", ()),
+            ("invalid", (("a.py", b" \n"),)),
+            ("invalid", (("a.py", code), ("a.py/b.py", code))),
+            ("invalid", (("a.py", code), ("b.py", code))),
+            ("too large", (("a.py", code * 9999),)),
+            ("too large", tuple((f"{number}.py", code) for number in range(51))),
+        ]:
+            assert refusal(live.submit, ANN, "sum", sent) == kind, sent[:1]
+        assert refusal(live.submit, JURY, "sum", files(SUM_PY)) == "forbidden"
+        assert refusal(live.try_out, ANN, "sum", files(SUM_PY), input=bytes(2 << 20)) == "too large"
+        assert live.view(JURY).submissions() == []
+
+
+def test_the_jury_mends_a_problem_and_every_report_agrees(w):
+    write_contest(w, tests=TESTS | {"secret/classified": ("2000 1337\n", "3\n")})
+    with serve(w) as live:
+        jury = live.jury(JURY)
+        right, wrong, by_hand = judged(live, ANN, SUM_PY), judged(live, BOB, "print(3)"), judged(live, BOB, "print(0)")
+        jury.set_verdict(by_hand, Verdict.TLE, "a private reason")
+        assert "private" not in repr([live.view(BOB).submissions(), live.view(BOB).result(by_hand)])
+        w.write("club/sum/checker.py", "import missing_module")
+        assert refusal(jury.rejudge, "sum") == "conflict"
+        (w.root / "club/sum/checker.py").unlink()
+        w.write("club/sum/testdata/secret/classified.ans", "3337\n")
+        jury.drop(jury.rejudge("sum").id)
+        jury.rejudge("sum")
+        (preview,) = wait_until(lambda: [each for each in jury.rejudges() if each.done == each.total])
+        assert [(entry.id, after.verdict) for entry, after in preview.verdicts] == [(right, "AC"), (wrong, "WA")]
+        assert [(old.team.id, old.rank, new.rank) for old, new in preview.ranks] == [("ann", 2, 1), ("bob", 1, 2)]
+        assert live.view(PUBLIC).scoreboard().rows[0].team.id == "bob"
+        jury.apply(preview.id)
+        assert refusal(jury.apply, preview.id) == "missing"
+        assert live.view(PUBLIC).scoreboard().rows[0].team.id == "ann"
+        jury.ignore(right, "copied")
+        assert w.json("standings", "club")["rows"] == live.view(JURY).api("scoreboard")["rows"]
+        assert [each["verdict"] for each in w.json("report")["results"]] == ["UNJUDGED", "TLE"]
+        history = [(each["verdict"], each["counts"], each["ignored"]) for each in w.json("history")["submissions"]]
+        assert history == [("AC", False, "copied"), ("WA", False, None), ("TLE", True, None)]
+        jury.restore(right, "not copied")
+        assert [each["score"] for each in w.json("report")["results"]] == [100, 0]
+
+
+def test_subtasks_add_up_with_the_late_penalty_in_the_report_too(w):
+    groups = SETTINGS + "groups:\n  - {name: small, points: 30}\n  - {name: large, points: 70}\n"
+    tests = {"small/1": ("1 2\n", "3\n"), "large/1": ("20 22\n", "42\n")}
+    due = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
+    more = f"rules: ioi\ndue: {due}\nlate_penalty: 10\nextensions: {{bob: {datetime.now(UTC) + timedelta(hours=1)}}}"
+    write_contest(w, more=more, settings=groups, tests=tests)
+    with serve(w) as live:
+        numbers = [judged(live, team, source) for team in (ANN, BOB) for source in ("print(3)", "print(42)")]
+        assert [(row.team.id, row.score) for row in live.view(PUBLIC).scoreboard().rows] == [("bob", 100), ("ann", 90)]
+        shown = live.view(ANN).result(numbers[0])
+        assert [group.score for group in shown.groups] == [Fraction(30), 0]
+        assert {(test.name[:4], test.time_s, test.message, test.evidence) for test in shown.tests} == {
+            ("test", 0, "", None)
+        }
+    assert [(each["score"], each["late"]) for each in w.json("report")["results"]] == [(90, True), (100, False)]
+
+
+def test_a_judge_error_stays_pending_until_the_problem_is_mended(w):
+    checker = "def check(given, output, answer):\n    assert output.int() != 4, 'the checker is wrong'\n"
+    write_contest(w, files={"checker.py": checker})
+    with serve(w) as live:
+        jury, number = live.jury(JURY), judged(live, ANN, "print(4)")
+        assert [(alert.submission, "is wrong" in alert.message) for alert in jury.alerts()] == [(number, True)]
+        assert live.view(ANN).submission(number).ruling is live.view(ANN).result(number) is None
+        assert (live.view(ANN).own_row().cells[0].pending, live.view(ANN).api("judgements")) == (1, [])
+        jury.reschedule(live.view(JURY).settings().start, datetime.now(UTC))
+        assert refusal(jury.finalize) == "conflict"
+        (w.root / "club/sum/checker.py").unlink()
+        jury.drop(jury.rejudge("sum").id)
+        assert wait_until(lambda: live.view(ANN).submission(number).ruling).verdict is Verdict.WA
+        assert not jury.alerts() and refusal(live.submit, ANN, "sum", files(SUM_PY)) == "forbidden"
+        jury.finalize()
+        assert refusal(jury.ignore, number, "too late") == "conflict"
+        feed = live.view(PUBLIC).feed()
+    w.write("club/sum/testdata/secret/classified.ans", "0\n")
+    with serve(w) as live:
+        assert feed.ended and live.view(PUBLIC).feed() == feed
+
+
+def test_what_the_jury_changed_outlasts_a_restart(w):
+    write_contest(w, minutes_in=-30, more="roster: class.csv")
+    w.write("club/class.csv", "Name,Login\nCy Young,cy\n")
+    with serve(w) as live:
+        jury, (cy,) = live.jury(JURY), live.made_logins
+        assert live.view(ANN).problems() == () and refusal(live.view(ANN).problem, "sum") == "missing"
+        assert refusal(live.submit, ANN, "sum", files(SUM_PY)) == "forbidden"
+        assert refusal(live.try_out, ANN, "sum", files(SUM_PY)) == refusal(live.ask, ANN, "?", "sum") == "missing"
+        jury.reschedule(datetime.now(UTC) + timedelta(seconds=0.3), None)
+        wait_until(lambda: live.view(PUBLIC).api("problems"))
+        kept, ended, reset = (live.logins.start_session(each) for each in (ANN, ANN, BOB))
+        live.logins.end_session(ended)
+        bob, dee = jury.reset_password("bob"), jury.add_team("Dee", "dee")
+        assert refusal(jury.add_team, "Another", "ANN") == "conflict"
+        jury.answer("Yes", reply_to=live.ask(ANN, "May we?").id)
+        feed = live.view(ANN).feed()
+        with pytest.raises(UsageError, match="another `judge serve`"), serve(w):
+            pass
+    stored = (w.root / "results.db").read_bytes()
+    assert not any(secret.encode() in stored for secret in ("ann-word", cy.password, bob.password, dee.password, kept))
+    notices = []
+    with serve(w, notices) as live:
+        assert live.view(ANN).feed() == feed and live.made_logins == [cy]
+        assert [each.text for each in live.view(ANN).clarifications()] == ["May we?", "Yes"]
+        assert [bool(live.logins.session(token)) for token in (kept, ended, reset, "made up")] == [True, *[False] * 3]
+        for login in cy, bob, dee:
+            assert live.logins.check(login.account.username.upper(), login.password) == login.account
+        assert not any(live.logins.check(*pair) for pair in [("bob", "bob-word"), ("cy", ""), ("nobody", "")])
+        assert sum("wins over the files" in notice for notice in notices) == 3
+    w.write("club/contest.yaml", "id: another")
+    with pytest.raises(UsageError, match="holds the contest 'club'"), serve(w):
+        pass
+
+
+SUBMIT_AND_DIE = """
+import os, signal
+from judge.errors import Refused
+from judge.live.service import LiveContest, Serving
+from judge.workflows.options import Options
+
+with LiveContest(Serving(contest="club"), Options(jobs=1), lambda _: None) as live:
+    ann, bob = live.logins.account("ann"), live.logins.account("bob")
+    try:
+        for _ in range(25):
+            print(live.submit(ann, "sum", (("a.py", b"import time; time.sleep(60)"),)).id)
+    except Refused as refusal:
+        print(refusal.kind)
+    print(live.submit(bob, "sum", (("a.py", b"print(3)"),)).id, flush=True)
+    os.kill(os.getpid(), signal.SIGKILL)
+"""
+
+
+def test_after_a_kill_each_submission_is_judged_once_and_in_a_fair_order(w):
+    write_contest(w, settings="limits: {time_limit: 60}")
+    done = subprocess.run([sys.executable, "-c", SUBMIT_AND_DIE], cwd=w.root, env=w.env, capture_output=True, text=True)
+    assert done.returncode == -signal.SIGKILL, done.stderr
+    assert done.stdout.splitlines() == [*map(str, range(1, 21)), "too many", "21"]
+    w.problem(name="club/sum", tests=TESTS, settings=SETTINGS, files={"problem.yaml": "limits: {time_limit: 0.05}"})
+    with serve(w) as live:
+        wait_until(lambda: all(each.ruling for each in live.view(JURY).submissions()))
+        order = sorted(live.view(JURY).submissions(), key=lambda each: each.ruling.id)
+    assert [each.id for each in order] == [1, 21, *range(2, 21)]
+    assert [len(each["judgings"]) for each in w.json("history")["submissions"]] == [1] * 21
+
+
+def test_a_full_disk_refuses_new_work_and_loses_nothing(w):
+    write_contest(w)
+    with serve(w) as live:
+        database = live._ledger.records.database
+        database.rows("PRAGMA max_page_count = 1")  # SQLite then reports a full disk, rather than grow
+        assert refusal(live.submit, ANN, "sum", files("#" * 50_000 + "\n" + SUM_PY)) == "disk full"
+        assert "full" in live.jury(JURY).alerts()[0].message and not live.view(JURY).submissions()
+        database.rows("PRAGMA max_page_count = 100000")
+        assert judged(live, ANN, SUM_PY) == 1 and not live.jury(JURY).alerts()
+
+
+@pytest.mark.parametrize(
+    ("problem", "more", "error", "message"),
+    [
+        ({"files": {"checker.py": "def check(:"}}, "", JudgeError, "club/sum: .*SyntaxError"),
+        ({"tests": {"1": ("1 2\n", "3\n"), "2": ("1 1\n", None)}}, "", (JudgeError, UsageError), "2.ans"),
+    ],
+)
+def test_a_broken_problem_stops_the_start(w, problem, more, error, message):
+    write_contest(w, more=more, **problem)
+    with pytest.raises(error, match=f"(?s){message}"), serve(w):
+        pass
+    assert not (w.root / "results.db").exists()
