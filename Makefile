@@ -2,10 +2,10 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: judge test lint bench clean
+.PHONY: judge serve test lint bench clean
 
 # Through the environment, so that a name with spaces or quotes stays one word.
-export PROBLEM SOURCE
+export PROBLEM SOURCE CONTEST
 
 judge: $(VENV)/.judge
 ifdef SOURCE
@@ -14,6 +14,9 @@ ifdef SOURCE
 else
 	@$(BIN)/judge verify $${PROBLEM:+"$$PROBLEM"}
 endif
+
+serve: $(VENV)/.judge
+	@$(BIN)/judge serve $${CONTEST:+"$$CONTEST"}
 
 test: $(VENV)/.test
 	$(BIN)/pytest -q -n 3 --dist worksteal -rs

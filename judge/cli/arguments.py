@@ -67,10 +67,7 @@ def _grade(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--roster", metavar="CSV", help="the class list, which adds the absent and the ids")
     parser.add_argument("--keep", choices=("best", "last"), default="best", help="of several attempts; default: best")
     parser.add_argument("--rerun", action="store_true", help="run everything, reusing nothing")
-    parser.add_argument("--cluster", metavar="ADDRESS", help="judge on the workers of this Dask scheduler")
-    parser.add_argument("--insecure", action="store_true", help="allow a cluster on another machine without TLS")
-    for flag, meaning in (("ca-file", "the authority's certificate"), ("cert", "your certificate"), ("key", "its key")):
-        parser.add_argument(f"--tls-{flag}", metavar="FILE", help=f"for a tls:// cluster: {meaning}")
+    _cluster_flags(parser)
     _report(parser)
     _lang_flag(parser)
     _judging_flags(parser)
@@ -130,6 +127,26 @@ def _export(parser: argparse.ArgumentParser) -> None:
     _limit_flags(parser)
 
 
+def _serve(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("contest", metavar="CONTEST", nargs="?", help="its folder or file; default: a practice site")
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in; default: 127.0.0.1")
+    parser.add_argument("--port", type=int, default=8000, metavar="N", help="0 takes any free one; default: 8000")
+    parser.add_argument("--db", metavar="FILE", help="default: the contest's `db`, else results.db or practice.db")
+    parser.add_argument("--roster", metavar="CSV", help="make an account for each row")
+    parser.add_argument("--https-cert", metavar="FILE", help="serve HTTPS with this certificate")
+    parser.add_argument("--https-key", metavar="FILE", help="its key")
+    parser.add_argument("--proxy", metavar="IP", help="trust the X-Forwarded headers of the reverse proxy there")
+    _cluster_flags(parser)
+    _machine_flags(parser)
+
+
+def _cluster_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--cluster", metavar="ADDRESS", help="judge on the workers of this Dask scheduler")
+    parser.add_argument("--insecure", action="store_true", help="allow a cluster on another machine without TLS")
+    for flag, meaning in (("ca-file", "the authority's certificate"), ("cert", "your certificate"), ("key", "its key")):
+        parser.add_argument(f"--tls-{flag}", metavar="FILE", help=f"for a tls:// cluster: {meaning}")
+
+
 def _search_flags(parser: argparse.ArgumentParser, seconds: int) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed repeats a search; default: 0")
     parser.add_argument("--seconds", default=str(seconds), metavar="S", help=f"how long to search; default: {seconds}")
@@ -176,6 +193,7 @@ _COMMANDS = {
     "grade": ("grade a class or a contest, and keep the results", _grade),
     "report": ("write reports from kept results", _report),
     "history": ("list and export everything that was handed in", _history),
+    "serve": ("run a live contest in the browser", _serve),
     "new": ("write a small, complete problem to start from", _new),
     "generate": ("write out a problem's planned tests and their sums", _generate),
     "stress": ("search for a small input on which a submission fails", _stress),

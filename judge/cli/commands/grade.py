@@ -1,28 +1,12 @@
-import warnings
 from argparse import Namespace
 
+from judge.cli.cluster import cluster_from
 from judge.cli.outputs import output_paths, write_reports
 from judge.cli.shared import exit_status, options_from, print_json
-from judge.engine.cluster.address import Cluster
-from judge.errors import UsageError
 from judge.reports.documents import submission_document
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.workflows.grade import Grading, find_submissions, grade
 from judge.workflows.options import as_paths, load_problems
-
-
-def _cluster(arguments: Namespace) -> Cluster | None:
-    safety = arguments.insecure, arguments.tls_ca_file, arguments.tls_cert, arguments.tls_key
-    if arguments.cluster is None:
-        if any(safety):
-            raise UsageError("--insecure and the --tls flags go with --cluster")
-        return None
-    # Dask logs every lost worker and every difference of versions; the judge has its own warnings for those.
-    import logging
-
-    logging.disable(logging.CRITICAL)
-    warnings.simplefilter("ignore")
-    return Cluster(arguments.cluster, *safety)
 
 
 def main(arguments: Namespace) -> int:
@@ -34,7 +18,7 @@ def main(arguments: Namespace) -> int:
         roster=arguments.roster,
         keep=arguments.keep,
         rerun=arguments.rerun,
-        cluster=_cluster(arguments),
+        cluster=cluster_from(arguments),
         ignore=output_paths(arguments),
     )
     if arguments.dry_run:

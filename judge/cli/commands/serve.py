@@ -1,0 +1,42 @@
+import contextlib
+import sys
+from argparse import Namespace
+
+from judge.cli.cluster import cluster_from
+from judge.cli.shared import options_from, print_json
+from judge.live.service import LiveContest, Serving
+from judge.model.contest import JURY
+from judge.reports.terminal.progress import ProgressDisplay, warn
+from judge.reports.terminal.serving import show_site
+from judge.reports.terminal.style import console
+from judge.server.site import Site
+from judge.server.web_server import Network, WebServer
+
+
+def main(arguments: Namespace) -> int:
+    network = Network(arguments.host, arguments.port, arguments.https_cert, arguments.https_key, arguments.proxy)
+    serving = Serving(
+        contest=arguments.contest, db=arguments.db, roster=arguments.roster, cluster=cluster_from(arguments)
+    )
+    with contextlib.ExitStack() as stack:
+        server = stack.enter_context(contextlib.closing(WebServer(network)))
+        with ProgressDisplay() as progress:
+            live = stack.enter_context(LiveContest(serving, options_from(arguments), progress))
+        if not (server.is_local or network.https_cert or network.proxy):
+            warn("without --https-cert, others on the network can read passwords and sources; see docs/contest.md")
+        server.serve(Site(live, warn), lambda: _announce(live, server, arguments.json))
+    print(f"Stopped. Everything is kept in {live.db}; the same command goes on from here.", file=sys.stderr)
+    return 0
+
+
+def _announce(live: LiveContest, server: WebServer, as_json: bool) -> None:
+    if as_json:
+        logins = [
+            {"username": account.username, "password": password, "type": account.type}
+            for account, password in live.made_logins
+        ]
+        print_json({"url": server.url, "db": str(live.db), "logins": logins})
+    else:
+        jury = live.view(JURY)
+        show_site(console(), jury.scoreboard(), server.url, server.is_local, live.made_logins)
+    sys.stdout.flush()

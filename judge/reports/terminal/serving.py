@@ -1,0 +1,41 @@
+"""What `judge serve` prints once it is ready."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+
+from judge.model.contest import Login
+from judge.model.live import Scoreboard
+from judge.reports.terminal.style import plain, table
+from judge.text import count
+
+_MOST_LOGINS = 12
+
+
+def show_site(out: Console, board: Scoreboard, url: str, is_local: bool, logins: Sequence[Login]) -> None:
+    settings = board.settings
+    out.print(
+        plain(f"{settings.name}: {count(len(board.problems), 'problem')}, {count(len(board.rows), 'team')}", "bold")
+    )
+    for label, moment in (
+        ("Start", settings.start if settings.end or not board.phase.started else None),
+        ("End", settings.end),
+        ("Due", settings.due),
+    ):
+        if moment:
+            out.print(f"{label:<12}{moment.astimezone():%a %d %b %Y, %H:%M %Z}")
+    out.print(plain(f"Site        {url}"), soft_wrap=True)
+    out.print(plain(f"Scoreboard  {url}scoreboard"), soft_wrap=True)
+    if any(not login.account.is_jury for login in logins):
+        out.print(plain(f"Slips       {url}jury/slips"), soft_wrap=True)
+    shown = [login for login in logins if login.account.is_jury or len(logins) <= _MOST_LOGINS]
+    if shown:
+        rows = table("Username", "Password", "Name")
+        for account, password in shown:
+            rows.add_row(plain(account.username), plain(password), plain(account.name))
+        out.print()
+        out.print(rows)
+    out.print()
+    if is_local:
+        out.print("Only this machine can connect; --host 0.0.0.0 lets others in.")
+    out.print("Ctrl-C stops the server.")

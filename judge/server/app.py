@@ -1,0 +1,88 @@
+"""Makes the ASGI application from the table of routes, and turns each refusal into a page or into JSON."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Mapping
+from functools import partial
+
+from starlette import routing
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from judge.errors import JudgeError, Refused, UsageError
+from judge.model.live import Update
+from judge.server import api, guard
+from judge.server.routes import ROUTES
+from judge.server.site import Site
+
+# Sent with every response.
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+        "frame-src 'self'; frame-ancestors 'self'; form-action 'self'; base-uri 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+_STATUS_OF = {
+    "invalid": 400,
+    "forbidden": 403,
+    "missing": 404,
+    "conflict": 409,
+    "too large": 413,
+    "too many": 429,
+    "disk full": 507,
+}
+
+
+def application(site: Site) -> Starlette:
+    @contextlib.asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        loop = asyncio.get_running_loop()
+
+        def publish(update: Update) -> None:
+            loop.call_soon_threadsafe(site.streams.publish, update)
+
+        unsubscribe = site.live.subscribe(publish)
+        yield
+        unsubscribe()
+
+    uncompressed = (*DEFAULT_EXCLUDED_CONTENT_TYPES, api.FEED_TYPE, "application/pdf")
+    errors = HTTPException, Refused, UsageError, JudgeError, ClientDisconnect, Exception
+    return Starlette(
+        routes=[routing.Route(route.path, partial(_respond, site, route), methods=[route.method]) for route in ROUTES],
+        middleware=[Middleware(GZipMiddleware, compresslevel=1, exclude_content_types=uncompressed)],
+        exception_handlers=dict.fromkeys(errors, partial(_explain, site)),
+        lifespan=lifespan,
+    )
+
+
+async def _respond(site: Site, route: guard.Route, request: Request) -> Response:
+    response = await guard.handle(site, route, request)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+async def _explain(site: Site, request: Request, error: Exception) -> Response:
+    headers: Mapping[str, str] = {}
+    if isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers or {}
+    elif isinstance(error, Refused):
+        status, message = _STATUS_OF[error.kind], str(error)
+    elif isinstance(error, ClientDisconnect):
+        return Response(status_code=400)
+    elif isinstance(error, UsageError | JudgeError) and request.url.path.startswith("/jury/"):
+        status, message = 409, str(error)  # a broken problem; the message may quote a secret test
+    else:
+        site.warn(f"{request.method} {request.url.path}: {error!r}")
+        status, message = 500, "The judge failed. That is not your fault; tell the jury."
+    if guard.is_api(request):
+        response = api.reply({"code": status, "message": message}, status)
+    else:
+        response = guard.page_visit(site, request).page("error.html", status, code=status, message=message)
+    response.headers.update({"Cache-Control": "no-store", **headers})
+    return response

@@ -1,0 +1,120 @@
+"""What happens to every request before its handler runs: who sent it, whether they may, and how large it is."""
+
+import base64
+import hmac
+from collections.abc import Awaitable, Callable
+from enum import Flag, auto
+from typing import NamedTuple
+from urllib.parse import quote
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from judge.model.contest import PUBLIC, Account
+from judge.server import limits
+from judge.server.site import Site
+from judge.server.visit import Visit, client_address, redirect
+
+_ASK_FOR_LOGIN = {"WWW-Authenticate": 'Basic realm="judge", charset="UTF-8"'}
+
+
+class Role(Flag):
+    VISITOR = auto()  # not logged in
+    OBSERVER = auto()  # logged in, but neither a team nor the jury
+    TEAM = auto()
+    JURY = auto()
+
+
+class Route(NamedTuple):
+    method: str
+    path: str
+    roles: Role
+    handler: Callable[[Visit], Awaitable[Response]]
+    max_bytes: int = limits.FORM_BYTES
+
+
+def role_of(account: Account) -> Role:
+    if account.is_jury:
+        return Role.JURY
+    if account.team:
+        return Role.TEAM
+    return Role.OBSERVER if account.username else Role.VISITOR
+
+
+def is_api(request: Request) -> bool:
+    return bool(request.scope["path"].split("/")[1:2] == ["api"])
+
+
+def cookie_name(site: Site) -> str:
+    """A browser shares cookies between ports, so each contest has its own."""
+    return f"judge-{quote(site.id, safe='')}"
+
+
+def page_visit(site: Site, request: Request) -> Visit:
+    session = request.cookies.get(cookie_name(site), "")
+    account = site.live.logins.session(session) if session else None
+    return Visit(request, site, account, session) if account else Visit(request, site, PUBLIC)
+
+
+async def handle(site: Site, route: Route, request: Request) -> Response:
+    """Pages know their user by a cookie, and the API by HTTP Basic. Neither accepts the other's."""
+    if route.method != "GET":
+        _refuse_other_sites(request)
+    visit = await _api_visit(site, request) if is_api(request) else page_visit(site, request)
+    role = role_of(visit.account)
+    if role not in route.roles:
+        if role is not Role.VISITOR:
+            raise HTTPException(403, "Your account may not do that.")
+        if is_api(request):
+            raise HTTPException(401, "This needs a login.", _ASK_FOR_LOGIN)
+        if route.method == "GET":
+            return redirect(f"/login?next={quote(request.url.path)}")
+        raise HTTPException(403, "You are no longer logged in. Log in again in another tab, then reload this page.")
+    if route.method == "GET":
+        return await route.handler(visit)
+    visit.request = await limits.with_body(request, route.max_bytes)
+    async with visit.request.form(
+        max_files=limits.FORM_PARTS, max_fields=limits.FORM_PARTS, max_part_size=route.max_bytes
+    ) as visit.form:
+        needs_token = not is_api(request) and Role.VISITOR not in route.roles
+        if needs_token and not hmac.compare_digest(visit.field("csrf").encode(), visit.csrf_token.encode()):
+            raise HTTPException(403, "This form is from an earlier login. Reload the page, and send it again.")
+        return await route.handler(visit)
+
+
+def _refuse_other_sites(request: Request) -> None:
+    """Covers the two cases without a CSRF token: logging in, and an API password that a browser remembers."""
+    headers = request.headers
+    if "sec-fetch-site" in headers:  # browsers send it only over HTTPS or to localhost
+        is_own = headers["sec-fetch-site"] in ("same-origin", "none")
+    else:
+        is_own = "origin" not in headers or headers["origin"].partition("://")[2] == headers.get("host")
+    if not is_own:
+        raise HTTPException(403, "This request came from another site. A reverse proxy must pass on the Host header.")
+
+
+async def _api_visit(site: Site, request: Request) -> Visit:
+    account: Account | None = PUBLIC
+    if header := request.headers.get("authorization"):
+        login = _basic_login(header)
+        account = login and await site.throttle.check(client_address(request), *login)
+    if not account:
+        raise HTTPException(401, "Wrong username or password.", _ASK_FOR_LOGIN)
+    if request.path_params.get("contest", site.id) != site.id:
+        raise HTTPException(404, f"No such contest; this one is '{site.id}'.")
+    return Visit(request, site, account)
+
+
+def _basic_login(header: str) -> tuple[str, str] | None:
+    scheme, _, encoded = header.partition(" ")
+    try:
+        data = base64.b64decode(encoded)
+    except ValueError:
+        return None
+    try:
+        decoded = data.decode()
+    except UnicodeDecodeError:
+        decoded = data.decode("latin-1")  # as Python's requests sends it, and so DOMjudge's submit
+    username, _, password = decoded.partition(":")
+    return (username, password) if scheme.lower() == "basic" else None

@@ -1,0 +1,160 @@
+"""The jury's pages and actions."""
+
+import asyncio
+import re
+from datetime import UTC, datetime
+from fractions import Fraction
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from judge.model.contest import Login
+from judge.model.results import Verdict
+from judge.server import public
+from judge.server.visit import Visit, as_number, redirect
+
+
+async def overview(visit: Visit) -> Response:
+    return visit.page("overview.html", queue=visit.jury.queue(), log=visit.jury.log(), entries=visit.view.submissions())
+
+
+async def scoreboard(visit: Visit) -> Response:
+    return await public.scoreboard(visit, public=False)
+
+
+async def scoreboard_table(visit: Visit) -> Response:
+    return await public.scoreboard_table(visit, public=False)
+
+
+async def answer(visit: Visit) -> Response:
+    await asyncio.to_thread(
+        visit.jury.answer,
+        visit.field("text"),
+        reply_to=as_number(visit.field("reply_to")) if visit.field("reply_to") else None,
+        to_team=visit.field("team") or None,
+        problem=visit.field("problem") or None,
+        to_all=bool(visit.field("to_all")),
+    )
+    return redirect("/questions")
+
+
+async def reschedule(visit: Visit) -> Response:
+    settings = visit.view.settings()
+    start, end = _moment(visit, "start", settings.start), _moment(visit, "end", settings.end)
+    if start is None:
+        raise HTTPException(400, "Give the start.")
+    await asyncio.to_thread(visit.jury.reschedule, start, end)
+    return redirect("/jury")
+
+
+def _moment(visit: Visit, field: str, current: datetime | None) -> datetime | None:
+    """The form shows whole seconds in the server's zone, so a field that was left alone keeps its exact time."""
+    if not (written := visit.field(field)):
+        return None
+    try:
+        typed = datetime.fromisoformat(written)
+        if current and typed == current.astimezone().replace(microsecond=0, tzinfo=None):
+            return current
+        return typed.astimezone()
+    except (ValueError, OverflowError):
+        raise HTTPException(400, f"The {field} is not a time, such as 2027-01-15 18:00.") from None
+
+
+async def start(visit: Visit) -> Response:
+    if visit.view.phase().started:
+        raise HTTPException(409, "The contest has already started.")
+    await move_start(visit, datetime.now(UTC).replace(microsecond=0))
+    return redirect("/jury")
+
+
+async def move_start(visit: Visit, moment: datetime) -> None:
+    """The contest keeps its length."""
+    duration = visit.view.settings().duration
+    try:
+        end = None if duration is None else moment + duration
+    except OverflowError:
+        raise HTTPException(400, "That start is too far away.") from None
+    await asyncio.to_thread(visit.jury.reschedule, moment, end)
+
+
+async def thaw(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.jury.thaw)
+    return redirect("/jury")
+
+
+async def finalize(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.jury.finalize)
+    return redirect("/jury")
+
+
+async def retry(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.jury.retry)
+    return redirect("/jury")
+
+
+async def teams(visit: Visit, login: Login | None = None) -> Response:
+    return visit.page("teams.html", accounts=visit.jury.accounts(), login=login)
+
+
+async def add_team(visit: Visit) -> Response:
+    return await teams(
+        visit, await asyncio.to_thread(visit.jury.add_team, visit.field("name"), visit.field("username"))
+    )
+
+
+async def reset_password(visit: Visit) -> Response:
+    login = await asyncio.to_thread(visit.jury.reset_password, visit.field("username"), visit.field("password") or None)
+    visit.site.streams.close(login.account.username)
+    return await teams(visit, login)
+
+
+async def slips(visit: Visit) -> Response:
+    logins = [login for login in visit.live.made_logins if not login.account.is_jury]
+    return visit.page("slips.html", logins=logins, address=visit.query("address") or visit.request.base_url)
+
+
+async def ignore(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.jury.ignore, visit.number, visit.field("reason"))
+    return redirect(f"/submissions/{visit.number}")
+
+
+async def restore(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.jury.restore, visit.number, visit.field("reason"))
+    return redirect(f"/submissions/{visit.number}")
+
+
+async def set_verdict(visit: Visit) -> Response:
+    verdict, written = visit.field("verdict"), visit.field("score").strip()
+    if verdict not in Verdict.__members__:
+        raise HTTPException(400, "Choose a verdict.")
+    if written and not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", written):
+        raise HTTPException(400, "The points must be a number, such as 12.5.")
+    score = Fraction(written) if written else None
+    await asyncio.to_thread(visit.jury.set_verdict, visit.number, Verdict(verdict), visit.field("reason"), score)
+    return redirect(f"/submissions/{visit.number}")
+
+
+async def rejudges(visit: Visit) -> Response:
+    folders = {each.id: visit.view.problem(each.id).package.path for each in visit.view.problems()}
+    return visit.page("rejudge.html", rejudges=visit.jury.rejudges(), folders=folders)
+
+
+async def rejudge(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.jury.rejudge, visit.field("problem"))
+    return redirect("/jury/rejudge")
+
+
+async def rejudge_submission(visit: Visit) -> Response:
+    entry = visit.view.submission(visit.number)
+    await asyncio.to_thread(visit.jury.rejudge, entry.problem, entry.id)
+    return redirect("/jury/rejudge")
+
+
+async def apply(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.jury.apply, visit.number)
+    return redirect("/jury/rejudge")
+
+
+async def discard(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.jury.drop, visit.number)
+    return redirect("/jury/rejudge")

@@ -1,0 +1,65 @@
+"""Every route, and who may use it. What each of them then sees is decided in judge.contest.visibility."""
+
+from judge.server import api, jury, public, submissions, team
+from judge.server.guard import Role, Route
+from judge.server.limits import UPLOAD_BYTES
+
+TEAM, JURY = Role.TEAM, Role.JURY
+MEMBERS = Role.OBSERVER | TEAM | JURY
+ANYONE = Role.VISITOR | MEMBERS
+_API = "/api/contests/{contest}"
+
+ROUTES = (
+    Route("GET", "/site.css", ANYONE, public.style),
+    Route("GET", "/site.js", ANYONE, public.script),
+    Route("GET", "/", ANYONE, public.home),
+    Route("GET", "/login", ANYONE, public.login_form),
+    Route("POST", "/login", ANYONE, public.log_in),
+    Route("POST", "/logout", MEMBERS, public.log_out),
+    Route("GET", "/scoreboard", ANYONE, public.scoreboard),
+    Route("GET", "/scoreboard/table", ANYONE, public.scoreboard_table),
+    Route("GET", "/events", MEMBERS, team.events),
+    Route("GET", "/problems", MEMBERS, team.problems),
+    Route("GET", "/problems/{problem}", MEMBERS, team.problem),
+    Route("GET", "/problems/{problem}/statement.pdf", MEMBERS, team.pdf),
+    Route("POST", "/problems/{problem}/submit", TEAM, team.submit, UPLOAD_BYTES),
+    Route("POST", "/problems/{problem}/try", TEAM | JURY, team.try_out, UPLOAD_BYTES),
+    Route("GET", "/questions", MEMBERS, team.questions),
+    Route("POST", "/questions", TEAM, team.ask),
+    Route("GET", "/submissions", TEAM | JURY, submissions.listing),
+    Route("GET", "/submissions/{id}", TEAM | JURY, submissions.detail),
+    Route("GET", "/submissions/{id}/files", TEAM | JURY, submissions.files),
+    Route("GET", "/team/submission/{id}", TEAM | JURY, submissions.domjudge_link),
+    Route("GET", "/jury", JURY, jury.overview),
+    Route("GET", "/jury/scoreboard", JURY, jury.scoreboard),
+    Route("GET", "/jury/scoreboard/table", JURY, jury.scoreboard_table),
+    Route("POST", "/jury/answer", JURY, jury.answer),
+    Route("POST", "/jury/times", JURY, jury.reschedule),
+    Route("POST", "/jury/start", JURY, jury.start),
+    Route("POST", "/jury/thaw", JURY, jury.thaw),
+    Route("POST", "/jury/finalize", JURY, jury.finalize),
+    Route("POST", "/jury/retry", JURY, jury.retry),
+    Route("GET", "/jury/teams", JURY, jury.teams),
+    Route("POST", "/jury/teams", JURY, jury.add_team),
+    Route("POST", "/jury/password", JURY, jury.reset_password),
+    Route("GET", "/jury/slips", JURY, jury.slips),
+    Route("POST", "/jury/submissions/{id}/ignore", JURY, jury.ignore),
+    Route("POST", "/jury/submissions/{id}/restore", JURY, jury.restore),
+    Route("POST", "/jury/submissions/{id}/verdict", JURY, jury.set_verdict),
+    Route("POST", "/jury/submissions/{id}/rejudge", JURY, jury.rejudge_submission),
+    Route("GET", "/jury/rejudge", JURY, jury.rejudges),
+    Route("POST", "/jury/rejudge", JURY, jury.rejudge),
+    Route("POST", "/jury/rejudge/{id}/apply", JURY, jury.apply),
+    Route("POST", "/jury/rejudge/{id}/discard", JURY, jury.discard),
+    Route("GET", "/api", ANYONE, api.information),
+    Route("GET", "/api/", ANYONE, api.information),
+    Route("GET", "/api/contests", ANYONE, api.contests),
+    Route("GET", _API, ANYONE, api.contest),
+    Route("PATCH", _API, JURY, api.change_contest),
+    Route("GET", _API + "/event-feed", ANYONE, api.event_feed),
+    Route("POST", _API + "/submissions", TEAM, api.submit, UPLOAD_BYTES),
+    Route("GET", _API + "/submissions/{id}/files", TEAM | JURY, submissions.files),
+    Route("POST", _API + "/clarifications", TEAM | JURY, api.clarify),
+    Route("GET", _API + "/{endpoint}", ANYONE, api.collection),
+    Route("GET", _API + "/{endpoint}/{id}", ANYONE, api.element),
+)

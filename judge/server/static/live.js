@@ -1,0 +1,74 @@
+// Keeps a page current. The server makes all the HTML; this fetches it again, and replaces each [data-live] part.
+
+const byId = (id) => document.getElementById(id);
+const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+const rendered = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
+const isEdited = (field) => field.value !== field.defaultValue || field.checked;
+
+// Keeps what was typed or opened in the part, and the keyboard's place.
+function replace(part, html) {
+  const edited = [...part.querySelectorAll("[id]:is(input, textarea, select)")].filter(isEdited);
+  const typed = edited.map(({ id, value, checked }) => ({ id, value, checked }));
+  const opened = [...part.querySelectorAll("details[id][open]")].map((each) => each.id);
+  const focused = part.contains(document.activeElement) ? document.activeElement : null;
+  const { selectionStart, selectionEnd } = focused ?? {};
+  part.innerHTML = html;
+  for (const field of typed) Object.assign(byId(field.id) ?? {}, field);
+  for (const id of opened) byId(id)?.setAttribute("open", "");
+  if (!focused) return;
+  const same = byId(focused.id) ?? [...part.querySelectorAll("a")].find((link) => link.href === focused.href);
+  same?.focus({ preventScroll: true });
+  if (selectionStart != null) same?.setSelectionRange(selectionStart, selectionEnd);
+}
+
+function update(page) {
+  // The start and a lost session change more than the live parts.
+  if (page.body.dataset.state !== document.body.dataset.state) return location.reload();
+  for (const fresh of page.querySelectorAll("[data-live]")) {
+    if (rendered.get(fresh.id) === fresh.innerHTML || !byId(fresh.id)) continue;
+    rendered.set(fresh.id, fresh.innerHTML);
+    replace(byId(fresh.id), fresh.innerHTML);
+  }
+  document.dispatchEvent(new CustomEvent("updated", { detail: page }));
+}
+
+// One fetch at a time, so that an old reply never replaces a newer one.
+let stale = false, fetching = false;
+async function refresh() {
+  stale = true;
+  if (fetching || !("refresh" in document.body.dataset)) return;
+  fetching = true;
+  while (stale) {
+    stale = false;
+    try {
+      const reply = await fetch(location.href, { headers: { "X-Refresh": "1" } });
+      if (reply.status >= 500) throw new Error(reply.statusText);
+      update(parse(await reply.text()));
+      byId("offline").hidden = true;
+    } catch {
+      byId("offline").hidden = false;
+    }
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  }
+  fetching = false;
+}
+
+// A browser opens only six connections to a site, so a tab that is out of sight gives its stream up.
+let stream = null;
+function listen() {
+  stream?.close();
+  if (document.hidden || !document.body.dataset.user) return;
+  stream = new EventSource("/events");
+  stream.onmessage = refresh;
+  stream.onerror = refresh;
+}
+document.addEventListener("visibilitychange", listen);
+listen();
+
+// The fallback for a stream that was refused or lost, and the only source of news for a visitor or a hidden tab.
+let beats = 0;
+setInterval(() => {
+  const lost = stream?.readyState === EventSource.CLOSED && !document.hidden;
+  if (lost) listen();
+  if (++beats % 6 === 0 || !byId("offline").hidden) refresh();
+}, 5000);

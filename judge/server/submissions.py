@@ -1,0 +1,64 @@
+"""The list of submissions, and one submission: a team's own, or any for the jury."""
+
+import asyncio
+import io
+import zipfile
+
+from starlette.responses import Response
+
+from judge import text
+from judge.model.live import Entry
+from judge.model.problem import Files
+from judge.server.visit import Visit, as_number, redirect
+
+_PAGE = 100
+
+
+async def listing(visit: Visit) -> Response:
+    entries = visit.view.submissions(team=visit.query("team") or None, problem=visit.query("problem") or None)
+    if wanted := visit.query("verdict"):
+        entries = [entry for entry in entries if _status(entry) == wanted]
+    total = len(entries)
+    if visit.query("before"):
+        before = as_number(visit.query("before"))
+        entries = [entry for entry in entries if entry.id < before]
+    older = None
+    if len(entries) > _PAGE:
+        older = "?" + visit.request.url.include_query_params(before=entries[_PAGE - 1].id).query
+    return visit.page("submissions.html", entries=entries[:_PAGE], total=total, older=older)
+
+
+def _status(entry: Entry) -> str:
+    if entry.ignored:
+        return "ignored"
+    return entry.ruling.verdict if entry.ruling else "pending"
+
+
+async def detail(visit: Visit) -> Response:
+    entry = visit.view.submission(visit.number)
+    result = await asyncio.to_thread(visit.view.result, entry.id)
+    sources = [] if visit.is_refresh else await asyncio.to_thread(_sources, visit, entry.id)
+    return visit.page("submission.html", entry=entry, result=result, sources=sources)
+
+
+def _sources(visit: Visit, number: int) -> list[tuple[str, str]]:
+    return [(name, text.decode(content).removesuffix("\n")) for name, content in visit.view.source(number)]
+
+
+async def files(visit: Visit) -> Response:
+    archive = await asyncio.to_thread(lambda: _zipped(visit.view.source(visit.number)))
+    headers = {"Content-Disposition": f'attachment; filename="submission-{visit.number}.zip"'}
+    return Response(archive, headers=headers, media_type="application/zip")
+
+
+def _zipped(source: Files) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in source:
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+async def domjudge_link(visit: Visit) -> Response:
+    """DOMjudge's submit script prints this address."""
+    return redirect(f"/submissions/{visit.number}")

@@ -1,0 +1,115 @@
+"""A contestant's pages. The jury sees the same problems and questions."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from urllib.parse import quote
+
+from starlette.exceptions import HTTPException
+from starlette.responses import Response
+
+from judge.model.live import Update
+from judge.model.problem import Files
+from judge.server.streams import Stream, Subscriber
+from judge.server.uploads import uploaded
+from judge.server.visit import Visit, redirect
+
+_JURY_REFRESH_S = 1  # the jury is told of everything, which in a large contest is many times a second
+
+
+async def events(visit: Visit) -> Response:
+    """Tells a page when to fetch itself again. It carries no data, so it cannot leak any."""
+    account = visit.account
+
+    def wants(update: Update) -> bool:
+        if update.topic == "scoreboard":  # that page asks at its own pace
+            return False
+        return account.is_jury or update.topic != "submission" or update.team == account.team
+
+    async def messages() -> AsyncIterator[bytes]:
+        changed = True  # something may have, since the page was made
+        while subscriber.is_open:
+            yield b"data: changed\n\n" if changed else b":\n\n"
+            await asyncio.sleep(_JURY_REFRESH_S if account.is_jury else 0)
+            changed = await subscriber.wait()
+
+    subscriber = Subscriber(account, visit.address, wants)
+    return Stream(visit.site.streams, subscriber, messages(), "text/event-stream")
+
+
+async def problems(visit: Visit) -> Response:
+    limits = {each.id: visit.view.problem(each.id).problem.limits for each in visit.view.problems()}
+    return visit.page("problems.html", row=visit.view.own_row(), limits=limits)
+
+
+async def problem(visit: Visit) -> Response:
+    view = visit.view
+    served = view.problem(visit.path("problem"))
+    allowed = served.problem.rules.languages
+    attempts = view.submissions(problem=served.listed.id) if visit.account.team else []
+    trial = view.trial()
+    return visit.page(
+        "problem.html",
+        served=served,
+        statement=await visit.site.statement(served),
+        allowed=[each for each in view.languages() if allowed is None or each.id in allowed],
+        row=view.own_row(),
+        attempts=attempts,
+        result=await asyncio.to_thread(view.result, attempts[0].id) if attempts else None,
+        trial=trial if trial and trial.problem == served.listed.id else None,
+    )
+
+
+async def pdf(visit: Visit) -> Response:
+    statement = await visit.site.statement(visit.view.problem(visit.path("problem")))
+    if statement.pdf is None:
+        raise HTTPException(404, "This problem has no PDF.")
+    return Response(statement.pdf, media_type="application/pdf")
+
+
+async def submit(visit: Visit) -> Response:
+    files, language = await _source(visit)
+    await asyncio.to_thread(visit.live.submit, visit.account, visit.path("problem"), files, language)
+    return redirect(f"/problems/{quote(visit.path('problem'))}")
+
+
+async def try_out(visit: Visit) -> Response:
+    files, language = await _source(visit)
+    given = None
+    if visit.query("on") == "input":
+        typed = visit.field("input")
+        given = (typed if typed.endswith("\n") or not typed else typed + "\n").encode()
+    await asyncio.to_thread(visit.live.try_out, visit.account, visit.path("problem"), files, language, given)
+    return redirect(f"/problems/{quote(visit.path('problem'))}")
+
+
+async def _source(visit: Visit) -> tuple[Files, str | None]:
+    """The chosen files, or else the typed text, and the language."""
+    language = visit.field("language") or None
+    if files := await uploaded(visit.form, "files"):
+        return files, language
+    if not visit.field("source").strip():
+        raise HTTPException(400, "Type or paste a source, or choose a file.")
+    extensions = next((each.extensions for each in visit.view.languages() if each.id == language), None)
+    if not extensions:
+        raise HTTPException(400, "Choose the language of your source.")
+    return ((f"main{extensions[0]}", visit.field("source").encode()),), language
+
+
+async def questions(visit: Visit) -> Response:
+    """A team may see an answer to everyone without the question, so that answer starts a thread of its own."""
+    clarifications = visit.view.clarifications()
+    asked = {each.id for each in clarifications if each.from_team}
+    threads, answers = [], defaultdict(list)
+    for each in clarifications:
+        if each.reply_to in asked:
+            answers[each.reply_to].append(each)
+        else:
+            threads.append(each)
+    threads.sort(key=lambda first: answers.get(first.id, [first])[-1].id, reverse=True)
+    return visit.page("questions.html", threads=threads, answers=answers)
+
+
+async def ask(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.live.ask, visit.account, visit.field("text"), visit.field("problem") or None)
+    return redirect("/questions")

@@ -1,0 +1,103 @@
+"""One request, with who sent it, and the ways to answer it."""
+
+import hashlib
+import re
+import time
+
+from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from judge.live.jury import Jury
+from judge.model.contest import Account
+from judge.model.live import Clarification
+from judge.server.site import Document, Site
+
+
+class Visit:
+    def __init__(self, request: Request, site: Site, account: Account, session: str = "") -> None:
+        self.request, self.site, self.account, self.session = request, site, account, session
+        self.live = site.live
+        self.view = site.live.view(account)
+        self.form = FormData()
+
+    @property
+    def jury(self) -> Jury:
+        return self.live.jury(self.account)
+
+    @property
+    def address(self) -> str:
+        return client_address(self.request)
+
+    @property
+    def csrf_token(self) -> str:
+        return hashlib.sha256(f"csrf {self.session}".encode()).hexdigest()
+
+    @property
+    def is_refresh(self) -> bool:
+        """Whether the page's script is asking, which needs only the parts that change."""
+        return "x-refresh" in self.request.headers
+
+    @property
+    def number(self) -> int:
+        """The id in the path."""
+        return as_number(self.path("id"))
+
+    def path(self, name: str) -> str:
+        return str(self.request.path_params[name])
+
+    def query(self, name: str) -> str:
+        return self.request.query_params.get(name, "")
+
+    def field(self, name: str) -> str:
+        """A browser sends each line break as CRLF, whatever was typed."""
+        value = self.form.get(name)
+        return value.replace("\r\n", "\n") if isinstance(value, str) else ""
+
+    def page(self, template: str, status: int = 200, **values: object) -> Response:
+        view = self.view
+        clarifications = view.clarifications() if self.account.username else []
+        shared = {
+            "visit": self,
+            "account": self.account,
+            "settings": view.settings(),
+            "phase": view.phase(),
+            "now": time.time(),
+            "refreshes": self.request.method == "GET" and status == 200,
+            "problems": {problem.id: problem for problem in view.problems()},
+            "languages": {language.id: language for language in view.languages()},
+            "teams": view.teams() if self.account.is_jury else {},
+            "own": view.submissions() if self.account.team and not self.account.is_jury else [],
+            "clarifications": clarifications,
+            "unanswered": _unanswered(clarifications),
+            "alerts": self.jury.alerts() if self.account.is_jury else [],
+        }
+        return HTMLResponse(self.site.templates.get_template(template).render(shared | values), status)
+
+    def document(self, document: Document, media_type: str, cache: str = "no-store") -> Response:
+        headers = {"ETag": f'"{document.version}"', "Cache-Control": cache, "Vary": "Accept-Encoding"}
+        if document.version in self.request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        if "gzip" in self.request.headers.get("accept-encoding", ""):
+            return Response(document.compressed, headers=headers | {"Content-Encoding": "gzip"}, media_type=media_type)
+        return Response(document.data, headers=headers, media_type=media_type)
+
+
+def redirect(path: str) -> Response:
+    return RedirectResponse(path, 303)
+
+
+def as_number(written: str) -> int:
+    if not re.fullmatch("[0-9]{1,15}", written):
+        raise HTTPException(404, "There is nothing with that number.")
+    return int(written)
+
+
+def client_address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def _unanswered(clarifications: list[Clarification]) -> list[Clarification]:
+    answered = {each.reply_to for each in clarifications if not each.from_team}
+    return [each for each in clarifications if each.from_team and each.id not in answered]

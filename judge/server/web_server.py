@@ -1,0 +1,140 @@
+"""Runs the site under uvicorn, until Ctrl-C or SIGTERM."""
+
+import asyncio
+import resource
+import socket
+import ssl
+from collections.abc import Callable
+from ipaddress import ip_address
+from types import FrameType
+
+import uvicorn
+from msgspec import Struct
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from judge.errors import UsageError
+from judge.server import limits
+from judge.server.app import HEADERS, application
+from judge.server.site import Site
+
+_STOP_SECONDS = 5  # for the requests that are under way
+
+
+class Network(Struct, frozen=True):
+    """Each field is the flag of the same name."""
+
+    host: str
+    port: int
+    https_cert: str | None = None
+    https_key: str | None = None
+    proxy: str | None = None
+
+
+class WebServer:
+    """It takes the port at once, so that a mistake shows before the problems are prepared."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._tls = _tls_context(network)
+        try:
+            family, *_, address = socket.getaddrinfo(network.host, None, type=socket.SOCK_STREAM)[0]
+            self._socket = socket.create_server((address[0], network.port), family=family)
+        except (OSError, OverflowError, UnicodeError) as error:
+            reason = str(getattr(error, "strerror", None) or error).partition(" (")[0]
+            place = f"{network.host}, port {network.port}"
+            raise UsageError(f"cannot listen on {place}: {reason}; choose another with --host or --port") from None
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._ip = ip_address(self._socket.getsockname()[0])
+        _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+    @property
+    def url(self) -> str:
+        host = socket.gethostname() if self._ip.is_unspecified else self._network.host
+        host = f"[{host}]" if ":" in host else host
+        return f"{'https' if self._tls else 'http'}://{host}:{self._socket.getsockname()[1]}/"
+
+    @property
+    def is_local(self) -> bool:
+        return self._ip.is_loopback
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def serve(self, site: Site, on_ready: Callable[[], None]) -> None:
+        tls = self._tls
+        config = uvicorn.Config(
+            application(site),
+            loop="asyncio",
+            http=_BoundedProtocol,
+            ws="none",
+            lifespan="on",
+            headers=list(HEADERS.items()),
+            server_header=False,
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            proxy_headers=bool(self._network.proxy),
+            forwarded_allow_ips=self._network.proxy,
+            timeout_keep_alive=limits.IDLE_SECONDS,
+            timeout_graceful_shutdown=_STOP_SECONDS,
+            h11_max_incomplete_event_size=limits.HEADER_BYTES,
+            ssl_context_factory=(lambda *_: tls) if tls else None,
+        )
+        _Server(config, site, on_ready).run([self._socket])
+
+
+def _tls_context(network: Network) -> ssl.SSLContext | None:
+    if not network.https_cert:
+        if network.https_key:
+            raise UsageError("--https-key goes with --https-cert")
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(network.https_cert, network.https_key)
+    except OSError as error:
+        files = " and ".join(filter(None, (network.https_cert, network.https_key)))
+        raise UsageError(f"{files}: {error.strerror}; give a PEM certificate, and its key with --https-key") from None
+    return context
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, site: Site, on_ready: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._site, self._on_ready = site, on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._on_ready()
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """uvicorn would raise the signal again, but for a server this is the normal way to end."""
+        self.should_exit = True
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._site.streams.close()
+        await super().shutdown(sockets)
+
+
+class _BoundedProtocol(H11Protocol):
+    """uvicorn keeps any number of silent connections for ever, and the judging needs file descriptors too."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._deadline = self.loop.call_later(limits.IDLE_SECONDS, self._close_if_idle)
+        most_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if len(self.connections) > min(limits.CONNECTIONS, most_files // 2):
+            transport.abort()
+
+    def on_response_complete(self) -> None:
+        self._deadline.cancel()
+        self._deadline = self.loop.call_later(limits.IDLE_SECONDS, self._close_if_idle)
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._deadline.cancel()
+        super().connection_lost(exc)
+
+    def _close_if_idle(self) -> None:
+        if self.cycle is None or self.cycle.response_complete:
+            self.transport.close()

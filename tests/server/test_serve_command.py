@@ -1,0 +1,56 @@
+import re
+import signal
+import socket
+import ssl
+import subprocess
+
+from hosting import API, Server, password, write_contest
+from support import SUM_PY, needs
+
+
+def test_a_roster_gives_slips_a_login_survives_a_kill_and_a_stop_is_clean(w):
+    write_contest(w)
+    (w.root / "club/accounts.yaml").unlink()
+    w.write("class.csv", "name,id\nStudent <1>,1001\nStudent 2,1002\n")
+    with Server(w, "--roster", "class.csv") as server:
+        assert f"{server.url}/jury/slips" in server.printed and server.url.startswith("http://127.0.0.1:")
+        slips = server.user("jury", re.search(r"jury +(\S+)", server.printed)[1]).get("/jury/slips").text
+        assert re.findall("<h2>(.*)</h2>", slips) == ["Student &lt;1&gt;", "Student 2"]
+        _, username, secret = re.findall("<code.*>(.*)</code>", slips)[:3]
+        student = server.user(username, secret)
+        assert student.post("/problems/tusks/submit", source=SUM_PY, language="python").status == 303
+    with Server(w, "--roster", "class.csv") as student.server, student.open("GET", "/events") as events:
+        assert events.readline() == b"data: changed\n"
+        assert student.verdict(student.get(f"{API}/submissions").json[0]["id"]) == "AC"
+        assert student.post("/questions", text="Does this form still work?").status == 303
+        student.server.process.send_signal(signal.SIGINT)
+        events.read()  # raises if the stream is cut off rather than ended
+        assert student.server.process.wait(60) == 0
+        assert student.server.warnings.startswith("Stopped.")
+
+
+@needs("openssl")
+def test_https_and_a_reverse_proxy(w):
+    write_contest(w)
+    request = (
+        "req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert"
+    )
+    subprocess.run(["openssl", *request.split()], cwd=w.root, check=True, capture_output=True)
+    flags = "--https-cert", "cert", "--https-key", "key", "--proxy", "127.0.0.1"
+    with Server(w, *flags, tls=ssl.create_default_context(cafile=w.root / "cert")) as server:
+
+        def log_in(address, secret):
+            return server.user().post("/login", {"X-Forwarded-For": address}, username="t1", password=secret)
+
+        assert 429 in (log_in("192.0.2.1", "guess").status for _ in range(25))
+        assert "Secure" in log_in("192.0.2.2", password("t1")).headers["Set-Cookie"]
+
+
+def test_mistakes_are_refused_before_anything_is_made(w):
+    write_contest(w)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "Address already in use; choose another" in w.refused("serve", "club", "--port", taken.getsockname()[1])
+    assert "port 70000" in w.refused("serve", "club", "--port", 70000)
+    assert "absent.pem: No such file" in w.refused("serve", "club", "--https-cert", "absent.pem")
+    assert "goes with --https-cert" in w.refused("serve", "club", "--https-key", "key.pem")
+    assert not list(w.root.glob("**/*.db"))

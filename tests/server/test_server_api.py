@@ -1,0 +1,74 @@
+import io
+import json
+import zipfile
+from datetime import UTC, datetime, timedelta
+
+from hosting import API, Server, write_contest, zipped
+from support import SUM_PY
+
+
+def next_event(feed, kind):
+    return next(event for line in feed if line.strip() and (event := json.loads(line))["type"] == kind)
+
+
+def from_now(**span):
+    return (datetime.now(UTC) + timedelta(**span)).isoformat(timespec="seconds")
+
+
+def test_a_submission_comes_back_at_its_location_with_its_files(server):
+    team, files = server.user("t1"), {"main.py": "import helper\n", "helper.py": SUM_PY}
+    body = {"problem_id": "tusks", "language_id": "python", "files": [{"data": zipped(files)}]}
+    assert team.send_json("/submissions", team_id="t2", **body).status == 403
+    assert team.send_json("/submissions", time=from_now(minutes=-20), **body).status == 400
+    reply = team.send_json("/submissions", team_id="t1", **body)
+    assert team.get(reply.headers["Location"].removeprefix(server.url)).json == reply.json
+    with zipfile.ZipFile(io.BytesIO(team.get("/api/" + reply.json["files"][0]["href"]).data)) as archive:
+        assert {name: archive.read(name).decode() for name in archive.namelist()} == files
+    assert team.verdict(reply.json["id"]) == "AC"
+
+
+def test_the_requests_of_domjudges_submit_script(server):
+    team = server.user("t2")
+    assert [(each["id"], each["shortname"]) for each in team.get("/api/contests").json] == [("club", "club")]
+    parts = {'name="problem"': "tusks", 'name="language"': "python", 'name="code[]"; filename="a.py"': SUM_PY}
+    body = "".join(f"--b\r\nContent-Disposition: form-data; {name}\r\n\r\n{value}\r\n" for name, value in parts.items())
+    reply = team.call(
+        "POST", f"{API}/submissions", f"{body}--b--\r\n", {"Content-Type": "multipart/form-data; boundary=b"}
+    )
+    assert team.verdict(reply.json["id"]) == "AC"
+    assert team.get(f"/team/submission/{reply.json['id']}").headers["Location"] == f"/submissions/{reply.json['id']}"
+
+
+def test_the_feed_replays_then_follows_and_resumes_from_a_token(server):
+    team, jury = server.user("t3"), server.user("jury")
+    with team.open("GET", f"{API}/event-feed") as feed:
+        assert feed.headers["Content-Type"] == "application/x-ndjson"
+        assert next_event(feed, "contest")["data"]["name"] == "Club night"
+        question = team.send_json("/clarifications", text="Signed?", problem_id="tusks").json
+        asked = next_event(feed, "clarifications")
+    assert asked["data"] == question
+    answer = jury.send_json("/clarifications", text="Yes.", reply_to_id=question["id"], to_team_id="t3").json
+    with team.open("GET", f"{API}/event-feed?since_token={asked['token']}") as feed:
+        assert next_event(feed, "clarifications")["data"] == answer
+    assert server.user("t1").get(f"{API}/clarifications").json == []
+
+
+def test_the_jury_moves_the_start_and_thaws_and_the_feed_then_ends(w):
+    write_contest(w, minutes_in=-30)
+    with Server(w) as server, server.user().open("GET", f"{API}/event-feed") as feed:
+        jury, later = server.user("jury"), from_now(hours=1)
+
+        def change(**body):
+            return jury.send_json("", "PATCH", **{"id": "club"} | body)
+
+        assert [change(id="other", start_time=later).status, change(start_time=from_now(seconds=5)).status] == [
+            409,
+            403,
+        ]
+        moved = change(start_time=later).json
+        assert (datetime.fromisoformat(moved["start_time"]).isoformat(), moved["duration"][:7]) == (later, "5:00:00")
+        assert change(scoreboard_thaw_time=from_now(hours=-1)).status == 403
+        assert jury.post("/jury/times", start=from_now(hours=-6), end=from_now(hours=-1)).status == 303
+        assert change(scoreboard_thaw_time=from_now(minutes=-1)).status == 200
+        assert jury.post("/jury/finalize").status == 303
+        assert json.loads(feed.read().splitlines()[-1])["data"]["end_of_updates"]
