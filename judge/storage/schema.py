@@ -35,6 +35,10 @@ _RECORD_TABLES = (
         keep TEXT NOT NULL,
         precedence INTEGER)  -- NULL stands for the row's own id
     """,
+    "journal (id INTEGER PRIMARY KEY, change TEXT NOT NULL)",  # of a live contest; see model/journal.py
+    # Not part of the record: the passwords that a jury has set, and who is logged in.
+    "passwords (username TEXT PRIMARY KEY, hash TEXT NOT NULL)",
+    "sessions (token_digest TEXT PRIMARY KEY, username TEXT NOT NULL, proof TEXT NOT NULL, expires REAL NOT NULL)",
     # Not part of the record: the cells that a `grade` has yet to report on, with their marks before it began.
     "unfinished (person INTEGER NOT NULL, problem INTEGER, stray TEXT NOT NULL, verdict TEXT, score TEXT)",
 )
@@ -67,11 +71,13 @@ def migrate_from_1(connection: sqlite3.Connection, folder: str, written_at: str)
         if origin:
             found = result["submission"], os.path.relpath(origin, folder), source, result["late"]
             submissions.append(insert("submissions", *cell[:2], *found, written_at, None))
-            insert("judgings", *submissions, cell[1], written_at, verdict, score, result["language"], False, stored)
+            outcome = verdict, score, result["language"], False, to_json(result)
+            insert("judgings", *submissions, cell[1], written_at, *outcome)
         insert("hand_ins", *cell, json.dumps(submissions), "best", None)
         if origin and (waiting or announced != [verdict, score]):
             connection.execute("INSERT INTO unfinished VALUES (?, ?, ?, ?, ?)", (*cell, *announced))
     connection.execute("DROP TABLE results")
+    connection.execute("DELETE FROM runs")  # they are keyed by the judge's version, so none could be used again
 
 
 def _author_of_format_1(shown: str, author_id: str, file: str) -> Author:

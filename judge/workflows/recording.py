@@ -20,12 +20,19 @@ from judge.storage.record import Before, RecordStore, source_digest
 
 
 class Batch(NamedTuple):
-    """What one `grade` is about."""
+    """The paths, problems and cells that one `grade` command covers."""
 
     paths: set[str]  # relative to the database
     versions: dict[str, ProblemVersion]  # by the problem's name
     cells: list[Cell]  # of everyone whom it found, or found absent
     before: dict[Cell, Before]  # for those cells, and for any from which it withdrew work
+
+
+class _AttemptKey(NamedTuple):
+    """An attempt that is found with the same key as last time is the same submission."""
+
+    name: str
+    content: tuple[str, str | None, bool]  # its PATH, the digest of its source, and whether it is late
 
 
 class Recorder:
@@ -49,16 +56,14 @@ class Recorder:
 
     def _add_problems(self, problems: Sequence[tuple[Package, str]]) -> dict[str, ProblemVersion]:
         """A problem is known by its path, or else by its name and content. One from format 1 has only a name."""
-        earlier = list(self._store.problems().values())[::-1]
-        latest = {version.problem: version for version in reversed(earlier)}
+        unmatched = {version.problem: version for version in self._store.problems().values()}  # the latest of each
         versions: dict[str, ProblemVersion] = {}
         for package, content in problems:
             name, path = text.escape_surrogates(package.name), self._store.database.relative(package.path)
-            free = [each for each in earlier if each.problem not in {version.problem for version in versions.values()}]
-            namesakes = [each for each in free if each.name == name]
-            matches = [each for each in free if each.path == path]
-            matches += [each for each in namesakes if each.content == content or not latest[each.problem].path]
-            version = latest[matches[0].problem] if matches else None
+            namesakes = [each for each in reversed(unmatched.values()) if each.name == name]
+            matches = [each for each in unmatched.values() if each.path == path]
+            matches += [each for each in namesakes if each.content in (content, None)]
+            version = unmatched.pop(matches[0].problem) if matches else None
             if namesakes and not matches:
                 self._warn(f"{path} is kept as a new problem, apart from the {name} at {namesakes[0].path}")
             if not version or (version.name, version.path, version.content) != (name, path, content):
@@ -105,25 +110,29 @@ class Recorder:
 
     def _add_hand_in(self, record: Record, cell: Cell, found: list[FoundSubmission], paths: dict[str, str]) -> None:
         previous = {
-            (each.path, each.name, each.source, each.late): each.id
+            _AttemptKey(each.name, (each.path, each.source, each.late)): each.id
             for each in hand_ins.last_found(record, cell, paths.values())
         }
-        submissions: dict[object, int] = {}
+        submissions: dict[_AttemptKey, int] = {}
         for attempt in [each for each in found if each.files] or found[-1:]:
             files, reason = _read(attempt)
-            key = paths[attempt.origin], attempt.name, source_digest(files), attempt.late
+            path = paths[attempt.origin]
+            key = _AttemptKey(attempt.name, (path, source_digest(files), attempt.late))
             if key not in submissions:
                 submissions[key] = previous.get(key) or self._store.add_submission(
-                    cell, attempt.name, key[0], files, attempt.late
+                    cell, attempt.name, path, files, attempt.late
                 )
             if not files:
                 last = record.judgings.get(submissions[key], [None])[-1]
                 self._store.add_judging(submissions[key], None, unjudged(attempt.name, reason), False, last)
         ids = list(submissions.values())
-        if submissions != previous:
+        if {key.content for key in submissions} != {key.content for key in previous}:
             self._store.add_hand_in(cell, ids, self._keep)
-        elif replaced := hand_ins.regrouping(record, cell, ids, self._keep):
-            self._store.add_hand_in(cell, ids, self._keep, replaced.precedence)
+            return
+        # The same work, perhaps renamed, reordered or with another --keep, must stay behind a later correction.
+        earlier = hand_ins.latest_with(record, cell, previous.values())
+        if earlier.keep != self._keep or [each for each in earlier.submissions if each in ids] != ids:
+            self._store.add_hand_in(cell, ids, self._keep, earlier.precedence)
 
 
 def unjudged(name: str, reason: str, language: str | None = None, verdict: Verdict = Verdict.UNJUDGED) -> Result:

@@ -5,6 +5,8 @@ import csv
 import random
 import shutil
 import sqlite3
+import subprocess
+import sys
 
 import pytest
 
@@ -180,3 +182,61 @@ def test_the_record_only_grows_and_the_latest_judged_change_counts(w, seed):
         before, record = record, record_of(w.root / "results.db")
         assert before <= record
     assert by_author(w.json("report")) == sorted(expected.items())
+
+
+def test_the_same_files_under_another_name_do_not_undo_a_correction(course):
+    w = course
+    w.json("grade", "sum", w.tree("class", {"hw1/ann.py": WRONG, "hw1/bob.py": WRONG}))
+    w.json("grade", "sum", w.write("ann.py", SUM_PY))
+    (w.root / "latest").symlink_to("class")
+    assert by_author(w.json("grade", "sum", "latest")) == [("ann", 100), ("bob", 0)]
+    (w.root / "class/hw1").rename(w.root / "class/submissions")
+    assert by_author(w.json("grade", "sum", "class")) == [("ann", 100), ("bob", 0)]
+
+
+def test_a_correction_rejudges_classmates_only_if_the_problem_has_changed(course):
+    w = course
+    w.tree("download", {"ann.py": WRONG, "bob.py": "held = b'x' * (300 << 20); print(3)"})
+    w.json("grade", "sum", "download", "--roster", "roster.csv", "--memory-limit", 512)
+    correction = "grade", "sum", w.write("ann.py", SUM_PY), "--roster", "roster.csv"
+    assert by_author(w.json(*correction)) == [("ann", 100), ("bob", 100), ("cy", None)]
+    w.write("sum/testdata/1.ans", "4\n")
+    assert by_author(w.json(*correction)) == [("ann", 0), ("bob", 0), ("cy", None)]
+
+
+def test_a_correction_keeps_its_language_through_a_broken_problem(course):
+    w = course
+    w.json("grade", "sum", w.tree("download", {"ann.py": WRONG, "bob.py": WRONG}))
+    w.json("grade", "sum", w.write("ann.txt", SUM_PY), "--lang", "python")
+    w.tree("sum", {"testdata/2.in": "2 2\n", "solution.py": "1 / 0"})
+    w.json("grade", "sum", "download", status=3)
+    w.write("sum/solution.py", SUM_PY)
+    assert by_author(w.json("grade", "sum", "download")) == [("ann", 100), ("bob", 0)]
+
+
+def test_a_new_problem_may_take_the_place_of_one_that_has_moved(course):
+    w = course
+    w.json("grade", "sum", w.tree("week1", {"ann.py": SUM_PY, "bob.py": SUM_PY}))
+    shutil.move(w.root / "sum", w.root / "set/sum")
+    w.json("grade", "set/sum", "week1")
+    w.problem({"1": ("2 2\n", "4\n")})
+    second = w.json("grade", "sum", w.tree("week2", {"ann.py": WRONG}), "--roster", "roster.csv")
+    assert by_author(second) == [("ann", 0), ("bob", None), ("cy", None)]
+    assert marks(w.json("report"))["ann", "set/sum"] == 100
+
+
+def test_a_regrade_without_the_courses_python_keeps_the_marks_and_names_the_flag(w):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", w.root / "course"], check=True)
+    (next(w.root.glob("course/lib/*/site-packages")) / "course_tools.py").write_text("")
+    w.problem(), w.tree("class", {"ann.py": "import course_tools\n" + SUM_PY, "bob.py": "import absent\n" + SUM_PY})
+
+    def grade(*flags):
+        report = w.json("grade", "sum", "class", *flags, status=0)
+        return [result["score"] for result in report["results"]], " ".join(report["warnings"])
+
+    assert grade("--python", "course/bin/python")[0] == [100, 0]
+    scores, warnings = grade()
+    assert scores == [100, 0]
+    assert "course_tools is missing from this Python; name the one that has it with --python" in warnings
+    assert "some submissions import a module that is missing" in warnings
+    assert grade("--python", sys.executable)[0] == [0, 0]
