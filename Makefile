@@ -43,4 +43,4 @@ $(VENV)/.judge: pyproject.toml | $(BIN)/pip
 
 $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(BIN)/pip
 	@echo 'Installing the $* tools into $(VENV)' >&2
-	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*,cluster]' && touch $@ $(VENV)/.judge
+	@$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[$*,cluster,pdf]' && touch $@ $(VENV)/.judge

@@ -37,6 +37,12 @@ def _show(parser: argparse.ArgumentParser) -> None:
     _machine_flags(parser)
 
 
+def _statement(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problems", metavar="PROBLEMS", help="a problem, a folder of problems, or a contest")
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="FILE.html or FILE.pdf")
+    _limit_flags(parser)
+
+
 def _run(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
     parser.add_argument("sources", metavar="SOURCE", nargs="+", help="a file, or a folder of files")
@@ -170,6 +176,7 @@ def _language_flags(parser: argparse.ArgumentParser) -> None:
 _COMMANDS = {
     "list": ("list the problems that can be named", _list),
     "show": ("show a problem's statement, limits and samples", _show),
+    "statement": ("write statements as a page or a PDF", _statement),
     "run": ("judge submissions", _run),
     "check": ("run a problem's checker alone", _check),
     "verify": ("validate problems and their example submissions", _verify),

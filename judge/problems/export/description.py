@@ -8,10 +8,14 @@ from judge.errors import UsageError
 from judge.model.package import Package
 from judge.model.problem import MIB
 from judge.problems.export.data import is_scored
-from judge.problems.export.latex import UnsupportedMarkdown, to_latex
-from judge.problems.export.tree import Tree, as_yaml
+from judge.problems.export.latex import to_latex
+from judge.problems.export.tree import Tree, as_yaml, legal_name
 from judge.problems.foreign.defaults import POINTS
+from judge.problems.statement.files import StatementFiles
+from judge.problems.statement.pictures import picture_file
+from judge.problems.statement.read import read_statement
 
+_LATEX_PICTURES = (".png", ".jpg", ".jpeg", ".pdf")
 _NAMESPACE = uuid.UUID("6b0f5a52-3c1e-4d87-9a64-0e2f7c91d3b8")  # changing it changes every exported uuid
 
 
@@ -57,13 +61,25 @@ def problem_yaml(package: Package, warn: Callable[[str], None]) -> bytes:
 
 
 def statement(package: Package, warn: Callable[[str], None]) -> Tree:
-    body = re.sub(r"\A\s*# .*", "", package.statement).strip("\n")  # the judge adds the title
-    if not body:
+    files = StatementFiles(package, lambda message: warn(message.removeprefix(f"{package.name}: ")))
+    tree = read_statement(package, files)
+    if not (len(tree) or (tree.text or "").strip()):
         warn("Kattis wants a statement, so it gets a placeholder; add statement.md")
-    if re.search(r"!\[.*\]\(|<img\b", body):
-        warn("the statement's images are left out; copy them to statement/")
-    try:
-        return {"problem.en.tex": to_latex(body or "This problem has no statement yet.").encode()}
-    except UnsupportedMarkdown:
-        warn("the statement is too rich to convert to LaTeX, so it stays Markdown, which BAPCtools does not read")
-        return {"problem.en.md": f"{body}\n".encode()}
+        tree.text = "This problem has no statement yet."
+    pictures = {element: picture_file(element, files) for element in tree.iter("img")}
+    paths = [path for path in pictures.values() if path]
+    if files.latex is None and any(path.suffix.lower() not in _LATEX_PICTURES for path in paths):
+        warn(
+            "LaTeX takes only PNG, JPEG and PDF pictures, so the statement stays Markdown, which BAPCtools does not read"
+        )
+        body = re.sub(r"\A\s*# .*", "", package.statement).strip("\n")  # the judge adds the title
+        copies: Tree = {path.relative_to(files.folder.path).as_posix(): path.read_bytes() for path in paths}
+        return copies | {"problem.en.md": f"{body}\n".encode()}
+    exported: Tree = {}
+    for element, path in pictures.items():
+        if path:
+            element.set("src", name := legal_name(path.name, exported))
+            exported[name] = path.read_bytes()
+        else:
+            element.tag = "span"
+    return exported | {"problem.en.tex": to_latex(tree).encode()}

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Literal, NoReturn
 
 from judge import text
 from judge.errors import UsageError
@@ -26,6 +27,7 @@ class StatementFiles:
 
     def __init__(self, package: Package, warn: Warn) -> None:
         self.folder = folder = _folder(package)
+        self.format: Literal["kattis", "polygon"] | None = None
         self.latex: str | None = None
         self.directory = folder.path
         self._package = package
@@ -35,15 +37,17 @@ class StatementFiles:
         if package.native:
             return
         if descriptor := folder.find("problem.xml"):
+            self.format = "polygon"
             if sections := statement_files(self._paths, read_descriptor(folder, descriptor)):
                 self.directory = next(iter(sections.values())).parent
                 self.latex = "\n\n".join(self._section(name, path) for name, path in sections.items())
-        elif path := statement_file(folder):
-            self.directory = path.parent
-            if path.suffix == ".tex":
+        elif (path := statement_file(folder)) or (folder.path / "data/sample").is_dir():
+            self.format, self.directory = "kattis", path.parent if path else folder.path
+            if path and path.suffix == ".tex":
                 self.latex = self.latex_in(path)
-        else:
-            self.directory = folder.find("additional_file") or folder.path  # where Hydro keeps pictures
+
+    def fail(self, message: str) -> NoReturn:
+        raise UsageError(f"{self.folder.location}: the statement {message}")
 
     def warn(self, message: str) -> None:
         if message not in self._warned:

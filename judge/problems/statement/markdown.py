@@ -9,8 +9,9 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from judge.problems.statement.files import Warn
-from judge.problems.statement.mathml import to_mathml
+from judge.problems.statement.files import StatementFiles
+from judge.problems.statement.formulas import formula_html
+from judge.problems.statement.macros import Macros
 from judge.problems.statement.safe_html import HTML_TAGS, NEXT_SAMPLE, REMAINING_SAMPLES
 
 _TAG_START = re.compile(r"<(?=/?([A-Za-z][\w-]*))")
@@ -23,11 +24,12 @@ def markdown_parser() -> MarkdownIt:
     return parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, double_inline=True)
 
 
-def markdown_to_html(markdown: str, warn: Warn) -> str:
-    parser = markdown_parser()
+def markdown_to_html(markdown: str, files: StatementFiles) -> str:
+    parser, macros = markdown_parser(), Macros(files)
 
     def formula(token: Token) -> str:
-        return to_mathml(token.content, token.type != "math_inline", warn)
+        latex = re.sub(r"(?<!\\)%", r"\\%", token.content)  # in Markdown, nobody means a comment by it
+        return formula_html(macros.expand(latex), token.type != "math_inline", files.warn)
 
     def html_block(token: Token) -> str:
         if token.content.lstrip().lower().startswith("<pre"):

@@ -1,7 +1,13 @@
 """Puts a statement's pictures into its HTML, so that the page needs no other file."""
 
 import base64
+import contextlib
+import io
 import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
@@ -10,36 +16,72 @@ from judge.model.problem import MIB
 from judge.problems.statement.files import StatementFiles
 
 _MAX_BYTES = 32 * MIB
-_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".pdf")  # LaTeX lets a name go without one
-_SIGNATURES = {
-    "png": rb"\x89PNG",
-    "jpeg": rb"\xff\xd8\xff",
-    "gif": rb"GIF8",
-    "webp": rb"RIFF....WEBP",
-    "svg+xml": rb"(\xef\xbb\xbf)?\s*(<[?!].{0,4000})?<svg\b",
-}
+_MAX_PIXELS = 80_000_000
+_MAX_PDFS = 50
+_PDF_SECONDS = 30
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".pdf", ".svg")  # LaTeX lets a name go without one
+_SVG = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!].{0,4000})?<svg\b", re.DOTALL)
+
+
+class _Picture(NamedTuple):
+    kind: str
+    data: bytes
+    size: tuple[float, float] | None = None  # on paper, in CSS pixels
 
 
 def embed_pictures(tree: Element, files: StatementFiles) -> None:
     """Gives each <img> a data: address, or replaces it with a note that says which picture is missing."""
-    room = _MAX_BYTES
-    for picture in tree.iter("img"):
-        name = unquote(picture.get("src", ""))
-        data = _read(name, files)
-        kind = next((kind for kind, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL)), None)
-        if data and not kind:
+    room, pdfs = _MAX_BYTES, 0
+    for element in tree.iter("img"):
+        name, path = unquote(element.get("src", "")), picture_file(element, files)
+        data = text.read_bounded(path, files.folder.display_path(path), _MAX_BYTES) if path else b""
+        room, pdfs = room - len(data), pdfs + data.startswith(b"%PDF-")
+        if room < 0 or pdfs > _MAX_PDFS:
+            files.fail(f"has more than {text.size(_MAX_BYTES)} of pictures or {_MAX_PDFS} in PDF, the limit")
+        if picture := _picture(data) if data else None:
+            element.set("src", f"data:image/{picture.kind};base64,{base64.b64encode(picture.data).decode()}")
+            _set_width(element, picture)
+            continue
+        if path:
             files.warn(f"cannot show the picture {name[:80]}; save it as PNG, JPEG, SVG or PDF")
-        if (room := room - len(data)) < 0:
-            files.folder.fail(files.directory, f"the pictures take more than {text.size(_MAX_BYTES)}, the limit")
-        if kind:
-            picture.set("src", f"data:image/{kind};base64,{base64.b64encode(data).decode()}")
-        else:
-            picture.tag, picture.attrib, picture.text = "span", {"class": "omitted"}, f"[picture: {name[:80]}]"
+        element.tag, element.attrib, element.text = "span", {"class": "omitted"}, f"[picture: {name[:80]}]"
 
 
-def _read(name: str, files: StatementFiles) -> bytes:
-    if re.match(r"(?i)(https?:)?//", name):
+def picture_file(element: Element, files: StatementFiles) -> Path | None:
+    """Warns if the <img> names no file of the problem."""
+    name = unquote(element.get("src", ""))
+    if re.match(r"(?i)https?:|//", name):
         files.warn(f"the picture {name[:80]} is not fetched; put a copy beside the statement")
-        return b""
-    path = files.find(name, _SUFFIXES)
-    return text.read_bounded(path, files.folder.display_path(path), _MAX_BYTES) if path else b""
+        return None
+    return files.find(name, _SUFFIXES)
+
+
+def _picture(data: bytes) -> _Picture | None:
+    from PIL import Image
+
+    if _SVG.match(data):
+        return _Picture("svg+xml", data)
+    with contextlib.suppress(OSError, ValueError, Image.DecompressionBombError, subprocess.SubprocessError):
+        if data.startswith(b"%PDF-"):
+            command = [sys.executable, "-P", "-m", "judge.problems.statement.pdf_to_png"]
+            data = subprocess.run(command, input=data, capture_output=True, timeout=_PDF_SECONDS, check=True).stdout
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:  # reads only the header
+            scale = 96 / (float(image.info.get("dpi", (96,))[0]) or 96)
+            kind = (image.format or "").lower().replace("mpo", "jpeg")  # Pillow's name for some cameras' JPEG
+            if image.width * image.height <= _MAX_PIXELS:
+                return _Picture(kind, data, (image.width * scale, image.height * scale))
+    return None
+
+
+def _set_width(element: Element, picture: _Picture) -> None:
+    """Leaves at most a width, in pixels or percent, so that a narrow page keeps the picture's proportions."""
+    width, height, scale = (
+        element.attrib.pop(name, "").removesuffix("px") for name in ("width", "height", "data-scale")
+    )
+    if re.fullmatch(r"[0-9]{1,4}%?", width):
+        element.set("width", width)
+    elif picture.size and re.fullmatch(r"[0-9]{1,4}", height):
+        element.set("width", f"{int(height) * picture.size[0] / picture.size[1]:.0f}")
+    elif picture.size:
+        factor = float(scale) if re.fullmatch(r"[0-9]{1,4}\.[0-9]+", scale) else 1
+        element.set("width", f"{min(factor * picture.size[0], 9999):.0f}")

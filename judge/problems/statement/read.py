@@ -1,16 +1,42 @@
 """Reads a statement, whatever its format."""
 
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
+from judge import text
 from judge.model.package import Package
 from judge.problems.statement.files import StatementFiles
+from judge.problems.statement.latex import latex_to_html
 from judge.problems.statement.markdown import markdown_to_html
 from judge.problems.statement.safe_html import safe_tree
+
+_MAX_CHARACTERS = 1 << 18
 
 
 def read_statement(package: Package, files: StatementFiles) -> Element:
     """The statement without its title. Its pictures still have the names that the setter typed."""
-    tree = safe_tree(markdown_to_html(package.statement, files.warn))
+    if len(files.latex or package.statement) > _MAX_CHARACTERS:
+        files.fail(f"is longer than {text.count(_MAX_CHARACTERS, 'character')}, the limit; keep pictures in files")
+    if files.latex is None:
+        html = markdown_to_html(package.statement, files)
+    else:
+        html = latex_to_html(f"\\def\\timelimit{{{package.limits.time_s:g}}}{files.latex}", files)  # as in BAPCtools
+    tree = safe_tree(html, files.fail)
     if len(tree) and tree[0].tag == "h1" and not (tree.text or "").strip():
+        tree.text = tree[0].tail
         tree.remove(tree[0])
+    for parent in list(tree.iter()):
+        _group_columns(parent)
     return tree
+
+
+def _group_columns(parent: Element) -> None:
+    """Puts LaTeX's minipages and subfigures that follow each other in one row."""
+    children = []
+    for is_column, run in groupby(parent, lambda child: child.get("class") == "column"):
+        if is_column:
+            children.append(row := Element("div", {"class": "columns"}))
+            row.extend(run)
+        else:
+            children += run
+    parent[:] = children

@@ -1,11 +1,11 @@
 """The HTML that a statement may hold: no script, style, id, form or frame, and no address that loads by itself."""
 
+from collections.abc import Callable
 from html.parser import HTMLParser
+from typing import NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 
 import nh3
-
-from judge.errors import UsageError
 
 
 def _words(names: str) -> set[str]:
@@ -21,12 +21,12 @@ _MATH_TAGS = _words(
     "mtext mtr munder munderover"
 )
 _MATH_ATTRIBUTES = _words(
-    "accent columnalign depth display displaystyle fence form height largeop linethickness lspace mathvariant maxsize "
+    "accent alttext columnalign depth display displaystyle fence form height largeop linethickness lspace mathvariant maxsize "
     "minsize movablelimits notation rspace scriptlevel stretchy width"
 )
 _ATTRIBUTES = dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES) | {
     "a": {"href"},
-    "img": {"src", "alt", "width"},
+    "img": {"src", "alt", "width", "height", "data-scale"},
     "ol": {"start", "type"},
     "td": {"align", "colspan", "rowspan"},
     "th": {"align", "colspan", "rowspan"},
@@ -34,8 +34,8 @@ _ATTRIBUTES = dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES) | {
 NEXT_SAMPLE = '<div class="next-sample"></div>'
 REMAINING_SAMPLES = '<div class="remaining-samples"></div>'
 _CLASSES = {
-    "div": {"center", "right", "columns", "next-sample", "remaining-samples"},
-    "figure": {"illustration"},
+    "div": {"center", "right", "next-sample", "remaining-samples"},
+    "figure": {"illustration", "column"},
     "ol": {"footnotes"},
     "span": {"omitted"},
     "ul": {"labelled"},
@@ -44,18 +44,28 @@ _VOID_TAGS = ("br", "hr", "img")
 _MAX_DEPTH = 100
 
 
-def safe_tree(html: str) -> Element:
+def safe_tree(html: str, fail: Callable[[str], NoReturn]) -> Element:
     """A <div> with what is allowed of `html`. The caller must still replace each picture's `src`."""
-    parser = _TreeParser()
     cleaned = nh3.clean(
         html,
         tags=HTML_TAGS | _MATH_TAGS,
         attributes=_ATTRIBUTES,
         allowed_classes=_CLASSES,
-        url_schemes={"http", "https", "mailto", "data"},
+        url_schemes={"http", "https", "mailto"},
         attribute_filter=_web_links_only,
     )
-    parser.feed(f"<div>{cleaned}</div>")
+    level = [tree := parse_html(cleaned)]
+    for _ in range(_MAX_DEPTH):
+        level = [child for element in level for child in element]
+    if level:
+        fail(f"is nested more than {_MAX_DEPTH} levels deep, the limit; look for a missing closing tag")
+    return tree
+
+
+def parse_html(html: str) -> Element:
+    """A <div> with the elements of `html`, in which every element must be closed."""
+    parser = _TreeParser()
+    parser.feed(f"<div>{html}</div>")
     return parser.builder.close()
 
 
@@ -68,24 +78,17 @@ def _web_links_only(tag: str, attribute: str, value: str) -> str | None:
 
 
 class _TreeParser(HTMLParser):
-    """Reads nh3's output, in which every element is closed."""
-
     def __init__(self) -> None:
         super().__init__()
         self.builder = TreeBuilder()
-        self._depth = 0
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.builder.start(tag, {name: value or "" for name, value in attrs})
-        self._depth += 1
-        if self._depth > _MAX_DEPTH:
-            raise UsageError(f"is nested more than {_MAX_DEPTH} levels deep, the limit; look for a missing closing tag")
         if tag in _VOID_TAGS:
             self.handle_endtag(tag)
 
     def handle_endtag(self, tag: str) -> None:
         self.builder.end(tag)
-        self._depth -= 1
 
     def handle_data(self, data: str) -> None:
         self.builder.data(data)

@@ -8,19 +8,19 @@ from judge.model.scoring import Group
 from judge.reports.wording import decimal
 from judge.text import size
 
-_SCORED_BY = {
+_SCORING = {
     "all": "all or nothing",
-    "min": "the worst test",
-    "max": "the best test",
-    "sum": "each test",
-    "avg": "each test",
+    "min": "the lowest score of its tests",
+    "max": "the highest score of its tests",
+    "sum": "points for each test",
+    "avg": "points for each test",
 }
 
 
 class Subtask(NamedTuple):
     name: str
     points: str
-    scored_by: str
+    scoring: str
     requires: str
 
 
@@ -48,7 +48,7 @@ def subtasks(package: Package) -> list[Subtask]:
         Subtask(
             names[group.name],
             decimal(round(group.points, 2)),
-            _SCORED_BY[group.rule],
+            _SCORING[group.rule],
             ", ".join(names[name] for name in group.requires if name in names),
         )
         for group in groups

@@ -1,8 +1,9 @@
 """One problem as HTML: its title, limits, statement, subtasks and samples."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from importlib.resources import files as resources
-from xml.etree.ElementTree import tostring
+from xml.etree.ElementTree import Element, tostring
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -11,9 +12,13 @@ from judge.model.package import Package
 from judge.problems.statement.files import StatementFiles, Warn
 from judge.problems.statement.pictures import embed_pictures
 from judge.problems.statement.read import read_statement
+from judge.problems.statement.safe_html import NEXT_SAMPLE, REMAINING_SAMPLES, plain_text
+from judge.problems.statement.samples import ShownSample, shown_samples
 from judge.reports.statement.facts import limits, subtasks
 from judge.reports.wording import escape_controls
 from judge.workflows.samples import Sample
+
+_AFTER_SAMPLES = re.compile(r"(?i)(notes?|hints?|source|((sample|example) )?explanations?)( of .*| \d+)?")
 
 
 def problem_html(package: Package, samples: Sequence[Sample], label: str = "", warn: Warn = lambda _: None) -> Markup:
@@ -26,22 +31,40 @@ def problem_html(package: Package, samples: Sequence[Sample], label: str = "", w
     embed_pictures(tree, files)
     html = render(
         "problem.html",
-        label=label,
-        title=package.title,
+        title=f"{label}. {package.title}" if label else package.title,
         limits=limits(package),
-        statement=Markup(tostring(tree, encoding="unicode", method="html")),
         subtasks=subtasks(package),
-        samples=samples,
+        parts=_parts(tree, shown_samples(files, samples)),
     )
     return Markup(escape_controls(html))
 
 
 def stylesheet() -> str:
     """Every rule is for an element in a problem's <article>. Colours are mixed from the page's text colour."""
-    return resources("judge.reports.statement").joinpath("assets/statement.css").read_text(encoding="utf-8")
+    return asset("statement.css")
+
+
+def asset(name: str) -> str:
+    return resources("judge.reports.statement").joinpath("assets", name).read_text(encoding="utf-8")
 
 
 def render(template: str, **values: object) -> str:
     loader = PackageLoader("judge.reports.statement", "assets")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return templates.get_template(template).render(values)
+
+
+def _parts(tree: Element, samples: list[ShownSample]) -> Iterator[tuple[Markup, list[tuple[int, ShownSample]]]]:
+    """The statement's HTML, cut where samples go. Each piece comes with the numbered samples that follow it."""
+    for index, child in enumerate(tree):
+        if child.tag == "h2" and _AFTER_SAMPLES.fullmatch(plain_text(child).strip()):
+            if not any(later.get("class") in ("next-sample", "remaining-samples") for later in tree[index:]):
+                tree.insert(index, Element("div", {"class": "remaining-samples"}))
+            break
+    html = tostring(tree, encoding="unicode", method="html").removeprefix("<div>").removesuffix("</div>")
+    pieces = re.split(f"({NEXT_SAMPLE}|{REMAINING_SAMPLES})", html)
+    waiting = list(enumerate(samples, 1))
+    for piece, mark in zip(pieces[::2], [*pieces[1::2], REMAINING_SAMPLES], strict=True):
+        count = 1 if mark == NEXT_SAMPLE else len(waiting)
+        yield Markup(piece), waiting[:count]
+        del waiting[:count]

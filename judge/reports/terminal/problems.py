@@ -7,7 +7,7 @@ from rich.text import Text
 
 from judge.model.package import Package
 from judge.reports.terminal.style import plain, points, table
-from judge.text import count, printable, size
+from judge.text import count, size
 from judge.workflows.samples import Sample
 
 
@@ -24,9 +24,9 @@ def show_list(out: Console, packages: Sequence[Package]) -> None:
 
 
 def show_problem(out: Console, package: Package, samples: Sequence[Sample]) -> None:
-    from rich.markdown import Markdown
+    from judge.reports.statement.terminal import show_statement, show_subtasks
 
-    out.print(Markdown(printable(package.statement), hyperlinks=False) if package.statement else plain(package.title))
+    show_statement(out, package)
     limits = package.limits
     factors = "".join(f" (x{factor:g} for {language})" for language, factor in limits.time_factors.items())
     sizes = f"{size(limits.memory)} of memory, {size(limits.output)} of output"
@@ -34,6 +34,7 @@ def show_problem(out: Console, package: Package, samples: Sequence[Sample]) -> N
     out.print(Text.assemble(("Limits  ", "bold"), plain(f"{time_limit(package)} CPU time{factors}, {sizes}")))
     worth = f"{points(package.scoring.points)} points, {count(len(package.tests), 'test')}"
     out.print(Text.assemble(("Score   ", "bold"), worth, ", all or nothing" * (package.scoring.rule == "all")))
+    show_subtasks(out, package)
     for sample in samples:
         for label, body in (("input", sample.input), ("output", sample.answer)):
             if body is not None:
