@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from checkers.outcome import AnswerNeeded
 from judge import text
 from judge.errors import JudgeError
+from judge.graders import external
 from judge.graders.base import NEXT_PASS, Execution, Pass
 from judge.graders.kinds import new_grader
 from judge.graders.worker import Worker
@@ -16,7 +17,7 @@ from judge.languages.blame import ENDING_SIGNALS, machine_fault, missing_module,
 from judge.languages.classify import BORDERLINE, RunFailure, failure_of, is_borderline
 from judge.languages.compiler import CompileError
 from judge.languages.layout import with_included
-from judge.languages.program import CHECK_TIME_S, Program, wall_limit
+from judge.languages.program import Program, wall_limit
 from judge.model.problem import Files, Limits, Problem, Setup, Source, Test
 from judge.model.results import TestResult, Verdict
 from judge.sandbox import machine
@@ -57,6 +58,14 @@ class CompiledSubmission:
         except (JudgeError, CompileError, OSError) as error:
             message = str(error)
         return TestResult(test.name, Verdict.JE, message, sample=test.sample)
+
+    def run_unchecked(self, worker: Worker, test: Test) -> tuple[TestResult, bytes, bytes]:
+        """One run with no checker, where AC means that it kept to its limits. Also gives its output and stderr."""
+        limits, command = self._limits_and_command(self._program, test.setup)
+        done = self._grader.execute(worker, Pass(command, test))
+        verdict, message = self._failure(worker, done.run, limits) or (Verdict.AC, "")
+        result = TestResult(test.name, verdict, message, round(done.run.cpu_s, 4), done.run.memory_kib, sample=True)
+        return result, done.output or b"", done.run.stderr.replace(os.fsencode(self._program.folder) + b"/", b"")
 
     def _run_if_intact(self, worker: Worker, test: Test) -> TestResult | None:
         """None if the program's or the test's files in the cache were damaged by the time that it ended."""
@@ -105,10 +114,17 @@ class CompiledSubmission:
         feedback: Files = ()
         if not done.rejected_first and (failure := self._failure(worker, done.run, limits)):
             result = replace(result, verdict=failure.verdict, message=failure.message, share=0.0, points=None)
+            result = replace(result, scored=False, team_message=None)
         else:
             checked = self._grader.check(worker, this, done)
             result = replace(
-                result, verdict=checked.verdict, message=checked.message, share=checked.share, points=checked.points
+                result,
+                verdict=checked.verdict,
+                message=checked.message,
+                share=float(checked.share),  # as it is read back, so that a reused result is stored alike
+                points=checked.points,
+                scored=checked.scored,
+                team_message=checked.team_message,
             )
             feedback = checked.feedback
         if result.verdict is not Verdict.AC:
@@ -125,7 +141,8 @@ class CompiledSubmission:
         killed = first.run.signal in ENDING_SIGNALS and not first.run.exceeded
         if first.rejected_first or not (killed or first.interactor_was_slow or is_borderline(first.run, time_s)):
             return first, False
-        wall_s = this.command.wall_s + CHECK_TIME_S * first.interactor_was_slow
+        interactor = self._problem.rules.interactor if first.interactor_was_slow else None
+        wall_s = this.command.wall_s + (external.limits_of(interactor).time_s if interactor else 0)
         again = this._replace(command=replace(this.command, wall_s=wall_s))
         with worker.run_lock.alone():
             kills = machine.out_of_memory_kills()
@@ -149,6 +166,7 @@ class CompiledSubmission:
                 wall_s=wall_limit(limits.time_s * limits.overrun),
                 files=self._source.files if rules.beside_own_files else (),
                 may_write=rules.may_write,
+                count_stderr=rules.stderr_is_output,
             )
             self._commands[key] = limits, command
         return self._commands[key]

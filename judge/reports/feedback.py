@@ -1,8 +1,9 @@
 """A text file for each student, about their own work only."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
+
+from msgspec.structs import replace
 
 from judge.contest.standings import Standing
 from judge.model.results import Report, Result, Verdict
@@ -10,6 +11,7 @@ from judge.reports.wording import (
     MEANINGS,
     decimal,
     describe_test,
+    file_stem,
     full_name,
     indented,
     one_line,
@@ -17,26 +19,16 @@ from judge.reports.wording import (
     students_by_name,
 )
 
-_LONGEST_STEM_BYTES = 120
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
-
 
 def feedback_files(report: Report, reveal_secrets: bool) -> Iterator[tuple[str, str]]:
     taken: dict[str, int] = {}
     for student in students_by_name(report):
-        stem = _file_stem(student)
+        stem = file_stem(f"{student.author} {student.author_id or ''}", "student")
         folded = unicodedata.normalize("NFKD", stem.upper().casefold())
         taken[folded] = copy = taken.get(folded, 0) + 1
         # A stem has no dot, so a numbered name cannot collide with another student's.
         name = f"{stem}.txt" if copy == 1 else f"{stem}.{copy}.txt"
         yield name, "\n".join(_feedback_lines(student, reveal_secrets)) + "\n"
-
-
-def _file_stem(student: Standing) -> str:
-    name = unicodedata.normalize("NFC", f"{student.author} {student.author_id or ''}")
-    words = "".join(each if each == "-" or unicodedata.category(each)[0] in "LMN" else " " for each in name).split()
-    stem = "_".join(words).encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore").strip("-_") or "student"
-    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem
 
 
 def _feedback_lines(student: Standing, reveal_secrets: bool) -> Iterator[str]:
@@ -58,8 +50,8 @@ def _summary(result: Result) -> Iterator[str]:
 
 
 def _message(result: Result, reveal_secrets: bool) -> str:
-    if result.failure:
-        return ""  # the message is the failed test's, and is shown or withheld with that test
+    if result.failure or any(test.message == result.message for test in result.tests):
+        return ""  # the message is a test's, and is shown or withheld with that test
     if reveal_secrets or result.verdict in (Verdict.CE, Verdict.UNJUDGED):
         return result.message
     return ""
@@ -72,8 +64,9 @@ def _tests(result: Result, reveal_secrets: bool) -> Iterator[str]:
     for position, test in enumerate(result.tests, 1):
         # Even on a sample, a failing checker may have printed the jury's code or data.
         if reveal_secrets or (test.sample and test.verdict is not Verdict.JE):
-            heading, *details = describe_test(test)
+            heading, *details = describe_test(replace(test, message=test.public_message))
             yield f"Test {position}, {heading}"
             yield from details
         else:
             yield f"Test {position}, {'sample' if test.sample else 'secret'}: {test.verdict}"
+            yield from indented(test.team_message or "", 2)
