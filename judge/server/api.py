@@ -168,7 +168,7 @@ async def event_feed(visit: Visit) -> Response:
                 yield b"\n"
             page = visit.view.feed(page.token)
 
-    subscriber = Subscriber(visit.account, visit.address, lambda update: True)
+    subscriber = Subscriber(visit.account, visit.address)
     subscriber.woken.set()  # for what happens before the stream is admitted
     response = Stream(visit.site.streams, subscriber, lines(), FEED_TYPE)
     response.headers["Access-Control-Allow-Origin"] = "*"

@@ -72,7 +72,7 @@ async def _explain(site: Site, request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers or {}
     elif isinstance(error, Refused):
-        status, message = _STATUS_OF[error.kind], str(error)
+        status, message = _STATUS_OF[error.kind], _sentence(str(error))
     elif isinstance(error, ClientDisconnect):
         return Response(status_code=400)
     elif isinstance(error, UsageError | JudgeError) and request.url.path.startswith("/jury/"):
@@ -86,3 +86,9 @@ async def _explain(site: Site, request: Request, error: Exception) -> Response:
         response = guard.page_visit(site, request).page("error.html", status, code=status, message=message)
     response.headers.update({"Cache-Control": "no-store", **headers})
     return response
+
+
+def _sentence(message: str) -> str:
+    """Leaves a file's name at the start as it is."""
+    starts_with_word = message.partition(" ")[0].isalpha()
+    return f"{message[0].upper() if starts_with_word else message[0]}{message[1:].removesuffix('.')}."

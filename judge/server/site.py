@@ -12,8 +12,8 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from judge import text
+from judge.live.problems import ServedProblem
 from judge.live.service import LiveContest
-from judge.live.view import ServedProblem
 from judge.model.contest import JURY
 from judge.model.live import Scoreboard
 from judge.model.package import Package

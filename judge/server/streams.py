@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 
 from starlette.exceptions import HTTPException
 from starlette.responses import StreamingResponse
@@ -18,8 +18,9 @@ _HEARTBEAT_S = 25  # sooner than a proxy gives up on a silent connection
 
 
 class Subscriber:
-    def __init__(self, account: Account, address: str, wants: Callable[[Update], bool]) -> None:
-        self.account, self.wants = account, wants
+    def __init__(self, account: Account, address: str, ignored: str = "") -> None:
+        """`ignored` is a topic that does not wake it."""
+        self.account, self.ignored = account, ignored
         self.client = (account.username, "" if account.username else address)
         self.is_open = True
         self.woken = asyncio.Event()
@@ -44,7 +45,7 @@ class Streams:
 
     def publish(self, update: Update) -> None:
         for subscriber in self._subscribers:
-            if subscriber.wants(update) and may_be_told(subscriber.account, update):
+            if update.topic != subscriber.ignored and may_be_told(subscriber.account, update):
                 subscriber.woken.set()
 
     def close(self, username: str | None = None) -> None:

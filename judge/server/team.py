@@ -8,7 +8,6 @@ from urllib.parse import quote
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from judge.model.live import Update
 from judge.model.problem import Files
 from judge.server.streams import Stream, Subscriber
 from judge.server.uploads import uploaded
@@ -21,11 +20,6 @@ async def events(visit: Visit) -> Response:
     """Tells a page when to fetch itself again. It carries no data, so it cannot leak any."""
     account = visit.account
 
-    def wants(update: Update) -> bool:
-        if update.topic == "scoreboard":  # that page asks at its own pace
-            return False
-        return account.is_jury or update.topic != "submission" or update.team == account.team
-
     async def messages() -> AsyncIterator[bytes]:
         changed = True  # something may have, since the page was made
         while subscriber.is_open:
@@ -33,7 +27,7 @@ async def events(visit: Visit) -> Response:
             await asyncio.sleep(_JURY_REFRESH_S if account.is_jury else 0)
             changed = await subscriber.wait()
 
-    subscriber = Subscriber(account, visit.address, wants)
+    subscriber = Subscriber(account, visit.address, ignored="scoreboard")  # that page asks at its own pace
     return Stream(visit.site.streams, subscriber, messages(), "text/event-stream")
 
 

@@ -16,7 +16,11 @@ from judge.server.web_server import Network, WebServer
 def main(arguments: Namespace) -> int:
     network = Network(arguments.host, arguments.port, arguments.https_cert, arguments.https_key, arguments.proxy)
     serving = Serving(
-        contest=arguments.contest, db=arguments.db, roster=arguments.roster, cluster=cluster_from(arguments)
+        contest=arguments.contest,
+        db=arguments.db,
+        roster=arguments.roster,
+        cluster=cluster_from(arguments),
+        private=tuple(filter(None, (network.https_cert, network.https_key))),
     )
     with contextlib.ExitStack() as stack:
         server = stack.enter_context(contextlib.closing(WebServer(network)))
