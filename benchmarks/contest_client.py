@@ -1,4 +1,4 @@
-"""A contest for the load benchmark, its server, and an HTTP client that costs little enough to share two cores with it."""
+"""A contest for the load benchmark, its server, and an HTTP client light enough to share two cores with it."""
 
 import asyncio
 import gzip

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,8 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support import Workspace  # noqa: E402
+
+QUIET = ("disable-background-networking", "disable-component-update", "disable-sync", "no-first-run", "disable-quic")
 
 
 @pytest.fixture(scope="session")
@@ -16,3 +19,19 @@ def shared_cache():
 @pytest.fixture
 def w(tmp_path, shared_cache):
     return Workspace(tmp_path, shared_cache)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from selenium import webdriver  # slow to import, and few tests need it
+
+    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (chromium and driver):
+        pytest.skip("needs chromium and chromedriver")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    for flag in ("headless=new", "window-size=1280,1000", *QUIET, *["no-sandbox"] * (os.geteuid() == 0)):
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as running:
+        yield running

@@ -106,7 +106,7 @@ async def element(visit: Visit) -> Response:
 
 
 async def submit(visit: Visit) -> Response:
-    if visit.form:  # from DOMjudge's submit script
+    if visit.request.headers.get("content-type", "").startswith("multipart/"):  # from DOMjudge's submit script
         files = await uploaded(visit.form, "code[]") or await uploaded(visit.form, "code")
         problem, language = visit.field("problem"), visit.field("language") or None
         entry_point = visit.field("entry_point") or None

@@ -43,4 +43,6 @@ async def with_body(request: Request, max_bytes: int) -> Request:
     async def receive() -> Message:
         return {"type": "http.request", "body": bytes(body)}
 
-    return Request(request.scope, receive)
+    bounded = Request(request.scope, receive)
+    await bounded.body()  # so that it can still be read after it was parsed as a form
+    return bounded

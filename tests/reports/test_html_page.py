@@ -1,15 +1,10 @@
-import os
-import shutil
-
 import pytest
 from graded import HOSTILE, case, hostile_row, report, row
-from selenium import webdriver
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
 from judge.reports.page import html_page
 
-QUIET = ("disable-background-networking", "disable-component-update", "disable-sync", "no-first-run", "disable-quic")
 WRONG = case("secret/1", "WA", "3 is not 4", input="2 2", output="3")
 CLASS = (
     row("Zoe", tests=(case("sample/1"), case("secret/1"))),
@@ -40,20 +35,6 @@ class Page:
 
     def authors(self):
         return self.texts("td:nth-child(2)")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    for flag in ("headless=new", "window-size=1280,1000", *QUIET, *["no-sandbox"] * (os.geteuid() == 0)):
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as running:
-        yield running
 
 
 @pytest.fixture

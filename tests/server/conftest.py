@@ -1,5 +1,6 @@
 import pytest
 from hosting import Server, write_contest
+
 from support import Workspace
 
 

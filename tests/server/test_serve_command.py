@@ -5,6 +5,7 @@ import ssl
 import subprocess
 
 from hosting import API, Server, password, write_contest
+
 from support import SUM_PY, needs
 
 

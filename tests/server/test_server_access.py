@@ -2,9 +2,9 @@ import re
 
 import pytest
 from hosting import API, SECRET_NUMBER, Server, basic, password, write_contest
-from support import SUM_PY
 
 from judge.server.routes import ROUTES
+from support import SUM_PY
 
 USERS = (None, "press", "t1", "jury")
 # Written apart from the server's own table, so that a slip in either one shows. The first match counts.

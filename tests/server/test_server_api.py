@@ -4,6 +4,7 @@ import zipfile
 from datetime import UTC, datetime, timedelta
 
 from hosting import API, Server, write_contest, zipped
+
 from support import SUM_PY
 
 

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 import pytest
 from hosting import API, FORM, basic, password, zipped
-from support import wait_until
 
 from judge.server import limits
+from support import wait_until
 
 
 @pytest.mark.parametrize(
