@@ -97,9 +97,6 @@ def _settings(fields: Fields, default_id: str) -> Settings:
     if duration is not None and duration <= timedelta():
         fields.file.fail(("duration",), "duration: must be above 0; leave it out for a contest with no end")
     due = fields.get("due", parse=values.parse_time)
-    for key in ("late_penalty", "extensions"):
-        if fields.values.get(key) and not due:
-            fields.file.fail((key,), f"{key}: needs a deadline; add `due`")
     is_scored = fields.get(*_TYPE, kind=Literal["pass-fail", "score"]) == "score"
     name, penalty = (
         fields.get(*_ID, parse=values.parse_id) or default_id,
@@ -175,14 +172,13 @@ def _listed(place: Fields, data: object) -> list[ListedProblem]:
 
 def _problem(fields: Fields) -> ListedProblem:
     names = fields.get("name", kind=dict[str, str] | str)  # BAPCtools has one for each language
-    rgb = re.fullmatch(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})", fields.get("rgb", "color") or "")
     time_s = fields.get("time_limit", kind=Seconds)
     return ListedProblem(
         id=fields.need("id", "short-name"),
         fields=fields,
         label=fields.get("label", "letter"),
         name=names.get("en", next(iter(names.values()), None)) if isinstance(names, dict) else names,
-        rgb=f"#{rgb[1]}" if rgb else None,
+        rgb=fields.get("rgb", "color", parse=values.parse_rgb),
         color=fields.get("color"),
         time_s=time_s and float(time_s),
     )
