@@ -32,11 +32,11 @@ _ATTEMPTS = {
     "processes": "os.fork() or os._exit(0)",
     "scratch": "held = [tempfile.TemporaryFile() for _ in range(8)]; [os.write(f.fileno(), bytes(1 << 19)) "
     "for f in held]; time.sleep(1)",
-    "memory": "getattr(os, 'memfd_create', str)('hidden')",
+    "memory": "assert getattr(ctypes.CDLL(None), 'memfd_create', lambda *_: 0)(b'hidden', 0) >= 0",
     "environment": "assert set(os.environ) & set(variables.split())",
 }
 _TRIAL = """\
-import os, resource, socket, sys, tempfile, time
+import ctypes, os, resource, socket, sys, tempfile, time
 target, port, bystander, variables = sys.argv[2:]
 print("trying", flush=True)
 exec(sys.argv[1])

@@ -97,7 +97,7 @@ class Launcher:
         limits[resource.RLIMIT_STACK] = stack, resource.getrlimit(resource.RLIMIT_STACK)[1]
         variables = c_string_array(f"{name}={value}" for name, value in env.items())
         return [
-            *((libc.setrlimit, kind, struct.pack("qq", *pair)) for kind, pair in limits.items()),
+            *((libc.setrlimit, kind, _rlimit_struct(*pair)) for kind, pair in limits.items()),
             (libc.signal, _signal.SIGPIPE, None),
             (libc.execve, os.fsencode(command.argv[0]), c_string_array(command.argv), variables),
         ]
@@ -118,3 +118,8 @@ def _within_hard_limit(kind: int, value: int) -> tuple[int, int]:
 
 def _set_rlimit(kind: int, value: int) -> None:
     resource.setrlimit(kind, _within_hard_limit(kind, value))
+
+
+def _rlimit_struct(soft: int, hard: int) -> bytes:
+    """RLIM_INFINITY is -1 before Python 3.15, and unsigned since."""
+    return struct.pack("QQ", soft % 2**64, hard % 2**64)
