@@ -74,6 +74,8 @@ ATTEMPTS = {
         "kill_parent": "os.kill(os.getppid(), 0)",
         "lower_limits": "resource.prlimit(bystander, resource.RLIMIT_CORE, (0, 0))",
         "lower_priority": "os.setpriority(os.PRIO_PROCESS, bystander, 19)",
+        "change_policy": "os.sched_setscheduler(bystander, os.SCHED_BATCH, os.sched_param(0)); "
+        "assert os.sched_getscheduler(bystander) == os.SCHED_BATCH",
     },
     "inspect": {
         "arguments": "open(f'/proc/{bystander}/cmdline').read()",

@@ -89,6 +89,8 @@ def _rules(forks: bool, supervised: bool, signals_scoped: bool) -> dict[str, Cod
         # Setting a date by path is refused, since it would reveal whether the file exists.
         **dict.fromkeys(("chmod", "fchmod", "fchmodat"), _FAKE_SUCCESS),
         "utimensat": _argument(1) + _when(_IF_EQUAL, 0, _FAKE_SUCCESS) + _REFUSE,
+        # .NET and Mono set these for each new thread, and do not expect a failure.
+        **dict.fromkeys(("sched_setaffinity", "sched_setscheduler"), _FAKE_SUCCESS),
         "mmap": _mmap_rule(supervised),
         "open": _open_rule(1),
         "openat": _open_rule(2),
