@@ -2,21 +2,21 @@
 
 import contextlib
 import os
-import shutil
 import threading
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
-import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from judge.errors import JudgeError
 from judge.languages import jvm, precompiled
+from judge.languages.builds import keep, sound_manifest
 from judge.languages.catalog import Catalog, Language
 from judge.languages.compiler import CompileError, Compiler
 from judge.languages.layout import Layout, lay_out
-from judge.languages.program import Program, Stamps, file_stamps
+from judge.languages.library import Libraries
+from judge.languages.program import Program
+from judge.languages.semaphores import with_semaphores
 from judge.languages.testlib import with_testlib
 from judge.languages.toolchain import Toolchain, resolve
 from judge.model.problem import SCRIPTS, Source
@@ -24,18 +24,12 @@ from judge.sandbox.client import Sandbox
 from judge.sandbox.visibility import View, view_hiding
 from judge.storage.blobs import DAMAGED
 from judge.storage.cache import Cache, digest
-from judge.storage.eviction import remove
 
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache",
               "/etc/localtime", "/usr/share/zoneinfo", "/sys/devices/system/cpu/online")  # fmt: skip
 _TOOLS = ("/bin", "/usr/bin", "/usr/local/bin", "/usr/libexec", "/usr/local/libexec", "/usr/include",
           "/usr/local/include", "/etc/ld.so.conf", "/etc/ld.so.conf.d")  # fmt: skip
 _DEVICES = ("/dev/zero", "/dev/random", "/dev/urandom")  # not for compilers, which would read one without end
-
-
-class _Manifest(Struct, frozen=True):
-    entry: str
-    files: Stamps
 
 
 class Builder:
@@ -53,6 +47,7 @@ class Builder:
         self._views: dict[tuple[str, bool], View] = {}
         self._has_compiled: dict[str, bool] = {}
         self._headers_tried: set[str] = set()
+        self._libraries = Libraries(cache)
         self._lock = threading.RLock()
         self._building = [threading.Lock() for _ in range(256)]
 
@@ -69,7 +64,7 @@ class Builder:
             return self._toolchains[language.id]
 
     def layout(self, source: Source, language: Language) -> Layout:
-        return with_testlib(lay_out(source, language), source, self.testlib)
+        return with_semaphores(with_testlib(lay_out(source, language), source, self.testlib), language)
 
     def key(self, source: Source) -> str:
         """Equal for sources that make the same program. Raises UsageError if it cannot be built here."""
@@ -80,9 +75,9 @@ class Builder:
         folder = self.cache.path("builds", key)
         lease, files = self.cache.lease([folder]), f"{folder}/files"
         with self._building[int(key[:2], 16)]:
-            if not (manifest := _sound_manifest(folder)) or afresh:
+            if not (manifest := sound_manifest(folder)) or afresh:
                 self._compile(toolchain, layout, key, sandbox())
-                manifest = _sound_manifest(folder)  # it may be another process's, if that was first
+                manifest = sound_manifest(folder)  # it may be another process's, if that was first
         if not manifest:
             raise JudgeError(DAMAGED)
         runtime = self._view(toolchain, compiling=False)
@@ -126,17 +121,18 @@ class Builder:
         language, products = toolchain.language, {}
         if language.build:
             self._has_compiled[language.id] = False
-            compiler = Compiler(toolchain, self._view(toolchain, compiling=True), sandbox, not self.contained)
-            if precompiled.begins_with_header(language, layout):
-                products = self._compile_with_header(compiler, layout)
-            products = products or compiler.run(layout, toolchain.build)
+            plain = Compiler(toolchain, self._view(toolchain, compiling=True), sandbox, not self.contained)
+            with self._libraries.added_to(plain) as compiler:
+                if precompiled.begins_with_header(language, layout):
+                    products = self._compile_with_header(compiler, layout)
+                products = products or compiler.run(layout, toolchain.build)
             self._has_compiled[language.id] = True
         entry = layout.entry
         if language.jvm:
             files = {name: path.read_bytes() for name, path in products.items()}
             if not (entry := jvm.main_class(files, preferred=entry) or ""):
                 raise CompileError("no class has a method `public static void main(String[] args)`")
-        self._keep(key, entry, layout, products)
+        keep(self.cache, key, entry, dict(layout.files) | products)
 
     def _compile_with_header(self, compiler: Compiler, layout: Layout) -> dict[str, Path]:
         """Gives nothing on failure, since only a plain compilation may be the reason for a CE."""
@@ -144,7 +140,7 @@ class Builder:
         folder = self.cache.path("builds", key)
         _lease = self.cache.lease([folder])
         with contextlib.suppress(CompileError):
-            if _sound_manifest(folder) or self._precompile_header(compiler, key):
+            if sound_manifest(folder) or self._precompile_header(compiler, key):
                 return compiler.run(layout, compiler.toolchain.build, Path(folder, "files", precompiled.HEADER))
         return {}
 
@@ -160,33 +156,7 @@ class Builder:
         language = compiler.toolchain.language
         header = precompiled.header_layout(language)
         try:
-            self._keep(key, "", header, compiler.run(header, precompiled.header_build(language)))
+            keep(self.cache, key, "", dict(header.files) | compiler.run(header, precompiled.header_build(language)))
         except JudgeError:
             return False
         return True
-
-    def _keep(self, key: str, entry: str, layout: Layout, products: dict[str, Path]) -> None:
-        files = dict(layout.files) | products
-        with self.cache.staging("builds", key) as folder:
-            for name, content in files.items():
-                path = folder / "files" / name
-                path.parent.mkdir(parents=True, exist_ok=True)
-                if isinstance(content, Path):
-                    shutil.copyfile(content, path)
-                else:
-                    path.write_bytes(content)
-                path.chmod(0o555)
-            manifest = _Manifest(entry, file_stamps(folder / "files", files))
-            (folder / "manifest.json").write_bytes(msgspec.json.encode(manifest))
-
-
-def _sound_manifest(folder: str) -> _Manifest | None:
-    """Removes a build that is partly deleted or changed, whose crash would be charged to the contestant."""
-    if not os.path.exists(folder):
-        return None
-    with contextlib.suppress(OSError, msgspec.DecodeError):
-        manifest = msgspec.json.decode(Path(folder, "manifest.json").read_bytes(), type=_Manifest)
-        if file_stamps(f"{folder}/files", manifest.files) == manifest.files:
-            return manifest
-    remove(folder)
-    return None

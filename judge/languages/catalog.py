@@ -8,12 +8,15 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from judge.errors import UsageError, suggestion
+from judge.languages.c_or_cpp import is_cpp
 from judge.model.problem import SCRIPTS, Source
 from judge.yamlfile import Mebibytes, YamlFile
 
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
 SCRIPT_NAMES = ("build", "run")  # the scripts with which a problem's own program can build and run itself
 _FORMAT = 1
+# Files of format 1 are older than these languages. A file's own whole definition of one, or of its extension, wins.
+_ADDED_LATER = ("kotlin", "csharp", "mono")
 
 
 def extension(name: str) -> str:
@@ -35,6 +38,14 @@ class Faster(Struct, frozen=True, forbid_unknown_fields=True):
     flags: Words
 
 
+class Library(Struct, frozen=True, forbid_unknown_fields=True):
+    """How to compile the standard library once, and the variables that make the compiler use the result."""
+
+    build: Words
+    env: dict[str, str]
+    unless: str = ""  # a path that exists where the library is installed already compiled
+
+
 class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: str
     name: str
@@ -48,6 +59,8 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     entries: tuple[str, ...] = ("main",)
     faster: Faster | None = None
     precompile: str | None = None
+    library: Library | None = None
+    takes_bytes: bool = False
     jvm: bool = False
     env: dict[str, str] = {}
     reads: tuple[str, ...] = ()
@@ -87,6 +100,7 @@ class Catalog:
     def __init__(self, user_file: Path | None = None, python: Path | None = None) -> None:
         self.languages: dict[str, Language] = {}
         written: dict[str, dict[str, Any]] = {}
+        yielding = list(_ADDED_LATER)
         for path in filter(None, (Path(__file__).with_name("languages.yaml"), user_file or _default_user_file())):
             file = YamlFile(path)
             entries = file.convert(dict[str, Any], file.data)
@@ -96,10 +110,15 @@ class Catalog:
                 changes = file.convert(dict[str, Any], entry, (name,))
                 if isinstance(changes.get("tool"), str):
                     changes["tool"] = [changes["tool"]]
+                if name in yielding and name in written and changes.keys() >= {"extensions", "tool", "run"}:
+                    yielding.remove(name)
+                    del written[name]
                 written[name] = {"name": name, **written.get(name, {}), **changes, "id": name}
                 if python and name == "python":
                     written[name] |= {"tool": [str(python)], "install": "check the path given to --python"}
                 self.languages[name] = file.convert(Language, written[name], (name,))
+        for name in yielding:
+            self.languages[name] = self.languages.pop(name)
 
     @property
     def extensions(self) -> frozenset[str]:
@@ -118,6 +137,8 @@ class Catalog:
             return self.named(source.language)
         names = [source.entry] if source.entry else [name for name, _ in source.files]
         present = {extension(name) for name in names} & self.extensions
+        if present == {".c"} and is_cpp(source.files):
+            return self.languages["cpp"]
         for language in self.languages.values():
             if present and present.issubset(language.extensions):
                 return language

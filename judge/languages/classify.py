@@ -27,7 +27,10 @@ _REFUSALS = {
     "thread": f"tried to have more than {MAX_TASKS} threads",
 }
 _ALLOCATION_FAILED = rb"bad_alloc|bad_array_new_length|MemoryError|memory allocation of \d+ bytes failed"
-_ERROR_LINE = r"(?m)^(?:Exception in thread .*|[\w.]*(?:Error|Exception)\b.*|panic: .*|.*panicked at .*\n.*)$"
+_ERROR_LINE = (
+    r"(?m)^(?:(?:Exception in thread |Unhandled exception\. |panic: |fatal error: |Stack overflow).*"
+    r"|[\w.]*(?:Error|Exception)\b.*|.*panicked at .*\n.*)$"
+)
 
 
 class RunFailure(NamedTuple):
@@ -80,8 +83,10 @@ def _crash(run: RunResult) -> str:
     else:
         message = f"crashed with signal {run.signal}" if run.signal else f"exited with status {run.exit_code}"
     if run.refused:
-        return f"{message} after it {_REFUSALS[run.refused]}"
-    if re.search(_ALLOCATION_FAILED, run.stderr):
+        message = f"{message} after it {_REFUSALS[run.refused]}"  # the error follows, as this may not be its cause
+    elif b"Permission denied: '/dev/shm/" in run.stderr:
+        return f"{message} after it tried to share memory with another process, which is not allowed"
+    elif re.search(_ALLOCATION_FAILED, run.stderr):
         return f"{message} after an allocation failed: it asked for more memory at once than there is"
     stderr = run.stderr.decode(errors="replace").strip()
     error_line = (re.findall(_ERROR_LINE, stderr) or [stderr.rpartition("\n")[2]])[-1]

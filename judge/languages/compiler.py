@@ -35,6 +35,8 @@ class Compiler(Struct, frozen=True):
     view: View
     sandbox: Sandbox
     inherits_env: bool
+    limits: Limits = _LIMITS
+    library: str | None = None  # the folder of the compiled standard library
 
     def run(self, layout: Layout, words: Sequence[str], header: Path | None = None) -> dict[str, Path]:
         """The files that it makes, which last until the sandbox's next run. `header` is included first."""
@@ -43,28 +45,34 @@ class Compiler(Struct, frozen=True):
             message = text.decode_start(streams.contents(printed, _MESSAGE_BYTES))
         scratch = self.sandbox.scratch
         if not run.succeeded:
-            raise _failure(run, message.replace(scratch + "/", "").strip(), scratch)
+            raise _failure(run, message.replace(scratch + "/", "").strip(), scratch, self.limits)
         return _products(scratch)
 
     def _command(self, layout: Layout, words: Sequence[str], header: Path | None) -> Command:
-        values = placeholders(self.toolchain, _LIMITS) | {"entry": layout.entry}
+        values = placeholders(self.toolchain, self.limits) | {"entry": layout.entry}
+        env = environment(self.toolchain, values, self.inherits_env)
+        folders = [str(header.parent)] if header else []
+        if self.library and self.toolchain.library:
+            env |= {name: fill(value, {"library": self.library}) for name, value in self.toolchain.library.env.items()}
+            folders.append(self.library)
         sources = [*(["-include", str(header)] if header else []), *(f"./{name}" for name in layout.sources)]
         return Command(
             argv=tuple(each for word in words for each in (sources if word == "{sources}" else [fill(word, values)])),
-            env=environment(self.toolchain, _LIMITS, self.inherits_env),
-            readable=(*self.view.readable, *([str(header.parent)] if header else [])),
+            env=env,
+            readable=(*self.view.readable, *folders),
+            inodes=tuple(os.stat(folder).st_ino for folder in folders if os.path.exists(folder)),
             listable=self.view.listable,
             files=layout.files,
-            cpu_s=_LIMITS.time_s,
-            wall_s=wall_limit(_LIMITS.time_s),
-            memory=_LIMITS.memory,
-            output=_LIMITS.output,
-            scratch=_LIMITS.scratch,
+            cpu_s=self.limits.time_s,
+            wall_s=wall_limit(self.limits.time_s),
+            memory=self.limits.memory,
+            output=self.limits.output,
+            scratch=self.limits.scratch,
             merge_stderr=True,
         )
 
 
-def _failure(run: RunResult, printed: str, scratch: str) -> CompileError | JudgeError:
+def _failure(run: RunResult, printed: str, scratch: str, limits: Limits) -> CompileError | JudgeError:
     if fault := machine_fault(replace(run, stderr=printed.encode()), scratch):
         return JudgeError(fault)
     if not run.exceeded and (run.signal in ENDING_SIGNALS or re.search(_INTERRUPTED, printed)):
@@ -73,7 +81,7 @@ def _failure(run: RunResult, printed: str, scratch: str) -> CompileError | Judge
         printed = f"its static arrays are too large to link: over 2 GiB together\n{printed}"
     if run.exit_code and not run.exceeded and printed:
         return CompileError(printed)
-    failure = failure_of(run, _LIMITS)
+    failure = failure_of(run, limits)
     assert failure
     return CompileError(f"the compiler {failure.message}\n{printed}".strip())
 

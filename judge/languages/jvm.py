@@ -32,7 +32,9 @@ def main_class(files: Mapping[str, bytes], preferred: str) -> str | None:
             qualified = name.removesuffix(".class").replace("/", ".")
             simple = qualified.rpartition(".")[2]
             classic = (_PUBLIC_STATIC, _TAKES_ARGUMENTS) in mains
-            rank = (preferred not in (qualified, simple), not classic, simple != "Main", simple not in named_files)
+            # Kotlin puts the functions of main.kt in a class MainKt.
+            is_preferred = preferred in (qualified, simple) or f"{preferred[:1].upper()}{preferred[1:]}Kt" == simple
+            rank = (not is_preferred, not classic, simple not in ("Main", "MainKt"), simple not in named_files)
             ranked.append((rank, qualified))
     return min(ranked)[1] if ranked else None
 

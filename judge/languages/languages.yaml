@@ -11,12 +11,17 @@ python: &python
       - "{tool}"
       - -s
       - -c
-      - import sys; print("\n".join([sys.executable, sys.base_prefix + "/lib"] + sys.path))
+      - |
+        import sys
+        print("\n".join([sys.executable, sys.base_prefix + "/lib", sys.base_prefix + "/share/zoneinfo"] + sys.path))
   build: ["{tool}", -E, -S, -c, 'import sys; sys.path[:1] = []; sys.tracebacklimit = 0; compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")', "{entry}"]
   run: ["{tool}", -s, -B, "{build}/{entry}"]
   entries: [main, __main__]
-  env: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", OPENBLAS_NUM_THREADS: "1", OMP_NUM_THREADS: "1"}
-  reads: ["{prefix}/pyvenv.cfg"]
+  env: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", OPENBLAS_NUM_THREADS: "1", OMP_NUM_THREADS: "1", USER: judge}
+  # `mimetypes` fails if one of its tables exists and cannot be read.
+  reads: ["{prefix}/pyvenv.cfg", /etc/mime.types, /etc/httpd/mime.types, /etc/httpd/conf/mime.types,
+          /etc/apache/mime.types, /etc/apache2/mime.types, /usr/local/etc/mime.types,
+          /usr/local/etc/httpd/conf/mime.types]
   hello: print(sum(map(int, input().split())))
 
 pypy:
@@ -24,7 +29,7 @@ pypy:
   name: PyPy
   tool: [pypy3]
   install: install PyPy 3 (apt install pypy3)
-  env: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYPY_GC_NURSERY: 4MB}
+  env: {PYTHONHASHSEED: "0", PYTHONUTF8: "1", PYPY_GC_NURSERY: 4MB, PYPY_GC_MAX_DELTA: "{garbage_mib}MB", USER: judge}
   runtime_memory: 64
 
 c:
@@ -32,8 +37,12 @@ c:
   extensions: [.c]
   tool: [gcc, clang, cc]
   install: install a C compiler (apt install gcc)
-  build: ["{tool}", -O2, -std=gnu17, -pipe, -pthread, -DONLINE_JUDGE, -I., -o, program, "{sources}", -lm]
+  # GCC 14 and Clang 16 made errors of these warnings, and a verdict should not depend on that.
+  build: ["{tool}", -O2, -std=gnu17, -pipe, -pthread, -DONLINE_JUDGE, -Wno-error=implicit-int,
+          -Wno-error=implicit-function-declaration, -Wno-error=int-conversion, -Wno-error=incompatible-pointer-types,
+          -I., -o, program, "{sources}", -lm]
   run: ["{build}/program"]
+  takes_bytes: true
   hello: |
     #include <stdio.h>
     int main(void) { int a, b; if (scanf("%d %d", &a, &b) == 2) printf("%d\n", a + b); return 0; }
@@ -49,11 +58,12 @@ cpp:
     needs: ["{tool}", -print-file-name=libstdc++.a]
     flags: [-static-libstdc++, -static-libgcc, "-Wl,--gc-sections", -s]
   precompile: bits/stdc++.h
+  takes_bytes: true
   hello: |
     #include <iostream>
     int main() { int a, b; std::cin >> a >> b; std::cout << a + b << "\n"; }
 
-java:
+java: &java
   name: Java
   extensions: [.java]
   tool: [javac]
@@ -104,7 +114,8 @@ rust:
   locate:
     command: ["{tool}", --print, sysroot]
     tool: "{found}/bin/rustc"
-  build: ["{tool}", -O, --edition=2021, -Cstrip=debuginfo, --crate-name=program, -o, program, "./{entry}"]
+  build: ["{tool}", -O, --edition=2021, --cfg, ONLINE_JUDGE, -Cstrip=debuginfo, --crate-name=program, -o, program,
+          "./{entry}"]
   run: ["{build}/program"]
   entries: [main]
   hello: |
@@ -123,13 +134,107 @@ go:
     command: ["{tool}", env, GOROOT]
     tool: "{found}/bin/go"
   version: ["{tool}", version]
-  build: ["{tool}", build, -p, "2", -o, program, "{sources}"]
+  build: ["{tool}", build, -p, "2", -buildmode=exe, -o, program, "{sources}"]
   run: ["{build}/program"]
   env: {GOCACHE: "{scratch}/.go/cache", GOPATH: "{scratch}/.go", XDG_CONFIG_HOME: "{scratch}/.go", CGO_ENABLED: "0",
         GOPROXY: "off", GOTOOLCHAIN: local, GO_TELEMETRY_CHILD: "2", GOMAXPROCS: "2", GOMEMLIMIT: "{memory_mib}MiB"}
+  library:  # the packages that programs commonly import; any other is compiled with the submission
+    unless: "{prefix}/pkg/*/fmt.a"
+    build:
+      - /bin/sh
+      - -c
+      - GODEBUG=installgoroot=all "$0" install -p 2 -pkgdir "$PWD/std" $("$0" list -deps $1)
+      - "{tool}"
+      - >-
+        bufio bytes cmp/... container/... context crypto/md5 crypto/rand crypto/sha256 encoding/binary encoding/csv
+        encoding/hex encoding/json errors flag fmt hash/fnv hash/maphash index/suffixarray io/... log maps/... math/...
+        os reflect regexp runtime/debug runtime/pprof slices/... sort strconv strings sync/... text/scanner
+        text/tabwriter time unicode/...
+    env: {GODEBUG: installgoroot=all, GOFLAGS: '"-pkgdir={library}/std"'}
   reads: [/usr/share/go-*]
   runtime_memory: 64  # GOMEMLIMIT is soft, and the collector falls behind on a busy machine
   hello: |
     package main
     import "fmt"
     func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }
+
+kotlin:
+  <<: *java
+  name: Kotlin
+  extensions: [.kt]
+  tool: [kotlinc]
+  install: install Kotlin's compiler and a JDK
+  locate:  # Kotlin, then the JDK
+    command: ["{tool}", -J-XshowSettings:properties, -J--dry-run]
+    pattern: java\.(?:class\.path|home) = (.*?)(?:/lib/kotlin-preloader\.jar)?$
+    tool: "{found}/bin/kotlinc"
+  version:  # asking the compiler would take seconds
+    - /bin/sh
+    - -c
+    - echo "Kotlin $(cat "$0/build.txt" 2>/dev/null || echo '(no build.txt)') on $("$1/bin/java" --version)"
+    - "{found}"
+    - "{found2}"
+  build: ["{tool}", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xmx1g, -J-Djava.io.tmpdir=.,
+          -nowarn, -d, ., "{sources}"]
+  run: ["{found2}/bin/java", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:+ExitOnOutOfMemoryError,
+        -XX:+DisplayVMOutputToStderr, "-Xmx{memory_mib}m", "-Xmn{young_mib}m", "-Xss{stack_mib}m",
+        -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true, -XX:ActiveProcessorCount=2, -Djava.io.tmpdir=.,
+        -cp, "{build}:{found}/lib/kotlin-stdlib.jar", "{entry}"]
+  env: {JAVA_HOME: "{found2}"}
+  hello: fun main() = println(readLine()!!.split(" ").map { it.toInt() }.sum())
+
+csharp:
+  name: C#
+  extensions: [.cs]
+  tool: [dotnet]
+  install: install the .NET SDK, or install Mono and pass --lang mono
+  locate:
+    command: ["{tool}", --list-sdks]
+    pattern: \[(.*)/sdk\]
+    tool: "{found}/dotnet"
+  version: [/bin/sh, -c, 'echo ".NET SDK $(ls -v "$0/sdk" | grep "^[0-9]" | tail -n 1)"', "{found}"]
+  build:  # what `dotnet build` does for a new console project, without its packages and its servers
+    - /bin/sh
+    - -c
+    - |
+      sdk=$(ls -dv "$0"/sdk/[0-9]* | tail -n 1)
+      runtime=$(ls -dv "$0"/shared/Microsoft.NETCore.App/* | tail -n 1)
+      printf '{"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": "%s"}}}' \
+        "${runtime##*/}" >program.runtimeconfig.json
+      mkdir .judge
+      printf 'global using %s;\n' System System.Collections.Generic System.IO System.Linq System.Threading \
+        System.Threading.Tasks >.judge/usings.cs
+      printf -- '-r:"%s"\n' "$runtime"/*.dll >.judge/references
+      exec "$0/dotnet" "$sdk/Roslyn/bincore/csc.dll" -nologo -noconfig -warn:0 -optimize -unsafe -debug:embedded \
+        -pathmap:"$PWD=." -define:ONLINE_JUDGE -out:program.dll @.judge/references .judge/usings.cs "$@"
+    - "{found}"
+    - "{sources}"
+  run: ["{tool}", "{build}/program.dll"]
+  env: {DOTNET_EnableDiagnostics: "0", DOTNET_EnableWriteXorExecute: "0", DOTNET_LTTNG: "0", DOTNET_gcServer: "0",
+        DOTNET_gcConcurrent: "0", DOTNET_GCgen0size: "800000", DOTNET_GCHeapHardLimit: "{memory_hex}",
+        DOTNET_PROCESSOR_COUNT: "2", DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
+        DOTNET_SYSTEM_GLOBALIZATION_PREDEFINED_CULTURES_ONLY: "0"}
+  reads: [/dev/urandom, /proc/self/maps, /proc/self/stat, /proc/self/status, /sys/devices/system/cpu/possible,
+          "{prefix}/libstdc++.so.6", "{prefix}/libgcc_s.so.1"]
+  runtime_memory: 64
+  out_of_memory: Out of memory\.|System\.OutOfMemoryException
+  hello: &csharp_hello |
+    class Sum {
+      static void Main() {
+        var words = System.Console.ReadLine().Split();
+        System.Console.WriteLine(int.Parse(words[0]) + int.Parse(words[1]));
+      }
+    }
+
+mono:
+  name: C# on Mono
+  extensions: [.cs]
+  tool: [mcs]
+  install: install Mono (apt install mono-devel)
+  build: ["{tool}", -warn:0, -optimize, -unsafe, -define:ONLINE_JUDGE, -r:System.Numerics, -out:program.exe,
+          "{sources}"]
+  run: ["{bin}/mono", "{build}/program.exe"]
+  env: {MONO_GC_PARAMS: "soft-heap-limit={memory_mib}m"}
+  reads: ["{bin}/mono", /etc/mono, "{prefix}/etc/mono", /proc/self/maps]
+  runtime_memory: 64
+  hello: *csharp_hello

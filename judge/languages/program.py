@@ -1,10 +1,11 @@
 """A built program, and the command that runs it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge.languages.toolchain import Toolchain, fill
 from judge.model.problem import MIB, SCRIPTS, Files, Limits
@@ -17,8 +18,10 @@ TOOL_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=1024 * MIB, scratch=10
 CHECK_TIME_S = 10
 FOREVER_S = 10**7
 _MAX_STACK_MIB = 1024  # the JVM refuses more
+_SMALLER_HEAPS = (0.75, 0.5)  # of the memory limit
 
 Stamps = dict[str, tuple[int, int]]  # the size and date of each file, by name
+Values = dict[str, object]  # of placeholders
 
 
 class Program(Struct, frozen=True):
@@ -47,10 +50,10 @@ class Program(Struct, frozen=True):
         return tuple((name, Path(self.folder, name).read_bytes()) for name in names)
 
     def command(self, limits: Limits, *args: str) -> Command:
-        values = placeholders(self.toolchain, limits) | {"build": self.folder, "entry": self.entry}
+        values = placeholders(self.toolchain, limits)
         return Command(
-            argv=(*(fill(word, values) for word in self.toolchain.language.run), *args),
-            env=environment(self.toolchain, limits, self.inherits_env),
+            argv=(*self._argv(values), *args),
+            env=environment(self.toolchain, values, self.inherits_env),
             readable=self.view.readable,
             inodes=(self.inode,),
             listable=self.view.listable,
@@ -60,6 +63,19 @@ class Program(Struct, frozen=True):
             output=limits.output,
             scratch=limits.scratch,
         )
+
+    def with_smaller_heaps(self, command: Command, limits: Limits) -> Iterator[Command]:
+        """The command again, so that it collects garbage sooner. Gives nothing for a language with no heap size."""
+        for share in _SMALLER_HEAPS:
+            values = placeholders(self.toolchain, limits, share)
+            env = environment(self.toolchain, values, self.inherits_env)
+            smaller = replace(command, argv=self._argv(values), env=env)
+            if smaller != command:
+                yield smaller
+
+    def _argv(self, values: Values) -> tuple[str, ...]:
+        values = {**values, "build": self.folder, "entry": self.entry}
+        return tuple(fill(word, values) for word in self.toolchain.language.run)
 
 
 def file_stamps(folder: str | Path, names: Iterable[str]) -> Stamps:
@@ -75,20 +91,21 @@ def wall_limit(time_s: float) -> float:
     return 2 * time_s + 1
 
 
-def placeholders(toolchain: Toolchain, limits: Limits) -> dict[str, object]:
-    memory_mib = max(limits.memory // MIB, 16)
-    stack_mib = min(memory_mib, _MAX_STACK_MIB)
+def placeholders(toolchain: Toolchain, limits: Limits, heap_share: float = 1) -> Values:
+    memory_mib = max(int(limits.memory * heap_share) // MIB, 16)
+    stack_mib = min(max(limits.memory // MIB, 16), _MAX_STACK_MIB)
     return {
         **toolchain.places,
         "memory_mib": memory_mib,
         "young_mib": memory_mib // 16,  # small, so that one array can fill most of the heap
+        "garbage_mib": memory_mib if heap_share == 1 else memory_mib // 8,
+        "memory_hex": f"{memory_mib * MIB:x}",
         "stack_mib": stack_mib,
         "stack_kib": stack_mib * 1024,
     }
 
 
-def environment(toolchain: Toolchain, limits: Limits, inherit: bool) -> dict[str, str]:
-    values = placeholders(toolchain, limits)
+def environment(toolchain: Toolchain, values: Values, inherit: bool) -> dict[str, str]:
     env = {"PATH": f"{toolchain.places['bin']}:/usr/bin:/bin", "LANG": "C.UTF-8"}
     if inherit:
         env |= {name: value for name, value in os.environ.items() if name != "TMPDIR"}

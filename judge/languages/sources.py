@@ -15,7 +15,7 @@ MAX_SOURCE_FILES = 500
 _JUNK_NAME = re.compile(
     r"\..*|__MACOSX|__pycache__|node_modules|venv|site-packages|cmake-build-.*|CMakeFiles"
     r"|Thumbs\.db|desktop\.ini|~\$.*|#.*#"
-    r"|.*(~|\.(bak|swp|tmp|orig|pyc|class|o|obj|exe|pdb|ilk|iml|dSYM)|:Zone\.Identifier)",
+    r"|.*(~|\.(bak|swp|tmp|orig|pyc|class|o|obj|exe|pdb|ilk|iml|dSYM|AssemblyInfo\.cs|g\.cs)|:Zone\.Identifier)",
     re.IGNORECASE | re.DOTALL,
 )
 _VIRTUALENV_ENTRIES = ("pyvenv.cfg", "bin", "scripts", "lib", "lib64", "include", "share", "etc", "man", "cachedir.tag")

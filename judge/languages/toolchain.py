@@ -4,17 +4,19 @@ import contextlib
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
 
 from judge.errors import UsageError
-from judge.languages.catalog import Language
+from judge.languages.catalog import Language, Library
 from judge.storage.cache import Cache, digest
 
 _PROBE_TIMEOUT_S = 60
 _SHARED_PREFIXES = ("/", "/usr", "/usr/local")
+# A compiler in a prefix of its own keeps its assembler, linker and C library under names like x86_64-conda-linux-gnu.
+_OWN_PARTS = ("lib", "lib64", "libexec", "include", "{machine}-*linux*", "bin/{machine}-*linux*", "bin/as", "bin/ld")
 _COMPILER_CACHES = ("ccache", "sccache", "distcc")  # they need their own folders, and we cache builds anyway
 
 
@@ -33,7 +35,8 @@ class Toolchain(Struct, frozen=True):
     language: Language
     version: str
     build: tuple[str, ...]
-    places: dict[str, str]  # the values of {tool}, {bin} and {prefix}
+    library: Library | None
+    places: dict[str, str]  # the values of {tool}, {bin}, {prefix} and {found}
     reads: tuple[str, ...]
     key: str  # changes with anything that could change a program's behaviour
 
@@ -46,16 +49,25 @@ def fill(template: str, values: Mapping[str, object]) -> str:
 def resolve(language: Language, cache: Cache) -> Toolchain:
     probe = _cached_probe(language, _search(language), cache)
     folder = os.path.dirname(probe.tool)
-    places = {"tool": probe.tool, "bin": folder, "prefix": os.path.dirname(folder)}
+    places = {"tool": probe.tool, "bin": folder, "prefix": os.path.dirname(folder)} | _found_places(probe.found)
     reads = [probe.tool, *(path for path in probe.found if path not in _SHARED_PREFIXES)]
     for prefix in {places["prefix"], os.path.dirname(os.path.dirname(os.path.realpath(probe.tool)))}:
         if prefix not in _SHARED_PREFIXES:
-            reads += [f"{prefix}/{part}" for part in ("lib", "lib64", "libexec", "include")]
+            for part in _OWN_PARTS:
+                reads += _matches(f"{prefix}/{fill(part, {'machine': os.uname().machine})}")
     for pattern in language.reads:
         reads += _matches(os.path.expanduser(fill(pattern, places)))
     # Installing a package changes the date of the folder that it goes into.
     stamps = _stamps([probe.tool, *(path for path in probe.found if path.endswith("-packages"))])
-    return Toolchain(language, probe.version, probe.build, places, tuple(reads), digest(language, probe, stamps))
+    library = language.library
+    if library and any(map(os.path.exists, _matches(fill(library.unless, places)))):
+        library = None
+    key = digest(language, probe, stamps)
+    return Toolchain(language, probe.version, probe.build, library, places, tuple(reads), key)
+
+
+def _found_places(found: Sequence[str]) -> dict[str, str]:
+    return dict(zip(("found", "found2"), found, strict=False))
 
 
 def _search(language: Language) -> str:
@@ -86,10 +98,12 @@ def _probe(language: Language, tool: str) -> _Probe:
     found: list[str] = []
     if language.locate:
         found = re.findall(language.locate.pattern, _output_of(language, language.locate.command, tool), re.MULTILINE)
-        if not found:
+        real = fill(language.locate.tool, _found_places(found))
+        if not (found and os.path.exists(real)):
             raise MissingToolchain(f"{tool} did not say where {language.name} is installed; {language.install}")
-        tool = fill(language.locate.tool, {"found": found[0]})
-    version = _output_of(language, language.version, tool).strip().partition("\n")[0]
+        tool = real
+    command = [fill(word, _found_places(found)) for word in language.version]
+    version = _output_of(language, command, tool).strip().partition("\n")[0]
     build = language.build
     if language.faster:
         with contextlib.suppress(MissingToolchain):

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 import judge
+from judge.languages.catalog import Catalog
 from judge.storage.cache import Cache
 from support import SUM_PY, wait_until
 
@@ -95,7 +96,7 @@ def test_doctor_shows_the_size_and_a_bad_limit_is_refused(w, cache):
     add(cache, "a")
     w.write(
         "only-python.yaml",
-        "".join(f"{name}: {{tool: absent}}\n" for name in ["pypy", "c", "cpp", "java", "javascript", "rust", "go"]),
+        "".join(f"{name}: {{tool: absent}}\n" for name in Catalog().languages if name != "python"),
     )
     w.env |= {"JUDGE_CACHE": str(cache.folder), "JUDGE_CACHE_LIMIT": "5GB"}
     diagnosis = w.json("doctor", "--languages", "only-python.yaml")

@@ -3,6 +3,8 @@
 import pytest
 from batches import expect_all, one_test
 
+from judge.languages.catalog import Catalog
+from judge.model.problem import Source
 from support import SUM_PY, needs, sum_c
 
 ADD = "def add(a, b): return a + b\n"
@@ -32,6 +34,25 @@ def test_encodings(w):
         "shift_jis.c": ("AC", sum_c("a--; // 表\r\na++;").encode("shift_jis")),  # the comment ends with a backslash
     }
     expect_all(w, cases)
+
+
+@pytest.mark.parametrize(
+    ("code", "language"),
+    [
+        ("#include <iostream>", "cpp"),
+        ("#include<bits/stdc++.h>", "cpp"),
+        ("#include <iostream.h>\nclass Stack {};", "cpp"),
+        ("void swap(int &a, int &b);", "cpp"),
+        ("int *p = new int[9];", "cpp"),
+        ("bool seen[9];", "cpp"),
+        ("#include <stdbool.h>\nbool seen[9];", "c"),
+        ("typedef int bool; bool seen[9];", "c"),
+        ('#include <stdio.h>\nint new, class; // not std::cin\nchar *s = "using namespace";', "c"),
+    ],
+)
+def test_an_upper_case_c_may_be_either_language(code, language):
+    assert Catalog().of(Source("", (("SUM.C", code.encode()),))).id == language
+    assert Catalog().of(Source("", (("sum.c", code.encode()),))).id == "c"
 
 
 @pytest.mark.parametrize(

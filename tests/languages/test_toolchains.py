@@ -1,5 +1,6 @@
 """The user's languages file, and finding the real tool."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,6 +11,9 @@ from batches import expect_all, one_test
 
 from judge.errors import UsageError
 from judge.languages.catalog import Catalog
+from judge.model.problem import Source
+from judge.problems.foreign.names import language_of
+from judge.problems.kattis.languages import language_ids
 from support import SUM_PY, needs, numbered_tests, sum_c
 
 SHELL = """\
@@ -31,6 +35,63 @@ def test_a_file_adds_one_language_and_changes_another(w):
     w.write("config/judge/languages.yaml", SHELL + "python:\n  env: {ANSWER: '3'}\n")
     cases = {"a.sh": ("AC", "read a b; echo $((a + b))"), "a.py": ("AC", "import os; print(os.environ['ANSWER'])")}
     assert [result["language"] for result in expect_all(w, cases).values()] == ["shell", "python"]
+
+
+def test_a_files_own_kotlin_and_c_sharp_owe_nothing_to_the_built_in_ones(w):
+    own = "{}: {{extensions: [{}], tool: sh, run: [/bin/sh]}}\n".format
+    catalog = Catalog(w.write("mine.yaml", own("kotlin", ".kt") + own("cs", ".cs")))
+    kotlin = catalog.of(Source("", (("a.kt", b""),)))
+    assert (kotlin.id, kotlin.jvm, kotlin.locate, kotlin.build, kotlin.hello) == ("kotlin", False, None, (), None)
+    assert catalog.of(Source("", (("a.cs", b""),))).id == "cs"
+    changed = Catalog(w.write("mine.yaml", "mono: {tool: /opt/mcs}"))
+    assert changed.named("mono").build
+    assert changed.of(Source("", (("a.cs", b""),))).id == "csharp"
+
+
+def test_other_judges_names_for_kotlin_and_c_sharp_are_known():
+    assert {language_of(name) for name in ("kotlin", "kotlin17", "kt.jvm")} == {"kotlin"}
+    assert {language_of(name) for name in ("csharp.mono", "cs")} == {"csharp"}
+    assert [Catalog().named(each).id for each in language_ids("csharp")] == ["csharp", "mono"]
+
+
+def test_a_library_is_built_once_and_no_compiler_can_change_it(w):
+    w.env["JUDGE_CACHE"] = str(w.root / "cache")
+    language = """\
+  build: ["{tool}", -c, '. ./$0; cp "$LIB/made" .', "{entry}"]
+  library:
+    build: ["{tool}", -c, 'ls >files; date +%N >made']
+    env: {LIB: "{library}"}
+"""
+    flags = ("--languages", w.write("mine.yaml", SHELL + language))
+    attempts = 'echo 9 >>"$LIB/made"; echo 9 >"$LIB/new"; echo 3\n'
+    expect_all(w, {"a.sh": ("AC", attempts)}, *flags)
+    expect_all(w, {"b.sh": ("AC", "echo 3")}, *flags)
+    copies = [path.read_text() for path in w.root.glob("cache/*/builds/*/files/made")]
+    assert copies == copies[:1] * 3
+    assert len(copies[0].split()) == 1
+    assert [path.read_text() for path in w.root.glob("cache/*/builds/*/files/files")] == ["files\n"]
+    assert not list(w.root.glob("cache/*/builds/*/files/new"))
+
+
+def test_a_compiler_in_its_own_prefix_reaches_its_assembler_and_no_other_program(w):
+    assembler = script(w, f"conda/bin/{os.uname().machine}-conda-linux-gnu-as", "echo echo 3 >out")
+    other = script(w, "conda/bin/private", "echo echo 3 >out")
+    tool = script(w, "conda/bin/cc", '[ "$1" = --version ] || . "$1"')
+    language = {"extensions": [".x"], "tool": str(tool), "build": ["{tool}", "./{entry}"], "reads": ["/bin/sh"]}
+    languages = w.write("mine.yaml", json.dumps({"x": language | {"run": ["/bin/sh", "{build}/out"]}}))
+    cases = {"a.x": ("AC", str(assembler)), "b.x": ("CE: Permission denied", str(other))}
+    expect_all(w, cases, "--languages", languages)
+
+
+def test_a_python_that_was_built_for_an_old_c_library(w):
+    lacking = "import fcntl, os, sys; del os.memfd_create, os.MFD_CLOEXEC, fcntl.F_ADD_SEALS"
+    if hasattr(os, "memfd_create"):
+        w.command = [sys.executable, "-c", f"{lacking}; from judge.cli.main import main; sys.exit(main())"]
+    cases = {
+        "read.py": ("AC", "print(sum(map(int, open('/dev/stdin').read().split())))"),
+        "write.py": ("RE: not permitted", "import os; os.write(os.open('/dev/stdin', os.O_RDWR), b'9')"),
+    }
+    expect_all(w, cases)
 
 
 def test_the_flag_comes_before_the_variable_and_that_before_the_default(w, monkeypatch):

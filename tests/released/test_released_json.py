@@ -174,7 +174,7 @@ def test_schema(w):
 
 def test_doctor(w):
     """Without the compilers, whose self-tests are slow."""
-    absent = ("pypy", "c", "cpp", "java", "javascript", "rust", "go")
+    absent = ("pypy", "c", "cpp", "java", "javascript", "rust", "go", "kotlin", "csharp", "mono")
     with (w.root / "config/judge/languages.yaml").open("a") as languages:
         languages.writelines(f"{name}: {{tool: /absent}}\n" for name in absent)
     language = {"id": str, "name": str, "status": str, "version": str | None, "path": str | None, "message": str}

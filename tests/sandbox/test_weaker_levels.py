@@ -63,7 +63,7 @@ def test_doctor_finds_what_is_missing(weakened, level):
 def test_doctor_finds_everything_enforced(u):
     diagnosis = doctor(u, "--sandbox", "strict")
     assert diagnosis["sandbox"] == record("strict", [])
-    assert [language["status"] for language in diagnosis["languages"]] == ["ok"] + ["missing"] * 7
+    assert [language["status"] for language in diagnosis["languages"]] == ["ok"] + ["missing"] * 10
 
 
 def test_none_enforces_nothing_and_does_not_warn(w):

@@ -13,6 +13,7 @@ _LANGUAGES = (
     (r"rs|rust.*", "rust"),
     (r"js|node.*", "javascript"),
     (r"kt.*|kotlin.*", "kotlin"),
+    (r"cs(\..*)?|csharp.*", "csharp"),
     (r"pas.*|delphi.*", "pascal"),
 )
 _TOLERANCES = {"rcmp4": 1e-4, "rcmp6": 1e-6, "dcmp": 1e-6, "rcmp9": 1e-9}

@@ -14,6 +14,7 @@ _LANGUAGE_IDS = {
     "python3numpy": ("python",),
     "cgmp": ("c",),
     "cppgmp": ("cpp",),
+    "csharp": ("csharp", "mono"),
     "javaalgs4": ("java",),
 }
 _GONE_FROM_PYTHON_3 = {"raw_input", "xrange"}

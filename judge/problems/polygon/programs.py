@@ -42,7 +42,7 @@ class Programs:
         ]:
             files |= self._files(used)
             unused = [each for each in unused if each not in used]
-        entry = path.name if len(files) > 1 and language != "java" else None
+        entry = path.name if len(files) > 1 and language not in ("java", "kotlin") else None
         return replace(source, files=tuple(sorted(files.items())), language=language, entry=entry)
 
     def generator(self, name: str) -> Source | None:
