@@ -127,6 +127,18 @@ class CompiledSubmission:
             result = replace(result, evidence=replace(evidence, stderr=stderr, args=shlex.join(this.test.setup.args)))
         return result, dict(feedback)
 
+    def _measure_without_garbage(self, worker: Worker, this: Pass, limits: Limits) -> tuple[Execution, bool]:
+        """Garbage may fill the heap, and a deep stack then passes the memory limit. So smaller heaps are tried too."""
+        first, borderline = self._measure(worker, this, limits.time_s)
+        if first.run.memory_kib << 10 > this.command.memory and not first.rejected_first:
+            for command in self._program.with_smaller_heaps(this.command, limits):
+                again, again_borderline = self._measure(worker, this._replace(command=command), limits.time_s)
+                if not self._failure(worker, again.run, limits):
+                    return again, again_borderline
+                if again.run.memory_kib << 10 <= command.memory:  # it failed in another way
+                    break
+        return first, borderline
+
     def _measure(self, worker: Worker, this: Pass, time_s: float) -> tuple[Execution, bool]:
         """Runs it again, alone, if other work may have decided the verdict. Also says whether it was borderline."""
         first = self._grader.execute(worker, this)

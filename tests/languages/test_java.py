@@ -46,3 +46,13 @@ def test_the_heap_is_as_large_as_the_limit(w):
         "array.java": ("AC", f"class A {{ {MAIN(one_array)} }}"),
     }
     expect_all(w, cases, "--memory-limit", 128)
+
+
+@needs("javac")
+def test_garbage_that_was_never_collected_is_not_charged(w):
+    """The buffer, like a deep stack, is outside the heap."""
+    churn = (
+        "var held = java.nio.ByteBuffer.allocateDirect(70 << 20); for (int i = 0; i < 24; i++) g = new byte[9 << 20];"
+    )
+    source = f"class A {{ static byte[] g; {MAIN(churn + 'System.out.println(3 + held.get());')} }}"
+    expect_all(w, {"a.java": ("AC", source)}, "--memory-limit", 128)
