@@ -42,6 +42,13 @@ def normalize(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n") if b"\r" in data and b"\0" not in data else data
 
 
+def is_utf8(data: bytes) -> bool:
+    try:
+        return data.isascii() or bool(data.decode())
+    except UnicodeDecodeError:
+        return False
+
+
 def decode(data: bytes) -> str:
     """Reads Unicode or Windows-1252 text. Never fails: a byte that cannot be read becomes U+FFFD."""
     data = normalize(data)

@@ -17,6 +17,7 @@ from judge.problems.export import data, description
 from judge.problems.export.programs import Programs
 from judge.problems.export.submissions import submission_files
 from judge.problems.export.tree import Tree, require_empty_folder, under, write
+from judge.problems.prepare import with_programs_for_tests
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 
@@ -40,12 +41,13 @@ def export_kattis(package: Package, folder: Path, scores: bool, options: Options
     test_folders = data.plan_folders(package)
     catalog = options.catalog()
     programs = Programs(catalog, read_testlib(options.testlib))
-    tree = under("output_validator", programs.output_validator(package.rules.interactor or package.checker))
-    tree |= under("input_validators", _input_validators(package, programs, warn))
-    tree |= submission_files(package, catalog, warn)
-    tree |= under("statement", description.statement(package, warn))
-    tree["problem.yaml"] = description.problem_yaml(package, warn)
     with Session(options, listener, [package]) as session:
+        package = with_programs_for_tests(package, session.builder)
+        tree = under("output_validator", programs.output_validator(package.rules.interactor or package.checker))
+        tree |= under("input_validators", _input_validators(package, programs, warn))
+        tree |= submission_files(package, catalog, warn)
+        tree |= under("statement", description.statement(package, warn))
+        tree["problem.yaml"] = description.problem_yaml(package, warn)
         tests = session.prepare(package).tests
         if not package.rules.interactor and (unanswered := sum(not test.answer for test in tests)):
             warn(f"the answer is left empty for {text.count(unanswered, 'test')}; add solution.py")

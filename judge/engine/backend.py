@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, InvalidStateError
+from concurrent.futures import CancelledError, Future, InvalidStateError
 from typing import NamedTuple, Protocol, TypeVar
 
 from judge.languages.catalog import Language
@@ -54,3 +54,13 @@ def resolve(future: Future[T], outcome: T | BaseException) -> None:
             future.set_exception(outcome)
         else:
             future.set_result(outcome)
+
+
+def or_fail(future: Future[T], action: Callable[[], None]) -> None:
+    """An exception in a future's callback would be lost, so it goes to whoever waits for `future`."""
+    try:
+        action()
+    except CancelledError:
+        future.cancel()
+    except BaseException as error:
+        resolve(future, error)

@@ -1,15 +1,15 @@
 """Answers jobs from the stored runs where it can, and stores each new run as it arrives."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import CancelledError, Future
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
-from judge.engine.backend import Backend, Outcome, RuntimeInfo, TestCallback, resolve
+from judge.engine.backend import Backend, Outcome, RuntimeInfo, TestCallback, or_fail, resolve
 from judge.graders.keys import program_key, test_keys
 from judge.graders.state import JudgingState
 from judge.languages.builder import Builder
@@ -47,7 +47,7 @@ class ResultReuse:
     def submit(self, job: Job, priority: int, on_test: TestCallback) -> Future[Outcome]:
         if job.problem not in self._test_keys:
             self._test_keys[job.problem] = test_keys(job.problem, self._builder)
-        program = program_key(job.source, job.problem.rules, self._builder)
+        program = program_key(job.source, job.problem, self._builder)
         request = _Request(job, priority, on_test, Future(), program, self._test_keys[job.problem])
         self._start(request)
         return request.future
@@ -99,12 +99,12 @@ class ResultReuse:
         request.on_test(runtime, index, result)
 
     def _finish(self, request: _Request, key: object, running: Future[Outcome]) -> None:
-        _or_fail(request, lambda: self._save_program(request, running.result()))
+        or_fail(request.future, lambda: self._save_program(request, running.result()))
         with self._lock:
             duplicates = self._duplicates.pop(key)
         for duplicate in duplicates:
             if not duplicate.future.cancelled():
-                _or_fail(duplicate, partial(self._start, duplicate))
+                or_fail(duplicate.future, partial(self._start, duplicate))
 
     def _save_program(self, request: _Request, outcome: Outcome) -> None:
         result, runtime, _ = outcome
@@ -116,13 +116,3 @@ class ResultReuse:
 
 def _count_reused(result: Result, known: Iterable[int]) -> int:
     return sum(result.tests[index].verdict is not Verdict.SKIPPED for index in known)
-
-
-def _or_fail(request: _Request, action: Callable[[], None]) -> None:
-    """An exception in a future's callback would be lost, so it goes to whoever waits for the request."""
-    try:
-        action()
-    except CancelledError:
-        request.future.cancel()
-    except BaseException as error:
-        resolve(request.future, error)

@@ -3,17 +3,17 @@
 from msgspec.structs import replace
 
 from judge.graders.hosting import with_host
+from judge.graders.sources import for_problem
 from judge.languages.builder import Builder
-from judge.languages.layout import with_included
 from judge.model.problem import Checker, Problem, Rules, Source
 from judge.storage.cache import digest
 from judge.version import __version__
 
 
-def program_key(source: Source, rules: Rules, builder: Builder) -> str:
+def program_key(source: Source, problem: Problem, builder: Builder) -> str:
     """Leaves out the toolchain, which depends on the machine. Includes the rules that can refuse a source."""
-    language = builder.catalog.of(source)
-    layout = builder.layout(with_included(source, language, rules.included), language)
+    language, rules = builder.catalog.of(source), problem.rules
+    layout = builder.layout(for_problem(source, problem, builder), language)
     return digest(language.id, layout, rules.is_too_long(source), rules.languages)
 
 

@@ -12,11 +12,11 @@ from judge.errors import JudgeError
 from judge.graders import external
 from judge.graders.base import NEXT_PASS, Execution, Pass
 from judge.graders.kinds import new_grader
+from judge.graders.sources import for_problem
 from judge.graders.worker import Worker
 from judge.languages.blame import ENDING_SIGNALS, machine_fault, missing_module, ulimit_fault
 from judge.languages.classify import BORDERLINE, RunFailure, failure_of, is_borderline
 from judge.languages.compiler import CompileError
-from judge.languages.layout import with_included
 from judge.languages.program import Program, wall_limit
 from judge.model.problem import Files, Limits, Problem, Setup, Source, Test
 from judge.model.results import TestResult, Verdict
@@ -36,7 +36,7 @@ class CompiledSubmission:
             raise CompileError(f"this problem does not take {language.name}")
         if rules.max_code and rules.is_too_long(source):
             raise CompileError(f"the source is larger than this problem's limit of {text.size(rules.max_code)}")
-        self._source = with_included(source, language, rules.included)
+        self._source = for_problem(source, problem, worker.builder)
         try:
             self._program = worker.build(self._source)
         except CompileError:
@@ -94,7 +94,7 @@ class CompiledSubmission:
         self, worker: Worker, this: Pass, limits: Limits, before: TestResult
     ) -> tuple[TestResult, dict[str, bytes]]:
         """The result so far, and the checker's feedback files."""
-        done, borderline = self._measure(worker, this, limits.time_s)
+        done, borderline = self._measure_without_garbage(worker, this, limits)
         if done.run.exceeded == "cancelled" and not done.rejected_first:
             return replace(before, verdict=Verdict.SKIPPED), {}
         result = replace(

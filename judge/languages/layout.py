@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from judge import text
 from judge.errors import UsageError
@@ -42,30 +43,17 @@ def with_included(source: Source, language: Language, included: dict[str, Files]
     if len(submitted) == 1 and not language.jvm and _is_imported("solution", (dict(extra)[name] for name in drivers)):
         submitted = {"solution" + language.extensions[0]: source.files[0][1]}  # the name that the driver imports
     files = tuple(sorted((submitted | dict(extra)).items()))
-    return Source(source.name, files, language.id, _stem(entry) if entry and language.jvm else entry, source.path)
+    return replace(source, files=files, language=language.id, entry=_stem(entry) if entry and language.jvm else entry)
 
 
 def lay_out(source: Source, language: Language) -> Layout:
     if language.id == SCRIPTS:
         cleaned = tuple((name, text.normalize(body) if name in SCRIPT_NAMES else body) for name, body in source.files)
         return Layout(cleaned, (), "")
-    files, code = {}, {}
-    single_file = len(source.files) == 1
-    for name, content in source.files:
-        stem, suffix = os.path.splitext(name)[0], extension(name)
-        if single_file or suffix in language.extensions:
-            content = _as_utf8(content)
-            suffix = suffix if suffix in language.extensions else language.extensions[0]
-            stem = "main" if single_file else stem
-            if suffix == ".java" and (public := jvm.public_type(content)):
-                wanted = os.path.join(os.path.dirname(name), public)
-                stem = stem if wanted + suffix in code else wanted
-            code[stem + suffix] = content
-        else:
-            files[name] = _as_utf8(content) if suffix in _HEADERS else content
+    files = {name: content for name, (_, content) in _renamed(source, language).items()}
+    code = {name: content for name, content in files.items() if extension(name) in language.extensions}
     if not code:
         raise UsageError(f"{source.name}: holds no {language.name} file ({', '.join(language.extensions)})")
-    files |= code
     # A file that another one includes is compiled as part of that one.
     includers = (content for name, content in files.items() if name in code or extension(name) in _HEADERS)
     included = {os.path.basename(os.fsdecode(name)) for content in includers for name in re.findall(_INCLUDE, content)}
@@ -73,14 +61,43 @@ def lay_out(source: Source, language: Language) -> Layout:
     return Layout(tuple(sorted(files.items())), tuple(sources), _choose_entry(source, language, code))
 
 
-def _as_utf8(content: bytes) -> bytes:
+def original_names(source: Source, language: Language, included: dict[str, Files]) -> dict[str, str]:
+    """The name that each file was handed in with, by its name in the build."""
+    if language.id == SCRIPTS:
+        return {}
+    files = _renamed(with_included(source, language, included), language)
+    theirs = dict(included.get(language.id, included.get("default", ())))
+    # A lone file may have been renamed for a driver too.
+    lone = source.files[0][0] if len(source.files) == 1 else None
+    return {name: lone if lone and before not in theirs else before for name, (before, _) in files.items()}
+
+
+def _renamed(source: Source, language: Language) -> dict[str, tuple[str, bytes]]:
+    """Each file's former name and its new content, by its new name."""
+    files = {}
+    single_file = len(source.files) == 1
+    for name, content in source.files:
+        stem, suffix = os.path.splitext(name)[0], extension(name)
+        if single_file or suffix in language.extensions:
+            content = _recoded(content, source.keeps_bytes)
+            suffix = suffix if suffix in language.extensions else language.extensions[0]
+            stem = "main" if single_file else stem
+            if suffix == ".java" and (public := jvm.public_type(content)):
+                wanted = os.path.join(os.path.dirname(name), public)
+                stem = stem if wanted + suffix in files else wanted
+            files[stem + suffix] = name, content
+        else:
+            files[name] = name, _recoded(content, source.keeps_bytes) if suffix in _HEADERS else content
+    return files
+
+
+def _recoded(content: bytes, keeps_bytes: bool) -> bytes:
     content = text.normalize(content)
-    try:
-        content.decode()
-    except UnicodeDecodeError:
-        if not re.match(_DECLARES_ENCODING, content, re.IGNORECASE):
-            return text.decode(re.sub(_FALSE_CONTINUATION, rb"\1", content)).encode()
-    return content
+    if text.is_utf8(content) or re.match(_DECLARES_ENCODING, content, re.IGNORECASE):
+        return content
+    content = re.sub(_FALSE_CONTINUATION, rb"\1", content)
+    may_be_utf16 = b"\0" in content
+    return content if keeps_bytes and not may_be_utf16 else text.decode(content).encode()
 
 
 def _choose_entry(source: Source, language: Language, code: dict[str, bytes]) -> str:

@@ -34,6 +34,7 @@ class Source(Struct, frozen=True):
     language: str | None = None  # None: tell by the extensions
     entry: str | None = None  # None: tell by the language's conventions
     path: str | None = None  # how a command line names it
+    keeps_bytes: bool = False  # it is not recoded to UTF-8, since its problem's tests are not UTF-8 either
 
 
 class Blob(Struct, frozen=True):

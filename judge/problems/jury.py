@@ -10,6 +10,7 @@ from judge.graders.base import Pass
 from judge.graders.external import read_output_file
 from judge.graders.hosting import with_host
 from judge.graders.kinds import new_grader
+from judge.graders.sources import for_tests
 from judge.graders.worker import Worker
 from judge.languages.classify import failure_of
 from judge.languages.layout import with_included
@@ -72,7 +73,8 @@ def validation_error(worker: Worker, validator: Validator, test: Test, args: Seq
     with streams.copy_of(test.input.path) as file:
         if validator.protocol == "python":
             return worker.host(validator.source, "validate").call(object(), {}, [file.fileno()]).message
-        program, limits = worker.tool(validator.source), validator.limits or TOOL_LIMITS
+        program = worker.tool(for_tests(validator.source, lambda: test.blobs, worker.builder))
+        limits = validator.limits or TOOL_LIMITS
         command = replace(program.command(limits, *args), files=program.working_files() + test.setup.files)
         run, output = worker.sandbox(forks=True).capture(command, file)
     if run.exceeded and (failure := failure_of(run, limits)):

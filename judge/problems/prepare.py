@@ -1,6 +1,6 @@
 """Makes a package into a snapshot: copies its tests to the cache, generates inputs, and makes missing answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
@@ -8,6 +8,7 @@ from judge import text
 from judge.engine.client import EngineClient
 from judge.errors import JudgeError
 from judge.graders.keys import rules_key
+from judge.graders.sources import checker_for_tests, for_tests
 from judge.graders.worker import Worker
 from judge.languages.builder import Builder
 from judge.model.package import Generator, Package, TestRecipe
@@ -20,6 +21,7 @@ from judge.storage.cache import digest
 def prepare(package: Package, client: EngineClient) -> Problem:
     """Raises JudgeError if one of the problem's programs fails."""
     pool = client.engine.pool
+    package = with_programs_for_tests(package, pool.builder)
     for checker in (package.checker, package.rules.interactor):
         if checker and checker.source:  # a missing compiler or header is the user's mistake, found before any work
             pool.builder.key(checker.source)
@@ -35,6 +37,24 @@ def prepare(package: Package, client: EngineClient) -> Problem:
         tests=tuple(tests[recipe.name] for recipe in package.tests),
         scoring=package.scoring,
         rules=package.rules,
+    )
+
+
+def with_programs_for_tests(package: Package, builder: Builder) -> Package:
+    """Marks the programs that must keep their bytes, since the tests that the package holds are not UTF-8."""
+
+    def given() -> Iterator[Blob]:
+        paths = (path for recipe in package.tests for path in (recipe.input, recipe.answer) if path)
+        return (blobs.import_file(builder.cache, path) for path in paths)
+
+    interactor = package.rules.interactor and checker_for_tests(package.rules.interactor, given, builder)
+    return replace(
+        package,
+        checker=checker_for_tests(package.checker, given, builder),
+        rules=replace(package.rules, interactor=interactor),
+        solution=package.solution and for_tests(package.solution, given, builder),
+        validators=tuple(replace(each, source=for_tests(each.source, given, builder)) for each in package.validators),
+        examples=tuple(replace(each, source=for_tests(each.source, given, builder)) for each in package.examples),
     )
 
 

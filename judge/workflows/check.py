@@ -7,6 +7,7 @@ from checkers.outcome import AnswerNeeded
 from judge import text
 from judge.errors import JudgeError, UsageError
 from judge.graders import checking
+from judge.graders.sources import checker_for_tests
 from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.problem import Blob, Test
@@ -37,8 +38,9 @@ def check(
         )
         setup = next(same, package.tests[-1]).setup
         test = Test(str(given), blob(given), blob(answer) if answer else None, setup=setup)
+        checker = checker_for_tests(package.checker, lambda: test.blobs, session.builder)
         try:
-            outcome = session.call(lambda worker: checking.check(worker, package.checker, test, printed, caller=None))
+            outcome = session.call(lambda worker: checking.check(worker, checker, test, printed, caller=None))
         except AnswerNeeded:
             raise UsageError(f"the checker of {package.name} reads the jury's answer; give ANSWER too") from None
         except JudgeError as error:
