@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
-from judge.engine.backend import Backend, Outcome, TestCallback
+from judge.engine.backend import Backend, Outcome, TestCallback, or_fail, resolve
 from judge.engine.pool import WorkerPool
 from judge.engine.reuse import ResultReuse
 from judge.graders.worker import Worker
+from judge.languages.messages import Messages
 from judge.model.job import Job
 from judge.model.problem import Source
 
@@ -42,7 +43,17 @@ class Engine:
 
     def submit(self, job: Job, priority: int = 0, on_test: TestCallback = lambda *_: None) -> Future[Outcome]:
         """A higher priority runs first. If `on_test` raises, that exception is the job's outcome."""
-        return self._submit(job, priority, on_test)
+        messages = Messages(job.source, self.pool.builder.catalog.of(job.source), job.problem.rules.included)
+        running = self._submit(job, priority, lambda runtime, index, test: on_test(runtime, index, messages.test(test)))
+        future: Future[Outcome] = Future()
+
+        def finish() -> None:
+            outcome = running.result()
+            resolve(future, outcome._replace(result=messages.result(outcome.result)))
+
+        future.add_done_callback(lambda _: running.cancel())
+        running.add_done_callback(lambda _: or_fail(future, finish))
+        return future
 
     def call(self, function: Callable[[Worker], T], priority: int = 0) -> Future[T]:
         """For work other than judging a submission, such as running a generator."""

@@ -8,6 +8,7 @@ from judge.graders.hosting import Function, Host, with_host
 from judge.languages.builder import Builder
 from judge.languages.catalog import Language
 from judge.languages.compiler import CompileError
+from judge.languages.messages import Messages
 from judge.languages.program import Program
 from judge.languages.selftest import run_self_test
 from judge.model.problem import Source
@@ -56,7 +57,8 @@ class Worker:
             try:
                 self._tools[source] = self.build(source)
             except CompileError as error:
-                self._tools[source] = f"{source.name} does not compile:\n{error}"
+                message = Messages(source, self.builder.catalog.of(source), {}).compile_error(str(error))
+                self._tools[source] = f"{source.name} does not compile:\n{message}"
             except UsageError as error:
                 self._tools[source] = f"{source.name} cannot be built: {error}"
         built = self._tools[source]

@@ -3,7 +3,7 @@
 import pytest
 from batches import expect_all
 
-from support import needs, sum_c
+from support import SETTINGS, SUM_PY, needs, sum_c
 
 PYTHON = {
     "AC": """\
@@ -60,6 +60,7 @@ console.log(a + b + dive(200000));
 }
 RUST = {
     "AC": """\
+#[cfg(ONLINE_JUDGE)]
 use std::hint::black_box;
 fn dive(n: i32) -> i32 { if n == 0 { 0 } else { black_box(&[n; 16]); black_box(dive(n - 1)) } }
 fn main() {
@@ -85,8 +86,37 @@ func main() {
     fmt.Println(a + b + dive(500000))
 }""",
     "CE": "package main\nfunc main() { x }",
+    "CE: main package": "package solution\nfunc main() {}",
     "RE: gave up": 'package main\nfunc main() { panic("gave up") }',
     "MLE": "package main\nfunc main() { x := make([]byte, 300 << 20); for i := range x { x[i] = 1 } }",
+}
+KOTLIN = {
+    "AC": """\
+package homework
+var garbage = ByteArray(0)
+fun dive(n: Int): Int = if (n == 0) 0 else dive(n - 1)
+fun main() {
+    repeat(300) { garbage = ByteArray(1 shl 20) }
+    println(java.io.File("/dev/stdin").readText().trim().split(" ").map { it.toInt() }.sum() + dive(200000))
+}""",
+    "CE: 1.txt:1": "fun main() { x }",
+    "RE: gave up": 'object A { @JvmStatic fun main(x: Array<String>) { error("gave up") } }',
+    "MLE: filled its heap": "fun main() { Array(300) { ByteArray(1 shl 20) } }",
+}
+CSHARP_MAIN = "using System; using System.Linq; class A {{ {} static void Main() {{ {} }} }}".format
+CSHARP_BLOCK = (
+    "static byte[] Block() { var b = new byte[1 << 20]; for (int i = 0; i < 256; i++) b[i << 12] = 1; return b; }"
+)
+CSHARP = {
+    "AC": CSHARP_MAIN(
+        CSHARP_BLOCK + "static int Dive(int n) { return n == 0 ? 0 : Dive(n - 1) / 2; }",
+        """for (int i = 0; i < 300; i++) Block();
+        var sum = new System.Numerics.BigInteger(Console.ReadLine().Split().Sum(int.Parse));
+        System.Threading.Tasks.Task.Run(() => Console.WriteLine(sum)).Wait(); Dive(200000);""",
+    ),
+    "CE: 1.txt(1,": CSHARP_MAIN("", "int y = z;"),
+    "RE: System.Exception: gave up": CSHARP_MAIN("", 'throw new Exception("gave up");'),
+    "MLE": CSHARP_MAIN(CSHARP_BLOCK, "Enumerable.Range(0, 300).Select(i => Block()).ToList();"),
 }
 
 
@@ -103,6 +133,9 @@ func main() {
             ("javascript", "node", JAVASCRIPT),
             ("rust", "rustc", RUST),
             ("go", "go", GO),
+            ("kotlin", "kotlinc", KOTLIN),
+            ("csharp", "dotnet", CSHARP),
+            ("mono", "mcs", CSHARP),
         ]
     ],
 )
@@ -121,7 +154,36 @@ with tempfile.TemporaryDirectory(), tempfile.NamedTemporaryFile():
 print(sum(map(int, given.read().split())))
 exit()
 """
-    expect_all(w, {"random.py": ("AC", source)})
+    more = """\
+import getpass, mimetypes, multiprocessing
+from multiprocessing.pool import ThreadPool
+getpass.getuser(), mimetypes.guess_type("a.txt")
+with multiprocessing.Lock() as held, ThreadPool(2) as pool:
+    print(sum(pool.map(int, input().split())))
+"""
+    expect_all(w, {"random.py": ("AC", source), "more": ("AC", {"src/a.py": more, "notes.txt": ""})})
+
+
+def test_a_refused_process_is_explained_and_hides_no_error(w):
+    cases = {
+        "pool.py": ("RE: tried to start another process", "import multiprocessing\nmultiprocessing.Pool(2)"),
+        "value.py": ("RE: tried to share memory", "import multiprocessing\nmultiprocessing.Value('i')"),
+        "cls.py": ("RE: ZeroDivisionError", "import os\nos.system('cls')\n1 // 0"),
+    }
+    expect_all(w, cases)
+
+
+def test_a_problems_program_can_use_a_pool_of_processes(w):
+    pool = "import multiprocessing\nwith multiprocessing.get_context('fork').Pool(2) as pool:\n"
+    generator = pool + "    NUMBERS = pool.map(abs, [-1, -2])\ndef generate(rng, size): return '%d %d' % tuple(NUMBERS)"
+    settings = SETTINGS + "generate:\n  - {name: made, seed: 1, size: 1}\n"
+    problem = w.problem({}, settings, {"generator.py": generator, "solution.py": SUM_PY})
+    expect_all(w, {"a.py": ("AC", "print(3)")}, problem=problem)
+
+
+@needs("gcc")
+def test_old_c_compiles_with_every_version(w):
+    expect_all(w, {"a.c": ("AC", 'main() { int *p = "a", n = p; printf("%d", abs(-3)); return 0; }')})
 
 
 @needs("node")

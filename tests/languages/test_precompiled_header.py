@@ -33,4 +33,4 @@ def test_it_is_made_for_the_second_source_and_changes_no_verdict(w):
     assert not list(w.root.rglob("*.gch"))
     w.expect("WA", "b.cpp", main % "a - b")
     assert len(list(w.root.rglob("*.gch"))) == 1
-    assert w.expect("CE", "c.cpp", main % "oops")["message"].startswith("./main.cpp")
+    assert w.expect("CE", "c.cpp", main % "oops")["message"].startswith("./c.cpp")

@@ -15,6 +15,7 @@ from judge.authoring.stress.trial import InputTester, reference_of
 from judge.errors import JudgeError, UsageError
 from judge.graders.submission import CompiledSubmission
 from judge.languages.compiler import CompileError
+from judge.languages.messages import Messages
 from judge.languages.sources import read_source
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
@@ -45,10 +46,11 @@ def stress(
     with Session(options, listener, [package], [path]) as session, session.cache.workspace() as folder:
         source = session.with_language(source)
         problem = session.prepare(replace(package, tests=()))
+        messages = Messages(source, session.catalog.of(source), problem.rules.included)
         try:
             submission = session.call(lambda worker: CompiledSubmission(worker, problem, source))
         except CompileError as error:
-            raise UsageError(f"{path}: does not compile:\n{error}") from None
+            raise UsageError(f"{path}: does not compile:\n{messages.compile_error(str(error))}") from None
         tester = InputTester(package, session.call(lambda worker: reference_of(worker, package, problem)), folder)
         search = Search(session, tester, [submission], Budget(f"{package.name}: searching", seconds, session.emit))
         search.run(generator_calls(package, seed))
@@ -58,18 +60,19 @@ def stress(
             raise JudgeError(f"{failure.result.message}\non this generated input:\n{text.head(failure.input)}")
         budget = Budget(f"{package.name}: shrinking", max(seconds, _MIN_SHRINKING_S), session.emit)
         failure = shrink(session, tester, submission, failure, budget)
+        result = messages.test(failure.result)
         if budget.spent:
             session.emit(Notice("shrinking ran out of time; a larger --seconds may give a smaller input"))
         finding = Finding(
             kind="counterexample",
-            message=f"{failure.result.verdict}: {failure.result.message}".removesuffix(": "),
+            message=f"{result.verdict}: {result.message}".removesuffix(": "),
             problem=package.name,
             submission=source.name,
             input=text.decode(failure.input),
-            output=(failure.result.evidence or Evidence()).output,
+            output=(result.evidence or Evidence()).output,
         )
         saved = save_test(session, package, session.prepare(package), "stress", failure.input) if save else None
-        return StressReport(search.inputs_tried, Counterexample(finding, failure.result, saved))
+        return StressReport(search.inputs_tried, Counterexample(finding, result, saved))
 
 
 def _require_generator_and_solver(package: Package, save: bool) -> None:

@@ -1,0 +1,57 @@
+"""Rewrites messages for the author of one source: with its own file names, and with hints.
+
+Equal sources share a build and stored runs whatever their files are called, so this is the last step.
+"""
+
+import re
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from judge.languages.catalog import Language
+from judge.languages.hints import compile_hint, crash_hint
+from judge.languages.layout import original_names
+from judge.model.problem import Files, Source
+from judge.model.results import Result, TestResult, Verdict
+
+# A name counts only where a line number or a colon follows, and not at the end of another path.
+_BEFORE_NAME = r"(?<![\w./-])(?:(\./)|file://|/\S*/judge-[0-9a-f]{16}/)?"
+_AFTER_NAME = r'(?=:|", line \d|\(\d+,)'
+
+
+class Messages:
+    def __init__(self, source: Source, language: Language, included: dict[str, Files]) -> None:
+        self._source = source
+        self._language = language
+        self._included = included
+
+    def result(self, result: Result) -> Result:
+        if result.verdict is Verdict.CE:
+            return replace(result, message=self.compile_error(result.message))
+        message = self._crash(result.message) if result.verdict is Verdict.RE else result.message
+        return replace(result, message=message, tests=tuple(map(self.test, result.tests)))
+
+    def test(self, test: TestResult) -> TestResult:
+        if test.verdict is Verdict.RE:
+            test = replace(test, message=self._crash(test.message))
+        if test.evidence and test.evidence.stderr:
+            test = replace(test, evidence=replace(test.evidence, stderr=self._renamed(test.evidence.stderr)))
+        return test
+
+    def compile_error(self, message: str) -> str:
+        hint = compile_hint(message, self._source, self._language.id)
+        return "\n".join(filter(None, (hint, self._renamed(message))))
+
+    def _crash(self, message: str) -> str:
+        hint = crash_hint(message, self._source, self._language.id)
+        return "; ".join(filter(None, (self._renamed(message), hint)))
+
+    def _renamed(self, text: str) -> str:
+        if not (names := self._names):
+            return text
+        pattern = f"{_BEFORE_NAME}({'|'.join(map(re.escape, names))}){_AFTER_NAME}"
+        return re.sub(pattern, lambda found: (found[1] or "") + names[found[2]], text)
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return original_names(self._source, self._language, self._included)
