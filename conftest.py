@@ -5,7 +5,8 @@ import tempfile
 from pathlib import Path
 
 # The suite starts Python thousands of times, and a developer's own often has start-up hooks that triple the cost.
-LANGUAGES = 'python: {tool: [/usr/bin/python3, "{base_python}"]}\n'
+PYTHON = os.environ.get("JUDGE_TEST_PYTHON", "/usr/bin/python3")
+LANGUAGES = f'python: {{tool: ["{PYTHON}", "{{base_python}}"]}}\n'
 
 
 def pytest_configure(config):
