@@ -174,8 +174,9 @@ kotlin:
     - echo "Kotlin $(cat "$0/build.txt" 2>/dev/null || echo '(no build.txt)') on $("$1/bin/java" --version)"
     - "{found}"
     - "{found2}"
+  # For colours it would unpack a library, map it and delete it, which counts as a full scratch folder.
   build: ["{tool}", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xmx1g, -J-Djava.io.tmpdir=.,
-          -nowarn, -d, ., "{sources}"]
+          -Dkotlin.colors.enabled=false, -nowarn, -d, ., "{sources}"]
   run: ["{found2}/bin/java", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:+ExitOnOutOfMemoryError,
         -XX:+DisplayVMOutputToStderr, "-Xmx{memory_mib}m", "-Xmn{young_mib}m", "-Xss{stack_mib}m",
         -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true, -XX:ActiveProcessorCount=2, -Djava.io.tmpdir=.,
