@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import hashlib
+import zlib
 from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
@@ -16,7 +17,6 @@ from judge.live.problems import ServedProblem
 from judge.live.service import LiveContest
 from judge.model.contest import JURY
 from judge.model.live import Scoreboard
-from judge.model.package import Package
 from judge.problems.statement.files import own_pdf
 from judge.reports import scoreboard, wording
 from judge.reports.statement import fragment
@@ -43,10 +43,11 @@ class Document:
 
 class Statement:
     def __init__(self, served: ServedProblem, warn: Callable[[str], None]) -> None:
-        self.package: Package = served.package
+        self.served = served
         package = replace(served.package, limits=served.problem.limits, timing=None)
         self.html: Markup = fragment.problem_html(package, served.samples, served.listed.label, warn)
         self.pdf = own_pdf(package)
+        self.version = zlib.crc32(self.html.encode() + (self.pdf or b""))
 
 
 class Site:
@@ -87,9 +88,9 @@ class Site:
     async def statement(self, served: ServedProblem) -> Statement:
         """It is read again when the jury has mended the problem."""
         problem = served.listed.id
-        if self._statements[problem].package is not served.package:
+        if self._statements[problem].served is not served:
             async with self._rendering:
-                if self._statements[problem].package is not served.package:
+                if self._statements[problem].served is not served:
                     self._statements[problem] = await asyncio.to_thread(Statement, served, self.warn)
         return self._statements[problem]
 

@@ -82,6 +82,7 @@ function setUpEditor(form) {
   source.addEventListener("input", numberLines);
   source.addEventListener("scroll", () => (byId("lines").scrollTop = source.scrollTop));
   form.addEventListener("input", save);
+  language.addEventListener("change", save);
   form.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
   form.addEventListener("drop", (event) => {
     if (!event.dataTransfer.files.length) return;
@@ -90,7 +91,10 @@ function setUpEditor(form) {
     showFiles();
   });
   form.addEventListener("sent", ({ detail: button }) => {
-    if (!button?.hasAttribute("formaction")) dropFiles();
+    const isTrial = button?.hasAttribute("formaction") || !byId("send");
+    form.classList.toggle("submitted", !isTrial);
+    if (!isTrial) dropFiles();
+    byId(isTrial ? "trial" : "latest")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   });
   files.addEventListener("change", showFiles);
   byId("drop-files").addEventListener("click", dropFiles);

@@ -1,6 +1,7 @@
 // Sends forms without leaving the page, so that a refusal or a lost connection loses nothing that was typed.
 
 function showError(form, text) {
+  if (!form.isConnected) return toast(text, "WA"); // a refresh has replaced it
   const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert", textContent: text });
   form.append(notice);
   notice.scrollIntoView({ block: "nearest" });
@@ -12,9 +13,9 @@ async function send(form, button) {
   const page = parse(await reply.text());
   if (!reply.ok) return showError(form, page.getElementById("problem")?.textContent ?? `The server answered ${reply.status}.`);
   if (reply.redirected && new URL(reply.url).pathname !== location.pathname) return location.assign(reply.url);
-  form.dispatchEvent(new CustomEvent("sent", { detail: button }));
   if (!("keep" in form.dataset)) form.reset();
   update(page);
+  form.dispatchEvent(new CustomEvent("sent", { detail: button }));
   byId("new-login")?.scrollIntoView({ block: "nearest" });
   refresh(); // what happened while the reply was on its way
   if (form.dataset.done) toast(form.dataset.done, "AC");
