@@ -72,13 +72,11 @@ def shown_result(viewer: Account, result: Result, rule: Rule, problem: Problem) 
     """
     if viewer.is_jury:
         return result
-    checkers = [*problem.checker.chain(), *filter(None, [problem.rules.interactor])]
-    for_jury = any(checker.source and checker.name in _JURY_PROTOCOLS for checker in checkers)
     tests, failed_test = list[TestResult](), None
     for index, test in enumerate(result.tests):
         if test.sample or rule != "icpc":
             failed_test = len(tests) if index == result.failed_test else failed_test
-            tests.append(_shown_test(test, index + 1, for_jury))
+            tests.append(_shown_test(test, index + 1, problem))
     message = "" if failed_test is None else tests[failed_test].message
     return replace(
         result,
@@ -91,8 +89,12 @@ def shown_result(viewer: Account, result: Result, rule: Rule, problem: Problem) 
     )
 
 
-def _shown_test(test: TestResult, number: int, for_jury: bool) -> TestResult:
+def _shown_test(test: TestResult, number: int, problem: Problem) -> TestResult:
     # Even on a sample, a checker that fails may have printed the jury's code or data.
     if not test.sample or test.verdict is Verdict.JE:
         return TestResult(test.name if test.sample else f"test {number}", test.verdict, sample=test.sample)
-    return replace(test, message="") if for_jury and test.verdict in (Verdict.AC, Verdict.PA, Verdict.WA) else test
+    if problem.rules.interactor and test.evidence:  # the sample's files are the interactor's, not the team's
+        test = replace(test, evidence=replace(test.evidence, input="", output="", answer=""))
+    checkers = [*problem.checker.chain(), *filter(None, [problem.rules.interactor])]
+    is_for_jury = any(checker.source and checker.name in _JURY_PROTOCOLS for checker in checkers)
+    return replace(test, message="") if is_for_jury and test.verdict in (Verdict.AC, Verdict.PA, Verdict.WA) else test

@@ -1,5 +1,6 @@
 """Prepares a contest's problems and languages, and refuses any that could not give a verdict."""
 
+import contextlib
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,12 +11,15 @@ from msgspec.structs import replace
 from checkers.outcome import AnswerNeeded
 from judge.errors import JudgeError, UsageError, suggestion
 from judge.graders import checking
+from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
+from judge.languages.compiler import CompileError
 from judge.languages.toolchain import MissingToolchain
 from judge.live.files import ProblemFiles
 from judge.model.contest import ContestLanguage, ContestProblem
 from judge.model.package import Package
-from judge.model.problem import Problem, Source
+from judge.model.problem import Problem, Source, Test
+from judge.model.results import Verdict
 from judge.model.scoring import all_or_nothing
 from judge.problems.fingerprint import fingerprint
 from judge.workflows.samples import Sample, samples_of
@@ -35,7 +39,8 @@ def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
     package = files.package
     try:
         problem = session.prepare(package)
-        session.call(partial(_try_programs, package, problem))
+        for warning in session.call(partial(_try_programs, package, problem)):
+            session.warn_once(f"{package.name}: {warning}; `judge verify` says more")
     except JudgeError as error:
         raise JudgeError(f"{package.location}: {error}") from None
     samples = tuple(test for test in problem.tests if test.sample)
@@ -51,19 +56,36 @@ def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
     )
 
 
-def _try_programs(package: Package, problem: Problem, worker: Worker) -> None:
-    """Builds the problem's programs, and shows the checker the first answer."""
+def _try_programs(package: Package, problem: Problem, worker: Worker) -> list[str]:
+    """Builds the problem's programs, and shows the checker the first answer. Gives warnings."""
     for checker in [*problem.checker.chain(), *filter(None, [problem.rules.interactor])]:
         if checker.source and checker.name != "python":
             worker.tool(checker.source)
-    if problem.rules.interactor:
-        return
-    for test in [problem.tests[0], *[test for test in problem.tests if not test.answer][:1]]:
-        output = Path(test.answer.path).read_bytes() if test.answer and package.answers_are_outputs else b""
-        try:
-            checking.check(worker, problem.checker, test, output, caller=object())
-        except AnswerNeeded:
-            raise JudgeError(f"the checker needs {test.name}.ans; add it, or a reference solution") from None
+    tests = [problem.tests[0], *[test for test in problem.tests if not test.answer][:1]]
+    warnings = (_try_checker(package, problem, test, worker) for test in tests if not problem.rules.interactor)
+    return list(filter(None, warnings))
+
+
+def _try_checker(package: Package, problem: Problem, test: Test, worker: Worker) -> str | None:
+    is_output = test.answer is not None and package.answers_are_outputs
+    output = Path(test.answer.path).read_bytes() if test.answer and is_output else b""
+    try:
+        checked = checking.check(worker, problem.checker, test, output, caller=object())
+    except AnswerNeeded:
+        raise JudgeError(f"the checker needs {test.name}.ans; add it, or a reference solution") from None
+    except JudgeError:
+        # A checker that fails only on a strange output is flawed, but good enough for a contest.
+        if not _accepts_a_solution(package, problem, test, worker):
+            raise
+        return "the checker fails on some outputs, which will give JE"
+    return f"the checker rejects the answer of {test.name}" if is_output and checked.verdict is Verdict.WA else None
+
+
+def _accepts_a_solution(package: Package, problem: Problem, test: Test, worker: Worker) -> bool:
+    for source in filter(None, [package.solution, *(each.source for each in package.examples if each.accepted)]):
+        with contextlib.suppress(CompileError, UsageError):
+            return CompiledSubmission(worker, problem, source).run_test(worker, test).verdict is Verdict.AC
+    return False
 
 
 def start_languages(

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from judge.contest import api, lateness, rules, visibility
 from judge.contest.access import access_object
 from judge.contest.api import Object
-from judge.contest.feed import KINDS, FeedPage
+from judge.contest.api_objects import KINDS
+from judge.contest.feed import FeedPage
 from judge.errors import Refused
 from judge.live.judging import LiveJudge
 from judge.live.ledger import now

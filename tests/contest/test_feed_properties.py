@@ -9,7 +9,7 @@ from journals import TEAMS, Played, account, at
 from msgspec.structs import replace
 
 from judge.contest import api
-from judge.contest.feed import KINDS
+from judge.contest.api_objects import KINDS
 from judge.contest.scoreboard import Ranking
 from judge.contest.state import replay
 from judge.errors import Refused

@@ -255,14 +255,21 @@ def test_a_full_disk_refuses_new_work_and_loses_nothing(w):
 
 
 @pytest.mark.parametrize(
-    ("problem", "more", "error", "message"),
+    ("problem", "message"),
     [
-        ({"files": {"checker.py": "def check(:"}}, "", JudgeError, "club/sum: .*SyntaxError"),
-        ({"tests": {"1": ("1 2\n", "3\n"), "2": ("1 1\n", None)}}, "", (JudgeError, UsageError), "2.ans"),
+        ({"files": {"checker.py": "def check(:", "solution.py": SUM_PY}}, "SyntaxError"),
+        ({"tests": {"1": ("1 2\n", "3\n"), "2": ("1 1\n", None)}}, "2.ans"),
     ],
 )
-def test_a_broken_problem_stops_the_start(w, problem, more, error, message):
-    write_contest(w, more=more, **problem)
-    with pytest.raises(error, match=f"(?s){message}"), serve(w):
+def test_a_broken_problem_stops_the_start(w, problem, message):
+    write_contest(w, **problem)
+    with pytest.raises((JudgeError, UsageError), match=f"(?s)club/sum.*{message}"), serve(w):
         pass
     assert not (w.root / "results.db").exists()
+
+
+def test_a_checker_that_fails_only_on_strange_output_gets_a_warning(w):
+    checker = "def check(given, output, answer):\n    assert output.token() == '3'\n"
+    write_contest(w, tests={"1": ("1 2\n", "hint\n")}, files={"checker.py": checker, "solution.py": SUM_PY})
+    with serve(w, notices := []):
+        assert "fails on some outputs" in notices[0]
