@@ -60,7 +60,7 @@ class LiveJudge:
 
     def alerts(self) -> list[Alert]:
         faults = [self.ledger.disk_error, *(task.fault for task, _ in self.dispatcher.tasks())]
-        alerts = [Alert(fault) for fault in dict.fromkeys(faults) if fault]
+        alerts = list(dict.fromkeys(_alert(fault) for fault in faults if fault))
         with self.ledger.lock:
             entries = self.ledger.contest.entries
             return alerts + [
@@ -112,6 +112,12 @@ class _Judging(Task):
 
     def fail(self, error: Exception) -> None:
         self._judge.save(self.entry, self._served, judge_error(self._served, self.entry.language, error))
+
+
+def _alert(fault: str) -> Alert:
+    """The engine's own advice is for `grade`, which stops at a fault."""
+    cause = fault.partition(". What was judged is kept")[0]
+    return Alert(f"{cause}. What was accepted is kept, and the judge keeps trying. It is safe to restart the server")
 
 
 def source_name(files: Files) -> str:
