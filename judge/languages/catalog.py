@@ -1,11 +1,15 @@
 """The known languages: the built-in languages.yaml, changed and extended by the user's languages file."""
 
+import functools
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import asdict, replace
 
 from judge.errors import UsageError, suggestion
 from judge.languages.c_or_cpp import is_cpp
@@ -98,10 +102,9 @@ _SCRIPT_LANGUAGE = Language(
 
 class Catalog:
     def __init__(self, user_file: Path | None = None, python: Path | None = None) -> None:
-        self.languages: dict[str, Language] = {}
-        written: dict[str, dict[str, Any]] = {}
+        self.languages = dict(_built_in())
         yielding = list(_ADDED_LATER)
-        for path in filter(None, (Path(__file__).with_name("languages.yaml"), user_file or _default_user_file())):
+        if path := user_file or _default_user_file():
             file = YamlFile(path)
             entries = file.convert(dict[str, Any], file.data)
             if entries.pop("format", _FORMAT) != _FORMAT:
@@ -110,13 +113,14 @@ class Catalog:
                 changes = file.convert(dict[str, Any], entry, (name,))
                 if isinstance(changes.get("tool"), str):
                     changes["tool"] = [changes["tool"]]
-                if name in yielding and name in written and changes.keys() >= {"extensions", "tool", "run"}:
+                known = asdict(self.languages[name]) if name in self.languages else {}
+                if name in yielding and changes.keys() >= {"extensions", "tool", "run"}:
                     yielding.remove(name)
-                    del written[name]
-                written[name] = {"name": name, **written.get(name, {}), **changes, "id": name}
-                if python and name == "python":
-                    written[name] |= {"tool": [str(python)], "install": "check the path given to --python"}
-                self.languages[name] = file.convert(Language, written[name], (name,))
+                    known = {}
+                self.languages[name] = file.convert(Language, {"name": name, **known, **changes, "id": name}, (name,))
+        if python:
+            install = "check the path given to --python"
+            self.languages["python"] = replace(self.languages["python"], tool=(str(python),), install=install)
         for name in yielding:
             self.languages[name] = self.languages.pop(name)
 
@@ -149,6 +153,15 @@ class Catalog:
             f"{source.name}: no known language has {found}; name one with --lang ({', '.join(self.languages)}), "
             "or add it to a --languages file"
         )
+
+
+@functools.cache
+def _built_in() -> Mapping[str, Language]:
+    """Read without the checks that a user's file gets, which would slow the start of every command."""
+    entries = msgspec.yaml.decode(Path(__file__).with_name("languages.yaml").read_bytes())
+    del entries["format"]
+    named = {name: {**entry, "id": name} for name, entry in entries.items()}
+    return msgspec.convert(named, dict[str, Language], dec_hook=lambda quantity, value: quantity.parse(value))
 
 
 def _default_user_file() -> Path | None:
