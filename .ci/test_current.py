@@ -1,7 +1,7 @@
 """What only current toolchains can show. `.ci/toolchains` runs it, together with tests/languages."""
 
 import os
-import resource
+from pathlib import Path
 
 import pytest
 from batches import expect_all, one_test
@@ -26,13 +26,10 @@ def test_doctor_finds_every_language_and_guard_working(w):
             assert language["path"].startswith(os.environ["CONDA_PREFIX"])
 
 
-def test_go_takes_two_seconds_of_cpu_time_at_most(w):
-    w.real_process = True
-    expect_all(w, {"first.go": ("AC", GO(GO_SUM))})
-    for case in (("AC", GO(GO_SUM + "; _ = 1")), ("CE: undefined: x", GO(GO_SUM + "; x()"))):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        expect_all(w, {"next.go": case})
-        assert sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before < 2
+def test_go_builds_on_the_library_that_was_compiled_once(w):
+    cases = {"a.go": ("AC", GO(GO_SUM)), "b.go": ("CE: undefined: x", GO(GO_SUM + "; x()"))}
+    expect_all(w, cases)
+    assert len(list(Path(w.env["JUDGE_CACHE"]).glob("*/builds/*/files/std/fmt.a"))) == 1
 
 
 def test_programs_in_a_recent_style(w):
