@@ -15,13 +15,13 @@ def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    arguments = parse(sys.argv[1:])
-    import gc
-    import importlib
-    import signal
-
     try:
         refuse_windows()
+        arguments = parse(sys.argv[1:])
+        import gc
+        import importlib
+        import signal
+
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + _SIGTERM))
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it is ignored, no exit status can be collected
         gc.disable()  # what importing makes is never garbage, so the collector need not look at it, now or at exit
