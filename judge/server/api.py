@@ -57,8 +57,7 @@ class _ContestChange(Struct):
 
 
 def reply(value: object, status: int = 200) -> Response:
-    headers = {"Access-Control-Allow-Origin": "*"}  # with *, a browser sends no password that it remembers
-    return Response(msgspec.json.encode(value), status, headers, "application/json")
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
 
 
 async def information(visit: Visit) -> Response:
@@ -89,6 +88,10 @@ async def change_contest(visit: Visit) -> Response:
     else:
         raise HTTPException(400, "Give either a start_time or a scoreboard_thaw_time.")
     return await contest(visit)
+
+
+async def scoreboard(visit: Visit) -> Response:
+    return visit.document(visit.site.json_boards[visit.account.is_jury].get(), "application/json")
 
 
 async def collection(visit: Visit) -> Response:
@@ -170,6 +173,4 @@ async def event_feed(visit: Visit) -> Response:
 
     subscriber = Subscriber(visit.account, visit.address)
     subscriber.woken.set()  # for what happens before the stream is admitted
-    response = Stream(visit.site.streams, subscriber, lines(), FEED_TYPE)
-    response.headers["Access-Control-Allow-Origin"] = "*"
-    return response
+    return Stream(visit.site.streams, subscriber, lines(), FEED_TYPE)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from starlette import routing
@@ -28,6 +29,7 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+_THREADS = 32  # enough that a submission never waits behind the jury's slow requests
 _STATUS_OF = {
     "invalid": 400,
     "forbidden": 403,
@@ -43,6 +45,7 @@ def application(site: Site) -> Starlette:
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         loop = asyncio.get_running_loop()
+        loop.set_default_executor(ThreadPoolExecutor(_THREADS))
 
         def publish(update: Update) -> None:
             loop.call_soon_threadsafe(site.streams.publish, update)
@@ -62,8 +65,13 @@ def application(site: Site) -> Starlette:
 
 
 async def _respond(site: Site, route: guard.Route, request: Request) -> Response:
-    response = await guard.handle(site, route, request)
+    return _with_headers(await guard.handle(site, route, request), request)
+
+
+def _with_headers(response: Response, request: Request) -> Response:
     response.headers.setdefault("Cache-Control", "no-store")
+    if guard.is_api(request):
+        response.headers["Access-Control-Allow-Origin"] = "*"  # with *, another site reads only what needs no login
     return response
 
 
@@ -75,17 +83,17 @@ async def _explain(site: Site, request: Request, error: Exception) -> Response:
         status, message = _STATUS_OF[error.kind], _sentence(str(error))
     elif isinstance(error, ClientDisconnect):
         return Response(status_code=400)
-    elif isinstance(error, UsageError | JudgeError) and request.url.path.startswith("/jury/"):
+    elif isinstance(error, UsageError | JudgeError) and request.scope["path"].startswith("/jury/"):
         status, message = 409, str(error)  # a broken problem; the message may quote a secret test
     else:
-        site.warn(f"{request.method} {request.url.path}: {error!r}")
+        site.warn(f"{request.method} {request.scope['path']}: {error!r}")
         status, message = 500, "The judge failed. That is not your fault; tell the jury."
     if guard.is_api(request):
         response = api.reply({"code": status, "message": message}, status)
     else:
         response = guard.page_visit(site, request).page("error.html", status, code=status, message=message)
-    response.headers.update({"Cache-Control": "no-store", **headers})
-    return response
+    response.headers.update(headers)
+    return _with_headers(response, request)
 
 
 def _sentence(message: str) -> str:

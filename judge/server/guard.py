@@ -69,7 +69,7 @@ async def handle(site: Site, route: Route, request: Request) -> Response:
         if is_api(request):
             raise HTTPException(401, "This needs a login.", _ASK_FOR_LOGIN)
         if route.method == "GET":
-            return redirect(f"/login?next={quote(request.url.path)}")
+            return redirect(f"/login?next={quote(request.scope['path'])}")
         raise HTTPException(403, "You are no longer logged in. Log in again in another tab, then reload this page.")
     if route.method == "GET":
         return await route.handler(visit)

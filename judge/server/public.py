@@ -38,7 +38,7 @@ async def log_in(visit: Visit) -> Response:
     session = await asyncio.to_thread(visit.live.logins.start_session, account)
     is_own_path = re.fullmatch(r"(/[\w .-]+)+", wanted)
     response = redirect(wanted if is_own_path else "/")
-    is_https = visit.request.url.scheme == "https"
+    is_https = visit.request.scope["scheme"] == "https"
     response.set_cookie(cookie_name(visit.site), session, _COOKIE_SECONDS, secure=is_https, httponly=True)
     return response
 
@@ -52,9 +52,9 @@ async def log_out(visit: Visit) -> Response:
 
 async def scoreboard(visit: Visit, public: bool = True) -> Response:
     """The public one is frozen for the jury too, so that a projector is safe whoever is logged in."""
-    table = None if visit.is_refresh else visit.site.board(visit.view.scoreboard(public), public)
+    table = None if visit.is_refresh else visit.site.html_boards[not public].get()
     return visit.page("scoreboard.html", table=table, public=public)
 
 
 async def scoreboard_table(visit: Visit, public: bool = True) -> Response:
-    return visit.document(visit.site.board(visit.view.scoreboard(public), public), "text/html")
+    return visit.document(visit.site.html_boards[not public].get(), "text/html")

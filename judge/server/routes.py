@@ -56,6 +56,7 @@ ROUTES = (
     Route("GET", "/api/contests", ANYONE, api.contests),
     Route("GET", _API, ANYONE, api.contest),
     Route("PATCH", _API, JURY, api.change_contest),
+    Route("GET", _API + "/scoreboard", ANYONE, api.scoreboard),
     Route("GET", _API + "/event-feed", ANYONE, api.event_feed),
     Route("POST", _API + "/submissions", TEAM, api.submit, UPLOAD_BYTES),
     Route("GET", _API + "/submissions/{id}/files", TEAM | JURY, submissions.files),

@@ -1,44 +1,30 @@
 """What all requests share: the contest, the templates, and HTML that is worth keeping."""
 
 import asyncio
-import gzip
-import hashlib
 import zlib
 from collections.abc import Callable
 from datetime import datetime
-from functools import cached_property
 
-from jinja2 import ChoiceLoader, PackageLoader
+import msgspec
+from jinja2 import ChoiceLoader, Environment, PackageLoader
 from markupsafe import Markup
 from msgspec.structs import replace
 
 from judge import text
+from judge.errors import UsageError
 from judge.live.problems import ServedProblem
 from judge.live.service import LiveContest
-from judge.model.contest import JURY
-from judge.model.live import Scoreboard
+from judge.model.contest import JURY, PUBLIC, Account
 from judge.problems.statement.files import own_pdf
 from judge.reports import scoreboard, wording
 from judge.reports.statement import fragment
 from judge.reports.terminal.style import mebibytes, seconds
+from judge.server.documents import Document, ScoreboardDocument
 from judge.server.logins import LoginThrottle
 from judge.server.streams import Streams
 
 _STYLES = (*scoreboard.STYLES, "site.css", "pages.css")
 _SCRIPTS = ("live.js", "header.js", "forms.js", "editor.js", "board.js")
-
-
-class Document:
-    """Text that many clients fetch, so it is compressed only once."""
-
-    def __init__(self, content: str) -> None:
-        self.text = content
-        self.data = content.encode()
-        self.version = hashlib.sha256(self.data).hexdigest()[:16]
-
-    @cached_property
-    def compressed(self) -> bytes:
-        return gzip.compress(self.data, compresslevel=4)
 
 
 class Statement:
@@ -58,41 +44,53 @@ class Site:
         jury = live.view(JURY)
         self.id = jury.settings().id
         self._statements = {each.id: Statement(jury.problem(each.id), warn) for each in jury.problems()}
-        self._rendering = asyncio.Lock()
+        self._reading = {problem: asyncio.Lock() for problem in self._statements}
 
-        loader = ChoiceLoader([PackageLoader("judge.server", "templates"), scoreboard.ASSETS])
-        self.templates = scoreboard.board_environment(loader)
-        files = ChoiceLoader([PackageLoader("judge.server", "static"), scoreboard.ASSETS])
-        style, script = (
-            "\n".join(files.get_source(self.templates, name)[0] for name in names) for names in (_STYLES, _SCRIPTS)
-        )
-        self.style, self.script = Document(style + fragment.stylesheet()), Document(script)
-        self.templates.globals |= {"site": self, "meanings": wording.MEANINGS}
-        self.templates.filters |= {
-            "text": wording.escape_controls,
-            "excerpts": wording.excerpts,
-            "seconds": seconds,
-            "mebibytes": mebibytes,
-            "size": text.size,
-            "counted": text.count,
-            "local": _local,
-        }
-        self._tables = {public: scoreboard.ScoreboardTable(self.templates) for public in (True, False)}
-        self._boards: dict[bool, tuple[Scoreboard, Document]] = {}
-
-    def board(self, board: Scoreboard, public: bool) -> Document:
-        if public not in self._boards or self._boards[public][0] is not board:
-            self._boards[public] = board, Document(self._tables[public].render(board))
-        return self._boards[public][1]
+        self.templates = _templates()
+        self.style = Document((self._joined(_STYLES) + fragment.stylesheet()).encode())
+        self.script = Document(self._joined(_SCRIPTS).encode())
+        # By whether it is the jury's.
+        self.html_boards = {False: self._html_board(PUBLIC), True: self._html_board(JURY)}
+        self.json_boards = {False: self._json_board(PUBLIC), True: self._json_board(JURY)}
 
     async def statement(self, served: ServedProblem) -> Statement:
         """It is read again when the jury has mended the problem."""
         problem = served.listed.id
-        if self._statements[problem].served is not served:
-            async with self._rendering:
-                if self._statements[problem].served is not served:
+        async with self._reading[problem]:
+            if self._statements[problem].served is not served:
+                try:
                     self._statements[problem] = await asyncio.to_thread(Statement, served, self.warn)
+                except UsageError as error:
+                    self.warn(f"{error}; the earlier statement stays")
+                    self._statements[problem].served = served
         return self._statements[problem]
+
+    def _joined(self, names: tuple[str, ...]) -> str:
+        files = ChoiceLoader([PackageLoader("judge.server", "static"), scoreboard.ASSETS])
+        return "\n".join(files.get_source(self.templates, name)[0] for name in names)
+
+    def _html_board(self, viewer: Account) -> ScoreboardDocument:
+        table = scoreboard.ScoreboardTable(self.templates)
+        return ScoreboardDocument(self.live.view(viewer).scoreboard, lambda board: table.render(board).encode())
+
+    def _json_board(self, viewer: Account) -> ScoreboardDocument:
+        view = self.live.view(viewer)
+        return ScoreboardDocument(view.scoreboard, lambda _: msgspec.json.encode(view.api("scoreboard")))
+
+
+def _templates() -> Environment:
+    templates = scoreboard.board_environment(ChoiceLoader([PackageLoader("judge.server"), scoreboard.ASSETS]))
+    templates.globals["meanings"] = wording.MEANINGS
+    templates.filters |= {
+        "text": wording.escape_controls,
+        "excerpts": wording.excerpts,
+        "seconds": seconds,
+        "mebibytes": mebibytes,
+        "size": text.size,
+        "counted": text.count,
+        "local": _local,
+    }
+    return templates
 
 
 def _local(moment: datetime, pattern: str = "%a %d %b, %H:%M %Z") -> str:

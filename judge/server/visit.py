@@ -12,7 +12,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from judge.live.jury import Jury
 from judge.model.contest import Account
 from judge.model.live import Clarification
-from judge.server.site import Document, Site
+from judge.server.documents import Document
+from judge.server.site import Site
 
 
 class Visit:
@@ -60,6 +61,7 @@ class Visit:
         clarifications = view.clarifications() if self.account.username else []
         shared = {
             "visit": self,
+            "site": self.site,
             "account": self.account,
             "settings": view.settings(),
             "phase": view.phase(),

@@ -71,6 +71,7 @@ def test_nonsense_gets_a_message_and_never_a_server_error(server):
             for path in ("/submissions/" + "9" * 5000, "/submissions/%C2%B2", "/submissions?before=x", "/%00")
         ),
         *(team.get(API + path) for path in ("/nothing", "/teams/nobody", "s/teams", "/event-feed?since_token=x")),
+        team.get("/jury", {"Host": "[x/api/?"}),
         team.post("/problems/tusks/submit", source="print(3)"),
         team.post("/problems/tusks/submit", source=" ", language="python"),
         team.post("/questions", text="?", problem="nothing"),

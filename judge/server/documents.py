@@ -1,0 +1,37 @@
+"""Responses that many clients fetch, so that each is made and compressed only once."""
+
+import gzip
+import hashlib
+import time
+from collections.abc import Callable
+from functools import cached_property
+
+from judge.model.live import Scoreboard
+
+_TEAMS_FOR_A_SECOND = 1000
+
+
+class Document:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.version = hashlib.sha256(data).hexdigest()[:16]
+
+    @cached_property
+    def compressed(self) -> bytes:
+        return gzip.compress(self.data, compresslevel=4)
+
+
+class ScoreboardDocument:
+    """Rendered again when the scoreboard changes. A large one waits a second for each thousand teams."""
+
+    def __init__(self, current: Callable[[], Scoreboard], render: Callable[[Scoreboard], bytes]) -> None:
+        self._current, self._render = current, render
+        self._board: Scoreboard | None = None
+        self._document = Document(b"")
+        self._next_look = 0.0
+
+    def get(self) -> Document:
+        if time.monotonic() >= self._next_look and (board := self._current()) is not self._board:
+            self._document, self._board = Document(self._render(board)), board
+            self._next_look = time.monotonic() + len(board.rows) // _TEAMS_FOR_A_SECOND
+        return self._document
