@@ -9,7 +9,6 @@ import yaml
 
 from judge.authoring.export import export_kattis
 from judge.errors import JudgeError, UsageError
-from judge.problems.export.latex import UnsupportedMarkdown, to_latex
 from judge.problems.export.tree import Link, write
 from judge.workflows.options import Options, load_problem
 from support import SETTINGS, SUM_PY, needs, numbered_tests
@@ -165,11 +164,25 @@ def test_tests_are_made_and_keep_their_order(w):
 
 
 def test_what_cannot_travel_is_told(w):
-    files = {"submissions/compile_error/a.py": "(", "statement.md": "# Sum\n\n![a](a.png)\n", **CHECKER}
+    files = {
+        "submissions/compile_error/a.py": "(",
+        "statement.md": "# Sum\n\n![a](a.svg)\n",
+        "a.svg": "<svg/>",
+        **CHECKER,
+    }
     out, warnings = export(w, w.problem({"1": ("1 2\n", None)}, "points: 7\nlimits: {time_limit: 0.5}", files), "A-b")
-    for topic in ("compile error", "images", "7 points", "input validator", "accepted submission", "empty", "a-z"):
+    for topic in (
+        "compile error",
+        "stays Markdown",
+        "7 points",
+        "input validator",
+        "accepted submission",
+        "empty",
+        "a-z",
+    ):
         assert topic in warnings
-    assert (out / "statement/problem.en.md").read_text() == "![a](a.png)\n"
+    assert (out / "statement/problem.en.md").read_text() == "![a](a.svg)\n"
+    assert (out / "statement/a.svg").read_text() == "<svg/>"
     assert read(out / "problem.yaml")["limits"]["time_resolution"] == 0.5
 
 
@@ -192,17 +205,12 @@ def test_what_would_change_a_verdict_is_refused(w, settings, files, named):
     assert not (w.root / "out").exists()
 
 
-def test_a_plain_statement_becomes_latex():
-    markdown = "## In\nPay 5% of `a_i`, **or** $2^k$.\n\n    x_1\n\n- one\n  more\n- *two*"
-    assert to_latex(markdown).split("\n\n")[1:] == [
-        r"\section*{In}",
-        r"Pay 5\% of \texttt{a\_i}, \textbf{or} $2^k$.",
-        "\\begin{verbatim}\n    x_1\n\\end{verbatim}",
-        "\\begin{itemize}\n\\item{} one\n  more\n\\item{} \\emph{two}\n\\end{itemize}\n",
-    ]
-    for richer in ("[a](b)", "| a |", "1. a", "- a\n  - b", "<b>a</b>"):
-        with pytest.raises(UnsupportedMarkdown):
-            to_latex(richer)
+def test_a_statement_travels_with_its_table_and_pictures(w):
+    files = {"statement.md": "| a |\n|---|\n| $n$ |\n\n![](in/a%20b.png)", "in/a b.png": "picture"}
+    out, warnings = export(w, w.problem(files=files))
+    latex = (out / "statement/problem.en.tex").read_text()
+    assert "\\begin{tabular}" in latex and "{a_b.png}" in latex and "statement" not in warnings
+    assert (out / "statement/a_b.png").read_text() == "picture"
 
 
 def test_the_folder_is_written_whole_or_not_at_all(w):

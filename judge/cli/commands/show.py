@@ -1,7 +1,8 @@
 from argparse import Namespace
 
 from judge.cli.shared import options_from, print_json
-from judge.reports.documents import package_document
+from judge.reports.documents import number, package_document
+from judge.reports.statement.facts import subtask_groups
 from judge.reports.terminal.problems import show_problem
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.style import console
@@ -16,7 +17,8 @@ def main(arguments: Namespace) -> int:
         shown = samples(package, options, progress)
     if arguments.json:
         details = {"statement": package.statement, "samples": [sample._asdict() for sample in shown]}
-        print_json(package_document(package) | details)
+        subtasks = [{"name": group.name, "max_score": number(group.points)} for group in subtask_groups(package)]
+        print_json(package_document(package) | details | {"subtasks": subtasks})
     else:
         show_problem(console(), package, shown)
     return 0

@@ -1,15 +1,20 @@
 from argparse import Namespace
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.cli.shared import options_from, print_json
 from judge.errors import UsageError
-from judge.model.events import Notice
+from judge.importers.contest_values import find_file
+from judge.live.files import ContestFiles
+from judge.model.package import Package
+from judge.problems import locate
 from judge.reports.statement.booklet import Booklet, booklet_page, printed_problem
 from judge.reports.statement.pdf import booklet_pdf, require_pdf_tools
-from judge.reports.terminal.progress import ProgressDisplay
+from judge.reports.terminal.progress import ProgressDisplay, warn
 from judge.reports.terminal.style import console, plain
 from judge.text import count
-from judge.workflows.options import load_problems
+from judge.workflows.options import Options, load_problem
 from judge.workflows.samples import samples
 
 
@@ -20,16 +25,34 @@ def main(arguments: Namespace) -> int:
         require_pdf_tools()
     elif path.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"-o {path}: the name must end in .html or .pdf")
+    title, packages = _problems(arguments.problems, options)
+    problems = []
     with ProgressDisplay() as progress:
-
-        def warn(message: str) -> None:
-            progress(Notice(message))
-
-        packages = load_problems(arguments.problems, options)
-        problems = [
-            printed_problem(each, samples(each, options, progress), chr(65 + i) * (len(packages) > 1), warn)
-            for i, each in enumerate(packages)
-        ]
-        booklet = Booklet("Contest", problems)
-        path.write_bytes(booklet_pdf(booklet, warn) if is_pdf else booklet_page(booklet))
+        for label, package in packages.items():
+            package = options.applied_to(package)
+            problems.append(printed_problem(package, samples(package, options, progress), label, warn))
+    booklet = Booklet(title, problems)
+    content = booklet_pdf(booklet, warn) if is_pdf else booklet_page(booklet)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise UsageError(f"-o {path}: {error.strerror}; name another place") from None
+    if arguments.json:
+        listed = [{"name": each.name, "label": label or None, "title": each.title} for label, each in packages.items()]
+        print_json({"path": str(path), "problems": listed})
+    else:
+        console().print(plain(f"wrote {count(len(problems), 'problem')} to {path}"), soft_wrap=True)
     return 0
+
+
+def _problems(name: str, options: Options) -> tuple[str, dict[str, Package]]:
+    """The booklet's title, and its problems by label. A problem by itself has the empty label."""
+    path = Path(name)
+    is_contest = path.suffix.lower() in (".yaml", ".yml", ".json") or find_file(path, "contest", "problems")
+    if not is_contest and locate.members(name) == [name]:
+        package = load_problem(name, options)
+        return package.title, {"": package}
+    contest = ContestFiles(path, None, options, warn)
+    packages = {listed.label: replace(package, title=listed.name) for listed, package in contest.problems()}
+    return contest.settings.name, packages

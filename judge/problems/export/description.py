@@ -69,9 +69,7 @@ def statement(package: Package, warn: Callable[[str], None]) -> Tree:
     pictures = {element: picture_file(element, files) for element in tree.iter("img")}
     paths = [path for path in pictures.values() if path]
     if files.latex is None and any(path.suffix.lower() not in _LATEX_PICTURES for path in paths):
-        warn(
-            "LaTeX takes only PNG, JPEG and PDF pictures, so the statement stays Markdown, which BAPCtools does not read"
-        )
+        warn("a picture is not PNG, JPEG or PDF, so the statement stays Markdown, which BAPCtools does not read")
         body = re.sub(r"\A\s*# .*", "", package.statement).strip("\n")  # the judge adds the title
         copies: Tree = {path.relative_to(files.folder.path).as_posix(): path.read_bytes() for path in paths}
         return copies | {"problem.en.md": f"{body}\n".encode()}

@@ -7,13 +7,12 @@ from judge.problems.statement.blocks import Block, compact
 from judge.problems.statement.tokens import Tokens, split
 
 _ALIGNMENTS = {"c": "center", "r": "right"}
-_MAX_SPAN = 100
 
 
 def table_html(tokens: Tokens, convert: Callable[[list[str]], list[str]]) -> Block:
     tokens.optional()
     columns = _columns(tokens.argument())
-    rows = []
+    rows: list[str] = []
     covered: dict[int, int] = {}  # by column, the last row that a cell from above reaches
     for line in filter(None, map(_without_rules, split(tokens.rest(), "\\\\"))):
         column, cells = 0, []
@@ -42,7 +41,7 @@ def _columns(specification: list[str]) -> str:
     while tokens:
         token = tokens.next()
         if token == "*":
-            letters += _count(tokens.word()) * _columns(tokens.argument())[:_MAX_SPAN]
+            letters += _count(tokens.word()) * _columns([each for each in tokens.argument() if each != "*"])
         elif token == "{":
             tokens.until("}")
         elif token.isalpha():

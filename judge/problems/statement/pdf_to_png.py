@@ -6,7 +6,7 @@ It has a process of its own, so that a PDF which crashes PDFium or fills its mem
 import resource
 import sys
 
-import pypdfium2
+import pypdfium2  # type: ignore[import-untyped]
 
 _LONGER_SIDE_PIXELS = 1600
 _MAX_MEMORY = 1 << 30

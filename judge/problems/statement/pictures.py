@@ -16,7 +16,7 @@ from judge.model.problem import MIB
 from judge.problems.statement.files import StatementFiles
 
 _MAX_BYTES = 32 * MIB
-_MAX_PIXELS = 80_000_000
+_MAX_PIXELS = 50_000_000
 _MAX_PDFS = 50
 _PDF_SECONDS = 30
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".pdf", ".svg")  # LaTeX lets a name go without one
@@ -61,14 +61,17 @@ def _picture(data: bytes) -> _Picture | None:
 
     if _SVG.match(data):
         return _Picture("svg+xml", data)
-    with contextlib.suppress(OSError, ValueError, Image.DecompressionBombError, subprocess.SubprocessError):
+    with contextlib.suppress(
+        OSError, SyntaxError, ValueError, Image.DecompressionBombError, subprocess.SubprocessError
+    ):
         if data.startswith(b"%PDF-"):
             command = [sys.executable, "-P", "-m", "judge.problems.statement.pdf_to_png"]
             data = subprocess.run(command, input=data, capture_output=True, timeout=_PDF_SECONDS, check=True).stdout
-        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:  # reads only the header
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:
             scale = 96 / (float(image.info.get("dpi", (96,))[0]) or 96)
             kind = (image.format or "").lower().replace("mpo", "jpeg")  # Pillow's name for some cameras' JPEG
             if image.width * image.height <= _MAX_PIXELS:
+                image.load()  # to find out now if it is damaged
                 return _Picture(kind, data, (image.width * scale, image.height * scale))
     return None
 

@@ -8,7 +8,7 @@ from judge.model.package import Package
 from judge.problems.statement.files import StatementFiles
 from judge.problems.statement.latex import latex_to_html
 from judge.problems.statement.markdown import markdown_to_html
-from judge.problems.statement.safe_html import safe_tree
+from judge.problems.statement.safe_html import plain_text, safe_tree
 
 _MAX_CHARACTERS = 1 << 18
 
@@ -22,12 +22,22 @@ def read_statement(package: Package, files: StatementFiles) -> Element:
     else:
         html = latex_to_html(f"\\def\\timelimit{{{package.limits.time_s:g}}}{files.latex}", files)  # as in BAPCtools
     tree = safe_tree(html, files.fail)
-    if len(tree) and tree[0].tag == "h1" and not (tree.text or "").strip():
-        tree.text = tree[0].tail
-        tree.remove(tree[0])
+    _remove_title(tree, package)
     for parent in list(tree.iter()):
         _group_columns(parent)
     return tree
+
+
+def _remove_title(tree: Element, package: Package) -> None:
+    """A first heading stays if it may be a section's, or if the problem's only title is its folder's name."""
+    headings = list(tree.iter("h1"))
+    if headings and headings[0] is tree[0] and not (tree.text or "").strip():
+        is_same = plain_text(tree[0]).casefold() == package.title.casefold()
+        if is_same or (len(headings) == 1 and package.title != package.name):
+            tree.text = tree[0].tail
+            del tree[0]
+    for heading in headings:
+        heading.tag = "h2"
 
 
 def _group_columns(parent: Element) -> None:

@@ -21,8 +21,8 @@ _MATH_TAGS = _words(
     "mtext mtr munder munderover"
 )
 _MATH_ATTRIBUTES = _words(
-    "accent alttext columnalign depth display displaystyle fence form height largeop linethickness lspace mathvariant maxsize "
-    "minsize movablelimits notation rspace scriptlevel stretchy width"
+    "accent alttext columnalign depth display displaystyle fence form height largeop linethickness lspace mathvariant "
+    "maxsize minsize movablelimits notation rspace scriptlevel stretchy width"
 )
 _ATTRIBUTES = dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES) | {
     "a": {"href"},

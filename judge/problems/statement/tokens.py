@@ -1,4 +1,4 @@
-r"""Splits LaTeX into tokens: a character, a command such as `\item` or `\begin{center}`, or a piece of verbatim text."""
+r"""Splits LaTeX into tokens: a character, a command such as `\item` or `\begin{center}`, or verbatim text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 PARAGRAPH = "\\par"
 _TOKEN = re.compile(
     r"""
-    \\begin\s*\{(?P<listing>[vV]erbatim\*?|lstlisting|minted)\}[^\n]*?\n?(?P<code>(?<=\n).*?|[^\n]*?)
-        (?:\\end\{(?P=listing)\}|\Z)
+    \\begin\s*\{(?P<listing>[vV]erbatim\*?|lstlisting|minted)\}(?:(?:\[[^\]\n]*\])?(?:\{\w+\})?[ \t]*\n)?
+        (?P<code>.*?)(?:\\end\{(?P=listing)\}|\Z)
     | \\(?:verb\*?|lstinline(?!\{))(?P<mark>[^A-Za-z\s])(?P<verb>[^\n]*?)(?:(?P=mark)|$)
     | (?P<link>\\url|\\href)\s*\{(?P<address>[^{}\s]*)\}
     | \\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z*]+)\}

@@ -40,9 +40,13 @@ def limits(package: Package) -> dict[str, str]:
     return {label: value for label, value in stated.items() if value}
 
 
-def subtasks(package: Package) -> list[Subtask]:
+def subtask_groups(package: Package) -> list[Group]:
     samples = {index for index, test in enumerate(package.tests) if test.sample}
-    groups = [group for group in _outermost_named(package.scoring) if group.points or not group.tests() <= samples]
+    return [group for group in _outermost_named(package.scoring) if group.points or not group.tests() <= samples]
+
+
+def subtasks(package: Package) -> list[Subtask]:
+    groups = subtask_groups(package)
     names = {group.name: group.name.removeprefix("secret/") for group in groups}
     return [
         Subtask(

@@ -9,7 +9,7 @@ import re
 import sys
 from pathlib import Path
 
-import pypdfium2
+import pypdfium2  # type: ignore[import-untyped]
 import typst
 
 
@@ -17,22 +17,29 @@ def main() -> None:
     contents = json.load(sys.stdin)
     for number, problem in enumerate(contents["problems"]):
         own = Path(f"{number}.pdf")
-        problem["pages"] = len(pypdfium2.PdfDocument(own)) if own.exists() else 0
-    fonts = typst.Fonts()
-    inputs = {"contents": json.dumps(contents)}
-    typst.compile("booklet.typ", "booklet.pdf", root=".", font_paths=fonts, sys_inputs=inputs)
-    # Typst draws a box for a letter that no font has. It says so only when it writes PDF/A.
-    letters = {each for path in Path().glob("*.typ") for each in re.findall(r"\w", path.read_text(encoding="utf-8"))}
+        try:
+            problem["pages"] = len(pypdfium2.PdfDocument(own)) if own.exists() else 0
+        except pypdfium2.PdfiumError:
+            sys.exit(f"{problem['title']}: its own PDF is damaged or has a password; replace it")
+    fonts, inputs = typst.Fonts(), {"contents": json.dumps(contents)}
     try:
-        typst.compile(" ".join(sorted(letters - {"_"})).encode(), font_paths=fonts, pdf_standards="a-2b")
+        typst.compile("booklet.typ", "booklet.pdf", root=".", font_paths=fonts, sys_inputs=inputs)
+    except typst.TypstError as error:
+        file = re.search(r"─ (\d+)[-.]", error.diagnostic)  # each file's name starts with its problem's number
+        sys.exit(f"{contents['problems'][int(file[1])]['title']}: {error.message}" if file else error.message)
+    if not _has_every_letter(fonts):
+        print("some letters are in no installed font, and are printed as boxes; install one, such as Noto")
+
+
+def _has_every_letter(fonts: typst.Fonts) -> bool:
+    """Typst reports a missing letter only when it writes PDF/A, which a package's own PDF cannot be part of."""
+    letters = {each for path in Path().glob("*.typ") for each in path.read_text(encoding="utf-8") if each.isalpha()}
+    try:
+        typst.compile(" ".join(sorted(letters)).encode(), font_paths=fonts, pdf_standards="a-2b")
     except typst.TypstError:
-        print(
-            "some letters are in no installed font, and are printed as boxes; install one that has them, such as Noto"
-        )
+        return False
+    return True
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (typst.TypstError, pypdfium2.PdfiumError) as error:
-        sys.exit(str(error))
+    main()

@@ -27,16 +27,18 @@ end
 
 local function convert_table(table)
   table.classes = { "typst:no-figure" }
-  table.head = table.head:walk({ Plain = function(cell) return pandoc.Plain(pandoc.Strong(cell.content)) end })
+  for _, row in ipairs(table.head.rows) do
+    for _, cell in ipairs(row.cells) do
+      cell.contents = cell.contents:walk({ Plain = function(text) return pandoc.Plain(pandoc.Strong(text.content)) end })
+    end
+  end
   for _, column in ipairs(table.colspecs) do column[2] = nil end
   return table
 end
 
 -- pandoc leaves some of Typst's shorthands unescaped, so `--` would be printed as a dash.
 local function escape(word)
-  if word.text:find("[-.?]") then
-    return pandoc.RawInline("typst", (word.text:gsub("[!-/:-@%[-`{-~]", "\\%0")))
-  end
+  return pandoc.RawInline("typst", (word.text:gsub("[!-/:-@[-`{-~]", "\\%0"))) -- all of ASCII's punctuation
 end
 
 local function unwrap(div)
