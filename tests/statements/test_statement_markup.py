@@ -61,6 +61,7 @@ def shown(package, text, suffix="tex"):
 
 def brief(html):
     """With each formula as text, and no picture's data."""
+    html = re.sub('<span class="formula">(.*?)</span>', r"\1", html, flags=re.DOTALL)
     html = re.sub("<math.*?</math>", lambda found: f"${formula_text(parse_html(found[0])[0])}$", html, flags=re.DOTALL)
     return re.sub(r'src="data:image/(\w+)[^"]*"', r"\1", html)
 

@@ -9,6 +9,8 @@ from judge.importers.contest_values import find_file
 from judge.live.files import ContestFiles
 from judge.model.package import Package
 from judge.problems import locate
+from judge.problems.statement.files import StatementFiles
+from judge.problems.statement.samples import polygon_examples
 from judge.reports.statement.booklet import Booklet, booklet_page, printed_problem
 from judge.reports.statement.pdf import booklet_pdf, require_pdf_tools
 from judge.reports.terminal.progress import ProgressDisplay, warn
@@ -30,7 +32,8 @@ def main(arguments: Namespace) -> int:
     with ProgressDisplay() as progress:
         for label, package in packages.items():
             package = options.applied_to(package)
-            problems.append(printed_problem(package, samples(package, options, progress), label, warn))
+            tests = [] if polygon_examples(StatementFiles(package, warn)) else samples(package, options, progress)
+            problems.append(printed_problem(package, tests, label, warn))
     booklet = Booklet(title, problems)
     content = booklet_pdf(booklet, warn) if is_pdf else booklet_page(booklet)
     try:

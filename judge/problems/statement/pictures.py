@@ -16,7 +16,7 @@ from judge.model.problem import MIB
 from judge.problems.statement.files import StatementFiles
 
 _MAX_BYTES = 32 * MIB
-_MAX_PIXELS = 50_000_000
+_MAX_PIXELS = 80_000_000
 _MAX_PDFS = 50
 _PDF_SECONDS = 30
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".pdf", ".svg")  # LaTeX lets a name go without one
@@ -43,7 +43,7 @@ def embed_pictures(tree: Element, files: StatementFiles) -> None:
             _set_width(element, picture)
             continue
         if path:
-            files.warn(f"cannot show the picture {name[:80]}; save it as PNG, JPEG, SVG or PDF")
+            files.warn(f"cannot show the picture {name[:80]}; save it as PNG, JPEG, SVG or PDF, within 80 megapixels")
         element.tag, element.attrib, element.text = "span", {"class": "omitted"}, f"[picture: {name[:80]}]"
 
 
@@ -71,8 +71,9 @@ def _picture(data: bytes) -> _Picture | None:
             scale = 96 / (float(image.info.get("dpi", (96,))[0]) or 96)
             kind = (image.format or "").lower().replace("mpo", "jpeg")  # Pillow's name for some cameras' JPEG
             if image.width * image.height <= _MAX_PIXELS:
-                image.load()  # to find out now if it is damaged
-                return _Picture(kind, data, (image.width * scale, image.height * scale))
+                size = (image.width * scale, image.height * scale)
+                image.thumbnail((1, 1))  # reads it all, to find out now if it is damaged
+                return _Picture(kind, data, size)
     return None
 
 

@@ -29,10 +29,8 @@ class ShownSample(NamedTuple):
 def shown_samples(files: StatementFiles, tests: Sequence[tuple[str, str, str | None]]) -> list[ShownSample]:
     """`tests` has the name, input and answer of each sample test."""
     folder = files.folder
-    if files.format == "polygon":
-        inputs = [path for path in folder.entries(files.directory) if re.fullmatch(r"example\.\d+", path.name)]
-        if inputs:
-            return [ShownSample(folder.text(path), _first(files, path, ".a")) for path in inputs]
+    if inputs := polygon_examples(files):
+        return [ShownSample(folder.text(path), _first(files, path, ".a")) for path in inputs]
     shown = {name: ShownSample(given, answer) for name, given, answer in tests}
     if files.format != "kattis":
         return list(shown.values())
@@ -47,6 +45,12 @@ def shown_samples(files: StatementFiles, tests: Sequence[tuple[str, str, str | N
             given = _first(files, top / name, ".in.statement", default=given)
             samples.append(ShownSample(given, _first(files, top / name, ".ans.statement", ".out", default=answer)))
     return samples
+
+
+def polygon_examples(files: StatementFiles) -> list[Path]:
+    """The inputs that Polygon keeps beside a statement. If there are any, no sample test is shown."""
+    beside = files.folder.entries(files.directory) if files.format == "polygon" else []
+    return [path for path in beside if re.fullmatch(r"example\.\d+", path.name)]
 
 
 def _first(files: StatementFiles, stem: Path, *suffixes: str, default: str | None = None) -> str | None:

@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     | \\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z*]+)\}
     | (?P<comment>%[^\n]*(?:\n[ \t]*(?=\S))?)
     | (?P<command>\\[A-Za-z]+)[ \t]*(?:\n[ \t]*(?=\S))?
-    | (?P<space>[ \t\r\n]+)
+    | (?P<space>[ \t\n]+)
     | \\. | \#[1-9] | .
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE | re.ASCII,
@@ -34,7 +34,7 @@ class Verbatim(str):
 
 
 def tokenize(latex: str) -> Iterator[str]:
-    for found in _TOKEN.finditer(latex):
+    for found in _TOKEN.finditer(latex.replace("\r", "\n")):
         if found["listing"]:
             yield from ("\\verbatim", Verbatim(found["code"].rstrip()))
         elif found["mark"]:

@@ -18,6 +18,8 @@ from judge.reports.statement.facts import limits, subtasks
 from judge.reports.wording import escape_controls
 from judge.workflows.samples import Sample
 
+# With the punctuation beside it, from which a browser would otherwise part it at the end of a line.
+_FORMULA = re.compile(r'[(“]?<math display="inline".*?</math>[)”.,;:]*', re.DOTALL)
 _AFTER_SAMPLES = re.compile(r"(?i)(notes?|hints?|source|((sample|example) )?explanations?)( of .*| \d+)?")
 
 
@@ -62,6 +64,7 @@ def _parts(tree: Element, samples: list[ShownSample]) -> Iterator[tuple[Markup, 
                 tree.insert(index, Element("div", {"class": "remaining-samples"}))
             break
     html = tostring(tree, encoding="unicode", method="html").removeprefix("<div>").removesuffix("</div>")
+    html = _FORMULA.sub(r'<span class="formula">\g<0></span>', html)
     pieces = re.split(f"({NEXT_SAMPLE}|{REMAINING_SAMPLES})", html)
     waiting = list(enumerate(samples, 1))
     for piece, mark in zip(pieces[::2], [*pieces[1::2], REMAINING_SAMPLES], strict=True):

@@ -26,6 +26,7 @@ local function convert_span(span)
 end
 
 local function convert_table(table)
+  if #table.colspecs == 0 then return {} end
   table.classes = { "typst:no-figure" }
   for _, row in ipairs(table.head.rows) do
     for _, cell in ipairs(row.cells) do
