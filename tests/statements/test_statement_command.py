@@ -104,12 +104,18 @@ def test_a_booklet_has_the_contests_name_order_and_labels(w):
     assert own_pdf(load_problem(polygon)) == (polygon / "statements/.pdf/english/problem.pdf").read_bytes()
 
 
+def test_a_derived_time_limit_is_printed_as_a_number(w):
+    files = {"problem.yaml": "limits: {time_resolution: 20}", "submissions/accepted/a.py": "print(input())"}
+    assert w.judge("statement", kattis(w, "echo", files), "-o", "echo.html").returncode == 0
+    assert "Time limit: 20 s" in words(w.root / "echo.html")
+
+
 def test_mistakes_are_refused(w, monkeypatch):
     problem = w.problem(files={"statement.md": "Add."})
     assert "must end in .html or .pdf" in w.refused("statement", problem, "-o", "sum.docx")
     assert "name another place" in w.refused("statement", problem, "-o", "sum/problem.yaml/a.html")
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
-    assert "judge-harness[pdf]" in w.refused("statement", problem, "-o", "sum.pdf")
+    assert "pip install '.[pdf]'" in w.refused("statement", problem, "-o", "sum.pdf")
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("typst"), reason="the extra `pdf` is not installed")

@@ -68,7 +68,8 @@ def _picture(data: bytes) -> _Picture | None:
             command = [sys.executable, "-P", "-m", "judge.problems.statement.pdf_to_png"]
             data = subprocess.run(command, input=data, capture_output=True, timeout=_PDF_SECONDS, check=True).stdout
         with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:
-            scale = 96 / (float(image.info.get("dpi", (96,))[0]) or 96)
+            dpi = float(image.info.get("dpi", (96,))[0])
+            scale = 96 / dpi if dpi >= 10 else 1  # some files say 0, or 0/0
             kind = (image.format or "").lower().replace("mpo", "jpeg")  # Pillow's name for some cameras' JPEG
             if image.width * image.height <= _MAX_PIXELS:
                 size = (image.width * scale, image.height * scale)

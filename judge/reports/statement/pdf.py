@@ -26,13 +26,14 @@ _BESIDE_ILLUSTRATION = 500  # characters of text, since Typst cannot flow text a
 def require_pdf_tools() -> None:
     if not all(map(importlib.util.find_spec, ("pypandoc", "typst"))):
         raise UsageError(
-            "a PDF needs the extra `pdf`: pip install 'judge-harness[pdf]'. Or write FILE.html, and print it"
+            "a PDF needs the extra `pdf`: in a clone of judge, run pip install '.[pdf]'. Or write FILE.html"
         )
 
 
 def booklet_pdf(booklet: Booklet, warn: Warn) -> bytes:
     import pypandoc  # type: ignore[import-untyped]
 
+    # The one in the wheel, since pypandoc would prefer any later version on the PATH.
     pandoc = [os.path.join(os.path.dirname(pypandoc.__file__), "files", "pandoc"), "--sandbox", "--preserve-tabs"]
     pandoc += ["--from=html-auto_identifiers", "--to=typst-smart", "--wrap=none", "--lua-filter=filter.lua"]
     with tempfile.TemporaryDirectory(prefix="judge-") as temporary:
