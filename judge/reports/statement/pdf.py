@@ -48,9 +48,8 @@ def booklet_pdf(booklet: Booklet, warn: Warn) -> bytes:
                 (folder / f"{number}.typ").write_text(f'#import "parts.typ": *\n{typst}', encoding="utf-8")
         problems = [{"label": one_line(each.label), "title": one_line(each.title)} for each in booklet.problems]
         contents = {"title": one_line(booklet.title), "cover": booklet.has_cover, "problems": problems}
-        for message in _run(
-            [sys.executable, "-P", "-m", f"{__package__}.typeset"], folder, json.dumps(contents)
-        ).splitlines():
+        warnings = _run([sys.executable, "-P", "-m", f"{__package__}.typeset"], folder, json.dumps(contents))
+        for message in warnings.splitlines():
             warn(message)
         return (folder / "booklet.pdf").read_bytes()
 
