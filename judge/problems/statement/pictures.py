@@ -43,7 +43,7 @@ def embed_pictures(tree: Element, files: StatementFiles) -> None:
             _set_width(element, picture)
             continue
         if path:
-            files.warn(f"cannot show the picture {name[:80]}; save it as PNG, JPEG, SVG or PDF")
+            files.warn(f"cannot show the picture {name[:80]}; save it as PNG, JPEG, SVG or PDF, within 80 megapixels")
         element.tag, element.attrib, element.text = "span", {"class": "omitted"}, f"[picture: {name[:80]}]"
 
 
@@ -61,15 +61,20 @@ def _picture(data: bytes) -> _Picture | None:
 
     if _SVG.match(data):
         return _Picture("svg+xml", data)
-    with contextlib.suppress(OSError, ValueError, Image.DecompressionBombError, subprocess.SubprocessError):
+    with contextlib.suppress(
+        OSError, SyntaxError, ValueError, Image.DecompressionBombError, subprocess.SubprocessError
+    ):
         if data.startswith(b"%PDF-"):
             command = [sys.executable, "-P", "-m", "judge.problems.statement.pdf_to_png"]
             data = subprocess.run(command, input=data, capture_output=True, timeout=_PDF_SECONDS, check=True).stdout
-        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:  # reads only the header
-            scale = 96 / (float(image.info.get("dpi", (96,))[0]) or 96)
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:
+            dpi = float(image.info.get("dpi", (96,))[0])
+            scale = 96 / dpi if dpi >= 10 else 1  # some files say 0, or 0/0
             kind = (image.format or "").lower().replace("mpo", "jpeg")  # Pillow's name for some cameras' JPEG
             if image.width * image.height <= _MAX_PIXELS:
-                return _Picture(kind, data, (image.width * scale, image.height * scale))
+                size = (image.width * scale, image.height * scale)
+                image.thumbnail((1, 1))  # reads it all, to find out now if it is damaged
+                return _Picture(kind, data, size)
     return None
 
 

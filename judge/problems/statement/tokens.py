@@ -1,4 +1,4 @@
-r"""Splits LaTeX into tokens: a character, a command such as `\item` or `\begin{center}`, or a piece of verbatim text."""
+r"""Splits LaTeX into tokens: a character, a command such as `\item` or `\begin{center}`, or verbatim text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 PARAGRAPH = "\\par"
 _TOKEN = re.compile(
     r"""
-    \\begin\s*\{(?P<listing>[vV]erbatim\*?|lstlisting|minted)\}[^\n]*?\n?(?P<code>(?<=\n).*?|[^\n]*?)
-        (?:\\end\{(?P=listing)\}|\Z)
+    \\begin\s*\{(?P<listing>[vV]erbatim\*?|lstlisting|minted)\}(?:(?:\[[^\]\n]*\])?(?:\{\w+\})?[ \t]*\n)?
+        (?P<code>.*?)(?:\\end\{(?P=listing)\}|\Z)
     | \\(?:verb\*?|lstinline(?!\{))(?P<mark>[^A-Za-z\s])(?P<verb>[^\n]*?)(?:(?P=mark)|$)
     | (?P<link>\\url|\\href)\s*\{(?P<address>[^{}\s]*)\}
     | \\(?P<edge>begin|end)\s*\{(?P<environment>[A-Za-z*]+)\}
     | (?P<comment>%[^\n]*(?:\n[ \t]*(?=\S))?)
     | (?P<command>\\[A-Za-z]+)[ \t]*(?:\n[ \t]*(?=\S))?
-    | (?P<space>[ \t\r\n]+)
+    | (?P<space>[ \t\n]+)
     | \\. | \#[1-9] | .
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE | re.ASCII,
@@ -34,7 +34,7 @@ class Verbatim(str):
 
 
 def tokenize(latex: str) -> Iterator[str]:
-    for found in _TOKEN.finditer(latex):
+    for found in _TOKEN.finditer(latex.replace("\r", "\n")):
         if found["listing"]:
             yield from ("\\verbatim", Verbatim(found["code"].rstrip()))
         elif found["mark"]:
