@@ -111,7 +111,7 @@ def submission_object(settings: Settings, entry: Entry, with_files: bool) -> Obj
         "problem_id": entry.problem,
         "team_id": entry.team,
         **_times(settings, entry.time),
-        "entry_point": entry.entry_point if with_files else None,
+        "entry_point": entry.entry_point if with_files and entry.language not in ("c", "cpp") else None,
         "files": [{"href": href, "filename": "files.zip", "mime": "application/zip"}] if with_files else [],
     }
 

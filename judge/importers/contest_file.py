@@ -98,10 +98,8 @@ def _settings(fields: Fields, default_id: str) -> Settings:
         fields.file.fail(("duration",), "duration: must be above 0; leave it out for a contest with no end")
     due = fields.get("due", parse=values.parse_time)
     is_scored = fields.get(*_TYPE, kind=Literal["pass-fail", "score"]) == "score"
-    name, penalty = (
-        fields.get(*_ID, parse=values.parse_id) or default_id,
-        fields.get(*_PENALTY, parse=values.parse_penalty),
-    )
+    name = fields.get(*_ID, parse=values.parse_id) or default_id
+    penalty = fields.get(*_PENALTY, parse=values.parse_penalty)
     extensions = Fields.of(fields.file, fields.values.get("extensions", {}), ("extensions",))
     return Settings(
         id=name,

@@ -45,10 +45,8 @@ def checked_source(
         raise Refused("invalid", f"choose one of this problem's languages: {', '.join(allowed)}")
     if entry_point and not _is_plain_name(entry_point):
         raise Refused("invalid", "the entry point must be the name of a file or a class")
-    source, definition = (
-        Source(source_name(files), files, language, entry_point or None),
-        judge.session.catalog.named(language),
-    )
+    source = Source(source_name(files), files, language, entry_point or None)
+    definition = judge.session.catalog.named(language)
     try:
         judge.session.builder.layout(with_included(source, definition, served.problem.rules.included), definition)
     except UsageError as error:
@@ -66,10 +64,8 @@ def submit(judge: LiveJudge, team: str, served: ServedProblem, source: Source) -
         require_running(contest.phase(time))
         if sum(each.ruling is None and judge.is_owed(each) for each in contest.entries_of(team)) >= MAX_WAITING:
             raise Refused("too many", f"you have {MAX_WAITING} submissions waiting; send this one after a verdict")
-        cell, late = (
-            Cell(contest.teams[team].person, served.listed.number),
-            lateness.days_late(contest.settings, team, time),
-        )
+        cell = Cell(contest.teams[team].person, served.listed.number)
+        late = lateness.days_late(contest.settings, team, time)
         number = ledger.records.add_submission(
             cell, source.name, "", source.files, late > 0, timestamp(time.timestamp())
         )

@@ -50,7 +50,7 @@ class Logins:
         self._matched: dict[str, str] = {}
 
     def made(self) -> list[Login]:
-        """Those whose passwords the judge made. One made for the jury is known only until a restart."""
+        """Those whose passwords the judge made. One from a reset or an added team is known only until a restart."""
         return list(self._made.values())
 
     def changed(self, login: Login, hashed: str, is_made: bool) -> None:

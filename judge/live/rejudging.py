@@ -108,10 +108,8 @@ class Rejudging:
             raise Refused("conflict", f"the problem is broken, so it was left as it was: {error}") from None
         with self._ledger.writing() as changes:
             require_not_final(self._ledger)
-            served, lineup = (
-                record_problem(self._ledger.records, served, before.listed.number),
-                self._ledger.contest.lineup,
-            )
+            served = record_problem(self._ledger.records, served, before.listed.number)
+            lineup = self._ledger.contest.lineup
             if served.listed == before.listed:
                 return before
             listed = tuple(served.listed if each.id == problem else each for each in lineup.problems)

@@ -48,7 +48,6 @@ class LiveContest:
         self._is_open = False
         path, roster = (Path(name) if name else None for name in (serving.contest, serving.roster))
         self._files = ContestFiles(path, roster, options, lambda message: listener(Notice(message)))
-        self.is_practice = path is None
         default_db = (self._files.file and self._files.file.db) or ("results.db" if path else "practice.db")
         self.db = Path(serving.db or default_db)
 
@@ -104,9 +103,8 @@ class LiveContest:
 
     def ask(self, account: Account, message: str, problem: str | None = None) -> Clarification:
         team, about = intake.team_of(account), self.view(account).problem(problem).listed.id if problem else None
-        return intake.clarify(
-            self._ledger, Clarification(id=0, time=now(), text=message, problem=about, from_team=team)
-        )
+        draft = Clarification(id=0, time=now(), text=message, problem=about, from_team=team)
+        return intake.clarify(self._ledger, draft)
 
     def _open(self, stack: contextlib.ExitStack) -> None:
         files, listed = self._files, self._files.problems()
