@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import re
+import unicodedata
 from pathlib import Path
 
 from checkers.text import character_start, line_number
@@ -13,6 +14,8 @@ _EXCERPT_WIDTH = 200
 _CONTEXT_LINES, _CONTEXT_BYTES = 3, 30  # shown before the place of a mistake
 _LEFT_BYTES = 50  # a mistake this early in its line is in view at 80 columns
 EXCERPT_BYTES = 1 << 16
+_BOM_ENCODINGS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")  # UTF-32's mark starts like UTF-16's
+_LATIN_LETTER = r"[A-Za-z\u00c0-\u02ff\u1e00-\u1eff][\u0300-\u036f]*"
 
 
 def read_bounded(path: Path, shown_as: str, max_bytes: int, limit: str = "the limit", unreadable: str = "{}") -> bytes:
@@ -45,14 +48,22 @@ def normalize(data: bytes) -> bytes:
 def decode(data: bytes) -> str:
     """Reads Unicode or Windows-1252 text. Never fails: a byte that cannot be read becomes U+FFFD."""
     data = normalize(data)
+    return data.decode(encoding_of(data), errors="replace")
+
+
+def encoding_of(data: bytes) -> str:
+    """A Unicode encoding, or else cp1252. Decoding with it keeps a byte order mark."""
+    if marked := next((each for each in _BOM_ENCODINGS if data.startswith("\ufeff".encode(each))), None):
+        return marked
     try:
-        return data.decode()
+        data.decode()
     except UnicodeDecodeError:
         import chardet  # slow to import, and most text is UTF-8
 
         # UTF-8 is not offered again: chardet would take a final Windows-1252 letter for half a UTF-8 character.
         found = chardet.detect(data, include_encodings=("utf-16-le", "utf-16-be", "cp1252"), max_bytes=len(data))
-        return data.decode(found["encoding"] or "cp1252", errors="replace")
+        return codecs.lookup(found["encoding"] or "cp1252").name
+    return "utf-8"
 
 
 def decode_start(data: bytes) -> str:
@@ -106,6 +117,20 @@ def tail(data: bytes) -> str:
 def _shortened(line: bytes) -> str:
     shown = line[: character_start(line, _EXCERPT_WIDTH)]
     return shown.decode(errors="backslashreplace") + "..." * (len(line) > len(shown))
+
+
+def unaccented(name: str) -> str:
+    """`Łukasz` becomes `Lukasz`. Other scripts are kept, since different Chinese names share one Latin spelling."""
+    if name.isascii():
+        return name
+    from anyascii import anyascii
+
+    return re.sub(_LATIN_LETTER, lambda letter: anyascii(letter[0]), unicodedata.normalize("NFKD", name))
+
+
+def fold(name: str) -> str:
+    """A name as it is searched for and sorted: in lower case, without accents or apostrophes."""
+    return re.sub("['`\u2018\u2019]", "", unaccented(name.replace("\u00b4", ""))).casefold()
 
 
 def natural_key(name: str) -> tuple[list[str | int], str]:

@@ -55,12 +55,18 @@ def _verify(parser: argparse.ArgumentParser) -> None:
     _judging_flags(parser)
 
 
+def _roster_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--roster", metavar="FILE", help="the class list, which adds the absent and the ids")
+    parser.add_argument("--roster-columns", metavar="LIST", help="its columns, as in 'first=Prénom,last=Nom,id=No'")
+    parser.add_argument("--encoding", metavar="NAME", help="the roster's, if it is not Unicode: cp1250, gbk, ...")
+
+
 def _grade(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problems", metavar="PROBLEMS", help="one problem, or a folder of problems")
     parser.add_argument("paths", metavar="PATH", nargs="+", help="files, folders and zips of submissions")
     parser.add_argument("--dry-run", action="store_true", help="show each file's author and problem, and judge nothing")
     parser.add_argument("--pattern", help="where paths name the author, as in '{author}/{problem}.*'")
-    parser.add_argument("--roster", metavar="CSV", help="the class list, which adds the absent and the ids")
+    _roster_flags(parser)
     parser.add_argument("--keep", choices=("best", "last"), default="best", help="of several attempts; default: best")
     parser.add_argument("--rerun", action="store_true", help="run everything, reusing nothing")
     parser.add_argument("--cluster", metavar="ADDRESS", help="judge on the workers of this Dask scheduler")

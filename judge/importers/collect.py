@@ -12,7 +12,7 @@ from judge.importers.enrolment import match_roster
 from judge.importers.guess import LayoutGuesser
 from judge.importers.names import ProblemNames
 from judge.importers.pattern import apply_pattern, compile_pattern
-from judge.importers.roster import read_roster
+from judge.importers.roster import Roster
 from judge.importers.tree import Scanner, SubmittedFile
 from judge.model.people import Identity
 from judge.model.submissions import FoundSubmission
@@ -25,7 +25,7 @@ def collect(
     workdir: Path,
     *,
     pattern: str | None = None,
-    roster: Path | None = None,
+    roster: Roster | None = None,
     any_extension: bool = False,
     ignore: Collection[str] = (),
     warn: Callable[[str], None],
@@ -37,7 +37,6 @@ def collect(
     """
     compiled = None if pattern is None else compile_pattern(pattern)
     warn_of_guess = (lambda _: None) if compiled else warn
-    students = read_roster(roster) if roster else None
     names, scanner = ProblemNames(problems), Scanner(workdir, ignore)
     origins = {os.path.realpath(path): path for path in paths}
     argument_names = Counter(path.name for path in origins.values())
@@ -53,8 +52,8 @@ def collect(
             files[file.identity].append(file)
 
     authors = group_identities(files, warn)
-    if students is not None:
-        authors = match_roster(authors, students, warn)
+    if roster:
+        authors = match_roster(authors, list(roster.students.values()), warn)
     builder = SubmissionBuilder(names, extensions, any_extension, warn_of_guess)
     position = {origin: index for index, origin in enumerate(origins)}
     rows: list[FoundSubmission] = []

@@ -4,10 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from judge.importers.names import folded
+from judge import text
 from judge.model.people import Author, Student
-
-_PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"}
 
 
 def match_roster(authors: Sequence[Author], roster: Sequence[Student], warn: Callable[[str], None]) -> list[Author]:
@@ -99,8 +97,7 @@ def normal_id(value: str) -> str:
 
 
 def name_words(name: str) -> list[str]:
-    plain = "".join(_PLAIN_LETTERS.get(each, each) for each in folded(name) if each not in "'\u2019")
-    return [word for word in re.split(r"[-\s_.,()]+", plain) if word]
+    return [word for word in re.split(r"[-\s_.,()]+", text.fold(name)) if word]
 
 
 def _sorted_words(name: str) -> str:

@@ -2,10 +2,11 @@
 
 import itertools
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+
+from judge.text import fold
 
 _WORD = re.compile(r"\d+|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+")
 _COPY = re.compile(r"(?: ?\(\d+\)|-\d{1,2}| - Copy(?: \(\d+\))?| copy(?: \d+)?)+$")
@@ -29,13 +30,6 @@ _PREFIX_RANKS = {
     **dict.fromkeys(("hw", "homework", "lab", "assignment", "week", "team", "student", "v", "attempt"), -1),
 }
 _SEPARATORS = " -_.,()[]"
-
-
-def folded(name: str) -> str:
-    """In lower case, and without the accents of Latin letters."""
-    if name.isascii():
-        return name.lower()
-    return re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", name.casefold()))
 
 
 def without_copy_suffix(stem: str) -> str:
@@ -75,7 +69,7 @@ class ProblemNames:
     def __init__(self, problems: Mapping[str, str]) -> None:
         self.all = list(problems)
         spellings = [(title, name) for name, title in problems.items()] + [(name, name) for name in problems]
-        self._problems = {"".join(map(folded, _WORD.findall(spelling))): name for spelling, name in spellings}
+        self._problems = {"".join(map(fold, _WORD.findall(spelling))): name for spelling, name in spellings}
         self._spellings = tuple(spelling.casefold() for spelling, _ in spellings if spelling)
         self._key_prefixes = {key[:end] for key in self._problems for end in range(1, len(key) + 1)}
 
@@ -85,7 +79,7 @@ class ProblemNames:
         for first, start in enumerate(words):
             key, prefix_rank = "", _PREFIX_RANKS.get(words[first - 1][0].lower(), 0) if first else 0
             for word in words[first:]:
-                key += folded(word[0])
+                key += fold(word[0])
                 if key not in self._key_prefixes:
                     break
                 if key in self._problems and (len(key), prefix_rank) > best_rank:

@@ -1,59 +1,107 @@
-"""Reads a roster: a CSV list of students, as course sites and spreadsheets export it."""
+"""Reads a roster: a list of students, as course sites and spreadsheets export it."""
 
-import csv
-import io
 import re
+import shlex
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 
-from judge import text
-from judge.errors import UsageError
-from judge.importers.names import folded
+from msgspec import Struct
+
+from judge.errors import UsageError, suggestion
+from judge.importers.columns import USUAL_HEADINGS, Headings, find_columns, heading_key, parse_columns
+from judge.importers.table import Table, read_table
 from judge.model.people import Student
 
-_MAX_BYTES = 1 << 24
-_MAX_TITLE_ROWS = 30
-# The headings of each kind of column, the preferred one first.
-_HEADINGS = {
-    "name": ("name", "fullname", "studentname", "student", "displayname", "sortablename", "author", "contestant"),
-    "first": ("firstname", "first", "givenname", "forename"),
-    "last": ("lastname", "last", "surname", "familyname"),
-    "id": ("id", "idnumber", "studentid", "studentnumber", "studentno", "userid", "sisuserid", "sisid", "identifier"),
-    "login": ("username", "login", "loginid", "sisloginid", "githubusername", "github", "netid"),
-    "email": ("email", "emailaddress", "mail"),
-}
 _NOT_STUDENTS = ("points possible", "student, test", "test student")  # rows in Canvas's export
+_PARTICIPANT = re.compile(r"(?:Participante?|Teilnehmer(?:\W?in)?) ?(\d+)")
+_SUMMARY = re.compile(
+    r"(?i)(?:(?:grand|class) )?(?:(?:sub)?totals?|sum|average|mean|median|count|summe|gesamt|durchschnitt|mittelwert)"
+    r"(?: (?:number of )?students?)?"
+)
+
+
+class Roster(Struct, frozen=True):
+    table: Table
+    columns: dict[str, list[int]]  # for each kind, as in --roster-columns
+    students: dict[int, Student]  # by index in the table's rows
+    are_columns_named: bool  # by the user
+
+    @property
+    def headings(self) -> list[str]:
+        return list(map(_clean, self.table.rows[0].cells))
+
+    @property
+    def unused_columns(self) -> list[int]:
+        used = {index for indexes in self.columns.values() for index in indexes}
+        return [index for index, heading in enumerate(self.headings) if heading and index not in used]
+
+    @property
+    def flag(self) -> str:
+        """The flag that names the columns that were used."""
+        pairs = (f"{kind}={self.headings[index]}" for kind, indexes in self.columns.items() for index in indexes)
+        return f"--roster-columns {shlex.quote(','.join(pairs))}"
 
 
 def read_roster(path: Path) -> list[Student]:
-    header, rows = _read_table(path)
-    columns = {
-        kind: [index for heading in headings for index, cell in enumerate(header) if cell == heading]
-        for kind, headings in _HEADINGS.items()
-    }
-    students: dict[str | int, tuple[int, Student]] = {}
-    for line, row in rows:
+    return list(load_roster(path).students.values())
+
+
+def load_roster(
+    path: Path, encoding: str | None = None, columns: str | None = None, warn: Callable[[str], None] = lambda _: None
+) -> Roster:
+    """`encoding` and `columns` are the values of --encoding and --roster-columns."""
+    headings = parse_columns(columns) if columns else USUAL_HEADINGS
+    known = {heading_key(heading) for own in headings.values() for heading in own}
+    table = read_table(path, encoding, lambda cells: len(known.intersection(map(heading_key, cells))), warn)
+    found = find_columns(table.rows[0].cells, headings)
+    if columns:
+        _check_named_columns(table, headings)
+    elif not any(found.values()):
+        raise UsageError(
+            f"{path}:1: no column is headed name, id, email or username; add a line such as 'name,id', "
+            "or name the columns, as in --roster-columns 'first=Prénom,last=Nom,id=No'"
+        )
+    return Roster(table, found, _students(table, found, warn), bool(columns))
+
+
+def _check_named_columns(table: Table, headings: Headings) -> None:
+    line, cells, _ = table.rows[0]
+    for heading in (heading for own in headings.values() for heading in own):
+        if heading_key(heading) not in map(heading_key, cells):
+            raise UsageError(f"{table.path}:{line}: no column is headed '{heading}'; {suggestion(heading, cells)}")
+
+
+def _students(table: Table, columns: dict[str, list[int]], warn: Callable[[str], None]) -> dict[int, Student]:
+    header = list(map(heading_key, table.rows[0].cells))
+    students: dict[int, Student] = {}
+    first_with_id: dict[str | int, int] = {}
+    for index, (line, cells, _) in enumerate(table.rows):
+        place, row = f"{table.path}:{line}", list(map(_clean, cells))
         if any(row[len(header) :]):
-            raise UsageError(f"{path}:{line}: more cells than headings; put quotes around a name that holds a comma")
-        if list(map(_heading, row)) == header:
+            raise UsageError(f"{place}: more cells than headings; put quotes around a name that holds a comma")
+        student = _student({kind: [row[i] for i in own if i < len(row) and row[i]] for kind, own in columns.items()})
+        if not student or student.name.lower() in _NOT_STUDENTS or list(map(heading_key, row)) == header:
             continue
-        cells = {kind: [row[i] for i in indexes if i < len(row) and row[i]] for kind, indexes in columns.items()}
-        student = _student(cells)
-        if student is None or student.name.lower() in _NOT_STUDENTS:
+        if _SUMMARY.fullmatch(words := " ".join(re.findall(r"[^\W\d]+", " ".join(row)))):
+            warn(f"{place}: '{words}' is not taken as a student")
             continue
         if re.fullmatch(r"\d[.,]\d+E\+\d+", student.id or ""):
-            raise UsageError(f"{path}:{line}: a spreadsheet rounded the id to {student.id}; format the column as text")
-        first_line, first = students.setdefault(student.id or line, (line, student))
-        if first.name != student.name:
-            message = f"the id {student.id} is also on line {first_line}; give each student their own"
-            raise UsageError(f"{path}:{line}: {message}")
+            raise UsageError(f"{place}: a spreadsheet rounded the id to {student.id}; format the column as text")
+        first = first_with_id.setdefault(student.id or line, index)
+        if students.setdefault(first, student).name != student.name:
+            first_line = table.rows[first].line
+            raise UsageError(f"{place}: the id {student.id} is also on line {first_line}; give each student their own")
     if not students:
-        raise UsageError(f"{path}: lists no students; put one on each line under the headings")
-    return [student for _, student in students.values()]
+        raise UsageError(f"{table.path}: lists no students; put one on each line under the headings")
+    return students
 
 
 def _student(cells: dict[str, list[str]]) -> Student | None:
-    ids = [re.sub(r'^="(.*)"$|^\'(.*)|^Participant (\d+)$|^(\d+)\.0$', r"\1\2\3\4", each) for each in cells["id"]]
+    ids = [re.sub(r'^="(.*)"$|^\'(.*)|^(\d+)\.0$', r"\1\2\3", each) for each in cells["id"]]
+    participants = [re.sub(r"^\D+", "", each) for each in cells["participant"]]
+    is_temporary = bool(participants or (ids and _PARTICIPANT.fullmatch(ids[0])))
+    ids = participants + [_PARTICIPANT.sub(r"\1", each) for each in ids]
     logins = cells["login"] + cells["email"]
     # Next to a First name column, a Name column holds the last name.
     if cells["first"] and not cells["last"] and not any(cells["first"][0] in name for name in cells["name"]):
@@ -61,47 +109,8 @@ def _student(cells: dict[str, list[str]]) -> Student | None:
     joined = " ".join(cells["first"][:1] + cells["last"][:1])
     names = [joined] if cells["first"] and cells["last"] else [*cells["name"], joined, *logins, *ids]
     name = next((name for name in names if re.search(r"\w", name)), None)
-    temporary = any(cell.startswith("Participant ") for cell in cells["id"][:1])
-    return Student(name, next(iter(ids + logins), None), tuple(ids), tuple(logins), temporary) if name else None
+    return Student(name, next(iter(ids + logins), None), tuple(ids), tuple(logins), is_temporary) if name else None
 
 
-def _read_table(path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The headings, and each row under them with its line number."""
-    content = _read_text(path)
-    known = {heading for headings in _HEADINGS.values() for heading in headings}
-    lines = list(io.StringIO(content, newline=None))
-    candidates = []
-    for index, line in enumerate(lines[:_MAX_TITLE_ROWS]):
-        for delimiter in ",;\t|":
-            header = [_heading(cell) for cell in next(csv.reader([line[:100_000]], delimiter=delimiter), [])]
-            rank = (len(known.intersection(header)), -index, len(header), delimiter == ",")
-            candidates.append((rank, delimiter, index + 1, header))
-    if not any(known.intersection(header) for *_, header in candidates):
-        raise UsageError(f"{path}:1: no column is headed name, id, email or username; add a line such as 'name,id'")
-    _, delimiter, header_line, header = max(candidates)
-    # With one column, the comma in `Lee, Ann` is not a delimiter.
-    delimiter = delimiter if len(header) > 1 else "\t"
-    reader = csv.reader(lines[header_line:], delimiter=delimiter, skipinitialspace=True)
-    rows: list[tuple[int, list[str]]] = []
-    line_number = header_line + 1
-    try:
-        for row in reader:
-            if reader.line_num + header_line == len(lines) and row and row[-1].endswith("\n"):
-                raise csv.Error("a quote is never closed")
-            rows.append((line_number, [" ".join(cell.split()) for cell in row]))
-            line_number = header_line + reader.line_num + 1
-    except csv.Error as error:
-        raise UsageError(f"{path}:{line_number}: {error}; mend the quotes, or save it again as CSV") from None
-    return header, rows
-
-
-def _read_text(path: Path) -> str:
-    data = text.read_bounded(path, str(path), _MAX_BYTES, "the limit for a roster", "the roster cannot be read ({})")
-    content = text.decode(data)
-    if "\0" in content:
-        raise UsageError(f"{path}: not a CSV file; in the spreadsheet, save it as 'CSV UTF-8'")
-    return unicodedata.normalize("NFC", re.sub("[\x1a\u200b\ufeff]", "", content)).rstrip() + "\n"
-
-
-def _heading(cell: str) -> str:
-    return re.sub(r"[\W_]", "", folded(cell))
+def _clean(cell: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(re.sub("[\x1a\u200b\ufeff]", "", cell).split()))

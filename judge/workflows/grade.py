@@ -13,6 +13,7 @@ from judge.contest.hand_ins import cells_with_work
 from judge.engine.cluster.address import Cluster
 from judge.errors import UsageError
 from judge.importers.collect import collect
+from judge.importers.roster import load_roster
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.record import Cell, Record
@@ -36,6 +37,8 @@ class Grading(Struct, frozen=True, kw_only=True):
     db: str | Path = "results.db"
     pattern: str | None = None
     roster: str | Path | None = None
+    roster_columns: str | None = None
+    encoding: str | None = None
     keep: Literal["best", "last"] = "best"
     rerun: bool = False
     cluster: Cluster | None = None
@@ -81,6 +84,15 @@ def find_submissions(
     if len(titles) < len(packages):
         raise UsageError("two of the problems have the same name; rename one")
     ignore = [*map(os.path.realpath, _ignored(grading)), *(path for each in packages for path in each.folders)]
+
+    def warn(message: str) -> None:
+        listener(Notice(message))
+
+    roster = None
+    if grading.roster:
+        roster = load_roster(Path(grading.roster), grading.encoding, grading.roster_columns, warn)
+    elif grading.encoding or grading.roster_columns:
+        raise UsageError("--encoding and --roster-columns describe the roster; name it with --roster")
     with Cache(options.cache).workspace() as workdir:
         submissions = collect(
             paths,
@@ -88,10 +100,10 @@ def find_submissions(
             options.catalog().extensions,
             workdir,
             pattern=grading.pattern,
-            roster=Path(grading.roster) if grading.roster else None,
+            roster=roster,
             any_extension=options.lang is not None,
             ignore=ignore,
-            warn=lambda message: listener(Notice(message)),
+            warn=warn,
         )
         if not submissions:
             raise UsageError(f"{', '.join(map(str, paths))}: holds no submissions")

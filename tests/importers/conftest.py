@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from judge.importers.collect import collect
+from judge.importers.roster import load_roster
 
 EXTENSIONS = {".py", ".c", ".cpp", ".java", ".js", ".rs", ".go"}
 
@@ -46,10 +47,12 @@ class Inbox:
             self.write(f"{name}/{relative}", content)
         return self.root / name
 
-    def collect(self, *paths, problems=("deathstar",), **options):
+    def collect(self, *paths, problems=("deathstar",), roster=None, **options):
         titles = problems if isinstance(problems, dict) else {name: name for name in problems}
         workdir = Path(tempfile.mkdtemp(dir=self.root))
-        rows = collect(paths, titles, EXTENSIONS, workdir, warn=self.warnings.append, **options)
+        if isinstance(roster, Path):
+            roster = load_roster(roster, warn=self.warnings.append)
+        rows = collect(paths, titles, EXTENSIONS, workdir, roster=roster, warn=self.warnings.append, **options)
         assert all(bool(row.files) != bool(row.reason) for row in rows)
         return rows
 

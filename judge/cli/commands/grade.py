@@ -32,6 +32,8 @@ def main(arguments: Namespace) -> int:
         db=arguments.db,
         pattern=arguments.pattern,
         roster=arguments.roster,
+        roster_columns=arguments.roster_columns,
+        encoding=arguments.encoding,
         keep=arguments.keep,
         rerun=arguments.rerun,
         cluster=_cluster(arguments),

@@ -4,13 +4,13 @@ import os
 import re
 import shutil
 import tempfile
-import unicodedata
 from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import yaml
 
+from judge import text
 from judge.errors import UsageError
 from judge.model.problem import Blob
 
@@ -30,7 +30,7 @@ Tree = dict[str, bytes | Blob | Link | Script]
 
 def legal_name(name: str, taken: Container[str] = ()) -> str:
     """`name` with only the characters that Kattis allows, and with `_` in front while it is `taken`."""
-    name = "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
+    name = text.unaccented(name)
     name = re.sub(r"^[.-]|[^A-Za-z0-9_.-]", "_", name.replace("/", "-"))[-_MAX_NAME_LENGTH:].lstrip(".-")
     while name in taken:
         name = f"_{name}"
