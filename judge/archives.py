@@ -1,5 +1,6 @@
 """Unpacks an untrusted zip, with limits on its size and entries, and never outside the target folder."""
 
+import functools
 import os
 import shutil
 import stat
@@ -10,6 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from judge import text
 from judge.errors import UsageError
@@ -53,6 +55,12 @@ class UnpackBudget:
         self._entries += entries
 
 
+class Entry(NamedTuple):
+    name: str  # a folder's ends in a slash
+    size: int
+    extract: Callable[[str], None]  # writes it to a path that does not exist yet
+
+
 def unpack(
     archive: Path,
     folder: Path,
@@ -63,30 +71,45 @@ def unpack(
     """Entries for whose name `skip` returns true are not unpacked, and do not count against `budget`."""
     try:
         with zipfile.ZipFile(archive) as source:
-            entries = _entry_paths(source.infolist(), shown_as, skip)
-            folders = {parts[:end] for parts, _ in entries for end in range(1, len(parts))}
-            files = [(parts, entry) for parts, entry in entries if parts[-1]]
+            listed = source.infolist()
             # An entry is never read past its declared size, so the declared sizes can be trusted.
-            budget.spend(shown_as, sum(entry.file_size for _, entry in files), len(files) + len(folders))
-            folder.mkdir(parents=True)
-            # Making folders first and replacing nothing ensures that no write follows a link.
-            for parts in sorted(folders):
-                os.makedirs(os.path.join(folder, *parts), exist_ok=True)
-            copies: dict[str, int] = {}
-            for parts, entry in files:
-                _extract(source, entry, _unique_path(os.path.join(folder, *parts), copies))
+            entries = [
+                Entry(name, entry.file_size, functools.partial(_extract, source, entry))
+                for name, entry in zip(decoded_names(list(map(_declared_name, listed))), listed, strict=True)
+            ]
+            write_entries(entry_paths(entries, shown_as, skip), folder, budget, shown_as)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError) as error:
         raise UsageError(f"{shown_as}: cannot be unpacked ({error}); zip it again, without a password") from None
     except OSError as error:
         raise UsageError(f"{shown_as}: cannot be unpacked ({error.strerror or error})") from None
 
 
-def _entry_paths(
-    entries: list[zipfile.ZipInfo], shown_as: str, skip: Callable[[str], bool]
-) -> list[tuple[tuple[str, ...], zipfile.ZipInfo]]:
+def write_entries(
+    entries: list[tuple[tuple[str, ...], Entry]],
+    folder: Path,
+    budget: UnpackBudget,
+    shown_as: str,
+    already_counted: int = 0,
+) -> None:
+    folders = {parts[:end] for parts, _ in entries for end in range(1, len(parts))}
+    files = [(parts, entry) for parts, entry in entries if parts[-1]]
+    budget.spend(shown_as, sum(entry.size for _, entry in files), max(len(files) + len(folders) - already_counted, 0))
+    folder.mkdir(parents=True)
+    # Making folders first and replacing nothing ensures that no write follows a link.
+    for parts in sorted(folders):
+        os.makedirs(os.path.join(folder, *parts), exist_ok=True)
+    copies: dict[str, int] = {}
+    for parts, entry in files:
+        entry.extract(_unique_path(os.path.join(folder, *parts), copies))
+
+
+def entry_paths(
+    entries: list[Entry], shown_as: str, skip: Callable[[str], bool]
+) -> list[tuple[tuple[str, ...], Entry]]:
     """Each entry with the parts of its path. The last part of a folder is empty."""
     paths = []
-    for name, entry in zip(_names(entries), entries, strict=True):
+    for entry in entries:
+        name = entry.name
         *folders, last = name.replace("\\", "/").split("/")
         if ".." in (*folders, last) or (name.startswith(("/", "\\")) and (last or any(folders))):
             raise UsageError(f"{shown_as}: the entry '{name}' lies outside the archive; zip the folder again")
@@ -133,8 +156,8 @@ def _extract(source: zipfile.ZipFile, entry: zipfile.ZipInfo, target: str) -> No
     os.utime(target, (date, date))
 
 
-def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
-    names = [_declared_name(entry) for entry in entries]
+def decoded_names(names: list[str | bytes]) -> list[str]:
+    """Those that are still bytes are read in the likeliest code page."""
     unknown = [name for name in names if isinstance(name, bytes)]
     code_page = _guess_code_page(b"/".join(unknown[:1000])) if unknown else ""
     decoded = (name.decode(code_page, "replace") if isinstance(name, bytes) else name for name in names)

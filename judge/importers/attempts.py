@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from datetime import UTC
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,9 +11,10 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.importers.code import HEADERS
-from judge.importers.names import ProblemNames, without_version
+from judge.importers.names import ProblemNames, is_scratch_file, without_version
 from judge.importers.programs import Program, find_programs
 from judge.importers.tree import SubmittedFile
+from judge.languages.sources import is_ignored_name
 from judge.model.people import Author
 from judge.model.submissions import FoundSubmission
 
@@ -23,7 +25,12 @@ _DOCUMENTS = (
     *(".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".ppt", ".pptx", ".xls", ".xlsx", ".md", ".html", ".htm"),
     *(".png", ".jpg", ".jpeg", ".heic", ".gif", ".mp4", ".mov", ".jar", ".ipynb"),
 )
-_SITE_ENTRIES = {"text.html": "a text entry", "onlinetext.html": "a text entry", "link.html": "a link"}
+_SITE_ENTRIES = {
+    "text.html": "a text entry",
+    "onlinetext.html": "a text entry",
+    "link.html": "a link",
+    ".txt": "a receipt",
+}
 _NON_CODE_STEMS = ("readme", "notes", "license", "makefile")
 _SUSPICIOUS_ATTEMPTS = 10
 _COPYING_SECONDS = 10  # dates this close probably come from copying the files, not from writing them
@@ -39,13 +46,14 @@ class SubmissionBuilder(Struct):
         if not files:
             absent = FoundSubmission(author=author, problem=None, name="", origin="", reason="nothing was handed in")
             return [replace(absent, problem=problem) for problem in self.problems.all]
-        downloads = _group(files, lambda file: (file.origin, file.identity.download)).values()
-        files = [file for download in downloads for file in download]
-        programs = [program for download in downloads for program in self._programs(download)]
+        hand_ins = _group(files, lambda file: (file.origin, file.identity.download, file.site.attempt)).values()
+        files = [file for hand_in in hand_ins for file in hand_in]
+        programs = [program for hand_in in hand_ins for program in self._programs(hand_in)]
         used = {id(file) for program in programs for file in program.files.values()}
         attempts = _group(programs, lambda program: program.entry.problem)
         unused = _group((file for file in files if id(file) not in used), lambda file: file.problem)
         unmatched = [file for file in unused.pop(None, ()) if file.error or self._is_source(file)]
+        unmatched = [file for file in unmatched if not (programs and _is_litter(file))]
         if not attempts and not unused and all(file.error for file in unmatched):  # nothing to judge at all
             unused, unmatched = dict.fromkeys(self.problems.all, files), []
         rows = []
@@ -62,6 +70,8 @@ class SubmissionBuilder(Struct):
         return rows + [_unjudgeable(author, None, file, self._no_problem_reason(file)) for file in unmatched]
 
     def _warn_if_several_students(self, author: Author, attempts: list[Program]) -> None:
+        if all(program.entry.site.attempt for program in attempts):  # the site says so
+            return
         names = {self._other_names(program.entry, author) for program in attempts} - {""}
         # Without an id, nothing shows that monday/ann.py and tuesday/ann.py are by the same Ann.
         origins = set() if author.id else {Path(program.entry.origin).stem for program in attempts}
@@ -85,7 +95,13 @@ class SubmissionBuilder(Struct):
         return author.name.casefold() not in stem.casefold() and not self.problems.is_generic(stem)
 
     def _programs(self, files: list[SubmittedFile]) -> Iterator[Program]:
-        by_problem = _group(filter(_is_regular_file, files), lambda file: file.problem)
+        files = [file for file in files if _is_regular_file(file) and not file.site.is_entry]
+        scripts = {(file.folders, file.name) for file in files if not file.node.is_notebook}
+        # A script beside a notebook of the same name was exported from it.
+        files = [file for file in files if not (file.node.is_notebook and (file.folders, file.name) in scripts)]
+        if any(self._is_source(file) and not _is_litter(file) for file in files):
+            files = [file for file in files if not _is_litter(file)]
+        by_problem = _group(files, lambda file: file.problem)
         shared = [file for file in by_problem.pop(None, ()) if file.node.suffix in (*self.extensions, *HEADERS)]
         for own in by_problem.values():
             if sources := [file for file in own if file.node.suffix in self.extensions]:
@@ -97,7 +113,8 @@ class SubmissionBuilder(Struct):
     def _is_source(self, file: SubmittedFile) -> bool:
         if not _is_regular_file(file) or file.node.suffix in self.extensions:
             return _is_regular_file(file)
-        if not self.any_extension or file.node.suffix in _DOCUMENTS or file.node.stem.lower() in _NON_CODE_STEMS:
+        is_document = file.site.is_entry or file.node.suffix in _DOCUMENTS or file.node.stem.lower() in _NON_CODE_STEMS
+        if not self.any_extension or is_document:
             return False
         try:
             with open(file.node.path, "rb") as stream:
@@ -123,10 +140,15 @@ def _is_regular_file(file: SubmittedFile) -> bool:
     return file.node.children is None and not file.error and (not file.node.is_link or os.path.isfile(file.node.path))
 
 
+def _is_litter(file: SubmittedFile) -> bool:
+    """The scan leaves out most litter, but cannot see it behind a prefix such as a course site's."""
+    return is_scratch_file(file.bare_name) or is_ignored_name(file.bare_name)
+
+
 def _no_source_reason(files: list[SubmittedFile]) -> str:
     names = [_SITE_ENTRIES.get(file.name, file.name) for file in files if file.node.children is None]
     if not names:
-        return f"the {'zip' if files[0].node.is_zip else 'folder'} is empty; ask for the program"
+        return f"the {'archive' if files[0].node.is_archive else 'folder'} is empty; ask for the program"
     return f"no source file, only {', '.join(names[:3])}{', ...' * (len(names) > 3)}; ask for the program's source"
 
 
@@ -138,14 +160,18 @@ def _oldest_first(attempts: list[Program]) -> list[Program]:
     def by_name(program: Program) -> tuple[int, int, list[list[str | int]]]:
         entry = program.entry
         stems = [*(node.stem for node in entry.chain[:-1]), os.path.splitext(entry.name)[0]]
-        return origins.index(entry.origin), entry.upload_id, [text.natural_key(stem)[0] for stem in stems]
+        return origins.index(entry.origin), entry.site.number, [text.natural_key(stem)[0] for stem in stems]
 
     def date(program: Program) -> float:
+        if time := program.entry.site.time:
+            return time.replace(tzinfo=UTC).timestamp()  # the zone is not known
         return max(os.path.getmtime(file.node.path) for file in program.code)
 
     attempts = sorted(attempts, key=by_name)
+    if any(program.entry.site.time for program in attempts):
+        return sorted(attempts, key=date)
     dates = [date(program) for program in attempts]
-    if max(dates) - min(dates) <= _COPYING_SECONDS or all(program.entry.upload_id for program in attempts):
+    if max(dates) - min(dates) <= _COPYING_SECONDS or all(program.entry.site.number for program in attempts):
         return attempts
     return sorted(attempts, key=lambda program: (date(program), os.path.getmtime(program.entry.node.path)))
 
@@ -153,7 +179,15 @@ def _oldest_first(attempts: list[Program]) -> list[Program]:
 def _unjudgeable(author: Author, problem: str | None, file: SubmittedFile, reason: str = "") -> FoundSubmission:
     """A row that says why nothing can be judged: the file's own error if it has one, or else `reason`."""
     name, reason = file.node.shown_as, f"{file.name}: {file.error}" if file.error else reason
-    return FoundSubmission(author=author, problem=problem, name=name, origin=file.origin, reason=reason, late=file.late)
+    return FoundSubmission(
+        author=author,
+        problem=problem,
+        name=name,
+        origin=file.origin,
+        reason=reason,
+        late=file.site.late,
+        submitted_at=file.site.time,
+    )
 
 
 def _submission(author: Author, program: Program) -> FoundSubmission:
@@ -163,5 +197,6 @@ def _submission(author: Author, program: Program) -> FoundSubmission:
         name=program.entry.node.shown_as,
         origin=program.entry.origin,
         files={name: Path(file.node.path) for name, file in program.files.items()},
-        late=any(file.late for file in program.code),
+        late=any(file.site.late for file in program.code),
+        submitted_at=program.entry.site.time,
     )

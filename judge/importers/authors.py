@@ -1,5 +1,6 @@
 """Groups the identities found in downloads into authors, and gives each author a unique name."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
@@ -7,7 +8,12 @@ from msgspec.structs import replace
 
 from judge.model.people import Author, Identity
 
-ANONYMOUS = ("participant", "anon")
+_ANONYMOUS = re.compile(r"(?i)anon|participante?|teilnehmer(?:[\W_]?in)?")
+
+
+def is_anonymous(name: str) -> bool:
+    """Whether Canvas or Moodle gives every student this name."""
+    return _ANONYMOUS.fullmatch(name) is not None
 
 
 def group_identities(identities: Iterable[Identity], warn: Callable[[str], None]) -> list[Author]:
@@ -16,7 +22,7 @@ def group_identities(identities: Iterable[Identity], warn: Callable[[str], None]
         by_name[identity.name.casefold()].append(identity)
     found = []
     for name, namesakes in by_name.items():
-        if len(namesakes) == 1 or (name not in ANONYMOUS and _is_one_person(namesakes)):
+        if len(namesakes) == 1 or (not is_anonymous(name) and _is_one_person(namesakes)):
             first_id = next((each.id for each in namesakes if each.id), None)
             found.append(Author(namesakes[0].name, first_id, tuple(namesakes)))
             continue
@@ -24,7 +30,7 @@ def group_identities(identities: Iterable[Identity], warn: Callable[[str], None]
         for identity in namesakes:
             groups[identity.id, identity.section, identity.name].append(identity)
         found += [Author(group[0].name, group[0].id, tuple(group)) for group in groups.values()]
-        if name not in ANONYMOUS and len({each.download for each in namesakes}) > 1:
+        if not is_anonymous(name) and len({each.download for each in namesakes}) > 1:
             warn(f"several students are called {namesakes[0].name}, so their downloads cannot be joined; see the ids")
     return found
 

@@ -1,15 +1,17 @@
 """Inspects a source file with regular expressions: whether it is an entry point, and which files it uses."""
 
+import itertools
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from judge import text
 from judge.importers.names import without_copy_suffix
-from judge.importers.tree import SubmittedFile
+from judge.importers.tree import Node, SubmittedFile, leaves
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".tpp")
+MAX_FILES = 50  # a folder with more is not searched for one program
 
 _MAX_BYTES = 1 << 18
 _FAMILIES = {
@@ -31,6 +33,8 @@ _IMPORTS = {
     ".c": r'#[ \t]*include[ \t]*"([^"\n]*)',
     ".rs": r"\bmod\s+(\w+)",
 }
+# A name that follows a built-in type, or is assigned to.
+_VARIABLE = r"(?:\b(?:int|long|short|byte|char|float|double|boolean|void|String|var)\s+|\]\s*|\b(?=\w+\s*=[^=]))(\w+)"
 _OTHER_IMPORTS = r"""\b(?:import|from|require|require_relative|load|source)\b[ \t(]*["']?([-\w./]+)"""
 
 
@@ -40,7 +44,7 @@ class Code:
     def __init__(self, file: SubmittedFile) -> None:
         self.file = file
         self.submitted_stem, self.suffix = os.path.splitext(file.name)
-        self.stem = without_copy_suffix(self.submitted_stem)
+        self.stem = without_copy_suffix(os.path.splitext(file.bare_name)[0])
         self.family = _FAMILIES.get(self.suffix.lower(), self.suffix.lower())
         self.is_script = self.family not in _DEFINES_MAIN
 
@@ -91,9 +95,13 @@ class Code:
         if self.family in (".java", ".kt", ".cs"):  # classes need no import
             bare = _STRING_OR_COMMENT.sub("", self._text)
             declared = re.findall(r"\b(?:class|interface|enum|record|object)\s+(\w+)", bare)
-            return set(re.findall(r"\w+", bare)) - set(declared)
+            variables = set(re.findall(_VARIABLE, bare)) - set(re.findall(r"\bnew\s+(\w+)", bare))
+            return set(re.findall(r"\w+", bare)) - set(declared) - variables
         imports = re.findall(_IMPORTS.get(self.family, _OTHER_IMPORTS), self._text)
         return set(re.findall(r"[-\w]+", " ".join(imports)))
+
+    def mentions(self, filename: str) -> bool:
+        return filename in self._text
 
     def imports(self, stem: str) -> bool:
         return stem in self._used_names
@@ -116,3 +124,23 @@ def reachable(start: Code, candidates: Sequence[Code]) -> list[Code]:
         found += used
         remaining = [code for code in remaining if code not in used]
     return found
+
+
+def is_one_program(folder: Node, extensions: Collection[str]) -> bool:
+    """Whether one top-level file uses all the other source files."""
+    chains = list(itertools.islice(leaves(folder), MAX_FILES + 1))
+    sources = [chain for chain in chains if chain[-1].suffix in extensions and not chain[-1].is_link]
+    if any(chain[-1].error for chain in sources):  # opening a pipe would wait for ever
+        return False
+    codes = [Code(SubmittedFile(chain, chain[-1].name)) for chain in sources]
+    stems = [code.stem for code in codes if code.stem != "__init__"]
+    if len(chains) > MAX_FILES or len(codes) < 2 or len(set(stems)) < len(stems):
+        return False
+    return any(len(code.file.chain) == 2 and len(reachable(code, codes)) == len(codes) for code in codes)
+
+
+def runnable(nodes: Sequence[Node], extensions: Collection[str]) -> list[Code]:
+    """The files that look like whole programs."""
+    files = (node for node in nodes if node.suffix in extensions and not node.error and not node.is_link)
+    codes = (Code(SubmittedFile((node,), node.name)) for node in files)
+    return [code for code in codes if code.defines_main or (code.is_script and code.reads_input)]

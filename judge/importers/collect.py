@@ -9,11 +9,13 @@ from judge import text
 from judge.importers.attempts import SubmissionBuilder
 from judge.importers.authors import group_identities, with_unique_names
 from judge.importers.enrolment import match_roster
+from judge.importers.groups import share_group_work
 from judge.importers.guess import LayoutGuesser
 from judge.importers.names import ProblemNames
 from judge.importers.pattern import apply_pattern, compile_pattern
 from judge.importers.roster import Roster
-from judge.importers.tree import Scanner, SubmittedFile
+from judge.importers.scan import Scanner
+from judge.importers.tree import SubmittedFile
 from judge.model.people import Identity
 from judge.model.submissions import FoundSubmission
 
@@ -51,9 +53,14 @@ def collect(
             file.origin = origin
             files[file.identity].append(file)
 
-    authors = group_identities(files, warn)
+    details = (file.site for own in files.values() for file in own)
+    if time := next((each.attempt for each in details if each.attempt and not each.time and not each.number), None):
+        warn(f"the time '{time}' is not understood, so it cannot order attempts or show lateness; download in English")
     if roster:
-        authors = match_roster(authors, list(roster.students.values()), warn)
+        files = share_group_work(files, roster, warn)
+        authors = match_roster(group_identities(files, warn), roster, warn)
+    else:
+        authors = group_identities(files, warn)
     builder = SubmissionBuilder(names, extensions, any_extension, warn_of_guess)
     position = {origin: index for index, origin in enumerate(origins)}
     rows: list[FoundSubmission] = []

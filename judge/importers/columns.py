@@ -26,6 +26,7 @@ USUAL_HEADINGS: Headings = {
         *("anmeldename", "benutzername"),
     ),
     "email": ("email", "email address", "mail", "e-mail-adresse"),
+    "group": ("group", "gruppe"),
 }
 
 

@@ -1,104 +1,158 @@
-"""Matches authors with the students on the roster."""
+"""Matches authors with the students on the roster.
+
+A match gives a student that author's marks, so where a name and an id disagree, it always warns.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
-from judge import text
-from judge.model.people import Author, Student
+from judge.importers.authors import is_anonymous
+from judge.importers.keys import Key, name_keys, name_words, normal_id, student_keys
+from judge.importers.roster import Roster, check_columns
+from judge.model.people import Author, Identity, Student
+
+_GROUP_NAME = re.compile(r"(?i).*(\d|\b(group|team|gruppe)\b)")
 
 
-def match_roster(authors: Sequence[Author], roster: Sequence[Student], warn: Callable[[str], None]) -> list[Author]:
+class _Evidence(NamedTuple):
+    """The rows of the roster that an author's name and id point to."""
+
+    by_name: set[int]
+    by_id: set[int]
+
+
+def match_roster(authors: Sequence[Author], roster: Roster, warn: Callable[[str], None]) -> list[Author]:
     """An author for each student on the roster, with the roster's name and id, and then the unmatched authors."""
-    index: dict[tuple[str, str], set[int]] = defaultdict(set)
-    for row, student in enumerate(roster):
-        for key in student_keys(student):
-            index[key].add(row)
+    matcher = _Matcher(authors, roster, warn)
+    found = {author: matcher.rows(author) for author in authors}
+    # Two authors with their own ids or sections are different people, so only an id can give one of them the row.
+    claims = Counter(min(rows) for author, rows in found.items() if len(rows) == 1 and _has_id_or_section(author))
     matched: dict[int, list[Author]] = defaultdict(list)
-    by_name: list[tuple[Author, set[int]]] = []
-    for author in authors:
-        name_rows = next((index[key] for key in name_keys(author.name) if key in index), set())
-        if len(id_rows := _rows_by_id(author, name_rows, index)) == 1:
-            matched[min(id_rows)].append(author)
-        else:
-            by_name.append((author, name_rows or id_rows))
-    # Two authors with their own ids or sections are different people, so they cannot match the same row.
-    candidates: dict[int, list[Author]] = defaultdict(list, {row: list(found) for row, found in matched.items()})
-    for author, rows in by_name:
-        if len(rows) == 1:
-            candidates[min(rows)].append(author)
     unmatched = []
-    for author, rows in by_name:
-        if len(rows) == 1 and sum(map(_has_id_or_section, candidates[min(rows)])) <= 1:
+    for author, rows in found.items():
+        if len(rows) == 1 and (claims[min(rows)] <= 1 or matcher.is_certain(author, rows)):
             matched[min(rows)].append(author)
             continue
         unmatched.append(author)
-        shown = f"{author.name} ({author.id})" if author.id else author.name
         if rows:
-            warn(f"{shown} has a namesake and was not matched with the roster; put the id of the submission on it")
+            warn(f"{_shown(author)} has a namesake and was not matched with the roster; put the submission's id on it")
         else:
-            warn(f"{shown} handed something in but is not on the roster")
+            warn(f"{_shown(author)} handed something in but is not on the roster")
+    check_columns([author.name for author in unmatched if not found[author]], len(authors), roster, warn)
     listed = [
         Author(student.name, student.id, tuple(each for one in matched[row] for each in one.identities), student)
-        for row, student in enumerate(roster)
+        for row, student in roster.students.items()
     ]
     return listed + unmatched
+
+
+class _Matcher:
+    def __init__(self, authors: Sequence[Author], roster: Roster, warn: Callable[[str], None]) -> None:
+        self._roster, self._warn = roster, warn
+        self._index: dict[Key, set[int]] = defaultdict(set)
+        for row, student in roster.students.items():
+            for key in student_keys(student):
+                self._index[key].add(row)
+        # How many of the listed students follow each text before a dash.
+        splits = (split for author in authors for split in _dash_splits(author.name))
+        self._prefixes = Counter(prefix for prefix, rest in splits if self._first(name_keys(rest)))
+        self._evidence = {author: self._look_up(author) for author in authors}
+        # The students who are found by name show whether the download's ids are the roster's kind of id.
+        votes = {bool(by_name & by_id) for author, (by_name, by_id) in self._evidence.items() if author.id and by_name}
+        is_canvas_export = any(heading.startswith("SIS ") for heading in roster.headings)
+        self._ids_differ = False in votes
+        self._ids_agree = not self._ids_differ and (bool(votes) or is_canvas_export)
+
+    def rows(self, author: Author) -> set[int]:
+        by_name, by_id = self._evidence[author]
+        if not by_id or by_name & by_id:
+            return by_name & by_id or by_name
+        owner = self._roster.students[min(by_id)]
+        conflict = f"the roster gives the id of {_shown(author)} to {owner.name}"
+        use_ids = f"if the ids are right, use {self._roster.flag('name', 'first', 'last')}"
+        if by_name:
+            self._warn(f"{conflict}, but the name decides; {use_ids}")
+            return by_name
+        if len(by_id) > 1 or _lacks_a_name(author, owner):
+            return by_id
+        if not self._ids_differ and _is_same_name(author.name, owner.name):
+            return by_id
+        if self._ids_agree or is_anonymous(author.name):
+            use_names = f"if that is wrong, use {self._roster.flag('id', 'participant')}"
+            self._warn(f"{conflict}, who gets the work; {use_names}")
+            return by_id
+        self._warn(f"{conflict}, who does not get the work; {use_ids}")
+        return set()
+
+    def is_certain(self, author: Author, rows: set[int]) -> bool:
+        """Whether an id or a login gives these rows."""
+        return rows <= self._evidence[author].by_id or rows <= self._first(_id_keys(author.name))
+
+    def _look_up(self, author: Author) -> _Evidence:
+        name = author.name
+        by_id = {row for identity in author.identities for row in self._rows_with_id(identity)}
+        if by_name := self._first([*_id_keys(name), *name_keys(name)]):
+            return _Evidence(by_name, by_id)
+        # As in `12345_Ann Lee`, or a username that the site put before the name.
+        words = re.split(r"[\s_()]+", name)
+        codes = [word for word in words if not word.isalpha() and len(word) > 3 and self._first(_id_keys(word))]
+        if by_code := {row for code in codes for row in self._first(_id_keys(code))}:
+            rest = " ".join(word for word in words if word not in codes)
+            return _Evidence(self._first(name_keys(rest)) or by_code, by_code)
+        return _Evidence(self._without_group(author, by_id), by_id)
+
+    def _rows_with_id(self, identity: Identity) -> set[int]:
+        rows = self._first([("id", normal_id(identity.id))] if identity.id else [])
+        if not identity.download:
+            return rows
+        # Moodle's participant number is some other kind of id only by chance.
+        students = self._roster.students
+        numbered = {row for row in rows if students[row].id_is_temporary and students[row].id == identity.id}
+        return numbered or (rows if is_anonymous(identity.name) else rows & self._first(name_keys(identity.name)))
+
+    def _without_group(self, author: Author, by_id: set[int]) -> set[int]:
+        """Moodle may write `Team Red-Ann Lee`. But `Anne-Marie Lee` is not Marie Lee."""
+        for prefix, rest in _dash_splits(author.name) if _is_from_moodle(author) else ():
+            rows = self._first(name_keys(rest))
+            is_group = _GROUP_NAME.match(prefix) or self._prefixes[prefix] > 1
+            if rows & by_id or (rows and is_group):
+                return rows
+        return set()
+
+    def _first(self, keys: Iterable[Key]) -> set[int]:
+        return next((self._index[key] for key in keys if key in self._index), set())
+
+
+def _id_keys(name: str) -> list[Key]:
+    return [("id", normal_id(name)), ("login", name.casefold())]
+
+
+def _dash_splits(name: str) -> list[tuple[str, str]]:
+    return [(name[: dash.start()], name[dash.end() :]) for dash in re.finditer("-", name)]
+
+
+def _lacks_a_name(author: Author, student: Student) -> bool:
+    """Whether the download or the roster has only an id, so that nothing can contradict it."""
+    if is_anonymous(author.name):
+        return student.id_is_temporary or not _is_from_moodle(author)
+    return author.name == author.id or student.name in (*student.ids, *student.logins)
+
+
+def _is_same_name(found: str, listed: str) -> bool:
+    """Whether one is part of the other, as `ann` is of Ann Lee, and Ann Lee of `leeannmarie`."""
+    ours, theirs = name_words(found), name_words(listed)
+    return set(ours) <= set(theirs) or all(word in "".join(ours) for word in theirs)
+
+
+def _is_from_moodle(author: Author) -> bool:
+    return any(identity.download for identity in author.identities)
 
 
 def _has_id_or_section(author: Author) -> bool:
     return any(identity.id or identity.section for identity in author.identities)
 
 
-def _rows_by_id(author: Author, name_rows: set[int], index: dict[tuple[str, str], set[int]]) -> set[int]:
-    for identity in author.identities:
-        rows = index.get(("id", normal_id(identity.id)), set()) if identity.id else set()
-        # Moodle's participant number can be someone else's id by chance.
-        if identity.download and identity.name != "Participant":
-            rows = rows & name_rows
-        if rows:
-            return rows
-    name = author.name
-    if found := index.get(("id", normal_id(name))) or index.get(("login", name.casefold())):
-        return found
-    # As in `12345_Ann Lee`, or a username that the site put before the name.
-    words = [word for word in re.split(r"[\s_()]+", name) if not word.isalpha() and len(word) > 3]
-    keys = [key for word in words for key in (("id", normal_id(word)), ("login", word.casefold()))]
-    return {row for key in keys for row in index.get(key, ())}
-
-
-def student_keys(student: Student) -> Iterator[tuple[str, str]]:
-    for each in student.ids:
-        yield "id", normal_id(each)
-    for login in student.logins:
-        yield "login", login.casefold()
-        yield "login", login.casefold().partition("@")[0]
-        yield "name", _sorted_words(f"{login} {student.name}")
-    yield from _exact_keys(student.name)
-    yield "name", _sorted_words(student.name)
-    words = name_words(student.name)
-    for split in range(len(words)):  # Canvas runs the last and first names together
-        yield "name", "".join(words[split:] + words[:split])
-
-
-def name_keys(name: str) -> list[tuple[str, str]]:
-    """The keys under which a name is looked up among those of `student_keys`, the most exact first."""
-    return [*_exact_keys(name), ("name", _sorted_words(name)), ("name", "".join(name_words(name)))]
-
-
-def _exact_keys(name: str) -> Iterator[tuple[str, str]]:
-    """Keys that keep the order of the words, with and without accents. `Lee, Ann` counts as `Ann Lee`."""
-    last, _, first = name.partition(",")
-    yield "exact", " ".join(re.findall(r"[^-\s_.]+", f"{first} {last}".casefold()))
-    yield "ordered", " ".join(name_words(f"{first} {last}"))
-
-
-def normal_id(value: str) -> str:
-    return value.casefold().lstrip("0")
-
-
-def name_words(name: str) -> list[str]:
-    return [word for word in re.split(r"[-\s_.,()]+", text.fold(name)) if word]
-
-
-def _sorted_words(name: str) -> str:
-    return " ".join(sorted(name_words(name)))
+def _shown(author: Author) -> str:
+    return f"{author.name} ({author.id})" if author.id else author.name

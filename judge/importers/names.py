@@ -37,8 +37,23 @@ def without_copy_suffix(stem: str) -> str:
     return _COPY.sub("", stem) or stem
 
 
+def without_uuid(filename: str) -> str:
+    """After helper-7.py, Canvas calls a resubmitted file helper-UUID.py."""
+    return re.sub(r"(?<=.)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?=\.|$)", "", filename)
+
+
+def is_scratch_file(filename: str) -> bool:
+    """VS Code's Code Runner saves the selected lines under this name in order to run them."""
+    return filename.startswith("tempCodeRunnerFile")
+
+
 def without_version(stem: str) -> str:
     return _VERSION.sub("", without_copy_suffix(stem)) or stem
+
+
+def without_number(stem: str) -> str:
+    """`add2`, `add_2` and `add (2)` become `add`."""
+    return re.sub(r"(?<=\D)_?\d+$", "", without_version(stem))
 
 
 def without_coursework(stem: str) -> str:

@@ -10,11 +10,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.importers.authors import ANONYMOUS
-from judge.importers.enrolment import name_keys, name_words, normal_id, student_keys
+from judge.importers.authors import is_anonymous
+from judge.importers.keys import Key, name_keys, name_words, normal_id, student_keys
 from judge.model.people import Author
-
-Key = tuple[str, str]
 
 _LASTING_IDS = ("roster", "login", "email", "site")  # unlike Moodle's, which change with the assignment
 _MIN_UNIQUE_ID = 4  # characters; a shorter id may be only a row number
@@ -34,7 +32,7 @@ class _Profile:
         self.names: set[str] = set()
         for identity in author.identities:
             name = identity.name.casefold()
-            self.names.add(f"{name} {identity.id}" if name in ANONYMOUS else name)
+            self.names.add(f"{name} {identity.id}" if is_anonymous(name) else name)
             if identity.id:
                 self.ids["temporary" if identity.download else "site"].add(normal_id(identity.id))
             self.ids["section"].update(filter(None, [identity.section]))

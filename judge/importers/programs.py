@@ -75,7 +75,9 @@ def _without_unused(entry: Code, own: list[Code]) -> list[Code] | None:
 
 def _attempt_folder(file: SubmittedFile) -> tuple[str, ...]:
     """The path to the innermost zip, or folder like attempt2, above the file. No program spans two of them."""
-    ends = [end for end, node in enumerate(file.chain[:-1], 1) if node.is_zip or ATTEMPT_FOLDER.fullmatch(node.stem)]
+    ends = [
+        end for end, node in enumerate(file.chain[:-1], 1) if node.is_archive or ATTEMPT_FOLDER.fullmatch(node.stem)
+    ]
     return file.folders[: max(ends, default=0)]
 
 
@@ -156,19 +158,28 @@ def _program(entry: Code, codes: list[Code], data: list[SubmittedFile]) -> Progr
     bytes_left = _MAX_DATA_BYTES
     for file in data:
         if file.folders[: len(top)] == top and (size := os.path.getsize(file.node.path)) <= bytes_left:
-            named.setdefault((*file.folders, file.name), file)
+            named.setdefault((*file.folders, _data_name(file, codes)), file)
             bytes_left -= size
     return Program(entry.file, code, {"/".join(parts[len(top) :]): file for parts, file in named.items()})
 
 
+def _data_name(file: SubmittedFile, codes: list[Code]) -> str:
+    """words-1.txt is renamed to words.txt if the code asks for that."""
+    data = Code(file)
+    for name in (file.name, data.stem + data.suffix):
+        if any(code.mentions(name) for code in codes):
+            return name
+    return file.name
+
+
 def _choose_copies(entry: Code, codes: list[Code]) -> dict[tuple[str, ...], SubmittedFile]:
     """Of helper.py and helper-1.py, picks the copy that goes with `entry`, and names it as the code expects."""
-    copy_suffix = entry.submitted_stem.removeprefix(entry.stem)
+    prefix, _, suffix = entry.submitted_stem.rpartition(entry.stem)
     plain = {code.stem for code in codes if code.stem == code.submitted_stem}
 
     def preference(code: Code) -> tuple[bool, bool, int, int, str]:
         name = code.submitted_stem
-        return code is entry, name == code.stem + copy_suffix, code.file.upload_id, len(name), name
+        return code is entry, name == prefix + code.stem + suffix, code.file.site.number, len(name), name
 
     named = {}
     for code in sorted(codes, key=preference):

@@ -3,16 +3,19 @@
 import re
 import shlex
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
 from judge.errors import UsageError, suggestion
 from judge.importers.columns import USUAL_HEADINGS, Headings, find_columns, heading_key, parse_columns
+from judge.importers.keys import name_words
 from judge.importers.table import Table, read_table
 from judge.model.people import Student
 
+_MAX_SHOWN = 4
+_MAX_SOUGHT = 20
 _NOT_STUDENTS = ("points possible", "student, test", "test student")  # rows in Canvas's export
 _PARTICIPANT = re.compile(r"(?:Participante?|Teilnehmer(?:\W?in)?) ?(\d+)")
 _SUMMARY = re.compile(
@@ -36,10 +39,14 @@ class Roster(Struct, frozen=True):
         used = {index for indexes in self.columns.values() for index in indexes}
         return [index for index, heading in enumerate(self.headings) if heading and index not in used]
 
-    @property
-    def flag(self) -> str:
-        """The flag that names the columns that were used."""
-        pairs = (f"{kind}={self.headings[index]}" for kind, indexes in self.columns.items() for index in indexes)
+    def cell(self, row: int, column: int) -> str:
+        cells = self.table.rows[row].cells
+        return _clean(cells[column]) if column < len(cells) else ""
+
+    def flag(self, *without: str) -> str:
+        """The flag that names the columns that were used, other than those of the given kinds."""
+        kinds = [kind for kind in self.columns if kind not in without]
+        pairs = (f"{kind}={self.headings[index]}" for kind in kinds for index in self.columns[kind])
         return f"--roster-columns {shlex.quote(','.join(pairs))}"
 
 
@@ -52,7 +59,7 @@ def load_roster(
 ) -> Roster:
     """`encoding` and `columns` are the values of --encoding and --roster-columns."""
     headings = parse_columns(columns) if columns else USUAL_HEADINGS
-    known = {heading_key(heading) for own in headings.values() for heading in own}
+    known = {heading_key(heading) for kind, own in headings.items() if kind != "group" for heading in own}
     table = read_table(path, encoding, lambda cells: len(known.intersection(map(heading_key, cells))), warn)
     found = find_columns(table.rows[0].cells, headings)
     if columns:
@@ -62,7 +69,39 @@ def load_roster(
             f"{path}:1: no column is headed name, id, email or username; add a line such as 'name,id', "
             "or name the columns, as in --roster-columns 'first=Prénom,last=Nom,id=No'"
         )
-    return Roster(table, found, _students(table, found, warn), bool(columns))
+    roster = Roster(table, found, _students(table, found, warn), bool(columns))
+    if not columns and (unused := [roster.headings[index] for index in roster.unused_columns]):
+        shown = ", ".join(unused[:_MAX_SHOWN]) + ", ..." * (len(unused) > _MAX_SHOWN)
+        warn(f"{path}: read as with {roster.flag()}; not used: {shown}")
+    return roster
+
+
+def check_columns(missing: Sequence[str], authors: int, roster: Roster, warn: Callable[[str], None]) -> None:
+    """Looks for the `missing` authors in the unused columns, and stops if most of the `authors` are there."""
+    if roster.are_columns_named or not missing:
+        return
+    sample = missing[:_MAX_SOUGHT]
+    hits = {column: _names_in_column(sample, roster, column) for column in roster.unused_columns}
+    if not (found := set().union(*hits.values())):
+        if 2 * len(missing) > authors and not roster.unused_columns:
+            warn(f"{roster.table.path}: lists few of the authors; it was read as with {roster.flag()}")
+        return
+    columns = ", ".join(f"'{roster.headings[column]}'" for column in hits if hits[column])
+    message = (
+        f"{roster.table.path}: authors are named under {columns}, which was not understood; "
+        f"add it to {roster.flag()} as name=, first=, last=, id=, login=, email= or group="
+    )
+    if 2 * len(missing) * len(found) / len(sample) > authors:
+        raise UsageError(message)
+    warn(message)
+
+
+def _names_in_column(names: Sequence[str], roster: Roster, column: int) -> set[str]:
+    """The names that hold all of one of the column's cells, as `leeann` holds `Ann`."""
+    cells = {tuple(name_words(roster.cell(row, column).partition("@")[0])) for row in roster.students}
+    cells = {words for words in cells if len("".join(words)) > 2 or not "".join(words).isascii()}
+    joined = {name: "".join(name_words(name)) for name in names}
+    return {name for name in names if any(all(word in joined[name] for word in words) for words in cells)}
 
 
 def _check_named_columns(table: Table, headings: Headings) -> None:

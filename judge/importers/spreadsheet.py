@@ -1,12 +1,23 @@
-"""Turns the sheets of an xlsx, xls or ods file into CSV."""
+"""Turns the sheets of an xlsx, xls or ods file into CSV.
 
+The library runs in a process of its own, with limited memory. It allocates the whole rectangle around a sheet's
+cells, and aborts if that fails, as it does for one stray cell in the far corner.
+"""
+
+import contextlib
 import csv
 import io
+import json
+import resource
+import subprocess
+import sys
 from pathlib import Path
 
 from judge.errors import UsageError
 
 _SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # xlsx and ods are zips; xls is a compound file
+_MAX_MEMORY = 1 << 29
+_MAX_SECONDS = 30
 
 
 def is_spreadsheet(data: bytes) -> bool:
@@ -15,20 +26,34 @@ def is_spreadsheet(data: bytes) -> bool:
 
 def sheets_as_csv(path: Path, data: bytes) -> dict[str, str]:
     """By the sheet's name, in order."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    done = subprocess.run([sys.executable, "-P", "-m", __name__], input=data, capture_output=True, check=False)
+    if done.returncode:
+        raise UsageError(f"{path}: not a CSV file, nor a spreadsheet that can be read; save it as 'CSV UTF-8'")
+    return json.loads(done.stdout) or {"": ""}
 
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
-    except CalamineError as error:
-        raise UsageError(f"{path}: not a CSV file or a spreadsheet ({error}); save it as 'CSV UTF-8'") from None
-    texts = {}
-    for name, rows in sheets.items():
+
+def _main() -> None:
+    from python_calamine import CalamineWorkbook
+
+    for kind, limit in {
+        resource.RLIMIT_DATA: _MAX_MEMORY,
+        resource.RLIMIT_CPU: _MAX_SECONDS,
+        resource.RLIMIT_CORE: 0,
+    }.items():
+        with contextlib.suppress(ValueError):  # it is lower already
+            resource.setrlimit(kind, (limit, limit))
+    book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read())), {}
+    for name in book.sheet_names:
+        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
         csv.writer(buffer := io.StringIO()).writerows(map(_cell_text, row) for row in rows)
-        texts[name] = buffer.getvalue()
-    return texts or {"": ""}
+        sheets[name] = buffer.getvalue()
+    json.dump(sheets, sys.stdout)
 
 
 def _cell_text(value: object) -> str:
     """Every number is stored as a float, so the id 1001 arrives as 1001.0."""
     return f"{value:.15G}" if isinstance(value, float) else str(value)
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,49 +1,48 @@
-"""Scans a path into a tree of files, in which each zip is unpacked and treated as a folder."""
+"""The tree of files in a download, and a file with its author and problem."""
 
-import itertools
 import os
-import re
-import unicodedata
-from collections.abc import Collection, Iterator
-from pathlib import Path
+from collections.abc import Iterator
+from datetime import datetime
 
 from msgspec import Struct
 
-from judge.archives import MAX_FOLDER_DEPTH, UnpackBudget, unpack
-from judge.errors import UsageError
-from judge.languages.sources import is_ignored_name, is_inside, is_virtualenv, is_virtualenv_entry
+from judge.languages.sources import is_inside
 from judge.model.people import Identity
-from judge.model.problem import MIB
-
-NAMED_ZIP_LIMITS = (2048 * MIB, 200_000)  # bytes and entries
-INNER_ZIP_LIMITS = (256 * MIB, 20_000)
-ALL_INNER_ZIPS_LIMITS = (4096 * MIB, 1_000_000)
-MAX_ZIP_DEPTH = 4
-
-_ENVIRONMENT_NAME = re.compile(r"env(ironment)?s?(?![a-z])|^py(thon)?[\d.]*$", re.IGNORECASE)
-_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".zipx")
 
 
 class Node(Struct):
     name: str
     shown_as: str  # as in class.zip/ann/main.py
-    path: str  # on disk; for a zip, the folder that it was unpacked into
+    path: str  # on disk; for an archive, the folder that it was unpacked into; for a notebook, its script
     children: "list[Node] | None" = None  # None for a file
     error: str = ""  # why it cannot be read
     is_link: bool = False
-    is_zip: bool = False
-    zipped_bytes: int = 0  # the total size of the zips at or below this node
+    is_archive: bool = False
+    is_notebook: bool = False
+    zipped_bytes: int = 0  # the total size of the archives at or below this node
 
     @property
     def stem(self) -> str:
-        if self.children is not None and not self.is_zip:
+        if self.children is not None and not self.is_archive:
             return self.name
         return self.name.rpartition(".")[0].removesuffix(".tar") or self.name
 
     @property
     def suffix(self) -> str:
+        if self.is_notebook:
+            return ".py"
         stem, _, suffix = self.name.rpartition(".")
         return f".{suffix.lower()}" if stem and self.children is None else ""
+
+
+class SiteDetails(Struct, frozen=True):
+    """What a course site's name for a file says, apart from its author."""
+
+    attempt: str = ""  # the same for the files that were handed in together
+    number: int = 0  # greater for a later file
+    time: datetime | None = None
+    late: bool = False
+    is_entry: bool = False  # the site wrote the file: a receipt, a text entry or a link
 
 
 class SubmittedFile(Struct):
@@ -54,9 +53,14 @@ class SubmittedFile(Struct):
     identity: Identity = Identity("")
     problem: str | None = None
     origin: str = ""  # the real path of the command-line argument that it was found under
-    late: bool = False
-    upload_id: int = 0  # Canvas numbers files in the order of upload
+    site: SiteDetails = SiteDetails()
+    bare_name: str = ""  # `name` without the part that --pattern reads the author from
     misses_pattern: bool = False  # --pattern was given and does not match it
+
+    def __post_init__(self) -> None:
+        self.bare_name = self.bare_name or self.name
+        if self.node.is_notebook:
+            self.name, self.bare_name = (f"{os.path.splitext(name)[0]}.py" for name in (self.name, self.bare_name))
 
     @property
     def node(self) -> Node:
@@ -70,7 +74,7 @@ class SubmittedFile(Struct):
     def error(self) -> str:
         if not self.node.is_link:
             return self.node.error
-        top = next((node for node in reversed(self.chain) if node.is_zip), self.chain[0])
+        top = next((node for node in reversed(self.chain) if node.is_archive), self.chain[0])
         if top.is_link or not is_inside(self.node.path, top.path):
             return "a link that leads outside its author's folder; ask for the file itself"
         return "" if os.path.exists(self.node.path) else "a link that leads nowhere; ask for the file itself"
@@ -82,92 +86,3 @@ def leaves(node: Node, parents: tuple[Node, ...] = ()) -> Iterator[tuple[Node, .
         yield (*parents, node)
     for child in node.children or ():
         yield from leaves(child, (*parents, node))
-
-
-class Scanner:
-    def __init__(self, workdir: Path, ignore: Collection[str]) -> None:
-        self._ignore = frozenset(ignore) | {os.path.realpath(workdir)}
-        self._folders = (workdir.resolve() / str(number) for number in itertools.count())
-
-    def scan(self, path: Path) -> Node:
-        real = os.path.realpath(path)
-        if not os.path.isdir(real) and not os.path.isfile(real):
-            raise UsageError(f"{path}: {'not a' if os.path.exists(real) else 'no such'} file or folder")
-        if not os.access(real, os.R_OK):
-            raise UsageError(f"{path}: cannot be read; check its permissions")
-        name = _display_name(os.path.basename(os.path.abspath(path)))
-        root = Node(name, name, real)
-        if os.path.isdir(real):
-            self._list(root, 0)
-        elif root.suffix == ".zip":
-            self._unpack(root, UnpackBudget(*NAMED_ZIP_LIMITS), str(path), 0)
-        elif root.suffix in _OTHER_ARCHIVES:
-            raise UsageError(f"{path}: only zip archives are read; unpack it and name the folder")
-        if root.error:
-            raise UsageError(f"{path}: {root.error}")
-        self._unpack_nested(root, UnpackBudget(*ALL_INNER_ZIPS_LIMITS), int(root.is_zip), 0)
-        return root
-
-    def _list(self, folder: Node, depth: int) -> None:
-        folder.children = []
-        if depth > MAX_FOLDER_DEPTH:
-            folder.error = f"folders nest more than {MAX_FOLDER_DEPTH} deep, the limit; move the program up"
-            return
-        try:
-            with os.scandir(folder.path) as entries:
-                for entry in sorted(entries, key=lambda entry: entry.name):
-                    if not _is_junk(folder.path, entry.name) and entry.path not in self._ignore:
-                        folder.children.append(self._node(entry, folder.shown_as, depth))
-        except OSError as error:
-            folder.error = f"cannot be read ({error.strerror}); check its permissions"
-        folder.zipped_bytes = sum(child.zipped_bytes for child in folder.children)
-
-    def _node(self, entry: os.DirEntry[str], parent_path: str, depth: int) -> Node:
-        name = _display_name(entry.name)
-        node = Node(name, f"{parent_path}/{name}", entry.path)
-        if entry.is_symlink():
-            node.is_link = True
-        elif entry.is_dir():
-            self._list(node, depth + 1)
-        elif not entry.is_file():
-            node.error = "not an ordinary file; ask for the program again"
-        elif (suffix := node.suffix) == ".zip":
-            node.zipped_bytes = entry.stat().st_size + 1  # so that an empty zip is tried too
-        elif suffix in _OTHER_ARCHIVES:
-            node.error = f"a {suffix} archive cannot be read; unpack it, or ask for a zip"
-        return node
-
-    def _unpack(self, node: Node, budget: UnpackBudget, shown_as: str, depth: int) -> None:
-        folder = next(self._folders)
-        unpack(Path(node.path), folder, budget, shown_as, skip=is_ignored_name)
-        node.path, node.is_zip = str(folder), True
-        self._list(node, depth)
-
-    def _unpack_nested(self, node: Node, budget: UnpackBudget, zips_above: int, depth: int) -> None:
-        """Unpacks the zips below `node`, smallest first. Siblings share the budget, so none can use it all up."""
-        with_zips = sorted((each for each in node.children or () if each.zipped_bytes), key=lambda n: n.zipped_bytes)
-        for done, child in enumerate(with_zips):
-            share = budget.share(len(with_zips) - done)
-            if child.children is None and zips_above >= MAX_ZIP_DEPTH:
-                child.error = f"zips nest more than {MAX_ZIP_DEPTH} deep, the limit; ask for one plain zip"
-            elif child.children is None:
-                try:
-                    self._unpack(child, UnpackBudget(*INNER_ZIP_LIMITS, share), child.name, depth + 1)
-                except UsageError as error:
-                    child.error = str(error).removeprefix(f"{child.name}: ")
-            self._unpack_nested(child, share, zips_above + child.is_zip, depth + 1)
-
-
-def _is_junk(folder: str, name: str) -> bool:
-    """Whether to skip an entry. A virtual environment named like a person (`ann`) is kept, so Ann gets a row."""
-    if is_ignored_name(name) or is_virtualenv_entry(folder, name):
-        return True
-    return _ENVIRONMENT_NAME.search(name) is not None and is_virtualenv(folder, name)
-
-
-def _display_name(name: str) -> str:
-    raw = os.fsencode(name)
-    try:
-        return unicodedata.normalize("NFC", raw.decode())
-    except UnicodeDecodeError:  # escapes keep two such names apart
-        return raw.decode(errors="backslashreplace")

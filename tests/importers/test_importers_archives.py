@@ -7,7 +7,7 @@ import zlib
 import pytest
 
 from judge.errors import UsageError
-from judge.importers import tree
+from judge.importers import scan
 
 
 def link(name, destination):
@@ -43,10 +43,10 @@ def test_the_unicode_path_field(inbox):
 
 
 def test_a_bad_archive_harms_only_its_author(inbox, monkeypatch):
-    monkeypatch.setattr(tree, "INNER_ZIP_LIMITS", (10_000, 20))
-    monkeypatch.setattr(tree, "ALL_INNER_ZIPS_LIMITS", (50_000, 1000))
+    monkeypatch.setattr(scan, "INNER_ZIP_LIMITS", (10_000, 20))
+    monkeypatch.setattr(scan, "ALL_INNER_ZIPS_LIMITS", (50_000, 1000))
     nested = inbox.zipped(["a.py"])
-    for _ in range(tree.MAX_ZIP_DEPTH):
+    for _ in range(scan.MAX_ZIP_DEPTH):
         nested = inbox.zipped({"x.zip": nested})
     locked = bytearray(inbox.zipped(["a.py"]))
     locked[locked.index(b"PK\1\2") + 8] |= 1
@@ -67,7 +67,7 @@ def test_a_bad_archive_harms_only_its_author(inbox, monkeypatch):
 
 
 def test_a_bad_path_is_refused(inbox, monkeypatch):
-    monkeypatch.setattr(tree, "NAMED_ZIP_LIMITS", (100, 10))
+    monkeypatch.setattr(scan, "NAMED_ZIP_LIMITS", (100, 10))
     paths = [inbox.root / "missing", inbox.write("a.zip", "PK"), inbox.write("a.7z", "")]
     for path in [*paths, inbox.put({"a.py": "#" * 101}, "big.zip"), inbox.put(["d/" * 50 + "a.py"], "deep.zip")]:
         with pytest.raises(UsageError, match=path.name):
