@@ -23,3 +23,9 @@ def test_chardet_is_imported_only_for_text_that_is_not_utf8(monkeypatch):
 @pytest.mark.parametrize("data", [b"\0\r\n", b"\xff\xfe\0", b"caf\xe9\n", "é\r\n".encode("utf-16-le")])
 def test_clean_guesses_no_encoding(data):
     assert text.normalize(data) == data
+
+
+def test_folding_a_name():
+    names = ["Łukasz", "Søren", "O\u2019Brien", "O'Brien", "Zoe\u0308", "Đặng", "Strauß", "\u0130lhan", "王伟"]
+    expected = ["lukasz", "soren", "obrien", "obrien", "zoe", "dang", "strauss", "ilhan", "王伟"]
+    assert list(map(text.fold, names)) == expected

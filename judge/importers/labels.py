@@ -24,7 +24,8 @@ def read_labels(
     """One for each of `nodes`, which are in `folder`. `parents` are the names of the folders above them."""
     prefix, author_last = github_prefix(folder), _author_follows_dash(nodes, problems)
     outer = next(filter(None, map(problems.find_exact, parents)), None)
-    found = {match.problem if (match := problems.find(node.stem)) else None for node in nodes}
+    found = [match.problem if (match := problems.find(node.stem)) else None for node in nodes]
+    all_match, all_repeat_outer = all(found), len(nodes) > 1 and set(found) == {outer}
     labels = []
     for node in nodes:
         parts, extension = _dash_parts(node), node.name.removeprefix(node.stem)
@@ -33,10 +34,10 @@ def read_labels(
         elif parts and (author_last or not problems.is_generic(parts[0])):
             author, rest = parts[::-1] if author_last else parts
             labels.append(Label(author, rest + extension, rest))
-        elif _only_resembles_problem(node, problems, outer, found):
+        elif _only_resembles_problem(node, problems, None if all_repeat_outer else outer, all_match):
             labels.append(Label(node.stem, hint=node.stem * (node.children is None)))
         else:
-            author = author_name(node.stem, problems, strip_short=None not in found)
+            author = author_name(node.stem, problems, strip_short=all_match)
             names_problem = node.children is None or author != node.stem or problems.is_generic(author)
             labels.append(Label(author, hint=node.stem * names_problem))
     authors = {label.author for label in labels}
@@ -65,17 +66,20 @@ def author_name(stem: str, problems: ProblemNames, strip_short: bool = False) ->
     return stem if problems.is_generic(rest) else rest
 
 
-def _only_resembles_problem(node: Node, problems: ProblemNames, outer: str | None, found: set[str | None]) -> bool:
+def _only_resembles_problem(node: Node, problems: ProblemNames, outer: str | None, all_match: bool) -> bool:
     """Whether another part of the path gives the problem, so that the whole name is the author's: A/team-b.py.
 
-    `found` holds the problem in each sibling's name.
+    `outer` is the problem that a folder above is named after. With `all_match`, each sibling's name holds a problem.
     """
-    inside = {match.problem for child in node.children or () if (match := problems.find(child.stem))}
-    elsewhere = {outer} if outer else inside if len(problems.all) > 1 else set()
-    if not elsewhere or not (match := problems.find(node.stem)):
-        return bool(elsewhere) and not outer
-    is_doubtful = match.length <= _SHORT_PROBLEM or (names.is_full_name(node.stem) and None in found)  # Max Weber
-    return elsewhere != {match.problem} or (is_doubtful and found != elsewhere)
+    match = problems.find(node.stem)
+    is_short = not match or match.length <= _SHORT_PROBLEM
+    if outer and match and (is_short or match.problem != outer):
+        return True
+    inside = {each.problem for child in node.children or () if (each := problems.find(child.stem))}
+    if len(problems.all) == 1 or not inside:
+        return False
+    is_person = names.is_full_name(node.stem) and not all_match  # Max Weber/max.py
+    return is_short or is_person or (match is not None and inside != {match.problem})
 
 
 def github_prefix(folder: Node) -> str:

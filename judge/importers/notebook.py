@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from judge import text
 from judge.errors import UsageError
+from judge.languages.sources import MAX_SOURCE_BYTES
 from judge.model.problem import MIB
 
 _MAX_BYTES = 32 * MIB  # it holds the pictures that it drew
@@ -47,7 +48,9 @@ def notebook_script(path: Path, shown_as: str) -> str:
         raise UsageError(f"{shown_as}: not a notebook ({error}); ask for it again") from None
     if not (language := notebook.metadata.kernelspec.language).lower().startswith("python"):
         raise UsageError(f"{shown_as}: a notebook in {language[:40]} cannot be judged; ask for the program's source")
-    cells = ("".join(cell.source).replace("\r\n", "\n") for cell in notebook.cells if cell.cell_type == "code")
+    cells = ["".join(cell.source).replace("\r\n", "\n") for cell in notebook.cells if cell.cell_type == "code"]
+    if sum(map(len, cells)) > MAX_SOURCE_BYTES:
+        raise UsageError(f"{shown_as}: larger than {text.size(MAX_SOURCE_BYTES)}, the limit for a program's source")
     script = "".join(f"{_without_magics(cell)}\n" for cell in cells if _is_python(cell))
     if not script.strip():
         raise UsageError(f"{shown_as}: the notebook holds no code; ask for the program")

@@ -1,4 +1,5 @@
 import io
+import tarfile
 import tempfile
 import warnings
 import zipfile
@@ -31,6 +32,15 @@ class Inbox:
                 archive.writestr(name, content)
         return buffer.getvalue()
 
+    def tarred(self, files, mode="w:gz"):
+        buffer = io.BytesIO()
+        with tarfile.open(fileobj=buffer, mode=mode) as archive:
+            for name, content in self._pairs(files):
+                entry = name if isinstance(name, tarfile.TarInfo) else tarfile.TarInfo(name)
+                entry.size = len(content)
+                archive.addfile(entry, io.BytesIO(content.encode() if isinstance(content, str) else content))
+        return buffer.getvalue()
+
     def write(self, name, content):
         path = self.root / name
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -47,11 +57,10 @@ class Inbox:
             self.write(f"{name}/{relative}", content)
         return self.root / name
 
-    def collect(self, *paths, problems=("deathstar",), roster=None, **options):
+    def collect(self, *paths, problems=("deathstar",), roster=None, columns=None, encoding=None, **options):
         titles = problems if isinstance(problems, dict) else {name: name for name in problems}
         workdir = Path(tempfile.mkdtemp(dir=self.root))
-        if isinstance(roster, Path):
-            roster = load_roster(roster, warn=self.warnings.append)
+        roster = roster and load_roster(roster, encoding, columns, self.warnings.append)
         rows = collect(paths, titles, EXTENSIONS, workdir, roster=roster, warn=self.warnings.append, **options)
         assert all(bool(row.files) != bool(row.reason) for row in rows)
         return rows

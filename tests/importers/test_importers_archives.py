@@ -1,6 +1,8 @@
+import gzip
 import os
 import stat
 import struct
+import tarfile
 import zipfile
 import zlib
 
@@ -93,3 +95,57 @@ def test_a_pipe_is_never_opened(inbox, monkeypatch):
     path = inbox.put(["ann.py"])
     os.mkfifo(path / "bob.py")
     assert inbox.summary(path) == ["ann|deathstar|ann.py", "bob|deathstar|"]
+
+
+def tar_entry(name, kind=tarfile.REGTYPE, target="", **headers):
+    entry = tarfile.TarInfo(name)
+    entry.type, entry.linkname, entry.pax_headers = kind, target, headers
+    return entry, ""
+
+
+@pytest.mark.parametrize(("suffix", "mode"), [(".tar.gz", "w:gz"), (".tgz", "w:gz"), (".tar", "w"), (".tar.gz", "w")])
+def test_a_tar_is_a_folder(inbox, suffix, mode):
+    own = [tar_entry(".", tarfile.DIRTYPE), ("./hw/main.py", "import b"), "./hw/b.py", "./hw/._b.py"]
+    files = {f"Zoë{suffix}": inbox.tarred(own, mode), f"{'b' * 120}/a.py": ""}
+    path = inbox.write(f"class{suffix}", inbox.tarred(files, mode))
+    rows = inbox.collect(path)
+    assert [(row.author.name, sorted(row.files)) for row in rows] == [
+        ("b" * 120, ["a.py"]),
+        ("Zoë", ["b.py", "main.py"]),
+    ]
+    assert rows[1].files["main.py"].read_text() == "import b"
+
+
+def test_a_bad_tar_harms_only_its_author(inbox, monkeypatch):
+    monkeypatch.setattr(scan, "INNER_ZIP_LIMITS", (30_000, 20))
+    outside, plain = inbox.write("outside/", ""), inbox.tarred(["a.py", "b.py"], "w")
+    wrong_checksum = bytearray(gzip.compress(plain))
+    wrong_checksum[-5] ^= 1
+    archives = {
+        "absolute": ([f"{outside}/a.py"], "outside the archive"),
+        "big": ({"a.py": "#" * 40_000}, "unpacks to more than"),
+        "big-but-ignored": ({"a.py": "", ".git/x": "#" * 40_000}, "unpacks to more than"),
+        "checksum": (bytes(wrong_checksum), "CRC"),
+        "cut": (plain[:1024], "cut short"),
+        "damaged": (plain[:1024] + b"x" + plain[1025:], "damaged"),
+        "deep": (["d/" * 50 + "a.py"], "more than 40 deep"),
+        "device": ([tar_entry("a.py", tarfile.FIFOTYPE)], "empty"),
+        "digits": ([tar_entry("a.py", comment="1" * 300)], "damaged"),
+        "escape": (["../a.py"], "outside the archive"),
+        "folders": (["/".join("abcdefghijklmnopqrstuvwxyz")], "more than 20 entries"),
+        "header": ([tar_entry("a.py", comment="x" * 20_000)], "too long"),
+        "link": ([tar_entry("a.py", tarfile.SYMTYPE, "../../x.py")], "leads outside"),
+        "many": ([f"{n}.py" for n in range(21)], "more than 20 entries"),
+        "negative": (tar_entry("a.py", size="-1024")[0].tobuf() + bytes(1024), "cannot be unpacked"),
+        "not-a-tar": (gzip.compress(b"print(1)"), "cannot be unpacked"),
+        "right": ([("a.txt", "print(1)"), tar_entry("a.py", tarfile.LNKTYPE, "a.txt")], ""),
+        "sparse": ([tar_entry("a.py", tarfile.GNUTYPE_SPARSE)], "sparse"),
+        "through": ([tar_entry("x", tarfile.SYMTYPE, str(outside)), "x/a.py"], ""),
+    }
+    files = {
+        f"{who}.tgz": each if isinstance(each, bytes) else inbox.tarred(each) for who, (each, _) in archives.items()
+    }
+    reasons = {row.author.name: row.reason for row in inbox.collect(inbox.put(files))}
+    assert {who: reasons[who] for who, (_, expected) in archives.items() if expected not in reasons[who]} == {}
+    assert not reasons["right"]
+    assert not os.listdir(outside)

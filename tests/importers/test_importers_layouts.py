@@ -111,6 +111,31 @@ def test_pattern_with_an_id(inbox):
     assert (row.author.name, row.author.id) == ("ann.lee", "007")
 
 
+@pytest.mark.parametrize(
+    ("pattern", "name"),
+    [
+        ("{author}_*", "ann_%s"),
+        ("hw-{author}-*.*", "hw-ann-%s"),
+        ("{id}_{author}_*_*", "7_ann_monday_%s"),
+        ("{author} sent {file}", "ann sent %s"),
+        (r"(?P<author>\w+)-day\d-.*", "ann-day1-%s"),
+        (r"(?P<author>[a-z]+)_.+\.\w+", "ann_%s"),
+        ("{author}_{id}_*_*", "ann_11_501_%s"),
+    ],
+)
+def test_a_pattern_leaves_no_prefix_on_a_helper_or_on_data(inbox, pattern, name):
+    files = {"main.py": "import my_util; open('words.txt')", "my_util.py": "", "words.txt": ""}
+    path = inbox.put({name % own: content for own, content in files.items()})
+    assert inbox.summary(path, pattern=pattern) == ["ann|deathstar|main.py my_util.py words.txt"]
+
+
+def test_a_pattern_leaves_no_suffix_but_keeps_a_name_that_the_code_uses(inbox):
+    files = {"main-ann.py": "import util", "util-ann.py": ""}
+    assert inbox.summary(inbox.put(files), pattern="*-{author}.*") == ["ann|deathstar|main.py util.py"]
+    files = {"bob_main.py": "import bob_util", "bob_util.py": ""}
+    assert inbox.summary(inbox.put(files, "b"), pattern="{author}_*") == ["bob|deathstar|bob_util.py main.py"]
+
+
 @pytest.mark.parametrize("pattern", ["", "{autor}/*", "{author", "*.py", "(?P<author>", "(?P<who>.*)"])
 def test_bad_pattern(inbox, pattern):
     with pytest.raises(UsageError, match="--pattern"):

@@ -1,9 +1,12 @@
 """Layouts in which two students, or two files, are easily taken for each other."""
 
+import shlex
+
 import pytest
 
 SOLUTION = "def add(): ...\nif __name__ == '__main__': input()"
 MAIN = "int main() {}"
+JAVA = "class Main { public static void main(String[] a) { %s } }"
 
 
 @pytest.mark.parametrize(
@@ -22,6 +25,18 @@ MAIN = "int main() {}"
         (["ann_11_22_p1.py", "ann_11_23_p2.py"], ["ann", "ann"], True),
         (["leeann_7_30_main.py", "smith_1_2_a.py"], ["leeann", "smith"], False),
         (["ann/ex_1_2_a.py", "ann/ex_2_1_a.pdf", "bob/a.py"], ["ann", "bob"], False),
+        (["2026_10_12_ann.py", "2026_10_12_bob.py"], ["2026_10_12_ann", "2026_10_12_bob"], False),
+        ({"Ann.java": JAVA % "int Max = 0;", "Max.java": JAVA % ""}, ["Ann", "Max"], False),
+        ({"Ann.java": JAVA % "long a, Max; Max = 1;", "Max.java": "broken"}, ["Ann", "Max"], False),
+        ({"Ann.java": "int f(int[] Max) { return Max.length; }", "Max.java": ""}, ["Ann", "Max"], False),
+        ({"Game.java": JAVA % "Board Board = new Board();", "Board.java": ""}, ["handed"], False),
+        ({"Game.java": JAVA % "Board.show();", "Board.java": JAVA % ""}, ["handed"], True),
+        (["sol/add.py", "sol/add2.py"], ["handed", "handed"], True),
+        (["sol/add.py", "sol/add2.py", "ann/add.py"], ["ann", "sol", "sol"], True),
+        (["Bin/add.py", "ann/add.py"], ["ann", "Bin"], True),
+        (["old/bob/add.py", "ann/add.py"], ["ann", "bob"], False),
+        (["hw1/ann.py", "hw2/bob.py"], ["ann", "bob"], False),
+        (["jlee.py", "jlee2.py", "bob.py"], ["bob", "jlee", "jlee2"], True),
     ],
 )
 def test_authors(inbox, files, authors, warns):
@@ -33,6 +48,7 @@ def test_authors(inbox, files, authors, warns):
     ("problems", "files", "expected"),
     [
         ("AB", ["A/team-a.py", "A/team-b.py", "B/team-a.py"], ["team-a A", "team-a B", "team-b A"]),
+        ("AB", ["A/team-a.py", "B/team-a.py"], ["team-a A", "team-a B"]),
         ("12", ["1/1.py", "1/2.py", "2/1.py", "3/1.py"], ["1 1", "1 2", "2 1", "3 1"]),
         ("12", ["ann/hw1_q1.py", "ann/hw1_q2.py", "bob/1.py"], ["ann 1", "ann 2", "bob 1"]),
         (["sum", "max"], ["ann/sum.py", "Max/sum.py", "Max Weber/sum.py"], ["ann sum", "Max sum", "Max Weber sum"]),
@@ -43,6 +59,29 @@ def test_authors(inbox, files, authors, warns):
 def test_names_that_resemble_problems(inbox, problems, files, expected):
     rows = inbox.collect(inbox.put(files), problems=problems)
     assert [f"{row.author.name} {row.problem}" for row in rows] == expected
+    assert not inbox.warnings
+
+
+def test_numbered_files_in_one_students_folder(inbox):
+    path = inbox.put(["add.py", "add2.py", "tempCodeRunnerFile.py"], "sol")
+    assert inbox.summary(path, problems=["sum"]) == ["sol|sum|add.py", "sol|sum|add2.py"]
+
+
+@pytest.mark.parametrize(
+    ("files", "authors"),
+    [
+        ({"x/Ann.java": JAVA % "Max.f();", "x/Max.java": JAVA % ""}, ["Ann", "Max"]),
+        (["jlee.py", "jlee2.py"], ["jlee", "jlee2"]),
+        (["groupA/fast.py", "groupA/slow.py", "cy/a.py"], ["cy", "groupA"]),
+        (["wu_11_21_fast.py", "wu_11_22_slow.py"], ["wu"]),
+    ],
+)
+def test_the_flag_in_a_warning_gives_the_other_reading(inbox, files, authors):
+    path = inbox.put(files)
+    inbox.collect(path)
+    pattern = shlex.split(inbox.warnings[0].partition("--pattern")[2])[0]
+    inbox.warnings.clear()
+    assert sorted({row.author.name for row in inbox.collect(path, pattern=pattern) if row.files}) == authors
     assert not inbox.warnings
 
 
@@ -76,6 +115,8 @@ def test_sections_as_paths(inbox):
     [
         ({"sum.py": SOLUTION, "run_tests.py": "import sum"}, ["sum.py"]),
         ({"sum.py": SOLUTION, "tests/check.py": "import sum"}, ["sum.py"]),
+        (["sum.py", "tempCodeRunnerFile.py"], ["sum.py"]),
+        (["tempCodeRunnerFile.py"], ["tempCodeRunnerFile.py"]),
         ({"mine.py": SOLUTION, "demo.py": "import mine"}, ["demo.py mine.py", "mine.py"]),
         ({"sum.py": "", "driver.py": "import sum; input()"}, ["driver.py sum.py"]),
         ({"main.cpp": MAIN, "scratch.cpp": "int broken( {"}, ["main.cpp scratch.cpp", "main.cpp"]),
