@@ -33,6 +33,7 @@ class LayoutGuesser(Struct):
     def files(self) -> _Files:
         root, parent = self.root, os.path.dirname(self.root.path)
         above = Node(os.path.basename(parent), "", parent, [root])
+        # Blackboard's gradebook_2026_12_hw.zip looks like one student's file from Canvas.
         if (named := site_names(above)) and len({each.identity for each in site_names(root)}) < 2:
             return self._assign_site(named[0], ())
         if root.children is not None:
@@ -69,20 +70,17 @@ class LayoutGuesser(Struct):
         taken = {each.node.shown_as for each in named}
         children = [each for each in self._content(folder) or folder.children or () if each.shown_as not in taken]
         among_authors = any(child.children and self._could_be_author(child.stem) for child in children)
-        remaining = []
+        remaining, is_github = [], bool(github_prefix(folder))
         for child in children:
-            if child.children and self._holds_students(child, among_authors):
+            if child.children and not is_github and self._holds_students(child, among_authors):
                 yield from self._visit(child, (*parents, child.stem), child.stem, section)
             else:
                 remaining.append(child)
         if not parents and self.argument_names.total() > 1 and self.problems.find_exact(self.root.stem):
             parents = (self.root.stem,)
-        for child, label in zip(
-            remaining, read_labels(folder, remaining, parents, self.problems, self.warn), strict=True
-        ):
-            yield from self._assign(
-                child, Identity(label.author, section=section), (*parents, label.hint), label.filename
-            )
+        labels = read_labels(folder, remaining, parents, self.problems, self.warn)
+        for child, (author, filename, hint) in zip(remaining, labels, strict=True):
+            yield from self._assign(child, Identity(author, section=section), (*parents, hint), filename)
 
     def _assign_site(self, named: SiteName, parents: tuple[str, ...]) -> _Files:
         own = os.path.splitext(named.filename)[0]
@@ -125,24 +123,24 @@ class LayoutGuesser(Struct):
 
     def _holds_students(self, folder: Node, among_authors: bool) -> bool:
         """Whether a folder in a class is a group of students rather than one student."""
-        if sites.holds_download(folder):
-            return True
         stem, content = folder.stem, self._content(folder)
         is_generic = self.problems.is_generic(stem)
+        if sites.holds_download(folder) or (is_generic and not among_authors):
+            return True
         if not (is_generic or self._is_section(stem)) or self._has_one_author(folder):  # even Max/sum.py
             return False
-        if is_generic and (not among_authors or self.problems.find(stem) or names.GROUP_FOLDER.fullmatch(stem)):
+        if is_generic and (self.problems.find(stem) or names.GROUP_FOLDER.fullmatch(stem)):
             return True
+        # What is left could be either: 10A, groupB, old, or a student called Sol.
         stems = {names.without_version(child.stem) for child in content}
         people = set(filter(self._could_be_author, stems))
         if len(people) > 1 and (is_generic or people == stems):
             self._doubt(folder, "taken as a group of students; if it is one student's", "../{author}")
             return True
-        if is_generic and all(child.children for child in content):
-            return True
-        if is_generic:  # Sol/add.py beside ann/add.py
+        is_wrapper = is_generic and all(child.children for child in content)
+        if is_generic and not is_wrapper:
             self._doubt(folder, "taken as one student's; to confirm that", "../{author}")
-        return False
+        return is_wrapper
 
     def _has_one_author(self, folder: Node) -> bool:
         """Whether it holds one program, a few versions of one file, or nothing that is named like a person."""
@@ -153,11 +151,7 @@ class LayoutGuesser(Struct):
             return True
         if self._could_be_author(folder.stem) and any(child.suffix in self.extensions for child in content):
             # Next to source code, a PDF or an empty folder is probably the same author's, whatever its name.
-            content = [
-                each
-                for each in content
-                if each.children or each.error or each.suffix in self.extensions or " - " in each.name
-            ]
+            content = list(filter(self._could_be_hand_in, content))
         versions = Counter(names.without_number(child.stem) for child in content)
         if len(self.problems.all) == 1 and max(versions.values()) > _MAX_VERSIONS:
             return False
@@ -170,3 +164,7 @@ class LayoutGuesser(Struct):
             and (not self._content(child) or names.PROJECT_FOLDER.fullmatch(child.stem) or self._has_one_author(child))
             for child in content
         )
+
+    def _could_be_hand_in(self, node: Node) -> bool:
+        """Code, an archive, a folder with files, or Google Classroom's `Ann Lee - essay.pdf`."""
+        return bool(node.children or node.error) or node.suffix in self.extensions or " - " in node.name

@@ -30,7 +30,7 @@ def read_labels(
     for node in nodes:
         parts, extension = _dash_parts(node), node.name.removeprefix(node.stem)
         if prefix and node.stem.startswith(prefix):
-            labels.append(Label(node.stem.removeprefix(prefix), hint=node.stem))
+            labels.append(Label(node.stem.removeprefix(prefix), hint=prefix))
         elif parts and (author_last or not problems.is_generic(parts[0])):
             author, rest = parts[::-1] if author_last else parts
             labels.append(Label(author, rest + extension, rest))

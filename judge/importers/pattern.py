@@ -80,12 +80,11 @@ def apply_pattern(
             problem = problems.choose([node.stem for node in chain[author_depth:] + chain[:author_depth]], root.stem)
         identity = Identity(fields.get("author") or fields["id"], fields.get("id"))
         authors_by_node[id(chain[author_depth])].add(identity)
-        file = SubmittedFile(
-            chain[author_depth:], chain[-1].name, identity, problem, bare_name=_bare_name(match, chain)
-        )
+        name = chain[-1].name
+        file = SubmittedFile(chain[author_depth:], name, identity, problem, bare_name=_bare_name(match, chain))
         guess = guessed.get(id(file.node))
-        if guess and guess.site != SiteDetails():  # the site's time and its name for the file still hold
-            file = replace(file, name=guess.name, bare_name=guess.name, site=guess.site)
+        if guess and (guess.site != SiteDetails() or guess.identity.download):  # what the site added is still known
+            file = replace(file, name=guess.name, bare_name=min(guess.name, file.bare_name, key=len), site=guess.site)
         yield file
     for guess in guessed.values():
         if chain := unmatched.get(id(guess.node), ()):

@@ -46,8 +46,8 @@ class _Profile:
         # A name is looked up under the `sought` keys, among the `offered` keys of the other side.
         self.sought: set[Key] = {("found", name) for name in self.names}
         self.sought.add(("shown", f"{author.name} {author.id}"))  # format 1 kept no other name
-        # A name that has changed is known by the id and any one of its words.
-        long_ids = (each for each in self.lasting_ids if len(each) >= _MIN_UNIQUE_ID)
+        # A name that has changed is known by any one of its words, and an id of the same kind.
+        long_ids = [f"{kind} {each}" for kind in _LASTING_IDS for each in self.ids[kind] if len(each) >= _MIN_UNIQUE_ID]
         words = [word for word in name_words(author.name) if word.isalpha()]
         self.sought.update(("id and word", f"{each} {word}") for each in long_ids for word in words)
         self.offered = self.sought.union(student_keys(student) if student else ())

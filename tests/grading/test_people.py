@@ -121,3 +121,8 @@ def test_another_id_gives_separate_rows_and_a_warning(grade):
     grade({"Ann Lee.py": SUM_PY}, "name,id\nAnn Lee,1010\n")
     assert len(grade({"Ann Lee.py": SUM_PY}, "name,id\nAnn Lee,1001\n")) == 2
     assert "Ann Lee has another id or section than a namesake" in grade.warnings[0]
+
+
+def test_a_sites_id_is_not_a_number_on_a_later_roster(grade):
+    grade({"1011-7 - Ann Lee - Oct 1, 2026 915 AM/a.py": SUM_PY})
+    assert grade({"Bob Lee.py": SUM_PY}, "name,id\nBob Lee,1011\n") == {("Ann Lee", "1011"): 1, ("Bob Lee", "1011"): 1}

@@ -52,6 +52,7 @@ def test_authors(inbox, files, authors, warns):
         ("12", ["1/1.py", "1/2.py", "2/1.py", "3/1.py"], ["1 1", "1 2", "2 1", "3 1"]),
         ("12", ["ann/hw1_q1.py", "ann/hw1_q2.py", "bob/1.py"], ["ann 1", "ann 2", "bob 1"]),
         (["sum", "max"], ["ann/sum.py", "Max/sum.py", "Max Weber/sum.py"], ["ann sum", "Max sum", "Max Weber sum"]),
+        (["sum", "max"], ["hw-submissions/hw-max/my_sum.py", "hw-submissions/hw-al/max.py"], ["al max", "max sum"]),
         (["sum", "sum2"], ["ann/sum (2).py", "bob/sum2.py"], ["ann sum", "bob sum2"]),
         (["sum", "sum-2"], ["ann/sum-2.py", "bob/sum.py"], ["ann sum-2", "bob sum"]),
     ],
