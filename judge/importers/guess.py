@@ -123,7 +123,7 @@ class LayoutGuesser(Struct):
 
     def _holds_students(self, folder: Node, among_authors: bool) -> bool:
         """Whether a folder in a class is a group of students rather than one student."""
-        stem, content = folder.stem, self._content(folder)
+        stem = folder.stem
         is_generic = self.problems.is_generic(stem)
         if sites.holds_download(folder) or (is_generic and not among_authors):
             return True
@@ -132,6 +132,7 @@ class LayoutGuesser(Struct):
         if is_generic and (self.problems.find(stem) or names.GROUP_FOLDER.fullmatch(stem)):
             return True
         # What is left could be either: 10A, groupB, old, or a student called Sol.
+        content = self._content(folder)
         stems = {names.without_version(child.stem) for child in content}
         people = set(filter(self._could_be_author, stems))
         if len(people) > 1 and (is_generic or people == stems):

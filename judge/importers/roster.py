@@ -143,12 +143,18 @@ def _student(cells: dict[str, list[str]]) -> Student | None:
     ids = participants + [_PARTICIPANT.sub(r"\1", each) for each in ids]
     logins = cells["login"] + cells["email"]
     # Next to a First name column, a Name column holds the last name.
-    if cells["first"] and not cells["last"] and not any(cells["first"][0] in name for name in cells["name"]):
+    if cells["first"] and not cells["last"] and not any(_holds(name, cells["first"][0]) for name in cells["name"]):
         cells["last"] = cells["name"]
     joined = " ".join(cells["first"][:1] + cells["last"][:1])
     names = [joined] if cells["first"] and cells["last"] else [*cells["name"], joined, *logins, *ids]
     name = next((name for name in names if re.search(r"\w", name)), None)
     return Student(name, next(iter(ids + logins), None), tuple(ids), tuple(logins), is_temporary) if name else None
+
+
+def _holds(name: str, first_name: str) -> bool:
+    """Peter Lee holds Peter, but Petersen does not. Names in scripts without case may have no spaces."""
+    is_caseless = name.lower() == name.upper()
+    return first_name in name if is_caseless else set(name_words(first_name)) < set(name_words(name))
 
 
 def _clean(cell: str) -> str:

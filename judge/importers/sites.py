@@ -100,7 +100,7 @@ def site_names(folder: Node) -> list[SiteName]:
     names: dict[str, SiteName] = {}
     # A student may name a file in another site's way, so the site with the most names goes first.
     for found in sorted(matches, key=len, reverse=True):
-        logins = _logins([(node, fields) for node, _, fields in found])
+        logins = _logins([(node, fields) for node, _, fields in found]) if found else {}
         for node, site, fields in found:
             author = logins.get(fields["title_and_login"]) or fields["author"].strip() or fields["id"]
             identity = Identity(author, fields["id"] or None, folder.path if site.id_is_temporary else "")

@@ -17,6 +17,7 @@ from judge.errors import UsageError
 
 _SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # xlsx and ods are zips; xls is a compound file
 _MAX_MEMORY = 1 << 29
+_MAX_TEXT_BYTES = 1 << 24
 _MAX_SECONDS = 30
 
 
@@ -27,7 +28,7 @@ def is_spreadsheet(data: bytes) -> bool:
 def sheets_as_csv(path: Path, data: bytes) -> dict[str, str]:
     """By the sheet's name, in order."""
     done = subprocess.run([sys.executable, "-P", "-m", __name__], input=data, capture_output=True, check=False)
-    if done.returncode:
+    if done.returncode or len(done.stdout) > _MAX_TEXT_BYTES:
         raise UsageError(f"{path}: not a CSV file, nor a spreadsheet that can be read; save it as 'CSV UTF-8'")
     return json.loads(done.stdout) or {"": ""}
 
@@ -35,11 +36,8 @@ def sheets_as_csv(path: Path, data: bytes) -> dict[str, str]:
 def _main() -> None:
     from python_calamine import CalamineWorkbook
 
-    for kind, limit in {
-        resource.RLIMIT_DATA: _MAX_MEMORY,
-        resource.RLIMIT_CPU: _MAX_SECONDS,
-        resource.RLIMIT_CORE: 0,
-    }.items():
+    limits = {resource.RLIMIT_DATA: _MAX_MEMORY, resource.RLIMIT_CPU: _MAX_SECONDS, resource.RLIMIT_CORE: 0}
+    for kind, limit in limits.items():
         with contextlib.suppress(ValueError):  # it is lower already
             resource.setrlimit(kind, (limit, limit))
     book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read())), {}

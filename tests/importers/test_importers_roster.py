@@ -91,7 +91,7 @@ def test_a_spreadsheet(inbox):
     cells = {"A1": "Class list", "A3": "Name", "B3": "ID", "A4": "Łucja", "B4": 123456789012, "A5": "Bo", "B5": "007"}
     assert enrol(inbox, workbook(inbox, cells), ["lucja.py"]) == [("Bo", "007", False), ("Łucja", "123456789012", True)]
     with pytest.raises(UsageError, match="save it as 'CSV UTF-8'"):
-        enrol(inbox, workbook(inbox, cells | {"XFD2000": 1}), ["lucja.py"])  # a rectangle of 1 GiB
+        enrol(inbox, workbook(inbox, cells | {"XFD1100": 1}), ["lucja.py"])  # a rectangle of just over 512 MiB
 
 
 @pytest.mark.parametrize(("encoding", "name"), [("cp1250", "Jiří Černý"), ("gbk", "张伟"), ("cp1251", "Иван")])
@@ -132,6 +132,12 @@ def test_half_understood_headings_stop_until_the_columns_are_named(inbox, file):
 def test_unused_columns_are_named_and_a_stranger_does_not_stop_the_rest(inbox):
     assert enrol(inbox, "Name,ID,Room\nAnn,1,East\n", ["cy.py"]) == [("Ann", "1", False), ("cy", None, True)]
     assert inbox.warnings[0].endswith("read as with --roster-columns name=Name,id=ID; not used: Room")
+
+
+def test_a_name_beside_a_first_name_is_the_last_name_unless_it_is_whole(inbox):
+    path = inbox.write("roster.csv", "Name;Vorname\nPetersen;Peter\nMartin;Martin\nLee, Ann;Ann\n王伟;伟\n")
+    names = [student.name for student in load_roster(path).students.values()]
+    assert names == ["Peter Petersen", "Martin Martin", "Lee, Ann", "王伟"]
 
 
 def test_a_worksheet_in_any_language(inbox):
