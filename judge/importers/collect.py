@@ -9,11 +9,13 @@ from judge import text
 from judge.importers.attempts import SubmissionBuilder
 from judge.importers.authors import group_identities, with_unique_names
 from judge.importers.enrolment import match_roster
+from judge.importers.groups import share_group_work
 from judge.importers.guess import LayoutGuesser
 from judge.importers.names import ProblemNames
 from judge.importers.pattern import apply_pattern, compile_pattern
-from judge.importers.roster import read_roster
-from judge.importers.tree import Scanner, SubmittedFile
+from judge.importers.roster import Roster
+from judge.importers.scan import Scanner
+from judge.importers.tree import SubmittedFile
 from judge.model.people import Identity
 from judge.model.submissions import FoundSubmission
 
@@ -25,7 +27,7 @@ def collect(
     workdir: Path,
     *,
     pattern: str | None = None,
-    roster: Path | None = None,
+    roster: Roster | None = None,
     any_extension: bool = False,
     ignore: Collection[str] = (),
     warn: Callable[[str], None],
@@ -37,7 +39,6 @@ def collect(
     """
     compiled = None if pattern is None else compile_pattern(pattern)
     warn_of_guess = (lambda _: None) if compiled else warn
-    students = read_roster(roster) if roster else None
     names, scanner = ProblemNames(problems), Scanner(workdir, ignore)
     origins = {os.path.realpath(path): path for path in paths}
     argument_names = Counter(path.name for path in origins.values())
@@ -52,9 +53,14 @@ def collect(
             file.origin = origin
             files[file.identity].append(file)
 
-    authors = group_identities(files, warn)
-    if students is not None:
-        authors = match_roster(authors, students, warn)
+    details = (file.site for own in files.values() for file in own)
+    if time := next((each.attempt for each in details if each.attempt and not each.time and not each.number), None):
+        warn(f"the time '{time}' is not understood, so it cannot order attempts or show lateness; download in English")
+    if roster:
+        files = share_group_work(files, roster, warn)
+        authors = match_roster(group_identities(files, warn), roster, warn)
+    else:
+        authors = group_identities(files, warn)
     builder = SubmissionBuilder(names, extensions, any_extension, warn_of_guess)
     position = {origin: index for index, origin in enumerate(origins)}
     rows: list[FoundSubmission] = []
