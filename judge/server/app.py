@@ -14,7 +14,7 @@ from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES, GZipMiddle
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from judge.errors import JudgeError, Refused, UsageError
+from judge.errors import Refused
 from judge.model.live import Update
 from judge.server import api, guard
 from judge.server.routes import ROUTES
@@ -55,7 +55,7 @@ def application(site: Site) -> Starlette:
         unsubscribe()
 
     uncompressed = (*DEFAULT_EXCLUDED_CONTENT_TYPES, api.FEED_TYPE, "application/pdf")
-    errors = HTTPException, Refused, UsageError, JudgeError, ClientDisconnect, Exception
+    errors = HTTPException, Refused, ClientDisconnect, Exception
     return Starlette(
         routes=[routing.Route(route.path, partial(_respond, site, route), methods=[route.method]) for route in ROUTES],
         middleware=[Middleware(GZipMiddleware, compresslevel=1, exclude_content_types=uncompressed)],
@@ -83,8 +83,6 @@ async def _explain(site: Site, request: Request, error: Exception) -> Response:
         status, message = _STATUS_OF[error.kind], _sentence(str(error))
     elif isinstance(error, ClientDisconnect):
         return Response(status_code=400)
-    elif isinstance(error, UsageError | JudgeError) and request.scope["path"].startswith("/jury/"):
-        status, message = 409, str(error)  # a broken problem; the message may quote a secret test
     else:
         site.warn(f"{request.method} {request.scope['path']}: {error!r}")
         status, message = 500, "The judge failed. That is not your fault; tell the jury."

@@ -1,6 +1,5 @@
 """Runs the site under uvicorn, until Ctrl-C or SIGTERM."""
 
-import asyncio
 import resource
 import socket
 import ssl
@@ -10,11 +9,11 @@ from types import FrameType
 
 import uvicorn
 from msgspec import Struct
-from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from judge.errors import UsageError
 from judge.server import limits
 from judge.server.app import HEADERS, application
+from judge.server.connections import BoundedSocket, TimedProtocol
 from judge.server.site import Site
 
 _STOP_SECONDS = 5  # for the requests that are under way
@@ -38,11 +37,12 @@ class WebServer:
         self._tls = _tls_context(network)
         try:
             family, *_, address = socket.getaddrinfo(network.host, None, type=socket.SOCK_STREAM)[0]
-            self._socket = socket.create_server((address[0], network.port), family=family)
+            listening = socket.create_server((address[0], network.port), family=family)
         except (OSError, OverflowError, UnicodeError) as error:
             reason = str(getattr(error, "strerror", None) or error).partition(" (")[0]
             place = f"{network.host}, port {network.port}"
             raise UsageError(f"cannot listen on {place}: {reason}; choose another with --host or --port") from None
+        self._socket = BoundedSocket(fileno=listening.detach())
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._ip = ip_address(self._socket.getsockname()[0])
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -66,7 +66,7 @@ class WebServer:
         config = uvicorn.Config(
             application(site),
             loop="asyncio",
-            http=_BoundedProtocol,
+            http=TimedProtocol,
             ws="none",
             lifespan="on",
             headers=list(HEADERS.items()),
@@ -114,27 +114,3 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.streams.close()
         await super().shutdown(sockets)
-
-
-class _BoundedProtocol(H11Protocol):
-    """uvicorn keeps any number of silent connections for ever, and the judging needs file descriptors too."""
-
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self._deadline = self.loop.call_later(limits.IDLE_SECONDS, self._close_if_idle)
-        most_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if len(self.connections) > min(limits.CONNECTIONS, most_files // 2):
-            transport.abort()
-
-    def on_response_complete(self) -> None:
-        self._deadline.cancel()
-        self._deadline = self.loop.call_later(limits.IDLE_SECONDS, self._close_if_idle)
-        super().on_response_complete()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._deadline.cancel()
-        super().connection_lost(exc)
-
-    def _close_if_idle(self) -> None:
-        if self.cycle is None or self.cycle.response_complete:
-            self.transport.close()

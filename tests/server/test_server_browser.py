@@ -48,12 +48,13 @@ def add_a_team_and_start(jury, team):
 
 
 def try_and_submit(team, w):
-    team.type("#source", "if True:", Keys.ENTER, Keys.TAB, "x = input()", Keys.ENTER, "print(x * 2)")
+    team.type("#source", "if True:", Keys.ENTER, Keys.TAB, "x = input()", Keys.ENTER, Keys.SHIFT, Keys.TAB)
+    team.find("#source").send_keys("print(x * 2)")
     team.press("Try on the samples")
     team.shows("Choose the language", "#submit")
     team.choose("#language", "Python")
     team.browser.refresh()
-    assert team.find("#source").get_property("value") == "if True:\n    x = input()\n    print(x * 2)"
+    assert team.find("#source").get_property("value") == "if True:\n    x = input()\nprint(x * 2)"
     team.press("Try on the samples")
     team.shows("1 21 2", "#trial")
     team.press("Try on your own input")

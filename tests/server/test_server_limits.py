@@ -1,14 +1,16 @@
 import contextlib
+import os
+import resource
 import socket
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
-from hosting import API, FORM, basic, password, zipped
+from hosting import API, FORM, Server, basic, password, write_contest, zipped
 
 from judge.server import limits
-from support import wait_until
+from support import SUM_PY, wait_until
 
 
 @pytest.mark.parametrize(
@@ -117,3 +119,21 @@ def test_a_client_has_only_so_many_streams_and_gets_each_back(server, name, path
         assert (status(client), status(server.user("t2"))) == (429, 200)
         streams[0].close()
         wait_until(lambda: status(client) == 200)
+
+
+def test_silent_connections_cannot_take_the_descriptors_that_judging_needs(w):
+    write_contest(w)
+    most_files = 512
+
+    def lower_limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+    with Server(w, preexec_fn=lower_limit) as server, contextlib.ExitStack() as stack:
+        team, address = server.user("t1"), ("127.0.0.1", urlsplit(server.url).port)
+        submission = team.submit(f"import time; time.sleep(0.5)\n{SUM_PY}")
+        connections = [stack.enter_context(socket.create_connection(address, 60)) for _ in range(most_files + 20)]
+        assert connections[-1].recv(1) == b""
+        assert len(os.listdir(f"/proc/{server.process.pid}/fd")) < most_files * 0.75
+        stack.close()
+        wait_until(lambda: len(os.listdir(f"/proc/{server.process.pid}/fd")) < most_files / 4)
+        assert team.verdict(submission) == "AC"

@@ -28,19 +28,20 @@ def main(arguments: Namespace) -> int:
             live = stack.enter_context(LiveContest(serving, options_from(arguments), progress))
         if not (server.is_local or network.https_cert or network.proxy):
             warn("without --https-cert, others on the network can read passwords and sources; see docs/contest.md")
-        server.serve(Site(live, warn), lambda: _announce(live, server, arguments.json))
+        server.serve(
+            Site(live, warn), lambda: _announce(live, server.url, server.is_local and not network.proxy, arguments.json)
+        )
     print(f"Stopped. Everything is kept in {live.db}; the same command goes on from here.", file=sys.stderr)
     return 0
 
 
-def _announce(live: LiveContest, server: WebServer, as_json: bool) -> None:
+def _announce(live: LiveContest, url: str, is_local: bool, as_json: bool) -> None:
     if as_json:
         logins = [
             {"username": account.username, "password": password, "type": account.type}
             for account, password in live.made_logins
         ]
-        print_json({"url": server.url, "db": str(live.db), "logins": logins})
+        print_json({"url": url, "db": str(live.db), "logins": logins})
     else:
-        jury = live.view(JURY)
-        show_site(console(), jury.scoreboard(), server.url, server.is_local, live.made_logins)
+        show_site(console(), live.view(JURY).scoreboard(), url, is_local, live.made_logins)
     sys.stdout.flush()

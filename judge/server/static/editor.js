@@ -49,7 +49,7 @@ function setUpEditor(form) {
   }
 
   // execCommand is the only way to insert text that Undo knows about.
-  const insert = (text) => document.execCommand("insertText", false, text);
+  const insert = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
 
   function indent(outwards) {
     const { value, selectionStart: from, selectionEnd: to } = source;
