@@ -1,12 +1,13 @@
 """A contest under load, on loopback: python -m benchmarks.contest [TEAMS] [--made N] [--seconds S]
 
-Each team holds an event stream, fetches the scoreboard every 5 s, and refreshes its page when told to, as a browser
-does. Two teams a second open a problem, submit a new source, and load the whole scoreboard page. The jury watches.
+Each team holds an event stream, fetches the scoreboard every 5 s, and refreshes its page every 30 s and when told
+to, as a browser does. Two teams a second open a problem, submit a new source, and load the whole scoreboard page.
 """
 
 import argparse
 import asyncio
 import base64
+import itertools
 import json
 import random
 import re
@@ -78,11 +79,13 @@ class User:
 
     async def watch_board(self, delay: float) -> None:
         version, due = "", time.monotonic() + delay
-        while True:
+        for turn in itertools.count(int(delay * 100)):
             await asyncio.sleep(due - time.monotonic())
             due += 5
             reply = await self.fetch("board", "/scoreboard/table", {"If-None-Match": version})
             version = reply.headers.get("etag", "")
+            if turn % 6 == 0:
+                await self.fetch("refresh", self.page, {"X-Refresh": "1"})
 
     async def follow_events(self, delay: float) -> None:
         await asyncio.sleep(delay)

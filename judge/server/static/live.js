@@ -65,7 +65,7 @@ function listen() {
 document.addEventListener("visibilitychange", listen);
 listen();
 
-// The fallback for a stream that was refused or lost, and the only source of news for a visitor or a hidden tab.
+// Every 30 s even so: a stream can die unnoticed, and a visitor or a hidden tab has none.
 let beats = 0;
 setInterval(() => {
   const lost = stream?.readyState === EventSource.CLOSED && !document.hidden;
