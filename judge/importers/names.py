@@ -2,10 +2,11 @@
 
 import itertools
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+
+from judge.text import fold
 
 _WORD = re.compile(r"\d+|[A-Z]+(?![^\W\dA-Z_])|[A-Z]?[^\W\dA-Z_]+")
 _COPY = re.compile(r"(?: ?\(\d+\)|-\d{1,2}| - Copy(?: \(\d+\))?| copy(?: \d+)?)+$")
@@ -31,20 +32,28 @@ _PREFIX_RANKS = {
 _SEPARATORS = " -_.,()[]"
 
 
-def folded(name: str) -> str:
-    """In lower case, and without the accents of Latin letters."""
-    if name.isascii():
-        return name.lower()
-    return re.sub(r"(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", name.casefold()))
-
-
 def without_copy_suffix(stem: str) -> str:
     """`a (1)`, `a-1` and `a - Copy` become `a`."""
     return _COPY.sub("", stem) or stem
 
 
+def without_uuid(filename: str) -> str:
+    """After helper-7.py, Canvas calls a resubmitted file helper-UUID.py."""
+    return re.sub(r"(?<=.)-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?=\.|$)", "", filename)
+
+
+def is_scratch_file(filename: str) -> bool:
+    """VS Code's Code Runner saves the selected lines under this name in order to run them."""
+    return filename.startswith("tempCodeRunnerFile")
+
+
 def without_version(stem: str) -> str:
     return _VERSION.sub("", without_copy_suffix(stem)) or stem
+
+
+def without_number(stem: str) -> str:
+    """`add2`, `add_2` and `add (2)` become `add`."""
+    return re.sub(r"(?<=\D)_?\d+$", "", without_version(stem))
 
 
 def without_coursework(stem: str) -> str:
@@ -75,7 +84,7 @@ class ProblemNames:
     def __init__(self, problems: Mapping[str, str]) -> None:
         self.all = list(problems)
         spellings = [(title, name) for name, title in problems.items()] + [(name, name) for name in problems]
-        self._problems = {"".join(map(folded, _WORD.findall(spelling))): name for spelling, name in spellings}
+        self._problems = {"".join(map(fold, _WORD.findall(spelling))): name for spelling, name in spellings}
         self._spellings = tuple(spelling.casefold() for spelling, _ in spellings if spelling)
         self._key_prefixes = {key[:end] for key in self._problems for end in range(1, len(key) + 1)}
 
@@ -85,7 +94,7 @@ class ProblemNames:
         for first, start in enumerate(words):
             key, prefix_rank = "", _PREFIX_RANKS.get(words[first - 1][0].lower(), 0) if first else 0
             for word in words[first:]:
-                key += folded(word[0])
+                key += fold(word[0])
                 if key not in self._key_prefixes:
                     break
                 if key in self._problems and (len(key), prefix_rank) > best_rank:

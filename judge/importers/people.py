@@ -10,11 +10,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.importers.authors import ANONYMOUS
-from judge.importers.enrolment import name_keys, name_words, normal_id, student_keys
+from judge.importers.authors import is_anonymous
+from judge.importers.keys import Key, name_keys, name_words, normal_id, student_keys
 from judge.model.people import Author
-
-Key = tuple[str, str]
 
 _LASTING_IDS = ("roster", "login", "email", "site")  # unlike Moodle's, which change with the assignment
 _MIN_UNIQUE_ID = 4  # characters; a shorter id may be only a row number
@@ -34,7 +32,7 @@ class _Profile:
         self.names: set[str] = set()
         for identity in author.identities:
             name = identity.name.casefold()
-            self.names.add(f"{name} {identity.id}" if name in ANONYMOUS else name)
+            self.names.add(f"{name} {identity.id}" if is_anonymous(name) else name)
             if identity.id:
                 self.ids["temporary" if identity.download else "site"].add(normal_id(identity.id))
             self.ids["section"].update(filter(None, [identity.section]))
@@ -48,8 +46,8 @@ class _Profile:
         # A name is looked up under the `sought` keys, among the `offered` keys of the other side.
         self.sought: set[Key] = {("found", name) for name in self.names}
         self.sought.add(("shown", f"{author.name} {author.id}"))  # format 1 kept no other name
-        # A name that has changed is known by the id and any one of its words.
-        long_ids = (each for each in self.lasting_ids if len(each) >= _MIN_UNIQUE_ID)
+        # A name that has changed is known by any one of its words, and an id of the same kind.
+        long_ids = [f"{kind} {each}" for kind in _LASTING_IDS for each in self.ids[kind] if len(each) >= _MIN_UNIQUE_ID]
         words = [word for word in name_words(author.name) if word.isalpha()]
         self.sought.update(("id and word", f"{each} {word}") for each in long_ids for word in words)
         self.offered = self.sought.union(student_keys(student) if student else ())

@@ -16,6 +16,8 @@ def main(arguments: Namespace) -> int:
         db=arguments.db,
         pattern=arguments.pattern,
         roster=arguments.roster,
+        roster_columns=arguments.roster_columns,
+        encoding=arguments.encoding,
         keep=arguments.keep,
         rerun=arguments.rerun,
         cluster=cluster_from(arguments),
