@@ -98,7 +98,8 @@ function setUpEditor(form) {
   });
   files.addEventListener("change", showFiles);
   byId("drop-files").addEventListener("click", dropFiles);
-  addEventListener("storage", restore); // the same problem, open in another tab
+  // The same problem may be open in another tab.
+  addEventListener("storage", ({ key }) => key === drafts.get(source) && restore());
   restore();
   showFiles();
 }
