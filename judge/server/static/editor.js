@@ -49,7 +49,7 @@ function setUpEditor(form) {
   }
 
   // execCommand is the only way to insert text that Undo knows about.
-  const insert = (text) => document.execCommand("insertText", false, text);
+  const insert = (text) => document.execCommand(text ? "insertText" : "delete", false, text);
 
   function indent(outwards) {
     const { value, selectionStart: from, selectionEnd: to } = source;
@@ -98,7 +98,8 @@ function setUpEditor(form) {
   });
   files.addEventListener("change", showFiles);
   byId("drop-files").addEventListener("click", dropFiles);
-  addEventListener("storage", restore); // the same problem, open in another tab
+  // The same problem may be open in another tab.
+  addEventListener("storage", ({ key }) => key === drafts.get(source) && restore());
   restore();
   showFiles();
 }
