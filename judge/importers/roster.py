@@ -50,8 +50,8 @@ class Roster(Struct, frozen=True):
         return f"--roster-columns {shlex.quote(','.join(pairs))}"
 
 
-def read_roster(path: Path) -> list[Student]:
-    return list(load_roster(path).students.values())
+def read_roster(path: Path, warn: Callable[[str], None]) -> list[Student]:
+    return list(load_roster(path, warn=warn).students.values())
 
 
 def load_roster(

@@ -13,7 +13,7 @@ from judge.errors import UsageError, suggestion
 from judge.importers.contest_file import ContestFile, ListedProblem, read_contest_file
 from judge.importers.contest_people import People, add_students, read_people
 from judge.importers.contest_values import as_id
-from judge.importers.roster import load_roster
+from judge.importers.roster import read_roster
 from judge.model.contest import Account, ContestProblem, Login, Settings, Team
 from judge.model.package import Package
 from judge.model.people import Student
@@ -36,8 +36,7 @@ class ContestFiles:
         self.file = read_contest_file(path, warn) if path else None
         self.roster = roster or (self.file and self.file.roster)
         self.people = read_people(self.file.folder, warn) if self.file else People([], {})
-        students = load_roster(self.roster, warn=warn).students.values() if self.roster else ()
-        self.students = add_students(self.people, list(students))
+        self.students = add_students(self.people, read_roster(self.roster, warn)) if self.roster else {}
         if not path and not self.roster:
             self.people.teams["team"] = Team("team", "Team")
             self.people.logins.append(Login(Account("team", "Team", "team", "team"), ""))
