@@ -13,7 +13,7 @@ from judge.languages.testlib import read_testlib
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.scoring import all_or_nothing
-from judge.problems.export import data, description
+from judge.problems.export import data, description, polygon
 from judge.problems.export.programs import Programs
 from judge.problems.export.submissions import submission_files
 from judge.problems.export.tree import Tree, require_empty_folder, under, write
@@ -30,12 +30,12 @@ def export_kattis(package: Package, folder: Path, scores: bool, options: Options
     def warn(message: str) -> None:
         listener(Notice(f"{package.name}: {message}"))
 
-    if not package.native:
-        raise UsageError(f"{package.location}: only a problem in the judge's own format can be exported")
+    if not (package.native or polygon.is_polygon(package)):
+        raise UsageError(f"{package.location}: only a problem in the judge's own format or Polygon's can be exported")
     if data.is_scored(package) and not scores and not any(group.name for group in package.scoring.groups()):
         warn("it is exported as pass-fail, which every Kattis tool reads; --scores keeps the points of each test")
         package = replace(package, scoring=all_or_nothing(len(package.tests), package.scoring.points))
-    package = options.applied_to(package)
+    package = options.applied_to(package if package.native else polygon.exportable(package))
     require_empty_folder(folder)
     description.require_exportable(package)
     test_folders = data.plan_folders(package)
@@ -43,15 +43,16 @@ def export_kattis(package: Package, folder: Path, scores: bool, options: Options
     programs = Programs(catalog, read_testlib(options.testlib))
     with Session(options, listener, [package]) as session:
         package = with_programs_for_tests(package, session.builder)
-        tree = under("output_validator", programs.output_validator(package.rules.interactor or package.checker))
+        tree = under("output_validator", programs.output_validator(package.checker, package.rules.interactor))
         tree |= under("input_validators", _input_validators(package, programs, warn))
-        tree |= submission_files(package, catalog, warn)
+        tree |= submission_files(package, test_folders, catalog, warn)
         tree |= under("statement", description.statement(package, warn))
-        tree["problem.yaml"] = description.problem_yaml(package, warn)
-        tests = session.prepare(package).tests
+        problem = session.prepare(package)
+        tree["problem.yaml"] = description.problem_yaml(replace(package, limits=problem.limits), warn)
+        tests = problem.tests
         if not package.rules.interactor and (unanswered := sum(not test.answer for test in tests)):
             warn(f"the answer is left empty for {text.count(unanswered, 'test')}; add solution.py")
-        tree |= data.data_files(test_folders, tests)
+        tree |= data.data_files(package, test_folders, tests)
         write(tree, folder)
     if not re.fullmatch(r"[a-z0-9]+", os.path.basename(os.path.abspath(folder))):
         warn(f"Kattis wants only a-z and 0-9 in the name of a package's folder; rename {folder}")
@@ -59,9 +60,12 @@ def export_kattis(package: Package, folder: Path, scores: bool, options: Options
 
 
 def _input_validators(package: Package, programs: Programs, warn: Callable[[str], None]) -> Tree:
-    for validator in package.validators:  # a native problem has one at most
-        if not (unsupported_reason := programs.unsupported_reason(validator.source)):
-            return under("validator", programs.input_validator(validator))
-        warn(f"{validator.source.name} is left out: {unsupported_reason}")
-    warn("Kattis wants an input validator, so it gets one that accepts anything; add validator.py")
-    return {"accepts_anything.py": _ACCEPTS_ANYTHING}
+    tree: Tree = {}
+    for number, validator in enumerate(package.validators, 1):
+        if unsupported_reason := programs.unsupported_reason(validator.source):
+            warn(f"{validator.source.name} is left out: {unsupported_reason}")
+        else:
+            tree |= under(f"validator{number}" if tree else "validator", programs.input_validator(validator))
+    if not tree:
+        warn("Kattis wants an input validator, so it gets one that accepts anything; add a validator")
+    return tree or {"accepts_anything.py": _ACCEPTS_ANYTHING}

@@ -35,7 +35,7 @@ def write_plan(package: Package, sums_only: bool, options: Options, listener: Li
         raise UsageError(f"{package.location}: cannot be written to; unpack it first")
     planned = tuple(replace(test, input=None, answer=None, sha256=None) for test in package.tests if test.generation)
     with Session(options, listener, [package]) as session:
-        tests = session.prepare(replace(package, tests=planned)).tests
+        tests = session.prepare(replace(package, tests=planned, timing=None)).tests
         again = generated_digests(session, calls)
         if findings := [
             nondeterministic(package, test.name) for test in tests if again[test.name] != test.input.digest

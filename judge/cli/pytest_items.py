@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from judge.authoring.verify.data import data_findings
-from judge.authoring.verify.examples import all_examples, judge_examples
+from judge.authoring.verify.examples import judge_examples
 from judge.errors import JudgeError, UsageError
 from judge.model.package import Example, Package
 from judge.model.results import Finding
@@ -24,7 +24,7 @@ class ProblemFile(pytest.File):
         except UsageError as error:
             raise self.CollectError(printable(str(error))) from None
         yield ProblemItem.from_parent(self, name="testdata", package=package, example=None)
-        for example in all_examples(package):
+        for example in package.all_examples:
             yield ProblemItem.from_parent(self, name=example.source.name, package=package, example=example)
 
 

@@ -29,9 +29,10 @@ class Judged(Struct, frozen=True):
 
 
 class Notice(Struct, frozen=True):
-    """A warning that does not stop the work."""
+    """A warning that does not stop the work, or a fact that the user should see."""
 
     message: str
+    is_warning: bool = True
 
 
 Event = Started | Advanced | Tested | Judged | Notice

@@ -1,5 +1,6 @@
 """A problem as it was read: what is there, and recipes for what must be made."""
 
+from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -8,6 +9,9 @@ from msgspec import Struct
 from judge.model.problem import Checker, Limits, Rules, Setup, Source
 from judge.model.results import Verdict
 from judge.model.scoring import Group
+
+Scalar = str | int | float | bool
+TimingRun = tuple[Source, frozenset[str] | None]  # with its tests, or None for every test
 
 
 class Generator(Struct, frozen=True):
@@ -22,8 +26,9 @@ class Generation(Struct, frozen=True):
     seed: int
     size: int
     args: dict[str, Any] = {}
-    argv: tuple[str, ...] | None = None  # a program's whole command line, in place of the three above
+    argv: tuple[str, ...] | None = None  # a program's whole command line, which may have {seed} and {size}
     produces: str | None = None  # the file in which it leaves the input, if it does not print it
+    lowered: bool = False  # each number in `argv` that is above `size` is lowered to it
 
 
 class Validator(Struct, frozen=True):
@@ -46,16 +51,28 @@ class TestRecipe(Struct, frozen=True, kw_only=True):
     validator_args: dict[str, tuple[str, ...]] = {}  # by the name of the validator's source
 
 
+class Subtask(Struct, frozen=True):
+    """A group of a native problem: which tests it holds, and the bounds that they must keep."""
+
+    name: str
+    patterns: tuple[str, ...]  # of tests or folders
+    validator_args: dict[str, Scalar]
+
+    def holds(self, test: str) -> bool:
+        return any(fnmatchcase(test, pattern) or fnmatchcase(test, f"{pattern}/*") for pattern in self.patterns)
+
+
 class Expectation(Struct, frozen=True, kw_only=True):
     """Every part that is given must hold."""
 
     verdicts: frozenset[Verdict] | None = None  # the submission's is one of these
+    or_partial_score: bool = False  # any other verdict will do too, with a score between none and full
     tests: frozenset[str] | None = None  # the tests that the next three apply to; None for every test
     permitted: frozenset[Verdict] | None = None  # each test's verdict is one of these
     required: frozenset[Verdict] | None = None  # some test's verdict is one of these
     message: str | None = None  # some test's message holds this
     score: tuple[Fraction, Fraction] | None = None  # from, to
-    group: str | None = None  # whose score; None for the submission's
+    group: str | None = None  # whose score or tests; None for the submission's score
 
 
 class Example(Struct, frozen=True):
@@ -80,7 +97,8 @@ class Timing(Struct, frozen=True):
 
     factor: float
     resolution: float
-    runs: tuple[tuple[Source, frozenset[str] | None], ...]  # each with its tests, or None for every test
+    runs: tuple[TimingRun, ...]
+    least: float = 0
 
 
 def expecting(*verdicts: str) -> tuple[Expectation, ...]:
@@ -104,8 +122,16 @@ class Package(Struct, frozen=True, kw_only=True, weakref=True):
     solution: Source | None = None
     generator: Generator | None = None
     validators: tuple[Validator, ...] = ()
+    subtasks: tuple[Subtask, ...] = ()
     examples: tuple[Example, ...] = ()
     answers_are_outputs: bool = True  # if not, an answer file may hold anything that helps the checker
     notes: tuple[str, ...] = ()  # what the reader assumed or passed over, for the user to know
     waivers: tuple[str, ...] = ()  # suspicions of `judge audit` that the setter has dismissed
     testdata: str | None = None  # the folder to which tests may be added; None if it must stay as it is
+
+    @property
+    def all_examples(self) -> tuple[Example, ...]:
+        """With the reference solver first."""
+        if not self.solution or any(example.source.path == self.solution.path for example in self.examples):
+            return self.examples
+        return Example(self.solution, expecting(Verdict.AC)), *self.examples

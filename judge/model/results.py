@@ -133,6 +133,7 @@ class Margin(Struct, frozen=True, kw_only=True):
     fastest_too_slow: float | None
     stopped: bool  # that one was stopped, so it would have taken longer still
     suggested_limit: float
+    accepted_stopped: bool = False  # the slowest accepted one was stopped too
 
 
 class Containment(Struct, frozen=True):
@@ -149,4 +150,5 @@ class Report(Struct, frozen=True, kw_only=True):
     changes: tuple[Change, ...] = ()
     margins: tuple[Margin, ...] = ()
     warnings: tuple[str, ...] = ()
+    derived_limits: dict[str, float] = {}  # seconds, by problem
     sandbox: Containment | None = None

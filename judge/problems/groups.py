@@ -1,11 +1,11 @@
 """Builds a native problem's scoring from `scoring`, `points` and `groups` in problem.yaml."""
 
+import re
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from fractions import Fraction
 
 from judge.errors import suggestion
-from judge.model.package import TestRecipe
+from judge.model.package import Scalar, Subtask, TestRecipe
 from judge.model.scoring import Case, Group, all_or_nothing, summed
 from judge.problems.settings import GroupSettings, Settings
 from judge.yamlfile import YamlFile
@@ -38,11 +38,8 @@ def _subtasks(file: YamlFile, written: Sequence[GroupSettings], tests: Sequence[
         for required in set(requires) - groups.keys():
             hint = suggestion(required, groups) if groups else "the first group can require none"
             file.fail((*at, "requires"), f"'{required}' is not an earlier group; {hint}")
-        indices: set[int] = set()
-        for pattern in each.tests or [name]:
-            if not (matched := _matching_tests(str(pattern), tests) or _matching_tests(f"secret/{pattern}", tests)):
-                file.fail((*at, "tests"), f"no test matches '{pattern}'; list folders, names or patterns under `tests`")
-            indices |= matched
+        subtask = read_subtask(file, each, position, tests)
+        indices = {index for index, test in enumerate(tests) if subtask.holds(test.name)}
         points = Fraction(str(each.points))
         if each.scoring == "sum" and points and all(tests[index].sample for index in indices):
             file.fail((*at, "tests"), "samples carry no points; add other tests")
@@ -58,8 +55,24 @@ def _subtasks(file: YamlFile, written: Sequence[GroupSettings], tests: Sequence[
     return summed([samples, *groups.values()])
 
 
-def _matching_tests(pattern: str, tests: Sequence[TestRecipe]) -> set[int]:
-    pattern = pattern.removesuffix(".in").rstrip("/")
-    return {
-        i for i, test in enumerate(tests) if fnmatchcase(test.name, pattern) or fnmatchcase(test.name, pattern + "/*")
-    }
+def read_subtask(file: YamlFile, group: GroupSettings, position: int, tests: Sequence[TestRecipe]) -> Subtask:
+    """A pattern that matches nothing as it is written is tried under secret/."""
+
+    def matches_a_test(pattern: str) -> bool:
+        return any(map(Subtask("", (pattern,), {}).holds, (test.name for test in tests)))
+
+    patterns = []
+    for written in group.tests or [group.name]:
+        pattern = str(written).removesuffix(".in").rstrip("/")
+        if not (found := next(filter(matches_a_test, (pattern, f"secret/{pattern}")), None)):
+            remedy = "list folders, names or patterns under `tests`"
+            file.fail(("groups", position, "tests"), f"no test matches '{written}'; {remedy}")
+        patterns.append(found)
+    return Subtask(str(group.name), tuple(patterns), {key: _bound(each) for key, each in group.validator_args.items()})
+
+
+def _bound(written: Scalar) -> Scalar:
+    """YAML reads 2e5 as text, which a C++ validator would read as 2."""
+    if isinstance(written, str) and re.fullmatch(r"-?\d{1,20}(\.\d{1,20})?[eE][-+]?\d\d?", written):
+        return int(value) if (value := Fraction(written)).denominator == 1 else float(value)
+    return written

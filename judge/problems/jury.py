@@ -1,6 +1,6 @@
 """Calls a problem's generator, validators and reference solver."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -17,9 +17,11 @@ from judge.languages.layout import with_included
 from judge.languages.program import TOOL_LIMITS
 from judge.model.package import Generation, Generator, Package, Validator
 from judge.model.problem import Problem, Source, Test
+from judge.problems.commands import arguments_of, largest_number
 from judge.sandbox import streams
 from judge.storage import blobs
 
+_LOWERED_LIMITS = replace(TOOL_LIMITS, time_s=1)
 _SOLVER_SLACK = 5  # times the time limit; whether the solver keeps the limit itself is for `verify` to say
 
 
@@ -34,12 +36,13 @@ def generate(worker: Worker, call: Generation) -> bytes:
             request = {"seed": call.seed, "size": call.size, "args": call.args}
             worker.host(source, "generate").call(object(), request, [file.fileno()])
             return streams.contents(file, TOOL_LIMITS.output)
-    args = (str(call.seed), str(call.size), *(f"{name}={value}" for name, value in call.args.items()))
+    # With lowered numbers it may never end, as when it looks for ten edges between two vertices.
+    limits = _LOWERED_LIMITS if call.lowered and call.size < largest_number(call) else TOOL_LIMITS
     program = worker.tool(source)
-    command = program.command(TOOL_LIMITS, *(args if call.argv is None else call.argv))
+    command = program.command(limits, *arguments_of(call))
     with streams.file_with(b"") as nothing:
         run, output = worker.sandbox(forks=True).capture(replace(command, files=program.working_files()), nothing)
-    if failure := failure_of(run, TOOL_LIMITS):
+    if failure := failure_of(run, limits):
         raise JudgeError(f"{source.name} {failure.message}")
     if not call.produces:
         return output
@@ -68,11 +71,13 @@ def generate_with_choices(
         return streams.contents(made, TOOL_LIMITS.output), tuple(int(choice, 16) for choice in reply.choices)
 
 
-def validation_error(worker: Worker, validator: Validator, test: Test, args: Sequence[str] = ()) -> str | None:
-    """Why the input is not legal, if it is not."""
+def validation_error(
+    worker: Worker, validator: Validator, test: Test, args: Sequence[str], keywords: Mapping[str, object]
+) -> str | None:
+    """Why the input is not legal, if it is not. A program gets `args`, and a Python function `keywords`."""
     with streams.copy_of(test.input.path) as file:
         if validator.protocol == "python":
-            return worker.host(validator.source, "validate").call(object(), {}, [file.fileno()]).message
+            return worker.host(validator.source, "validate").call(object(), {"args": keywords}, [file.fileno()]).message
         program = worker.tool(for_tests(validator.source, lambda: test.blobs, worker.builder))
         limits = validator.limits or TOOL_LIMITS
         command = replace(program.command(limits, *args), files=program.working_files() + test.setup.files)

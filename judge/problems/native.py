@@ -1,36 +1,22 @@
 """Reads a problem in the judge's own format."""
 
 import os
-import re
 from pathlib import Path
-from typing import Literal
 
-from msgspec.structs import replace
-
-from judge import text
 from judge.errors import UsageError, suggestion
 from judge.languages.catalog import Catalog, extension
 from judge.languages.sources import is_inside
-from judge.model.package import Example, Generation, Generator, Package, Validator, expecting
+from judge.model.package import Generator, Package, Timing, Validator
 from judge.model.problem import MIB, Checker, Limits, Rules, Source
+from judge.problems.examples import with_examples
 from judge.problems.folder import Folder
-from judge.problems.groups import read_scoring
+from judge.problems.groups import read_scoring, read_subtask
+from judge.problems.plan import PlanReader, misread_options, protocol_of
 from judge.problems.settings import FORMAT, CheckerSettings, InteractorSettings, LimitSettings, Settings
 from judge.problems.testdata import read_tests
 from judge.yamlfile import YamlFile
 
-_VERDICTS_BY_FOLDER = {
-    "accepted": "AC",
-    "partially_accepted": "PA",
-    "wrong_answer": "WA",
-    "time_limit_exceeded": "TLE",
-    "memory_limit_exceeded": "MLE",
-    "output_limit_exceeded": "OLE",
-    "run_time_error": "RE",
-    "runtime_error": "RE",
-    "compile_error": "CE",
-    "rejected": "PA WA TLE MLE OLE RE",
-}
+_AUTO_TIMING = Timing(factor=3, resolution=0.5, runs=(), least=1)
 NEVER_IMPORTED = ("testdata", "submissions", "problem.yaml", "statement.md")
 
 
@@ -38,37 +24,42 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     if isinstance(file.data, dict) and str(file.data.get("format", FORMAT)) != str(FORMAT):
         file.fail(("format",), f"this judge reads format {FORMAT}, not {file.data['format']}; upgrade it")
     settings = file.convert(Settings, file.data)
-    generator_source = _find_program(folder, "generator")
-    generator = Generator(generator_source, _protocol(generator_source, "generate")) if generator_source else None
+    source = _find_program(folder, "generator")
+    generator = Generator(source, protocol_of(source, "generate", may_be_script=False)) if source else None
     solution = _find_program(folder, "solution")
     validator = _find_program(folder, "validator")
     checker = _checker(folder, file, settings)
     testdata = _testdata_folder(folder, file, settings)
-    tests = read_tests(folder, testdata, _planned_tests(file, settings, generator))
+    plan = PlanReader(folder, file, generator).read(settings.generate)
+    tests = read_tests(folder, testdata, plan)
     rules = _rules(folder, file, settings, checker)
     for test in tests:
         if not (test.answer or solution or checker.source or rules.interactor):
             raise UsageError(f"{folder.location}: test {test.name} has no answer; add {test.name}.ans, or solution.py")
     statement = folder.find("statement.md")
-    return Package(
+    limits = settings.limits or LimitSettings()
+    package = Package(
         name=folder.name,
         title=str(settings.name or folder.name),
         native=True,
         location=folder.location,
         folders=tuple(map(str, folder.roots)),
         statement=folder.text(statement) if statement else "",
-        limits=_limits(file, settings.limits or LimitSettings(), catalog),
+        limits=_limits(file, limits, catalog),
+        timing=None if limits.time_limit else _AUTO_TIMING,
         checker=checker,
         tests=tests,
         rules=rules,
         scoring=read_scoring(file, settings, tests),
         solution=solution,
         generator=generator,
-        validators=(Validator(validator, _protocol(validator, "validate")),) if validator else (),
-        examples=_examples(folder),
+        validators=(Validator(validator, protocol_of(validator, "validate")),) if validator else (),
+        subtasks=tuple(read_subtask(file, each, position, tests) for position, each in enumerate(settings.groups)),
+        notes=tuple(dict.fromkeys(misread_options(plan))),
         waivers=settings.waive,
         testdata=None if folder.archive else str(testdata),
     )
+    return with_examples(package, folder, catalog)
 
 
 def _limits(file: YamlFile, settings: LimitSettings, catalog: Catalog) -> Limits:
@@ -76,7 +67,7 @@ def _limits(file: YamlFile, settings: LimitSettings, catalog: Catalog) -> Limits
         hint = suggestion(language, catalog.languages)
         file.fail(("limits", "time_factors", language), f"unknown language '{language}'; {hint}")
     return Limits(
-        time_s=float(settings.time_limit),
+        time_s=float(settings.time_limit) or Limits().time_s,
         memory=round(settings.memory * MIB),
         output=max(round(settings.output * MIB), 1),
         scratch=round(settings.scratch * MIB),
@@ -92,13 +83,6 @@ def _find_program(folder: Folder, role: str) -> Source | None:
     if not found:
         folder.refuse_misnamed_program(role)
     return folder.tool(found[0], NEVER_IMPORTED) if found else None
-
-
-def _protocol(source: Source, function: str) -> Literal["python", "program"]:
-    code = text.decode(dict(source.files)[source.entry]) if source.entry and extension(source.entry) == ".py" else ""
-    defined = re.search(rf"(?m)^(def {function}\b|{function} *=|from .* import .*\b{function}\b)", code)
-    is_script = function == "validate" and re.search(r"\bstdin\b|\binput\(|\bopen\(0", code)
-    return "python" if defined and not is_script else "program"
 
 
 def _checker(folder: Folder, file: YamlFile, settings: Settings) -> Checker:
@@ -151,28 +135,3 @@ def _testdata_folder(folder: Folder, file: YamlFile, settings: Settings) -> Path
         file.fail(("testdata",), f"testdata lies outside the problem; {remedy}")
     folder.roots.append(shared)
     return path
-
-
-def _planned_tests(file: YamlFile, settings: Settings, generator: Generator | None) -> dict[str, Generation]:
-    plan = {}
-    for index, test in enumerate(settings.generate):
-        if not generator:
-            file.fail(("generate",), "there is no generator to make these tests; add generator.py")
-        if not re.fullmatch(r"\w[\w. -]*(/\w[\w. -]*)*", test.name) or test.name in plan:
-            file.fail(("generate", index, "name"), f"'{test.name}' must be a new, plain name, such as secret/large")
-        plan[test.name] = Generation(generator, test.seed, test.size, test.args)
-    return plan
-
-
-def _examples(folder: Folder) -> tuple[Example, ...]:
-    top = folder.find("submissions")
-    kinds = {path: path.name.lower() for path in (folder.entries(top) if top else ()) if path.is_dir()}
-    for path, kind in kinds.items():
-        if kind not in _VERDICTS_BY_FOLDER:
-            folder.fail(path, f"names no verdict; {suggestion(kind, _VERDICTS_BY_FOLDER)}")
-    examples = []
-    for path in sorted(kinds, key=lambda path: list(_VERDICTS_BY_FOLDER).index(kinds[path])):
-        for entry in folder.entries(path):
-            source = replace(folder.read_program(entry), name=f"{path.name}/{entry.name}")
-            examples.append(Example(source, expecting(*_VERDICTS_BY_FOLDER[kinds[path]].split())))
-    return tuple(examples)

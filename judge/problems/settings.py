@@ -1,17 +1,28 @@
 """The keys of a native problem.yaml."""
 
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal, Self, cast
 
 import msgspec
 from msgspec import Meta, Struct
 
+from judge.model.package import Scalar
 from judge.yamlfile import Mebibytes, Seconds
 
 FORMAT = 1
 
 
+class TimeLimit(Seconds):
+    """Seconds, or 0 for `auto`."""
+
+    remedy = f"{Seconds.remedy}, or auto"
+
+    @classmethod
+    def parse(cls, written: object) -> Self:
+        return cls(0) if str(written).strip().lower() == "auto" else super().parse(written)
+
+
 class LimitSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    time_limit: Annotated[Seconds, Meta(description="CPU seconds for each test")] = cast(Seconds, 2)
+    time_limit: Annotated[TimeLimit, Meta(description="CPU seconds for each test, or auto")] = cast(TimeLimit, 2)
     memory: Annotated[Mebibytes, Meta(description="MiB of resident memory")] = cast(Mebibytes, 256)
     output: Annotated[Mebibytes, Meta(description="MiB of standard output")] = cast(Mebibytes, 8)
     scratch: Annotated[Mebibytes, Meta(description="MiB of files in the working folder")] = cast(Mebibytes, 256)
@@ -43,6 +54,7 @@ class GroupSettings(Struct, frozen=True, forbid_unknown_fields=True):
     tests: Annotated[tuple[str | int, ...], Meta(description="Folders, names or patterns. Default: its name")] = ()
     scoring: Annotated[Literal["min", "sum"], Meta(description="The least share of any test, or each its part")] = "min"
     requires: Annotated[tuple[str | int, ...], Meta(description="Earlier groups that must be accepted")] = ()
+    validator_args: Annotated[dict[str, Scalar], Meta(description="The bounds that its tests must keep")] = {}
 
 
 FileName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", description="In place of the standard stream")]
@@ -50,9 +62,11 @@ FileName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", description="In place of 
 
 class PlannedTest(Struct, frozen=True, forbid_unknown_fields=True):
     name: Annotated[str, Meta(description="Its path among the tests, without .in")]
-    seed: int
-    size: Annotated[int, Meta(ge=0)]
-    args: Annotated[dict[str, str | int | float | bool], Meta(description="Keyword arguments for generate")] = {}
+    run: Annotated[str | None, Meta(description="A program in generators/ and its arguments: gen.cpp 9 {seed}")] = None
+    count: Annotated[int, Meta(ge=1, description="Makes NAME-1, NAME-2, ..., each with the next seed")] | None = None
+    seed: int = 1
+    size: Annotated[int, Meta(ge=0)] | None = None
+    args: Annotated[dict[str, Scalar], Meta(description="Keyword arguments for generate")] = {}
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -78,7 +92,8 @@ def settings_schema() -> dict[str, Any]:
     """A JSON Schema for problem.yaml, made from the same types that parse it."""
 
     def quantity(kind: type) -> dict[str, Any]:
-        return {"type": ["number", "string"], "exclusiveMinimum": 0, "pattern": r"^[0-9.e-]+ ?[A-Za-z]*$"}
+        pattern = r"^[0-9.e-]+ ?[A-Za-z]*$" + "|^auto$" * (kind is TimeLimit)
+        return {"type": ["number", "string"], "exclusiveMinimum": 0, "pattern": pattern}
 
     schema = msgspec.json.schema(Settings, schema_hook=quantity)
     # YAML 1.1 reads 1e-6 as a string, which the judge converts to a number, so the schema allows strings.

@@ -43,6 +43,7 @@ def report_document(report: Report) -> Document:
         "findings": [asdict(finding) for finding in report.findings],
         "warnings": report.warnings,
         "margins": map(asdict, report.margins),
+        "derived_time_limits": report.derived_limits,
         "changes": map(_change, report.changes),
         "results": map(_result, report.results),
     }

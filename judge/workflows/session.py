@@ -23,7 +23,7 @@ from judge.sandbox import machine
 from judge.storage.cache import Cache
 from judge.storage.eviction import Lease
 from judge.workflows.options import Options
-from judge.workflows.time_limit import derived_limit
+from judge.workflows.time_limit import derived_limit, remember_limit
 
 if TYPE_CHECKING:
     from judge.engine.cluster.address import Cluster
@@ -56,6 +56,7 @@ class Session(EngineClient):
         size = min(options.jobs or machine.default_jobs(memory), _MAX_JOBS)
         pool = WorkerPool(self.builder, size, options.sandbox or "auto")
         self._warnings: dict[str, None] = {}
+        self._derived_limits: dict[str, float] = {}
         self._leases: list[Lease] = []  # on the prepared problems' test files
         try:
             self._cluster = self._connect(cluster, pool, memory) if cluster else None
@@ -79,7 +80,7 @@ class Session(EngineClient):
         self.cache.trim()
 
     def emit(self, event: Event) -> None:
-        if isinstance(event, Notice):
+        if isinstance(event, Notice) and event.is_warning:
             self._warnings[event.message] = None
         super().emit(event)
 
@@ -101,7 +102,9 @@ class Session(EngineClient):
             self._leases.append(self.cache.lease({blob.path for blob in problem.blobs()}, already_marked=True))
         if not package.timing:
             return problem
-        return replace(problem, limits=replace(problem.limits, time_s=derived_limit(problem, package.timing, self)))
+        time_s = self._derived_limits[package.name] = derived_limit(problem, package.timing, self)
+        remember_limit(package, time_s, self.cache)
+        return replace(problem, limits=replace(problem.limits, time_s=time_s))
 
     def with_language(self, source: Source) -> Source:
         """Raises UsageError if its language is unknown or not installed, or if its files make no program."""
@@ -129,6 +132,7 @@ class Session(EngineClient):
             reused=self.reused,
             findings=tuple(findings),
             warnings=tuple(self._warnings),
+            derived_limits=dict(self._derived_limits),
             sandbox=self.engine.backend.containment,
         )
 

@@ -12,10 +12,11 @@ from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.languages.compiler import CompileError
 from judge.model.events import Notice
-from judge.model.package import Timing
+from judge.model.package import Package, Timing
 from judge.model.problem import Problem, Source, Test
 from judge.model.results import Verdict
-from judge.storage.cache import digest
+from judge.problems.fingerprint import fingerprint
+from judge.storage.cache import Cache, digest
 
 _LONGEST_RUN_S = 30.0
 
@@ -39,7 +40,28 @@ def derived_limit(problem: Problem, timing: Timing, client: EngineClient) -> flo
         reason = "has no time limit, and no submission to derive one from"
         client.emit(Notice(f"{problem.name}: {reason}; using {fallback:g} s, which --time-limit replaces"))
         return fallback
-    return round(math.ceil(slowest * timing.factor / timing.resolution) * timing.resolution, 6)
+    limit = max(round(math.ceil(slowest * timing.factor / timing.resolution) * timing.resolution, 6), timing.least)
+    reason = f"derived from a slowest run of {slowest:.2f} s"
+    client.emit(Notice(f"{problem.name}: the time limit is {limit:g} s, {reason}", is_warning=False))
+    return limit
+
+
+def remember_limit(package: Package, limit: float, cache: Cache) -> None:
+    cache.write("timings", _package_key(package, cache), str(limit).encode())
+
+
+def with_known_limit(package: Package, cache: Cache) -> Package:
+    """Fills in the limit that was last derived here, unless the problem has changed since. It runs nothing."""
+    try:
+        known = package.timing and float(cache.read("timings", _package_key(package, cache)) or "")
+    except ValueError:
+        return package
+    return replace(package, limits=replace(package.limits, time_s=known), timing=None) if known else package
+
+
+def _package_key(package: Package, cache: Cache) -> str:
+    runs = package.timing.runs if package.timing else ()
+    return digest(fingerprint(package, cache), [(source.files, sorted(names or ())) for source, names in runs])
 
 
 def _slowest(problem: Problem, runs: list[tuple[Source, frozenset[str] | None]], client: EngineClient) -> float:
@@ -61,9 +83,11 @@ def _slowest(problem: Problem, runs: list[tuple[Source, frozenset[str] | None]],
             raise JudgeError(f"cannot derive the time limit: {result.message}")
         if result.verdict is Verdict.TLE:  # it cannot be what the limit was meant to allow
             timed_out.add(submission)
-        return result.time_s
+        return result.time_s / factors[submission]
 
     built = client.map(f"{problem.name}: building", build, [source for source, _ in runs])
+    languages = (client.engine.pool.builder.catalog.of(source).id for source, _ in runs)
+    factors = {each: problem.limits.time_factors.get(name, 1) for each, name in zip(built, languages, strict=True)}
     pairs = [
         (submission, test)
         for submission, (_, names) in zip(built, runs, strict=True)

@@ -194,7 +194,7 @@ def test_what_cannot_travel_is_told(w):
         ("limits: {time_factors: {python: 3}}", {}, "time_factors"),
         ("limits: {output: 0.5}", {}, "output limit"),
         ("scoring: per-test\npoints: 2.5", {}, "2.5 points"),
-        ("interactor: {protocol: testlib}", {"interactor.py": "pass"}, "testlib interactor"),
+        ("passes: 2", {"interactor.py": "pass"}, "testlib interactor"),
         ("checker: {protocol: kattis}", {"checker.py": "'score.txt'"}, "writes a score"),
         (SETTINGS, {"checker.java": "class A {}"}, "Java"),
     ],

@@ -230,3 +230,53 @@ def test_only_a_link_that_is_needed_must_stay_inside(w):
     (w.root / "sum/tests").symlink_to("../elsewhere")
     with pytest.raises(judge.UsageError, match="leads outside"):
         load(w, descriptor(), {})
+
+
+def scores(w, package):
+    results = w.json("verify", package, status=0)["results"]
+    return {result["submission"].rpartition("/")[2]: result["score"] for result in results}
+
+
+def test_an_export_to_kattis_keeps_scores_tags_and_validation(w):
+    tests = '<test group="b" points="10" sample="true"/><test group="b" points="30"/><test group="a" points="60"/>'
+    by_group = '<extra-tags><extra-tag group="a" tag="accepted"/></extra-tags>'
+    tagged = solutions(
+        ("main", "main.py"),
+        ("wrong-answer", "2.py", "python.3", by_group),
+        ("rejected", "3.py"),
+        ("time-limit-exceeded-or-accepted", "either.py"),
+    )
+    assets = f"<validators>{program('validator', 'valid.py')}</validators>" + tagged
+    files = {f"{n}.py": wrong_on(n) for n in (2, 3)} | {"main.py": SUM_PY, "either.py": SUM_PY}
+    files["valid.py"] = (
+        "import sys\nsys.exit(sys.argv[1:] != ['--testset', 'tests', '--group', ' bba'[int(input()[0])]])"
+    )
+    files |= {"statement-sections/english/input.tex": r"Two numbers, $a \le b$ or \t{NO}."}
+    groups = group("b", "each-test", "a") + group("a", "complete-group")
+    w.tree("sum", {"problem.xml": descriptor(tests, groups=groups, assets=assets), **DATA, **files})
+    w.json("export", "sum", "-o", "out", status=0)
+    assert scores(w, "out") == {"main.py": 100, "either.py": 100, "2.py": 70, "3.py": 0}
+    assert (w.root / "out/statement/problem.en.tex").read_text().split("\n\n")[1:] == [
+        r"\section*{Input}",
+        "Two numbers, $a \\le b$ or \\texttt{NO}.\n",
+    ]
+
+
+def test_an_export_joins_the_interactor_and_the_checker(w):
+    interactor = (
+        "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\nopen(sys.argv[2], 'w').write(input())\n"
+    )
+    assets = program("checker", "check.py") + program("interactor", "talk.py")
+    assets += solutions(("main", "main.py"), ("wrong-answer", "2.py"))
+    files = {"check.py": CHECKER, "talk.py": interactor, "main.py": SUM_PY, "2.py": wrong_on(2)}
+    w.tree("sum", {"problem.xml": descriptor(assets=assets), **DATA, **files})
+    w.json("export", "sum", "-o", "out", status=0)
+    assert scores(w, "out") == {"main.py": 100, "2.py": 0}
+
+
+@pytest.mark.parametrize(("code", "named"), [(CHECKER, "absolute points"), ("checker.group()", "the test's group")])
+def test_an_export_that_would_change_a_score_is_refused(w, code, named):
+    xml = descriptor('<test points="1"/>', assets=program("checker", "check.py"))
+    assert named in w.refused(
+        "export", w.tree("sum", {"problem.xml": xml, "check.py": code, **DATA}), "-o", "out", "--scores"
+    )

@@ -15,7 +15,7 @@ from judge.authoring.audit.probes import Probe
 from judge.authoring.audit.probing import Baseline, Prober, ProbeResult
 from judge.authoring.audit.profile import OutputProfile, profile_outputs
 from judge.authoring.audit.values import token_probes
-from judge.errors import JudgeError
+from judge.errors import JudgeError, UsageError
 from judge.graders.worker import Worker
 from judge.model.events import Notice
 from judge.model.package import Package
@@ -29,6 +29,7 @@ _THOROUGH_TESTS = 3  # the smallest get every probe, however large they are
 _FULL_TESTS = 20  # the next get as many as their size allows on one output; all other outputs get a few
 _FEW_PROBES = 40
 _BYTES_PER_BASELINE = 2 * MIB
+_MAX_EXAMPLES = 4  # each may need compiling
 _SMALL_INPUT = 1 << 16
 _TESTS_TO_GENERALISE = 10  # if the time runs out, "never rejected" needs this many behind it
 
@@ -56,12 +57,15 @@ def audit_checker(
         each for each in _accepted_outputs(session, package, problem, tests, prober, halfway) if each not in answers
     ]
     unchanged = Probe("no change", "near", b"", 0, 0)
-    starts = [(each, replace(unchanged, kind=flaws.JURY_ANSWER)) for each in answers]
+    jury_answer = replace(unchanged, kind=flaws.JURY_ANSWER if package.answers_are_outputs else None)
+    starts = [(each, jury_answer) for each in answers]
     starts += [(each, unchanged) for each in solved]
     starts.sort(key=lambda start: start[0].test.input.size)
     unchanged_results = prober.run(f"{package.name}: checking answers", starts, deadline - seconds / 4)
     baselines = [
-        replace(result.baseline, share=result.response.share) for result in unchanged_results if result.response.share
+        replace(result.baseline, share=result.response.share, points=result.response.points)
+        for result in unchanged_results
+        if result.response.share
     ]
     if not baselines and not prober.timed_out:
         session.emit(Notice(f"{package.name}: no accepted output to start from, so only junk is tried on the checker"))
@@ -94,7 +98,7 @@ def _accepted_outputs(
 ) -> list[Baseline]:
     """What the right programs print on the small tests, each output once."""
     sources = [package.solution] if package.solution else []
-    sources += [example.source for example in package.examples if example.accepted]
+    sources += [example.source for example in package.examples if example.accepted][:_MAX_EXAMPLES]
     small = [test for test in tests[:_FULL_TESTS] if test.input.size <= _SMALL_INPUT] or tests[:_THOROUGH_TESTS]
     broken: set[Source] = set()
 
@@ -104,7 +108,7 @@ def _accepted_outputs(
             return None
         try:
             return Baseline(test, jury.solve(worker, source, problem, test))
-        except JudgeError:  # for `verify` to report
+        except (JudgeError, UsageError):  # for `verify` to report
             broken.add(source)
             return None
 

@@ -132,7 +132,7 @@ def _unchecked_places(results: Sequence[ProbeResult]) -> Iterator[tuple[TokenPos
         changes = [result for result in changes if not _has_one_token(result)] or changes
         many, widespread = len(changes) >= _MIN_CHANGES, _test_count(changes) > 1
         enough = (many and widespread) if place.depth else (many or widespread)
-        if enough and all(result.response.share == result.baseline.share for result in changes):
+        if enough and all(each.accepted and each.response.share == each.baseline.share for each in changes):
             yield place, changes
 
 

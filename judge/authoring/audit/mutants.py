@@ -1,142 +1,70 @@
-"""Makes mutants: copies of a Python program with one small mistake each. The program is parsed, never run."""
+"""Makes mutants: copies of a program with one small mistake each. The program is parsed, never run."""
 
-import ast
-import copy
-import warnings
-from collections.abc import Iterator
-from typing import Any
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import text
+from judge.authoring.audit import c_mutants, python_mutants
+from judge.languages.catalog import Language, extension
 from judge.model.problem import Source
 
-_OPERATORS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
-    ast.Add: (ast.Sub,),
-    ast.Sub: (ast.Add,),
-    ast.Mult: (ast.Add,),
-    ast.Div: (ast.FloorDiv, ast.Mult),
-    ast.FloorDiv: (ast.Mult,),
-    ast.Mod: (ast.FloorDiv,),
-    ast.Pow: (ast.Mult,),
-    ast.LShift: (ast.RShift,),
-    ast.RShift: (ast.LShift,),
-    ast.BitOr: (ast.BitAnd, ast.BitXor),
-    ast.BitAnd: (ast.BitOr,),
-    ast.BitXor: (ast.BitOr,),
-    ast.And: (ast.Or,),
-    ast.Or: (ast.And,),
-    ast.Lt: (ast.LtE, ast.Gt),
-    ast.LtE: (ast.Lt, ast.GtE),
-    ast.Gt: (ast.GtE, ast.Lt),
-    ast.GtE: (ast.Gt, ast.LtE),
-    ast.Eq: (ast.NotEq, ast.LtE, ast.GtE),
-    ast.NotEq: (ast.Eq, ast.Lt, ast.Gt),
-    ast.In: (ast.NotIn,),
-    ast.NotIn: (ast.In,),
-    ast.Is: (ast.IsNot,),
-    ast.IsNot: (ast.Is,),
-}
-_FUNCTIONS = {"min": "max", "max": "min", "any": "all", "all": "any", "sum": "max", "or_": "max", "and_": "min"}
-_ANNOTATIONS = ("annotation", "returns", "type_params")
 _MAX_EXCERPT = 70
 
 
 class Mutant(Struct, frozen=True):
     original: Source
     file: str
-    tree: ast.Module
-    node: ast.expr | ast.stmt
-    replacement: ast.AST
+    line: int
+    before: str
+    after: str
+    code: Callable[[], bytes]  # the whole file with the change; made on demand, since most mutants may go untried
 
     @property
     def description(self) -> str:
-        before, after = _excerpt(self.node), _excerpt(self.replacement)
-        return f"{self.file}, line {self.node.lineno}: `{before}` changed to `{after}`"
+        return f"{self.file}, line {self.line}: `{_excerpt(self.before)}` changed to `{_excerpt(self.after)}`"
 
     def source(self) -> Source:
-        # deepcopy's memo maps the node to its replacement, so the copy has the change.
-        code = ast.unparse(copy.deepcopy(self.tree, {id(self.node): self.replacement})).encode()
-        files = tuple((name, code if name == self.file else content) for name, content in self.original.files)
+        files = tuple((name, self.code() if name == self.file else content) for name, content in self.original.files)
         return replace(self.original, files=files)
 
 
-def mutants_of(source: Source) -> list[Mutant]:
-    """Every mutant, in source order. Raises SyntaxError if this Python cannot parse the program."""
+def can_mutate(language: Language) -> bool:
+    return not {".py", ".c", ".cpp"}.isdisjoint(language.extensions)
+
+
+def mutants_of(source: Source, language: Language) -> list[Mutant]:
+    """Every mutant, in source order. Raises SyntaxError if this Python cannot parse a Python program."""
     mutants: list[Mutant] = []
     for name, content in source.files:
-        if len(source.files) == 1 or name.lower().endswith(".py"):
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(text.decode(content), name)
-            for node in _mutable_nodes(tree):
-                mutants += (Mutant(source, name, tree, node, new) for new in _mutations(node))
+        if len(source.files) == 1 or extension(name) in language.extensions:
+            if ".py" in language.extensions:
+                mutants += (Mutant(source, name, *change) for change in python_mutants.changes(name, content))
+            else:
+                mutants += _c_mutants(source, name, content, language.precompile)
     return mutants
 
 
-def _mutable_nodes(node: ast.AST) -> Iterator[ast.expr | ast.stmt]:
-    """The nodes that can affect the output. Skips annotations, assertions and the `__name__` test."""
-    if isinstance(node, ast.Assert) or (isinstance(node, ast.Compare) and ast.unparse(node.left) == "__name__"):
-        return
-    if isinstance(node, ast.expr | ast.stmt):
-        yield node
-    for field, value in ast.iter_fields(node):
-        for child in value if isinstance(value, list) else [value]:
-            if isinstance(child, ast.AST) and field not in _ANNOTATIONS:
-                yield from _mutable_nodes(child)
+def _c_mutants(source: Source, name: str, content: bytes, header: str | None) -> Iterator[Mutant]:
+    code = text.strip_bom(content)
+    prefix = f"#include <{header}>\n#line 1\n".encode() if header and _includes_late(code, header) else b""
+
+    def changed(edit: c_mutants.Edit) -> bytes:
+        return prefix + code[: edit.start] + edit.after.encode(errors="surrogateescape") + code[edit.stop :]
+
+    for edit in c_mutants.edits_of(code):
+        yield Mutant(source, name, edit.line, edit.before, edit.after, partial(changed, edit))
 
 
-def _mutations(node: ast.AST) -> Iterator[ast.AST]:
-    if isinstance(node, ast.BinOp | ast.BoolOp | ast.AugAssign):
-        yield from (_copy_with(node, op=other()) for other in _OPERATORS.get(type(node.op), ()))
-    match node:
-        case ast.BinOp(op=ast.Mod()):
-            yield node.left
-        case ast.AugAssign():
-            yield ast.copy_location(ast.Assign([node.target], node.value), node)
-        case ast.UnaryOp():
-            yield node.operand
-        case ast.Compare():
-            for place, operator in enumerate(node.ops):
-                for other in _OPERATORS[type(operator)]:
-                    yield _copy_with(node, ops=[*node.ops[:place], other(), *node.ops[place + 1 :]])
-        case ast.Constant(value=bool(value)):
-            yield ast.Constant(not value)
-        case ast.Constant(value=int(value) | float(value)):
-            yield ast.Constant(value + 1)
-            yield ast.Constant(value - 1) if value >= 1 else ast.UnaryOp(ast.USub(), ast.Constant(1 - value))
-        case ast.Name(id=name, ctx=ast.Load()) if name in _FUNCTIONS:
-            yield ast.Name(_FUNCTIONS[name])
-        case ast.Call(func=ast.Name(id="abs"), args=[argument]):
-            yield argument
-        case ast.Call(func=ast.Name(id="range"), args=bounds):
-            if len(bounds) == 1:
-                yield _copy_with(node, args=[ast.Constant(1), *bounds])
-            for place, bound in enumerate(bounds[:2]):
-                for new in _off_by_one(bound):
-                    yield _copy_with(node, args=[*bounds[:place], new, *bounds[place + 1 :]])
-        case ast.Subscript(slice=ast.Slice() as span):
-            for end in ("lower", "upper"):
-                for new in _off_by_one(getattr(span, end)):
-                    yield _copy_with(node, slice=_copy_with(span, **{end: new}))
+def _includes_late(code: bytes, header: str) -> bool:
+    """Whether only pragmas and other includes precede the header, which is precompiled only where it comes first."""
+    before, found, _ = re.sub(rb"(?s)//[^\n]*|/\*.*?\*/|[ \t]", b"", code).partition(f"#include<{header}>".encode())
+    return bool(found and before.strip()) and all(line.startswith((b"#pragma", b"#include")) for line in before.split())
 
 
-def _off_by_one(bound: ast.expr | None) -> Iterator[ast.expr]:
-    """`bound + 1` and `bound - 1`, unless mutating a constant in `bound` already gives those."""
-    match bound:
-        case None | ast.Constant() | ast.Starred() | ast.UnaryOp(operand=ast.Constant()):
-            return
-        case ast.BinOp(op=ast.Add() | ast.Sub(), right=ast.Constant()):
-            return
-    yield from (ast.BinOp(bound, operator, ast.Constant(1)) for operator in (ast.Add(), ast.Sub()))
-
-
-def _copy_with(node: ast.AST, **fields: Any) -> ast.AST:
-    changed = copy.copy(node)
-    vars(changed).update(fields)
-    return changed
-
-
-def _excerpt(node: ast.AST) -> str:
-    code = ast.unparse(node)
+def _excerpt(code: str) -> str:
+    code = " ".join(text.escape_surrogates(code).split())
     return code if len(code) <= _MAX_EXCERPT else f"{code[: _MAX_EXCERPT // 2]} ... {code[-_MAX_EXCERPT // 2 :]}"

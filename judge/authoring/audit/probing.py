@@ -20,11 +20,13 @@ class Baseline(Struct, frozen=True):
     test: Test
     output: bytes
     share: float = 1.0
+    points: float | None = None
 
 
 class Response(Struct, frozen=True):
     share: float | None  # None if the checker failed
     message: str
+    points: float | None = None  # if the checker gives them in place of a share
 
     @property
     def hung(self) -> bool:
@@ -44,7 +46,9 @@ class ProbeResult(Struct, frozen=True):
     @property
     def accepted(self) -> bool:
         """Whether the change cost nothing."""
-        return self.response.share is not None and self.response.share >= self.baseline.share
+        response, before = self.response, self.baseline
+        lost_points = response.points is not None and before.points is not None and response.points < before.points
+        return response.share is not None and response.share >= before.share and not lost_points
 
     @property
     def hung(self) -> bool:
@@ -95,7 +99,8 @@ class Prober:
 
     def _ask(self, worker: Worker, checker: Checker, test: Test, output: bytes) -> Response | None:
         try:
-            return Response(*checking.check(worker, checker, test, output, caller=object())[:2])
+            checked = checking.check(worker, checker, test, output, caller=object())
+            return Response(checked.share, checked.message, checked.points)
         except AnswerNeeded:
             self.unanswered.add(test.name)
             return None

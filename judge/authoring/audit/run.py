@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from judge.authoring.audit.checker import CheckerAudit, audit_checker
+from judge.authoring.audit.mutation import MutationPlan, plan_mutation
 from judge.authoring.audit.tests import TestsAudit, audit_tests
+from judge.authoring.stress.programs import build_checker_and_solver, for_searching
 from judge.authoring.stress.saving import testdata_of
 from judge.errors import UsageError
 from judge.model.events import Listener, Notice
@@ -34,6 +36,11 @@ class Audit(NamedTuple):
     def findings(self) -> list[Finding]:
         return [finding for part in (self.checker, self.tests) if part for finding in part.findings]
 
+    @property
+    def complete(self) -> bool:
+        """False if the time ran out."""
+        return all(part.complete for part in (self.checker, self.tests) if part)
+
 
 def audit(package: Package, request: Request, options: Options, listener: Listener) -> Audit:
     checker = tests = None
@@ -47,12 +54,21 @@ def audit(package: Package, request: Request, options: Options, listener: Listen
     with Session(options, listener, [package]) as session:
         against = load_checker(request.against, package.checker, session.catalog) if request.against else None
         problem = session.prepare(package)
+        package = for_searching(session, package)
+        build_checker_and_solver(session, package, problem)
         deadline = time.monotonic() + request.seconds
+        # First, so that the checker gets all of the time if the tests cannot be audited.
+        planning_s = request.seconds * (1 if request.only else 1 - _CHECKER_SHARE)
+        plan = plan_mutation(session, package, problem, planning_s) if request.only != "checker" else None
         if request.only != "tests":
-            seconds = request.seconds * (1 if request.only else _CHECKER_SHARE)
+            seconds = _left(deadline) * _CHECKER_SHARE if isinstance(plan, MutationPlan) else _left(deadline)
             checker = audit_checker(session, package, problem, against=against, seed=request.seed, seconds=seconds)
             session.release_hosts()
-        if request.only != "checker":
-            seconds = max(deadline - time.monotonic(), 0)
-            tests = audit_tests(session, package, problem, seed=request.seed, seconds=seconds, save=request.save)
+        if plan:
+            seconds = _left(deadline)
+            tests = audit_tests(session, package, problem, plan, seed=request.seed, seconds=seconds, save=request.save)
     return Audit(checker, tests)
+
+
+def _left(deadline: float) -> float:
+    return max(deadline - time.monotonic(), 0)

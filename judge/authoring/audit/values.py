@@ -36,7 +36,7 @@ def token_probes(output: bytes, profile: OutputProfile, rng: Random, thorough: b
             counted = places if similar or len(spans) == 1 else ()
             probes = [*_nearby_numbers(value, similar or profile.numbers, counted, rng)]
             probes += _extreme_numbers(value, len(spans), profile) if index in with_extremes else ()
-        probes += _malformed_tokens(value is not None, profile) if index in with_extremes else ()
+        probes += _malformed_tokens(value, profile) if index in with_extremes else ()
         yield from (replace(probe, start=start, stop=stop) for probe in probes if probe.text != token)
 
 
@@ -118,11 +118,14 @@ def _other_words(
     yield Probe("a number in place of a word", "near", b"0")
 
 
-def _malformed_tokens(numeric: bool, profile: OutputProfile) -> Iterator[Probe]:
+def _malformed_tokens(value: Number | None, profile: OutputProfile) -> Iterator[Probe]:
+    numeric = value is not None
     yield Probe("a word as a value", "malformed", WORD, kind="garbage", waiver=None if numeric else "garbage:word")
     yield Probe("binary bytes as a value", "malformed", BINARY, kind="garbage")
     yield Probe("a word of 100,000 letters", "far", b"a" * 100_000)
-    for token in (b"nan", b"inf", b"-inf", b"1e999") if numeric else ():
+    # A checker that reads an integer stops at the e, and must not then find the right value.
+    overflow = b"2e999" if value == 1 else b"1e999"
+    for token in (b"nan", b"inf", b"-inf", overflow) if numeric else ():
         known = any(word.lower().startswith(token) for word in profile.words)
         yield Probe(f"{token.decode()} as a value", "malformed", token, kind=None if known else "not-finite")
     for token in _ALMOST_INTEGERS:

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.authoring.stress.budget import Budget
+from judge.authoring.stress.programs import build_checker_and_solver, calls_to_try, for_searching
 from judge.authoring.stress.saving import save_test, testdata_of
 from judge.authoring.stress.search import Search
-from judge.authoring.stress.seeds import generator_calls
 from judge.authoring.stress.shrink import shrink
 from judge.authoring.stress.trial import InputTester, reference_of
 from judge.errors import JudgeError, UsageError
@@ -20,6 +20,7 @@ from judge.languages.sources import read_source
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.results import Evidence, Finding, TestResult, Verdict
+from judge.problems.generators import known_calls
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 
@@ -41,19 +42,28 @@ def stress(
     package: Package, path: Path, options: Options, listener: Listener | None, *, seed: int, seconds: float, save: bool
 ) -> StressReport:
     """Searches for `seconds`, and may then shrink for as long again."""
-    _require_generator_and_solver(package, save)
+    if save:
+        testdata_of(package)
     source = read_source(path, options.lang)
     with Session(options, listener, [package], [path]) as session, session.cache.workspace() as folder:
         source = session.with_language(source)
-        problem = session.prepare(replace(package, tests=()))
+        package = for_searching(session, package)
+        known = known_calls(package, session.catalog, session.warn_once)
+        if not (calls := calls_to_try(session, package, known, seed)):
+            remedy = "; add generator.py with `def generate(rng, size)`" * package.native
+            raise UsageError(f"{package.location}: has no generator{remedy}")
+        _require_solver(package)
+        needs_tests = save or options.applied_to(package).timing
+        problem = session.prepare(package if needs_tests else replace(package, tests=()))
         messages = Messages(source, session.catalog.of(source), problem.rules.included)
         try:
             submission = session.call(lambda worker: CompiledSubmission(worker, problem, source))
         except CompileError as error:
             raise UsageError(f"{path}: does not compile:\n{messages.compile_error(str(error))}") from None
         tester = InputTester(package, session.call(lambda worker: reference_of(worker, package, problem)), folder)
+        build_checker_and_solver(session, package, problem)
         search = Search(session, tester, [submission], Budget(f"{package.name}: searching", seconds, session.emit))
-        search.run(generator_calls(package, seed))
+        search.run(calls)
         if not (failure := search.failures.get(submission)):
             return StressReport(search.inputs_tried)
         if failure.result.verdict is Verdict.JE:
@@ -71,14 +81,11 @@ def stress(
             input=text.decode(failure.input),
             output=(result.evidence or Evidence()).output,
         )
-        saved = save_test(session, package, session.prepare(package), "stress", failure.input) if save else None
+        saved = save_test(session, package, problem, "stress", failure.input) if save else None
         return StressReport(search.inputs_tried, Counterexample(finding, result, saved))
 
 
-def _require_generator_and_solver(package: Package, save: bool) -> None:
-    if not package.generator:
-        raise UsageError(f"{package.location}: has no generator; add generator.py with `def generate(rng, size)`")
+def _require_solver(package: Package) -> None:
     if not (package.solution or package.checker.source):
-        raise UsageError(f"{package.location}: has no reference solver to answer new inputs; add solution.py")
-    if save:
-        testdata_of(package)
+        remedy = "add solution.py" if package.native else "add an accepted submission"
+        raise UsageError(f"{package.location}: has no reference solver to answer new inputs; {remedy}")

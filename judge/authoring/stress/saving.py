@@ -2,14 +2,17 @@
 
 import hashlib
 import itertools
+import os
 from pathlib import Path
 
 from judge import text
 from judge.errors import UsageError
+from judge.graders.worker import Worker
 from judge.model.events import Notice
 from judge.model.package import Package
 from judge.model.problem import Problem, Test
 from judge.problems import jury
+from judge.problems.validation import first_error, subtask_validations
 from judge.storage.blobs import write_temporary
 from judge.workflows.session import Session
 
@@ -27,12 +30,16 @@ def save_test(session: Session, package: Package, problem: Problem, stem: str, d
         session.emit(Notice(f"saved nothing: that input is already test {same.name}"))
         return None
     contents = {".in": data}
-    if package.solution:
-        with session.cache.workspace() as folder:
-            test, solution = Test(stem, write_temporary(folder / "input", data), None), package.solution
+    with session.cache.workspace() as folder:
+        test = Test(stem, write_temporary(folder / "input", data), None)
+        if not (name := session.call(lambda worker: _name_for(worker, package, stem, test))):
+            session.emit(Notice("saved nothing: no group both takes that input and lists a whole folder under `tests`"))
+            return None
+        if solution := package.solution:
             contents[".ans"] = text.normalize(session.call(lambda worker: jury.solve(worker, solution, package, test)))
     try:
-        path = _unused(package, stem)
+        path = testdata_of(package) / name
+        path.parent.mkdir(parents=True, exist_ok=True)
         for suffix, content in contents.items():
             with path.with_suffix(suffix).open("xb") as file:
                 file.write(content)
@@ -41,9 +48,22 @@ def save_test(session: Session, package: Package, problem: Problem, stem: str, d
     return str(path.with_suffix(".in"))
 
 
-def _unused(package: Package, stem: str) -> Path:
-    top = testdata_of(package)
-    folder = top / "secret" if (top / "secret").is_dir() else top
-    folder.mkdir(parents=True, exist_ok=True)
-    taken = {top / test.name for test in package.tests} | {path.with_suffix("") for path in folder.iterdir()}
-    return next(path for number in itertools.count(1) if (path := folder / f"{stem}-{number}") not in taken)
+def _name_for(worker: Worker, package: Package, stem: str, test: Test) -> str | None:
+    """With subtasks, a name that puts the test in the last group that allows it, and in as few others as possible."""
+    if not package.subtasks:
+        return _unused(package, "secret" if (testdata_of(package) / "secret").is_dir() else "", stem)
+    folders = sorted({os.path.dirname(each.name) for each in package.tests if not each.sample})
+    names = [_unused(package, folder, stem) for folder in folders]
+    holders = {name: [each for each in package.subtasks if each.holds(name)] for name in names}
+    for subtask in reversed(package.subtasks):
+        for name in sorted(filter(subtask.holds, names), key=lambda name: len(holders[name])):
+            if not first_error(worker, subtask_validations(package, holders[name]), test):
+                return name
+    return None
+
+
+def _unused(package: Package, folder: str, stem: str) -> str:
+    taken = {test.name for test in package.tests}
+    taken |= {os.path.join(folder, path.stem) for path in (testdata_of(package) / folder).glob("*")}
+    names = (os.path.join(folder, f"{stem}-{number}") for number in itertools.count(1))
+    return next(name for name in names if name not in taken)

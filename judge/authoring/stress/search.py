@@ -16,10 +16,15 @@ from judge.model.events import Notice
 from judge.model.package import Generation
 from judge.model.results import Verdict
 from judge.problems import jury
+from judge.problems.commands import described
 from judge.workflows.session import Session
 
 _CALLS_PER_WORKER = 4
 _MAX_ILLEGAL = 300  # the search gives up if this many are illegal and none is legal
+
+
+class NoLegalInput(JudgeError):
+    pass
 
 
 class _Outcome(Struct, frozen=True):
@@ -65,14 +70,18 @@ class Search:
         try:
             data = text.normalize(jury.generate(worker, call))
         except JudgeError as error:
-            raise JudgeError(f"{error}, with seed {call.seed} and size {call.size}") from None
+            if self._tester.may_fail(call):
+                return _Outcome(b"", f"{described(call)}: {error}")
+            raise JudgeError(f"{error}, {described(call)}") from None
+        if not data and not self._tester.package.native:
+            return _Outcome(b"", f"{described(call)}: it printed nothing")
         digest = hashlib.sha256(data).digest()
         if digest in self._legal:
             return _Outcome(digest)
         failures = {}
         with self._tester.trial(worker, data) as trial:
             if validation_error := trial.validation_error():
-                return _Outcome(digest, f"with seed {call.seed} and size {call.size}: {validation_error}")
+                return _Outcome(digest, f"{described(call)}: {validation_error}")
             for position, submission in enumerate(self._submissions):
                 if position and self._budget.spent:
                     break
@@ -97,5 +106,5 @@ class Search:
             return
         first = f"the first was made {self._illegal[0]}"
         if not self._legal:
-            raise JudgeError(f"the generator made only illegal inputs, {made:,} of them; {first}")
+            raise NoLegalInput(f"the generator made only illegal inputs, {made:,} of them; {first}")
         self._session.emit(Notice(f"skipped {len(self._illegal):,} illegal inputs of {made:,} generated; {first}"))

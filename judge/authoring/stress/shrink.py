@@ -153,7 +153,8 @@ class _Shrinker:
         try:
             made = jury.generate_with_choices(self._worker, replace(self.failure.origin, seed=seed, size=size), replay)
         except JudgeError as error:
-            self.fault = self.fault or str(error)
+            if not self._tester.may_fail(self.failure.origin):
+                self.fault = self.fault or str(error)
             return None
         return _Candidate(text.normalize(made[0]), (size - 1, *made[1]), seed) if made else None
 

@@ -13,10 +13,13 @@ from judge.errors import JudgeError
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.model.package import Generation, Package
-from judge.model.problem import Problem, Test
+from judge.model.problem import Problem, Setup, Test
 from judge.model.results import TestResult, Verdict
 from judge.problems import jury
+from judge.problems.validation import Validation, first_error, subtask_validations, validations
 from judge.storage.blobs import excerpt, write_temporary
+
+_MAX_KINDS = 10
 
 
 class FailingInput(Struct, frozen=True):
@@ -37,6 +40,17 @@ def reference_of(worker: Worker, package: Package, problem: Problem) -> Compiled
     return CompiledSubmission(worker, replace(problem, limits=limits), package.solution)
 
 
+def _kinds_of_test(package: Package) -> list[tuple[list[Validation], Setup]]:
+    """Each way in which the problem validates and runs a test. The last group, usually the widest, comes first."""
+    if package.native:
+        by_subtask = [subtask_validations(package, [each]) for each in reversed(package.subtasks)]
+        return [(calls, Setup()) for calls in by_subtask or [list(map(Validation, package.validators))]]
+    kinds: dict[object, tuple[list[Validation], Setup]] = {}
+    for test in reversed(package.tests):
+        kinds.setdefault(tuple(test.validator_args.items()), (validations(package, test), test.setup))
+    return list(kinds.values())[:_MAX_KINDS]
+
+
 class InputTester:
     """Shared by all workers. An input is kept in `folder` only while it is being tried."""
 
@@ -44,7 +58,12 @@ class InputTester:
         self.package = package
         self.reference = reference
         self.needs_answers = package.checker.source is None
+        self.kinds = _kinds_of_test(package)
         self._folder = folder
+
+    def may_fail(self, call: Generation) -> bool:
+        """Whether the search changed the call in a way that the generator's author did not provide for."""
+        return call.lowered or not self.package.native
 
     @contextlib.contextmanager
     def trial(self, worker: Worker, data: bytes) -> Iterator["InputTrial"]:
@@ -67,9 +86,14 @@ class InputTrial:
         self._reference_passed = False
 
     def validation_error(self) -> str | None:
-        """Why the input is not legal, if it is not."""
-        reasons = (jury.validation_error(self._worker, each, self._test) for each in self._tester.package.validators)
-        return next(filter(None, reasons), None)
+        """Why no group would take the input. If one would, the input is from now on run as that group's tests are."""
+        reasons = []
+        for calls, setup in self._tester.kinds:
+            self._test = replace(self._test, setup=setup)
+            if not (reason := first_error(self._worker, calls, self._test)):
+                return None
+            reasons.append(reason)
+        return reasons[0]
 
     def judge(self, submission: CompiledSubmission) -> TestResult:
         """Raises JudgeError rather than blame a program for an input on which the reference solver fails too."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.authoring.generate import generated_digests, nondeterministic
-from judge.authoring.verify.warnings import data_warnings
+from judge.authoring.verify.warnings import data_warnings, subtask_warnings
 from judge.errors import JudgeError, UsageError
 from judge.graders import checking
 from judge.graders.worker import Worker
@@ -15,7 +15,7 @@ from judge.model.events import Notice
 from judge.model.package import Generation, Package, TestRecipe, Validator
 from judge.model.problem import Problem, Test
 from judge.model.results import Finding
-from judge.problems import jury
+from judge.problems.validation import first_error, validations
 from judge.storage.blobs import excerpt
 from judge.workflows.session import Session
 
@@ -23,7 +23,7 @@ _TRIAL_SIZE = 20
 
 
 def data_findings(session: Session, package: Package, problem: Problem) -> list[Finding]:
-    for warning in data_warnings(problem):
+    for warning in (*data_warnings(problem), *subtask_warnings(package)):
         session.emit(Notice(f"{problem.name}: {warning}"))
     findings = list(_generator_findings(session, package, problem))
 
@@ -34,7 +34,7 @@ def data_findings(session: Session, package: Package, problem: Problem) -> list[
         findings.extend(filter(None, found))
         session.release_hosts()
 
-    package = replace(package, validators=tuple(_runnable_validators(session, package)))
+    package = replace(package, validators=runnable_validators(session, package))
     if package.validators:
         each_test("validating inputs", _illegal_input)
     if (
@@ -47,23 +47,22 @@ def data_findings(session: Session, package: Package, problem: Problem) -> list[
     return findings
 
 
-def _runnable_validators(session: Session, package: Package) -> Iterator[Validator]:
+def runnable_validators(session: Session, package: Package) -> tuple[Validator, ...]:
+    runnable = []
     for validator in package.validators:
         try:
             session.builder.key(validator.source)
-            yield validator
+            runnable.append(validator)
         except UsageError as error:
             session.emit(Notice(f"{package.name}: skipped a validator: {error}"))
+    return tuple(runnable)
 
 
 def _illegal_input(package: Package, worker: Worker, recipe: TestRecipe, test: Test) -> Finding | None:
-    for validator in package.validators:
-        if reason := jury.validation_error(
-            worker, validator, test, recipe.validator_args.get(validator.source.name, ())
-        ):
-            message = f"{test.name}: {reason}"
-            return Finding(kind="invalid-input", message=message, problem=package.name, input=excerpt(test.input))
-    return None
+    if not (reason := first_error(worker, validations(package, recipe), test)):
+        return None
+    message = f"{test.name}: {reason}"
+    return Finding(kind="invalid-input", message=message, problem=package.name, input=excerpt(test.input))
 
 
 def _rejected_answer(package: Package, worker: Worker, recipe: TestRecipe, test: Test) -> Finding | None:
@@ -91,7 +90,7 @@ def _generator_findings(session: Session, package: Package, problem: Problem) ->
         if recipe.sha256 not in (None, known[recipe.name]):
             message = f"{recipe.name}.in does not match its sum; restore it, or run `judge generate`"
             yield Finding(kind="stale-test", message=message, problem=package.name)
-        elif recipe.generation and (recipe.input or not recipe.sha256) and recipe.generation.argv is None:
+        elif recipe.generation and (recipe.input or not recipe.sha256) and package.native:
             calls[recipe.name] = recipe.generation
     if package.generator and not any(recipe.generation for recipe in package.tests):
         calls[f"seed 1 and size {_TRIAL_SIZE}"] = Generation(package.generator, 1, _TRIAL_SIZE)

@@ -9,9 +9,9 @@ from judge.authoring.verify.expectations import mismatch, needs_every_test
 from judge.errors import UsageError
 from judge.model.events import Notice
 from judge.model.job import Job
-from judge.model.package import Example, Package, expecting
+from judge.model.package import Example, Package
 from judge.model.problem import Problem
-from judge.model.results import Evidence, Finding, Result, Verdict
+from judge.model.results import Evidence, Finding, Result
 from judge.workflows.session import Session
 
 OVERRUN = 2.0
@@ -24,17 +24,9 @@ class Verified(NamedTuple):
     finding: Finding | None
 
 
-def all_examples(package: Package) -> list[Example]:
-    """The reference solver first."""
-    solution = package.solution
-    if not solution or any(example.source.path == solution.path for example in package.examples):
-        return list(package.examples)
-    return [Example(solution, expecting(Verdict.AC)), *package.examples]
-
-
 def runnable_examples(session: Session, package: Package) -> list[Example]:
     runnable = []
-    for example in all_examples(package):
+    for example in package.all_examples:
         try:
             runnable.append(replace(example, source=session.with_language(example.source)))
         except UsageError as error:

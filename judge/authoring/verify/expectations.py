@@ -25,19 +25,22 @@ def needs_every_test(example: Example) -> bool:
 
 def mismatch(expected: Expectation, result: Result) -> Mismatch | None:
     if expected.verdicts is not None and result.verdict not in expected.verdicts:
-        return Mismatch(
-            f"expected {_either(expected.verdicts)}, got {_described(result.failure or result)}", result.failure
-        )
+        got = _described(result.failure or result)
+        if not expected.or_partial_score:
+            return Mismatch(f"expected {_either(expected.verdicts)}, got {got}", result.failure)
+        if not 0 < (earned := result.score or 0) < result.max_score:
+            return Mismatch(f"expected part of the points, got {'all' if earned else 'none'}: {got}", result.failure)
     if expected.verdicts is None and result.verdict in (Verdict.CE, Verdict.JE):
         return Mismatch(f"got {_described(result.failure or result)}", result.failure)
     tests = [test for test in result.tests if expected.tests is None or test.name in expected.tests]
     tests = [test for test in tests if test.verdict is not Verdict.SKIPPED]
+    where = f" in group {expected.group}" * bool(expected.group)
     for test in tests:
         if expected.permitted is not None and test.verdict not in expected.permitted:
-            return Mismatch(f"expected only {_either(expected.permitted)}, got {_described(test)}", test)
+            return Mismatch(f"expected only {_either(expected.permitted)}{where}, got {_described(test)}", test)
     if expected.required is not None and not any(test.verdict in expected.required for test in tests):
         return Mismatch(
-            f"expected {_either(expected.required)} for some test, got {_either({t.verdict for t in tests})}"
+            f"expected {_either(expected.required)} for some test{where}, got {_either({t.verdict for t in tests})}"
         )
     if expected.message and not any(expected.message in test.message for test in tests):
         return Mismatch(f"expected the checker to say {expected.message!r}, and it never did")

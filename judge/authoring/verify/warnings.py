@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from checkers.text import parse_float, token_batches
+from judge.languages.testlib import TESTLIB
+from judge.model.package import Package
 from judge.model.problem import MIB, Blob, Checker, Problem, Test
 
 _MAX_NAMED = 5
@@ -25,6 +27,17 @@ def data_warnings(problem: Problem) -> Iterator[str]:
             "every number in the answers is an integer, but the checker has a float tolerance, which can accept "
             "a wrong integer; compare exactly, unless the answers are real numbers"
         )
+
+
+def subtask_warnings(package: Package) -> Iterator[str]:
+    """Says so if nothing holds the tests to the bounds of their subtasks."""
+    bounded = [each.name for each in package.subtasks if each.validator_args]
+    if bounded and not package.validators:
+        yield f"there is no validator, so nothing checks the validator_args of {_first_few(bounded)}"
+    for source in (validator.source for validator in package.validators if bounded):
+        code = b"".join(content for name, content in source.files if name != TESTLIB)
+        if b"registerValidation" in code and not re.search(rb"prepareOpts|argv\s*\[\s*[^\s\]]", code):
+            yield f"{source.name} does not read validator_args: testlib's `opt` needs prepareOpts(argc, argv) first"
 
 
 def _first_few(names: Sequence[str]) -> str:

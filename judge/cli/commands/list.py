@@ -6,14 +6,16 @@ from judge.reports.documents import package_document
 from judge.reports.terminal.problems import show_list
 from judge.reports.terminal.progress import warn
 from judge.reports.terminal.style import console
+from judge.storage.cache import Cache
 from judge.workflows.options import load_problem, nameable_problems
+from judge.workflows.time_limit import with_known_limit
 
 
 def main(arguments: Namespace) -> int:
-    packages = []
+    packages, options = [], options_from(arguments)
     for name in nameable_problems():
         try:
-            packages.append(load_problem(name, options_from(arguments)))
+            packages.append(with_known_limit(load_problem(name, options), Cache(options.cache)))
         except UsageError as error:
             warn(f"{name} cannot be read: {error}")
     if arguments.json:

@@ -8,6 +8,7 @@ from judge.reports.documents import report_document
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.workflows.options import load_problem
 from judge.workflows.run import only_tests, run
+from judge.workflows.shown_limit import with_derived_limit
 
 
 def main(arguments: Namespace) -> int:
@@ -15,8 +16,10 @@ def main(arguments: Namespace) -> int:
         threading.Thread(target=importlib.import_module, args=["judge.reports.terminal.runs"]).start()
     options = options_from(arguments)
     package = load_problem(arguments.problem, options)
-    chosen = only_tests(package, arguments.test) if arguments.test else package
     with ProgressDisplay() as progress:
+        chosen = package
+        if arguments.test:  # a derived limit must still come from all of the tests
+            chosen = only_tests(with_derived_limit(package, options, progress), arguments.test)
         report = run(chosen, arguments.sources, options, progress)
     if arguments.json:
         print_json(report_document(report))

@@ -8,12 +8,14 @@ from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.style import console
 from judge.workflows.options import load_problem
 from judge.workflows.samples import samples
+from judge.workflows.shown_limit import with_derived_limit
 
 
 def main(arguments: Namespace) -> int:
     options = options_from(arguments)
     package = load_problem(arguments.problem, options)
     with ProgressDisplay() as progress:
+        package = with_derived_limit(package, options, progress)
         shown = samples(package, options, progress)
     if arguments.json:
         details = {"statement": package.statement, "samples": [sample._asdict() for sample in shown]}

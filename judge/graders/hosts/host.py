@@ -42,7 +42,7 @@ def check(module: Any, request: dict[str, Any], files: list[int]) -> dict[str, A
 def validate(module: Any, request: dict[str, Any], files: list[int]) -> dict[str, Any]:
     given = Reader(_contents(files[0]), "input", InvalidInput)
     try:
-        if module.validate(given) is False:
+        if module.validate(given, **request["args"]) is False:
             return {"message": "the validator returned False"}
         given.end()
     except (InvalidInput, WrongAnswer) as error:

@@ -2,11 +2,14 @@
 
 Usage: adapter.py PROTOCOL PROGRAM [INPUT ANSWER FEEDBACK [partial]]
 PROGRAM is a Python file for the protocols `check` and `validate`, and otherwise a command.
+An input validator gets its own arguments instead; for `validate` that is one, with its keyword arguments as JSON.
+In the environment, CHECKER is the command that follows an `interactor`, and POINTS=percent is testlib's scale.
 """
 
 from __future__ import annotations
 
 import importlib.util
+import json
 import os
 import re
 import shlex
@@ -32,7 +35,25 @@ def check(program: str, given: Path, answer: Path, feedback: Path) -> tuple[floa
 def testlib(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
     output = feedback / "output"
     status, stdout, message = _run(program, output, given, output, answer)
-    message = message or stdout
+    return _testlib_result(status, message or stdout)
+
+
+def interactor(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
+    output = feedback / "output"
+    output.touch()
+    files = [str(path) for path in (given, output, answer)]
+    # SIGPIPE stays ignored, so that a submission that ends early is rejected and does not kill the interactor.
+    done = subprocess.run([*shlex.split(program), *files], stderr=subprocess.PIPE, restore_signals=False)
+    result = _testlib_result(done.returncode, done.stderr.decode(errors="replace").strip())
+    if result[0] == 1 and os.environ["CHECKER"]:
+        checker = shlex.split(os.environ["CHECKER"])
+        done = subprocess.run([*checker, *files], stdin=subprocess.DEVNULL, capture_output=True)
+        result = _testlib_result(done.returncode, (done.stderr or done.stdout).decode(errors="replace").strip())
+    output.unlink()
+    return result
+
+
+def _testlib_result(status: int, message: str) -> tuple[float, str]:
     for found in re.finditer(r"partially correct \((\d+)\)", message):  # it exits with that number, or 50 more
         percent, before = int(found[1]), message[: found.start()]
         # After other text, it may be the submission's own words, quoted in a rejection.
@@ -44,7 +65,7 @@ def testlib(program: str, given: Path, answer: Path, feedback: Path) -> tuple[fl
     if status == _TESTLIB_POINTS:
         written = re.search(r"(?m)^points (\S+)", message) or re.search(r"points (\d\S*)", message)
         points = float(written[1] if written else message.partition(" ")[0])
-        return points / 100 if points > 1 else points, message
+        return points / 100 if points > 1 or os.environ["POINTS"] == "percent" else points, message
     if status in _TESTLIB_REJECTIONS and (message.startswith("wrong ") or not re.search(_UNCAUGHT, message)):
         return 0, message
     raise RuntimeError(f"the checker failed with status {status}: {message}")
@@ -58,12 +79,12 @@ def cms(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float,
     return float(stdout.partition("\n")[0]), message
 
 
-def validate(program: str) -> int:
+def validate(program: str, keywords: str = "{}") -> int:
     from checkers import InvalidInput, Reader, WrongAnswer
 
     given, function = Reader(sys.stdin.buffer.read(), "input", InvalidInput), _load(program).validate
     try:
-        if function(given) is False:
+        if function(given, **json.loads(keywords)) is False:
             return REJECTS
         given.end()
     except (InvalidInput, WrongAnswer, AssertionError) as error:
@@ -108,14 +129,15 @@ def main(protocol: str, program: str, *args: str) -> int:
     if hasattr(sys, "set_int_max_str_digits"):  # quoting a contestant's huge number must not crash a checker
         sys.set_int_max_str_digits(0)
     if protocol == "validate":
-        return validate(program)
+        return validate(program, *args[:1])
     if protocol == "program":
-        return ACCEPTS if subprocess.call(shlex.split(program)) in (0, ACCEPTS) else REJECTS
+        return ACCEPTS if subprocess.call([*shlex.split(program), *args]) in (0, ACCEPTS) else REJECTS
     given, answer, feedback = paths
     if protocol == "kattis":
         command = shlex.split(program)
         os.execvp(command[0], [*command, str(given), str(answer), f"{feedback}/", *args[3:]])
-    share, message = {"check": check, "testlib": testlib, "cms": cms}[protocol](program, given, answer, feedback)
+    protocols = {"check": check, "testlib": testlib, "cms": cms, "interactor": interactor}
+    share, message = protocols[protocol](program, given, answer, feedback)
     return _report(share, message, feedback, "partial" in args[3:])
 
 

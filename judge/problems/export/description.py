@@ -21,10 +21,11 @@ _NAMESPACE = uuid.UUID("6b0f5a52-3c1e-4d87-9a64-0e2f7c91d3b8")  # changing it ch
 
 def require_exportable(package: Package) -> None:
     rules, limits = package.rules, package.limits
+    by_testlib = rules.interactor and rules.interactor.name == "testlib"
     unsupported = {
         "input_file: Kattis gives the input on standard input": rules.input_file,
         "output_file: Kattis takes the output from standard output": rules.output_file,
-        "a testlib interactor: give it the kattis protocol": rules.interactor and rules.interactor.name != "kattis",
+        "a testlib interactor with several passes": by_testlib and rules.passes > 1,
         "time_factors: Kattis has one time limit for every language": set(limits.time_factors.values()) - {1},
         "the memory limit: Kattis takes a whole number of MiB": limits.memory % MIB,
         "the output limit: Kattis takes a whole number of MiB": limits.output % MIB,

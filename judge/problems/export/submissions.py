@@ -1,7 +1,7 @@
 """Exports the reference solver and the example submissions, with the verdicts that Kattis should expect."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from judge.errors import UsageError
@@ -10,7 +10,8 @@ from judge.languages.layout import lay_out
 from judge.model.package import Package
 from judge.model.problem import Files, Source
 from judge.model.results import Verdict
-from judge.problems.export.data import gives_partial_scores, is_scored
+from judge.problems.export.data import TestFolder, gives_partial_scores, is_scored
+from judge.problems.export.expectations import ALL_VERDICTS, kattis_verdicts, requirements
 from judge.problems.export.tree import Tree, as_yaml, legal_name, under
 
 _FOLDERS = {
@@ -20,21 +21,21 @@ _FOLDERS = {
     Verdict.RE: "run_time_error",
     Verdict.MLE: "run_time_error",
 }
-_ALL_VERDICTS = ("AC", "WA", "TLE", "RTE")
+_MIXED = "mixed"  # for an example that may be accepted or not
 
 
-def submission_files(package: Package, catalog: Catalog, warn: Callable[[str], None]) -> Tree:
-    placed = [("accepted", package.solution)] if package.solution else []
-    for example in package.examples:
-        verdicts = example.expectations[0].verdicts or frozenset()
-        if verdicts == {Verdict.CE}:
-            warn(f"{example.source.name} is left out: Kattis cannot expect a compile error")
-        else:
-            placed.append((_folder(package, verdicts), example.source))
+def submission_files(
+    package: Package, test_folders: Sequence[TestFolder], catalog: Catalog, warn: Callable[[str], None]
+) -> Tree:
     tree: Tree = {}
     settings: dict[str, dict[str, object]] = {}
     taken: dict[str, set[str]] = {}
-    for folder, source in placed:
+    for example in package.all_examples:
+        source, verdicts = example.source, example.expectations[0].verdicts or frozenset()
+        if verdicts == {Verdict.CE} or Verdict.JE in verdicts:
+            warn(f"{source.name} is left out: Kattis cannot expect a compile error or a judge error")
+            continue
+        folder = _folder(package, verdicts)
         try:
             name, files, own_settings = _program(source, catalog, taken.setdefault(folder, set()))
         except UsageError as error:
@@ -43,6 +44,9 @@ def submission_files(package: Package, catalog: Catalog, warn: Callable[[str], N
         taken[folder].add(name)
         tree |= under(folder, files)
         settings[folder] = _relaxed_expectations(package, folder)
+        if folder == _MIXED and verdicts:
+            own_settings["permitted"] = kattis_verdicts(verdicts)
+        own_settings |= requirements(example, package, test_folders)
         settings[f"{folder}/{name}"] = own_settings | ({"model_solution": True} if source is package.solution else {})
     if not taken.get("accepted"):
         warn("Kattis wants an accepted submission, and there is none; add solution.py")
@@ -52,6 +56,10 @@ def submission_files(package: Package, catalog: Catalog, warn: Callable[[str], N
 
 
 def _folder(package: Package, verdicts: frozenset[Verdict]) -> str:
+    if not verdicts or (Verdict.AC in verdicts and len(verdicts) > 1):
+        return _MIXED
+    if verdicts == {Verdict.WA, Verdict.PA} and not (is_scored(package) and gives_partial_scores(package)):
+        return "wrong_answer"
     if verdicts == {Verdict.PA}:
         return "partially_accepted" if is_scored(package) else "wrong_answer"
     return _FOLDERS.get(min(verdicts), "rejected") if len(verdicts) == 1 else "rejected"
@@ -64,8 +72,8 @@ def _relaxed_expectations(package: Package, folder: str) -> dict[str, object]:
     """
     may_be_partial = is_scored(package) and gives_partial_scores(package)
     if folder == "partially_accepted" or (folder == "rejected" and may_be_partial):
-        return {"permitted": list(_ALL_VERDICTS), "required": list(_ALL_VERDICTS)}
-    return {} if folder in ("accepted", "rejected") else {"permitted": list(_ALL_VERDICTS)}
+        return {"permitted": list(ALL_VERDICTS), "required": list(ALL_VERDICTS)}
+    return {} if folder in ("accepted", "rejected") else {"permitted": list(ALL_VERDICTS)}
 
 
 def _program(source: Source, catalog: Catalog, taken: set[str]) -> tuple[str, Tree, dict[str, object]]:

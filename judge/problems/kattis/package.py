@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from judge.languages.catalog import Catalog
-from judge.model.package import Package, TestRecipe, Timing
+from judge.model.package import Package, TestRecipe, Timing, TimingRun
 from judge.model.problem import MIB, Checker, Limits, Rules
 from judge.problems.folder import Folder
 from judge.problems.kattis import programs
@@ -14,7 +14,7 @@ from judge.problems.kattis.data import DataReader
 from judge.problems.kattis.languages import language_ids
 from judge.problems.kattis.scoring import read_scoring
 from judge.problems.kattis.settings import Settings, words
-from judge.problems.kattis.submissions import ExampleReader, TimingRun, read_sources
+from judge.problems.kattis.submissions import ExampleReader, read_sources
 from judge.problems.kattis.verdicts import tagged_score
 from judge.yamlfile import YamlFile
 

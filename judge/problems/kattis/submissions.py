@@ -1,54 +1,29 @@
 """Reads the example submissions, what is expected of each, and which of their runs set the time limit."""
 
-import contextlib
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from typing import Annotated, Any, Literal, NamedTuple
 
-from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from judge.errors import UsageError
+from judge.errors import suggestion
 from judge.languages.catalog import Catalog
-from judge.model.package import Example, Expectation
+from judge.model.package import Example, Expectation, TimingRun
 from judge.model.problem import Source
 from judge.model.scoring import Group
 from judge.problems.kattis import verdicts
 from judge.problems.kattis.globs import matches
-from judge.problems.kattis.languages import PYTHON_2, language_ids, with_language
+from judge.problems.kattis.languages import PYTHON_2, with_language
 from judge.problems.kattis.programs import program_entries, with_constants
-from judge.problems.kattis.settings import Scalar, Settings
+from judge.problems.kattis.settings import Settings
+from judge.problems.requirements import FILE, Requirements, Rule, read_rules, with_language_and_entry
 
-TimingRun = tuple[Source, frozenset[str] | None]
-_Verdicts = list[Literal["AC", "WA", "TLE", "RTE"]]
-_Score = Annotated[float, Meta(ge=-1e18, le=1e18)]
-_Range = Annotated[list[_Score], Meta(min_length=2, max_length=2)]  # a pair in a union crashes msgspec 0.23
-_FILE = "submissions.yaml"
-
-
-class _Requirements(Struct, frozen=True):
-    language: str | None = None
-    entrypoint: str | None = None
-    permitted: _Verdicts | None = None
-    required: _Verdicts | None = None
-    score: _Score | _Range | None = None
-    message: Scalar | None = None
-    use_for_time_limit: bool | Literal["lower", "upper"] | None = None
-
-
-class _Rule(NamedTuple):
-    submissions: str
-    tests: str | None
-    wanted: _Requirements
-
-
+_VERDICTS = ("AC", "WA", "TLE", "RTE")
 _DEFAULTS = {
-    "accepted": _Requirements(permitted=["AC"]),
-    "wrong_answer": _Requirements(permitted=["AC", "WA"], required=["WA"]),
-    "time_limit_exceeded": _Requirements(permitted=["AC", "TLE"], required=["TLE"]),
-    "run_time_error": _Requirements(permitted=["AC", "RTE"], required=["RTE"]),
-    "rejected": _Requirements(required=["WA", "TLE", "RTE"]),
-    "brute_force": _Requirements(permitted=["AC", "TLE", "RTE"], required=["TLE", "RTE"]),
+    "accepted": Requirements(permitted=["AC"]),
+    "wrong_answer": Requirements(permitted=["AC", "WA"], required=["WA"]),
+    "time_limit_exceeded": Requirements(permitted=["AC", "TLE"], required=["TLE"]),
+    "run_time_error": Requirements(permitted=["AC", "RTE"], required=["RTE"]),
+    "rejected": Requirements(required=["WA", "TLE", "RTE"]),
+    "brute_force": Requirements(permitted=["AC", "TLE", "RTE"], required=["TLE", "RTE"]),
 }
 
 
@@ -83,7 +58,7 @@ class ExampleReader:
         runs: list[TimingRun] = []
         for each in sources:
             overall, rules = self._expectations_and_rules(each)
-            source = with_language(_with_language_and_entry(each, rules, catalog), self._settings.legacy)
+            source = with_language(with_language_and_entry(each, rules, catalog), self._settings.legacy)
             expectations = (*overall, *(one for rule in rules for one in self._expectations(rule)))
             if source.language == PYTHON_2 and PYTHON_2 not in catalog.languages:
                 notes.append(f"skipped {source.name}: it is in Python 2")
@@ -93,10 +68,10 @@ class ExampleReader:
                 examples.append(Example(source, expectations))
                 if overall and source.name.startswith("accepted/") and not self._per_test:
                     runs.append((source, None))
-                runs += [(source, self._matching_tests(rule)) for rule in rules if _sets_time_limit(rule.wanted)]
+                runs += [(source, self._matching_tests(rule)) for rule in rules if rule.wanted.sets_time_limit]
         return tuple(examples), tuple(runs)
 
-    def _expectations_and_rules(self, source: Source) -> tuple[list[Expectation], list[_Rule]]:
+    def _expectations_and_rules(self, source: Source) -> tuple[list[Expectation], list[Rule]]:
         """What is expected of the submission as a whole, and the rules that apply to its tests."""
         kind = source.name.partition("/")[0]
         rules = [rule for rule in self._rules if matches(rule.submissions, source.name)]
@@ -107,7 +82,7 @@ class ExampleReader:
         elif kind in _DEFAULTS and (self._per_test or override):
             changes = asdict(override.wanted) if override else {}
             wanted = replace(_DEFAULTS[kind], **{key: value for key, value in changes.items() if value is not None})
-            rules = [_Rule(kind, None, wanted), *(rule for rule in rules if rule is not override)]
+            rules = [Rule(kind, None, wanted), *(rule for rule in rules if rule is not override)]
         elif kind in verdicts.FOLDERS and not (override and (override.wanted.permitted or override.wanted.required)):
             names = verdicts.FOLDERS[kind].split()
             names += ["AC"] if names == ["PA"] and self._scoring.unbounded else []
@@ -117,27 +92,18 @@ class ExampleReader:
             overall.append(Expectation(score=(score, score)))
         return overall, rules
 
-    def _matching_tests(self, rule: _Rule) -> frozenset[str] | None:
+    def _matching_tests(self, rule: Rule) -> frozenset[str] | None:
         return None if rule.tests is None else frozenset(name for name in self._tests if matches(rule.tests, name))
 
-    def _expectations(self, rule: _Rule) -> Iterator[Expectation]:
+    def _expectations(self, rule: Rule) -> Iterator[Expectation]:
         wanted, tests, scored = rule.wanted, self._matching_tests(rule), self._settings.scored
         if tests == frozenset():
-            self._settings.notes.append(f"passed over '{rule.tests}' in {_FILE}, which matches no test")
+            self._settings.notes.append(f"passed over '{rule.tests}' in {FILE}, which matches no test")
             return
-        permitted = wanted.permitted or (["AC", "WA", "RTE"] if wanted.use_for_time_limit == "lower" else None)
-        required = wanted.required or (["TLE"] if wanted.use_for_time_limit == "upper" else None)
-        if permitted or required or wanted.message:
-            yield Expectation(
-                tests=tests,
-                permitted=verdicts.to_verdicts(permitted, scored) if permitted else None,
-                required=verdicts.to_verdicts(required, scored) if required else None,
-                message=str(wanted.message) if wanted.message else None,
-            )
-        if wanted.score is not None and scored:
-            low, high = wanted.score if isinstance(wanted.score, list) else (wanted.score, wanted.score)
+        yield from wanted.of_tests(tests, lambda names: verdicts.to_verdicts(names, scored))
+        if wanted.score_range and scored:
             for group in [None] if rule.tests is None else self._matching_groups(rule.tests):
-                yield Expectation(score=(Fraction(str(low)), Fraction(str(high))), group=group)
+                yield Expectation(score=wanted.score_range, group=group)
 
     def _matching_groups(self, glob: str) -> list[str]:
         """The names of the groups that `glob` matches, without their subgroups."""
@@ -145,30 +111,10 @@ class ExampleReader:
         return [name for name in names if name.rpartition("/")[0] not in names]
 
 
-def _read_rules(settings: Settings) -> Iterator[_Rule]:
-    path = settings.folder.find(_FILE, within=settings.folder.path / "submissions")
-    if not path:
-        return
-    file = settings.folder.yaml(path)
-    for glob, entry in file.convert(dict[str, dict[str, Any] | None], file.data or {}).items():
-        by_tests = {key: value for key, value in (entry or {}).items() if isinstance(value, dict) and key != "authors"}
-        own = {key: value for key, value in (entry or {}).items() if key not in by_tests}
-        yield _Rule(glob, None, settings.convert(file, _Requirements, own, _FILE, (glob,)))
-        for tests, wanted in by_tests.items():
-            yield _Rule(glob, tests, settings.convert(file, _Requirements, wanted, _FILE, (glob, tests)))
-
-
-def _with_language_and_entry(source: Source, rules: Sequence[_Rule], catalog: Catalog) -> Source:
-    for wanted in (rule.wanted for rule in rules):
-        if wanted.language:
-            source = replace(source, language=language_ids(wanted.language)[0])
-        if wanted.entrypoint:
-            with contextlib.suppress(UsageError):  # an entry point that is a class name has no extension
-                source = replace(source, language=source.language or catalog.of(source).id)
-            source = replace(source, entry=wanted.entrypoint)
-    return source
-
-
-def _sets_time_limit(wanted: _Requirements) -> bool:
-    never_too_slow = wanted.permitted is not None and "TLE" not in wanted.permitted
-    return wanted.use_for_time_limit == "lower" or (never_too_slow and wanted.use_for_time_limit is not False)
+def _read_rules(settings: Settings) -> Iterator[Rule]:
+    if path := settings.folder.find(FILE, within=settings.folder.path / "submissions"):
+        file = settings.folder.yaml(path)
+        for rule in read_rules(file, lambda written, at: settings.convert(file, Requirements, written, FILE, at)):
+            for name in {*(rule.wanted.permitted or ()), *(rule.wanted.required or ())}.difference(_VERDICTS):
+                file.fail((rule.submissions,), f"unknown value '{name}'; {suggestion(name, _VERDICTS)}")
+            yield rule

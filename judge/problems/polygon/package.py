@@ -31,7 +31,7 @@ def read(folder: Folder, descriptor: Path) -> Package:
     validators = _validators(programs, root, notes)
     checker = _checker(programs, root, options)
     tests = read_tests(paths, programs, testset, validators, tell_checker=_takes_group(checker))
-    checker_scores = options["points"] == "absolute" and any(map(_gives_points, (checker, rules.interactor)))
+    checker_scores = options["points"] == "absolute" and any(map(gives_points, (checker, rules.interactor)))
     examples = read_examples(programs, root, testset, tests, notes)
     solution = next((example.source for element, example in examples.items() if element.get("tag") == "main"), None)
     if options["points"] == "percent" and testset.all("groups/group/dependencies/dependency"):
@@ -92,7 +92,7 @@ def _takes_group(checker: Checker) -> bool:
     return header is None or any(b'"--testset"' in body for body in bodies)
 
 
-def _gives_points(program: Checker | None) -> bool:
+def gives_points(program: Checker | None) -> bool:
     files = program.source.files if program and program.source else ()
     return any(re.search(rb"""\b(quitp|_points)\b|["']points\b""", code) for name, code in files if name != TESTLIB)
 

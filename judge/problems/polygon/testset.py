@@ -1,10 +1,10 @@
 """A Polygon testset's tests: the files that are there, and the commands that make the others."""
 
 import re
-import shlex
 
 from judge.model.package import Generation, Generator, TestRecipe, Validator
 from judge.model.problem import Setup
+from judge.problems.commands import split_command
 from judge.problems.foreign.paths import PLAIN_NAME, Paths
 from judge.problems.polygon.descriptor import Element
 from judge.problems.polygon.programs import Programs
@@ -41,7 +41,7 @@ def read_tests(
                 input=str(given) if given else None,
                 answer=str(answer) if answer else None,
                 sample=test.flag("sample"),
-                generation=None if given else _generation(programs, test),
+                generation=None if given else read_generation(programs, test),
                 setup=Setup(files=files, checker_args=args if tell_checker else ()),
                 validator_args={validator.source.name: args for validator in validators},
             )
@@ -55,12 +55,10 @@ def _path_pattern(element: Element) -> str:
     return element.text
 
 
-def _generation(programs: Programs, test: Element) -> Generation:
+def read_generation(programs: Programs, test: Element) -> Generation:
     command = re.sub(r"\s>\s*(\$|\d+|\{[^{}]*\})$", "", test.get("cmd"))
-    lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
     try:
-        name, *argv = lexer
+        name, *argv = split_command(command)
     except ValueError:
         test.fail(f"the command {command[:80]!r} has an unclosed quote")
     if not {"|", "<", ">"}.isdisjoint(argv):

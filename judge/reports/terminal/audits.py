@@ -5,6 +5,7 @@ from rich.console import Console
 from rich.text import Text
 
 from judge.authoring.audit.run import Audit
+from judge.authoring.audit.tests import TestsAudit
 from judge.reports.documents import Document
 from judge.reports.terminal.style import plain
 from judge.reports.terminal.verification import show_finding
@@ -14,7 +15,7 @@ from judge.text import count
 def audit_document(audit: Audit) -> Document:
     parts = {"checker": audit.checker, "tests": audit.tests}
     counts = {name: part and {k: v for k, v in asdict(part).items() if k != "findings"} for name, part in parts.items()}
-    return {"findings": map(asdict, audit.findings), **counts}
+    return {"findings": map(asdict, audit.findings), "complete": audit.complete, **counts}
 
 
 def show_audit(out: Console, audit: Audit) -> None:
@@ -23,17 +24,28 @@ def show_audit(out: Console, audit: Audit) -> None:
         out.print()
     if checker := audit.checker:
         waived = f", {count(checker.waived, 'suspicion')} waived" * bool(checker.waived)
-        cut_short = "; the time ran out, and --seconds gives more" * (not checker.complete)
+        cut_short = ", until the time ran out" * (not checker.complete)
         out.print(Text(f"Checker: {count(checker.outputs_tried, 'output')} tried{waived}{cut_short}"))
     if tests := audit.tests:
-        untried = f", {tests.untried} not tried in the time" * bool(tests.untried)
-        tally = f"{count(tests.mutants, 'mutant')} of the solver, {tests.killed} caught, {tests.survived} survived"
-        out.print(plain(f"Tests: {f'not audited: {tests.skipped}' if tests.skipped else tally + untried}"))
+        out.print(plain(f"Tests: not audited: {tests.skipped}" if tests.skipped else f"Tests: {_tally(tests)}"))
         for path in tests.saved:
             out.print(plain(f"Saved {path}"), soft_wrap=True)
         if tests.findings and not tests.saved:
             out.print(Text("--save adds the inputs that were found to the tests"))
     if audit.findings:
         out.print(Text(count(len(audit.findings), "finding"), "bold red"))
-    else:
+    if not audit.complete:
+        out.print(Text("Incomplete: the time ran out, so flaws may be left; raise --seconds", "bold yellow"))
+    elif audit.tests and audit.tests.skipped and not audit.findings:
+        conclusion = "No findings in the checker; the tests were not audited" if checker else "Nothing was audited"
+        out.print(Text(conclusion, "bold yellow"))
+    elif not audit.findings:
         out.print(Text("No findings", "bold green"))
+
+
+def _tally(tests: TestsAudit) -> str:
+    parts = [f"{count(tests.mutants, 'mutant')} of the solver", f"{tests.killed} caught", f"{tests.survived} survived"]
+    parts += [f"{tests.invalid} did not compile"] * bool(tests.invalid)
+    parts += [f"{tests.untried} not tried in the time"] * bool(tests.untried)
+    stressed = f"\nSurvivors: tried on {count(tests.inputs_tried, 'generated input')}" * bool(tests.inputs_tried)
+    return ", ".join(parts) + stressed

@@ -12,7 +12,7 @@ from judge.workflows.samples import Sample
 
 
 def time_limit(package: Package) -> str:
-    return "derived" if package.timing else f"{package.limits.time_s:g} s"
+    return "auto" if package.timing else f"{package.limits.time_s:g} s"
 
 
 def show_list(out: Console, packages: Sequence[Package]) -> None:

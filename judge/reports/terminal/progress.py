@@ -40,8 +40,10 @@ class ProgressDisplay:
 
     def __call__(self, event: Event) -> None:
         now = time.monotonic()
-        if isinstance(event, Notice):
+        if isinstance(event, Notice) and event.is_warning:
             warn(event.message)
+        elif isinstance(event, Notice):
+            print(f"judge: {printable(event.message)}", file=sys.stderr)
         elif isinstance(event, Started):
             self._stage, self._done, self._stage_started, self._latest = event, 0, now, ""
         elif isinstance(event, Advanced):

@@ -1,32 +1,40 @@
-"""The view of `judge verify`: a grid of submissions by tests, then the findings."""
+"""The view of `judge verify`: a table of the submissions, then the findings."""
 
 from collections.abc import Sequence
 
-from rich.console import Console, Group
-from rich.padding import Padding
-from rich.table import Table
+from rich.console import Console
 from rich.text import Text
 
 from judge.model.package import Package
-from judge.model.results import Finding, Margin, Report, Result, Verdict
+from judge.model.results import Finding, Margin, Report
+from judge.reports.statement.facts import subtask_groups
 from judge.reports.terminal.problems import time_limit
 from judge.reports.terminal.runs import show_failure
-from judge.reports.terminal.style import COLOURS, badge, labelled, plain, points, seconds, table
+from judge.reports.terminal.solutions import show_by_subtask, show_by_test
+from judge.reports.terminal.style import labelled, plain
 from judge.text import count, escape_surrogates, head, size
 
-_MARKS = {Verdict.AC: ".", Verdict.SKIPPED: "-"}
-_GRID_WIDTH = 25
 _BAR_WIDTH = 30
+_BY_TEST = "One mark a test: . accepted, - not needed, else the verdict's first letter"
+_BY_SUBTASK = "Under a group: its points. After AC: the seconds of its slowest test. -: not run"
 
 
 def show_verification(out: Console, report: Report, packages: Sequence[Package], flags: Sequence[str]) -> None:
+    legends: dict[str, None] = {}
     for package in packages:
         results = {result.submission: result for result in report.results if result.problem == package.name}
         findings = [finding for finding in report.findings if finding.problem == package.name]
-        facts = f"{count(len(package.tests), 'test')}, {time_limit(package)} CPU time, {size(package.limits.memory)}"
+        derived = report.derived_limits.get(package.name)
+        limit = f"{derived:g} s CPU time (derived)" if derived else f"{time_limit(package)} CPU time"
+        facts = f"{count(len(package.tests), 'test')}, {limit}, {size(package.limits.memory)}"
         out.print(Text.assemble(plain(package.name, "bold"), f"  {facts}"))
-        if results:
-            out.print(_grid(list(results.values()), {finding.submission for finding in findings}))
+        unexpected, subtasks = {finding.submission for finding in findings}, subtask_groups(package)
+        if results and any(group.points for group in subtasks):
+            show_by_subtask(out, list(results.values()), subtasks, unexpected)
+            legends[_BY_SUBTASK] = None
+        elif results:
+            show_by_test(out, list(results.values()), unexpected)
+            legends[_BY_TEST] = None
         for margin in report.margins:
             if margin.problem == package.name:
                 _show_margin(out, margin)
@@ -37,8 +45,8 @@ def show_verification(out: Console, report: Report, packages: Sequence[Package],
             if result:
                 show_failure(out, result, package.location, flags)
         out.print()
-    if report.results:
-        out.print(Text("One mark a test: . accepted, - not needed, else the verdict's first letter", "dim"))
+    for legend in legends:
+        out.print(Text(legend, "dim"))
     if report.findings:
         out.print(Text(f"Failed: {count(len(report.findings), 'finding')}", "bold red"))
     else:
@@ -58,7 +66,7 @@ def show_finding(out: Console, finding: Finding, brief: bool = False) -> None:
 
 def _show_margin(out: Console, margin: Margin) -> None:
     bars = [
-        ("slowest accepted", margin.slowest_accepted, "green", ""),
+        ("slowest accepted", margin.slowest_accepted, "green", " or more" * margin.accepted_stopped),
         ("time limit", margin.time_limit, "", f"  (suggested: {margin.suggested_limit:g} s)"),
     ]
     if margin.fastest_too_slow:
@@ -68,19 +76,3 @@ def _show_margin(out: Console, margin: Margin) -> None:
     for label, value, style, note in bars:
         bar = block * max(round(_BAR_WIDTH * value / longest), 1)
         out.print(Text.assemble((f"{label:<17}", "dim"), (f"{bar:<{_BAR_WIDTH}}", style), f" {value:.2f} s{note}"))
-
-
-def _grid(results: Sequence[Result], unexpected: set[str | None]) -> Table:
-    grid = table("Submission", "Verdict", ">Time", "Tests")
-    marks_width = max(min(len(results[0].tests), _GRID_WIDTH), len("Tests"))
-    grid.columns[1].no_wrap = True
-    grid.columns[3].width = marks_width
-    for result in results:
-        reason = result.message.partition("\n")[0][:150]
-        name = Group(plain(result.submission), *[Padding(plain(reason, "dim"), (0, 0, 0, 2))] * bool(reason))
-        verdict = Text.assemble(badge(result.verdict), (" (!)", "bold red") if result.submission in unexpected else "")
-        marks = [(_MARKS.get(test.verdict, test.verdict[0]), COLOURS[test.verdict]) for test in result.tests]
-        if result.groups and result.score is not None:
-            verdict.append(f" {points(result.score)}")
-        grid.add_row(name, verdict, seconds(result.time_s), Text.assemble(*marks))
-    return grid
