@@ -13,10 +13,15 @@ def schema_text() -> str:
     return json.dumps(settings_schema(), indent=2) + "\n"
 
 
-def new_problem(folder: Path) -> list[str]:
+def new_problem(folder: Path, language: str, subtasks: bool) -> list[str]:
     """The names of the files that it wrote."""
-    starter = Path(__file__).with_name("starter")
-    files = {path.relative_to(starter).as_posix(): path.read_bytes() for path in files_under(starter)}
+    files: dict[str, bytes] = {}
+    # Each folder's files replace those of the folders before it, but a statement is added to.
+    for layer in ("common", language, *(("subtasks", f"{language}_subtasks") if subtasks else ())):
+        starter = Path(__file__).with_name("starter") / layer
+        for path in files_under(starter):
+            name = path.relative_to(starter).as_posix()
+            files[name] = (files.get(name, b"") if name == "statement.md" else b"") + path.read_bytes()
     files["problem.schema.json"] = schema_text().encode()
     try:
         if os.path.lexists(folder) and (not folder.is_dir() or set(os.listdir(folder)) - {".git"}):

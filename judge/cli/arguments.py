@@ -111,6 +111,8 @@ def _db_flag(parser: argparse.ArgumentParser) -> None:
 
 def _new(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="a folder that is absent or empty")
+    parser.add_argument("--lang", choices=("python", "cpp"), default="python", help="of its programs; default: python")
+    parser.add_argument("--subtasks", action="store_true", help="with three subtasks, and solutions to them")
 
 
 def _generate(parser: argparse.ArgumentParser) -> None:

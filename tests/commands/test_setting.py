@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from judge.authoring.verify.margin import suggested_limit
-from support import REPO, SETTINGS, SUM_CHECKER, SUM_PY
+from support import REPO, SETTINGS, SUM_CHECKER, SUM_PY, needs
 
 PLAN = SETTINGS + "generate:\n  - {name: made/a, seed: 1, size: 50}\n"
 GENERATOR = "def generate(rng, size):\n    return f'{rng.randint(0, size)} 1\\n'\n"
@@ -25,12 +25,21 @@ def test_new_never_overwrites(w):
     assert os.listdir(w.root / "mine") == ["notes.txt"]
 
 
+@pytest.mark.parametrize("language", ["python", pytest.param("cpp", marks=needs("g++"))])
+def test_a_start_with_subtasks_verifies(w, language):
+    w.json("new", "pairs", "--lang", language, "--subtasks", status=0)
+    report = w.json("verify", "pairs", status=0)
+    assert report["warnings"] == []
+    assert [result["score"] for result in report["results"]][:4] == [100, 100, 10, 40]
+
+
 def test_the_schema_agrees_with_the_reader(w):
     schema = jsonschema.Draft202012Validator(w.json("schema"))
     right = [path.read_text() for path in REPO.glob("problems/*/problem.yaml")]
     right += ["limits: {time_limit: 500ms, memory: 1GB}", "checker: {name: floats, tolerance: 1e-6}", "checker: lines"]
+    right += ["limits: {time_limit: auto}", "generate: [{name: a, run: a.py, count: 2}]"]
     wrong = ["limits: {time_limt: 1}", "scoring: some", "checker: token", "limits: {memory: lots}", "generate: [{}]"]
-    assert [schema.is_valid(yaml.safe_load(each)) for each in right + wrong] == [True] * 6 + [False] * 5
+    assert [schema.is_valid(yaml.safe_load(each)) for each in right + wrong] == [True] * 8 + [False] * 5
 
 
 def test_generate_writes_files_and_sums_that_verify_then_holds(w):
@@ -75,7 +84,9 @@ def test_duplicates_and_a_thin_margin_only_warn(w):
     assert re.search(r"fastest too slow █{30} 0\.\d\d s", w.judge("verify", "sum", "--db", "v.db").stdout)
 
 
-@pytest.mark.parametrize(("accepted", "slow", "limit"), [(0.01, None, 1), (0.6, None, 2), (0.6, 9, 2), (0.5, 2, 1)])
+@pytest.mark.parametrize(
+    ("accepted", "slow", "limit"), [(0.01, None, 1), (0.6, None, 2), (0.6, 9, 2), (0.5, 2, 1), (2, 1.5, 6)]
+)
 def test_suggested_limits(accepted, slow, limit):
     assert suggested_limit(accepted, slow) == limit
 

@@ -8,7 +8,7 @@ from judge.text import printable
 
 
 def main(arguments: Namespace) -> int:
-    files = new_problem(Path(arguments.folder))
+    files = new_problem(Path(arguments.folder), arguments.lang, arguments.subtasks)
     if arguments.json:
         print_json({"path": arguments.folder, "files": files})
     else:

@@ -1,0 +1,2 @@
+# Right if there are only two numbers.
+print(1, 2)
