@@ -25,20 +25,21 @@ class Worker:
         self.builder = builder
         self.run_lock = run_lock
         self._working_languages: set[str] = set()
-        self._sandboxes: dict[bool, Sandbox] = {}
+        self._sandboxes: dict[tuple[bool, bool], Sandbox] = {}
         self._hosts: dict[tuple[Source, Function], Host] = {}
         self._tools: dict[Source, Program | str] = {}
         self._opening = threading.Lock()
         self._interrupted = False
 
-    def sandbox(self, forks: bool) -> Sandbox:
+    def sandbox(self, forks: bool, keeps_spare: bool = False) -> Sandbox:
         """Submissions run where they cannot fork; compilers and a problem's programs, where they can."""
+        kind = forks, keeps_spare
         with self._opening:
-            if forks in self._sandboxes and self._sandboxes[forks].broken:
-                self._sandboxes.pop(forks).close()
-            if forks not in self._sandboxes:
-                self._sandboxes[forks] = self._open(forks)
-            return self._sandboxes[forks]
+            if kind in self._sandboxes and self._sandboxes[kind].broken:
+                self._sandboxes.pop(kind).close()
+            if kind not in self._sandboxes:
+                self._sandboxes[kind] = self._open(*kind)
+            return self._sandboxes[kind]
 
     def build(self, source: Source) -> Program:
         return self.builder.build(source, lambda: self.sandbox(forks=True))
@@ -90,8 +91,9 @@ class Worker:
     def cancel(self) -> None:
         """Stops the submission that it is running, whose result is no longer needed."""
         with self._opening:
-            if False in self._sandboxes:
-                self._sandboxes[False].cancel()
+            for (forks, _), sandbox in self._sandboxes.items():
+                if not forks:
+                    sandbox.cancel()
 
     def interrupt(self) -> None:
         with self._opening:
@@ -108,7 +110,7 @@ class Worker:
             while self._sandboxes:
                 self._sandboxes.popitem()[1].close()
 
-    def _open(self, forks: bool) -> Sandbox:
+    def _open(self, forks: bool, keeps_spare: bool = False) -> Sandbox:
         if self._interrupted:
             raise JudgeError("interrupted")
-        return Sandbox(self.builder.contained, forks)
+        return Sandbox(self.builder.contained, forks, keeps_spare)

@@ -25,7 +25,8 @@ _IMPORT_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(_
 class Sandbox:
     """Runs one command at a time. Only `cancel` and `interrupt` may be called from another thread."""
 
-    def __init__(self, contained: bool, forks: bool) -> None:
+    def __init__(self, contained: bool, forks: bool, keeps_spare: bool = False) -> None:
+        """With `keeps_spare`, every program must follow the protocol in server/spare.py, if it is given the socket."""
         self._channel, theirs = socket.socketpair()
         self._sending = threading.Lock()
         self._repeatable: Command | None = None
@@ -42,7 +43,7 @@ class Sandbox:
                 ],
                 setpgroup=0,  # Ctrl-C is for the judge, which then closes the channel
             )
-        self._send((temporary_folder(), contained, forks))
+        self._send((temporary_folder(), contained, forks, keeps_spare))
 
     @property
     def scratch(self) -> str:

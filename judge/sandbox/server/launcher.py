@@ -9,6 +9,7 @@ from itertools import starmap
 
 from judge.sandbox.server import landlock, seccomp, ulimits, usage
 from judge.sandbox.server.kernel import PR_SET_CHILD_SUBREAPER, PR_SET_DUMPABLE, Kernel, c_string_array
+from judge.sandbox.server.spare import Spare
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ _CPU_BACKSTOP_S = 2  # RLIMIT_CPU counts whole seconds and fires early
 
 
 class Launcher:
-    def __init__(self, kernel: Kernel, scratch: str, contained: bool, forks: bool) -> None:
+    def __init__(self, kernel: Kernel, scratch: str, contained: bool, forks: bool, keeps_spare: bool) -> None:
         self.kernel = kernel
         self.contained = contained
         self.listener: int | None = None
@@ -39,10 +40,12 @@ class Launcher:
         ulimits.lift_soft_limits()
         kernel.prctl(PR_SET_CHILD_SUBREAPER, 1)
         if contained and kernel.supported:
-            self._install_guards(forks)
+            self._install_guards(forks, keeps_spare)
         self.single_process = "seccomp" in self.features and not forks
+        # Only the supervisor can allow a single fork.
+        self.spare = Spare(kernel, self._execute) if keeps_spare and self.listener else None
 
-    def _install_guards(self, forks: bool) -> None:
+    def _install_guards(self, forks: bool, keeps_spare: bool) -> None:
         self.kernel.drop_capabilities()
         self.kernel.prctl(PR_SET_DUMPABLE, 0)
         if version := landlock.usable_version(self.kernel):
@@ -52,8 +55,10 @@ class Launcher:
         can_supervise = release >= (5, 5) and "proc" in self.features
         # A process can have only one seccomp listener, and some containers already use it.
         for supervised in (True, False) if can_supervise else (False,):
+            # Landlock would let a program signal its spare copy, which goes on to run someone else's code.
+            signals_scoped = version >= landlock.SIGNAL_SCOPE_VERSION and not (keeps_spare and supervised)
             try:
-                listener = seccomp.install(self.kernel, forks, supervised, version >= landlock.SIGNAL_SCOPE_VERSION)
+                listener = seccomp.install(self.kernel, forks, supervised, signals_scoped)
             except OSError:
                 continue
             self.features.add("seccomp")
@@ -62,6 +67,9 @@ class Launcher:
 
     def start(self, command: "Command", fds: list[int]) -> int:
         """Starts the program and returns its pid. `fds[i]` becomes its descriptor i, and must be at least len(fds)."""
+        return self.spare.start(command, fds) if self.spare else self._execute(command, fds)
+
+    def _execute(self, command: "Command", fds: list[int]) -> int:
         kernel, ruleset = self.kernel, self._landlock
         if ruleset:
             ruleset.prepare(command.readable, command.listable, command.may_write, command.inodes)

@@ -30,11 +30,11 @@ def main() -> None:
     _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
     try:
-        (temporary, contained, forks), _ = wire.receive(channel)
+        (temporary, contained, forks, keeps_spare), _ = wire.receive(channel)
         kernel = Kernel()
         scratch = Scratch(kernel, temporary)
         try:
-            _serve(channel, Launcher(kernel, scratch.path, contained, forks), scratch)
+            _serve(channel, Launcher(kernel, scratch.path, contained, forks, keeps_spare), scratch)
         finally:
             scratch.remove()
     except (EOFError, ConnectionError):

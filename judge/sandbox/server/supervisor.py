@@ -18,12 +18,15 @@ _NOTIFICATION = struct.Struct("QIIiIQ6Q")
 class SeccompSupervisor:
     """Answers the notifications of one run, and records what it refused."""
 
-    def __init__(self, kernel: Kernel, listener: int, leader: int, max_tasks: int, memory: int) -> None:
+    def __init__(
+        self, kernel: Kernel, listener: int, leader: int, max_tasks: int, memory: int, has_spare: bool
+    ) -> None:
         self._kernel = kernel
         self._listener = listener
         self._leader = leader
         self._max_tasks = max_tasks
         self._shared_bytes_left = memory
+        self._has_spare = self._may_fork = has_spare
         self.refused = ""
         self.refused_bytes = 0
 
@@ -46,6 +49,9 @@ class SeccompSupervisor:
         if number in (numbers["kill"], numbers["tkill"], numbers["tgkill"]):
             return self._decide_signal(ctypes.c_int(arguments[0]).value)
         if number != numbers["clone"] or not arguments[0] & CLONE_THREAD:
+            if self._may_fork:
+                self._may_fork = False
+                return 0
             self.refused = "fork"
             return errno.EPERM
         if len(os.listdir(f"/proc/{self._leader}/task")) >= self._max_tasks:
@@ -63,6 +69,8 @@ class SeccompSupervisor:
         return 0
 
     def _decide_signal(self, target: int) -> int:
+        if self._has_spare:  # the spare copy shares its session, so only its own threads are allowed
+            return 0 if os.path.exists(f"/proc/{self._leader}/task/{target}") else errno.EPERM
         try:
             ours = target in (0, -self._leader) or (target > 0 and os.getsid(target) == self._leader)
         except OSError:

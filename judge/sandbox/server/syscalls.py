@@ -34,7 +34,7 @@ _HARMLESS = """
 _OTHERS = """
     clone:56:220 fork:57: vfork:58: kill:62:129 tkill:200:130 tgkill:234:131 mmap:9:222 open:2: openat:257:56
     ioctl:16:29 fcntl:72:25 prctl:157:167 prlimit64:302:261 socketpair:53:199 fallocate:285:47 chmod:90:
-    fchmod:91:52 fchmodat:268:53 utimensat:280:88 setsid:112:157 seccomp:317:277 capset:126:91
+    fchmod:91:52 fchmodat:268:53 utimensat:280:88 setsid:112:157 seccomp:317:277 capset:126:91 sendmsg:46:211
     sched_setaffinity:203:122 sched_setscheduler:144:119 memfd_create:319:279
 """
 

@@ -49,7 +49,7 @@ class RunMonitor:
         finally:
             os.close(stderr)
         self._supervisor = SeccompSupervisor(
-            launcher.kernel, launcher.listener or -1, self._pid, command.tasks, command.memory
+            launcher.kernel, launcher.listener or -1, self._pid, command.tasks, command.memory, bool(launcher.spare)
         )
         self._requests = [self._stderr_pipe, *filter(None, [launcher.listener])]
         self._idle = IdleClock(self._requests, command.peer)
@@ -158,7 +158,7 @@ class RunMonitor:
         """Reaps ended children; without WNOHANG, waits for one first. Returns whether any child remains."""
         while True:
             try:
-                pid, status, used = os.wait4(-1, flags)
+                pid, status, used = os.wait4(self._pid if self._launcher.spare else -1, flags)
             except ChildProcessError:
                 return False
             if not pid:
