@@ -3,16 +3,16 @@
 import contextlib
 import os
 import re
-from functools import partial
 from typing import BinaryIO
 
+from checkers.forgiving import comparison
 from checkers.outcome import AnswerNeeded, apply_check
-from checkers.standard import STANDARD
 from judge.graders import external
 from judge.graders.integer_cache import open_integers
+from judge.graders.near_miss import near_miss
 from judge.graders.protocols import CheckResult
 from judge.graders.worker import Worker
-from judge.model.problem import Checker, Files, Test
+from judge.model.problem import Checker, Files, Source, Test
 from judge.sandbox import streams
 
 
@@ -23,7 +23,9 @@ def check(
 
     A Python checker is reset whenever `caller` is a different object from the last.
     """
-    if checker.source is None:
+    if checker.name == "regex":  # in the sandbox, since a pattern can take any time
+        result = _call(worker, Checker("python", as_python_checker(checker)), test, output, caller)
+    elif checker.source is None:
         result = _compare(checker, test, output)
     elif checker.name == "python":
         result = _call(worker, checker, test, output, caller)
@@ -45,7 +47,17 @@ def _compare(checker: Checker, test: Test, output: bytes) -> CheckResult:
         from checkers.kattis import default_validator
 
         return CheckResult(*apply_check(default_validator(test.setup.checker_args), b"", output, answer))
-    return CheckResult(*apply_check(partial(STANDARD[checker.name], **checker.options), b"", output, answer))
+    compare = comparison(checker.name, checker.options)
+    share, message = apply_check(compare, b"", output, answer)
+    if not share and answer and checker.name != "numbers":
+        message += near_miss(output, answer, lambda *texts: apply_check(compare, b"", *texts).share == 1)
+    return CheckResult(share, message)
+
+
+def as_python_checker(checker: Checker) -> Source:
+    """A standard comparison as a checker.py."""
+    code = f"from checkers.forgiving import comparison\n\ncheck = comparison({checker.name!r}, {checker.options!r})\n"
+    return Source(f"the {checker.name} comparison", (("checker.py", code.encode()),), entry="checker.py")
 
 
 def _with_plain_line_ends(data: bytes) -> bytes:

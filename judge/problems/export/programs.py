@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 from judge.errors import UsageError
+from judge.graders.checking import as_python_checker
 from judge.graders.hosting import checkers_files
 from judge.languages.catalog import SCRIPT_NAMES, Catalog
 from judge.languages.layout import Layout, lay_out
@@ -16,13 +17,6 @@ from judge.problems.export.tree import Script, Tree, legal_name
 _ADAPTER = "_adapter.py"
 _COMPILERS = {"c": "cc -O2 -std=gnu17", "cpp": "c++ -O2 -std=gnu++20"}
 _PORTABLE = ("python", *_COMPILERS, SCRIPTS)
-_STANDARD = """\
-from functools import partial
-
-from checkers.standard import STANDARD
-
-check = partial(STANDARD[{name!r}], **{options!r})
-"""
 
 
 class Programs:
@@ -42,11 +36,10 @@ class Programs:
     def output_validator(self, checker: Checker) -> Tree:
         """The files of output_validator/. Empty if Kattis's default validator does the same."""
         source = checker.source
-        if checker.name == "tokens":
+        if checker.name == "tokens" and not checker.options:
             return {}
         if not source:
-            code = _STANDARD.format(name=checker.name, options=checker.options).encode()
-            return _python_function("check", Source(checker.name, (("checker.py", code),), entry="checker.py"))
+            return _python_function("check", as_python_checker(checker))
         if checker.name == "python":
             return _python_function("check", source)
         if unsupported_reason := self.unsupported_reason(source):
