@@ -64,6 +64,7 @@ class YamlFile:
         self._name = shown_as or str(path)
         self._loader = _TEXT_LOADER if as_text else _LOADER
         self._lines: dict[Place, int] = {}
+        self._scalars: dict[Place, str] = {}
         self._numbers_with_commas: list[Place] = []
         content = text.read_bounded(path, self._name, _MAX_BYTES, "the most that a settings file may be")
         try:
@@ -98,6 +99,10 @@ class YamlFile:
         where = ".".join(str(step) for step in (*at, *steps) if isinstance(step, str) and step != "...")
         self.fail((*at, *steps), f"{where}: " * bool(where) + message[0].lower() + message[1:])
 
+    def written(self, *at: str | int) -> str:
+        """A single value's text, before YAML made it a number or a truth value."""
+        return self._scalars[at]
+
     def fail(self, at: Place, message: str) -> NoReturn:
         while at and at not in self._lines:
             at = at[:-1]
@@ -119,6 +124,8 @@ class YamlFile:
     def _record_lines(self, node: yaml.Node, at: Place) -> None:
         if len(at) > _MAX_DEPTH or len(self._lines) > _MAX_VALUES:
             self.fail((), "its aliases expand without end; write the values out")
+        if isinstance(node, yaml.ScalarNode):
+            self._scalars[at] = node.value
         children: list[tuple[str | int, yaml.Node, yaml.Node]] = []
         if isinstance(node, yaml.SequenceNode):
             children = [(index, item, item) for index, item in enumerate(node.value)]

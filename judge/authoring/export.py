@@ -18,7 +18,7 @@ from judge.problems.export.programs import Programs
 from judge.problems.export.submissions import submission_files
 from judge.problems.export.tree import Tree, require_empty_folder, under, write
 from judge.problems.prepare import with_programs_for_tests
-from judge.workflows.options import Options
+from judge.workflows.options import Options, require_plain_answers
 from judge.workflows.session import Session
 
 _ACCEPTS_ANYTHING = b"raise SystemExit(42)\n"
@@ -30,6 +30,7 @@ def export_kattis(package: Package, folder: Path, scores: bool, options: Options
     def warn(message: str) -> None:
         listener(Notice(f"{package.name}: {message}"))
 
+    require_plain_answers(package, "export")
     if not package.native:
         raise UsageError(f"{package.location}: only a problem in the judge's own format can be exported")
     if data.is_scored(package) and not scores and not any(group.name for group in package.scoring.groups()):

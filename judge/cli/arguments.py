@@ -43,6 +43,8 @@ def _run(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
     parser.add_argument("sources", metavar="SOURCE", nargs="+", help="a file, or a folder of files")
     parser.add_argument("--test", action="append", metavar="NAME", help="run only this test; may be repeated")
+    parser.add_argument("--watch", action="store_true", help="judge again each time a SOURCE is saved")
+    parser.add_argument("--debug", action="store_true", help="build C and C++ with sanitizers, to name a crash's line")
     _lang_flag(parser)
     _judging_flags(parser)
 
@@ -143,6 +145,13 @@ def _export(parser: argparse.ArgumentParser) -> None:
     _limit_flags(parser)
 
 
+def _handout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problems", metavar="PROBLEMS", help="one problem, a folder of problems, or a contest")
+    parser.add_argument("-o", "--output", metavar="DIR", required=True, help="a folder that is absent or empty")
+    parser.add_argument("--with-checker", action="store_true", help="add a special judge, which may hold the answer")
+    _limit_flags(parser)
+
+
 def _serve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("contest", metavar="CONTEST", nargs="?", help="its folder or file; default: a practice site")
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in; default: 127.0.0.1")
@@ -175,6 +184,7 @@ def _lang_flag(parser: argparse.ArgumentParser) -> None:
 
 def _judging_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--all-tests", action="store_true", help="go on after the verdict is settled")
+    parser.add_argument("--tolerance", type=float, metavar="X", help="let numbers be off by this, absolute or relative")
     _limit_flags(parser)
 
 
@@ -217,6 +227,7 @@ _COMMANDS = {
     "stress": ("search for a small input on which a submission fails", _stress),
     "audit": ("look for flaws in a problem's checker and tests", _audit),
     "export": ("write a problem in another judge's format", _export),
+    "handout": ("write what students may have: statements, samples and provided files", _handout),
     "schema": ("print the JSON Schema of problem.yaml", lambda parser: None),
     "doctor": ("try the sandbox and the languages on this machine", _machine_flags),
 }

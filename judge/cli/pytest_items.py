@@ -12,6 +12,7 @@ from judge.authoring.verify.examples import all_examples, judge_examples
 from judge.errors import JudgeError, UsageError
 from judge.model.package import Example, Package
 from judge.model.results import Finding
+from judge.problems.prepare import with_tests
 from judge.text import printable
 from judge.workflows.options import Options, load_problem
 from judge.workflows.session import Session
@@ -48,9 +49,10 @@ class ProblemItem(pytest.Item):
 
     def _findings(self, session: Session) -> list[Finding]:
         if not self._example:
-            return data_findings(session, self._package, session.prepare(self._package))
+            package = with_tests(self._package, session)
+            return data_findings(session, package, session.prepare(package))
         try:
-            example = replace(self._example, source=session.with_language(self._example.source))
+            example = replace(self._example, source=session.with_language(self._example.source, self._package.rules))
         except UsageError as error:
             pytest.skip(str(error))
         (verified,) = judge_examples(session, session.prepare(self._package), [example])

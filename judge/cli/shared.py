@@ -10,7 +10,7 @@ from judge.reports.documents import dumps
 from judge.workflows.options import Options
 from judge.yamlfile import Mebibytes, Quantity, Seconds
 
-_AFFECTING_A_RUN = ("lang", "time_limit", "memory_limit", "sandbox", "python", "languages", "testlib")
+_AFFECTING_A_RUN = ("lang", "time_limit", "memory_limit", "tolerance", "sandbox", "python", "languages", "testlib")
 
 
 def options_from(arguments: Namespace) -> Options:
@@ -25,6 +25,8 @@ def options_from(arguments: Namespace) -> Options:
         python=given.get("python"),
         languages=given.get("languages"),
         testlib=given.get("testlib"),
+        tolerance=given.get("tolerance"),
+        debug=given.get("debug", False),
     )
 
 
@@ -38,7 +40,8 @@ def quantity(arguments: Namespace, name: str, kind: type[Quantity]) -> float | N
 
 def flags_to_repeat(arguments: Namespace) -> list[str]:
     given = {name: getattr(arguments, name, None) for name in _AFFECTING_A_RUN}
-    return [word for name, value in given.items() if value for word in (_flag(name), value)]
+    flags = [word for name, value in given.items() if value is not None for word in (_flag(name), str(value))]
+    return flags + ["--debug"] * getattr(arguments, "debug", False)
 
 
 def print_json(document: Mapping[str, object]) -> None:

@@ -8,11 +8,14 @@ from msgspec.structs import replace
 
 from judge.graders.protocols import CheckResult
 from judge.graders.worker import Worker
+from judge.languages.program import Program
 from judge.model.problem import Checker, Files, Rules, Test
 from judge.model.results import Evidence, TestResult
 from judge.sandbox.command import Command, RunResult
 
 NEXT_PASS = "nextpass.in"  # a feedback file of this name asks for another pass, and is its input
+_PYTHON_PATH = ".judge"
+_SILENT_INPUT = b"import builtins\nread_line = input\nbuiltins.input = lambda prompt='': read_line()\n"
 
 
 class Pass(NamedTuple):
@@ -22,6 +25,7 @@ class Pass(NamedTuple):
     test: Test
     feedback: Files = ()  # what the checker or the interactor left after the pass before
     is_last: bool = True
+    program: Program | None = None  # what `command` runs
 
 
 class Execution(NamedTuple):
@@ -30,6 +34,7 @@ class Execution(NamedTuple):
     interactor_result: CheckResult | None = None
     rejected_first: bool = False  # by the interactor, so how the submission then ended does not matter
     interactor_was_slow: bool = False  # it slept, and may have used up the submission's wall-clock time
+    reported: CheckResult | None = None  # by a unit test
 
 
 class Grader(ABC):
@@ -55,6 +60,9 @@ class Grader(ABC):
         files = setup.files
         if self.rules.input_file:
             files += ((self.rules.input_file, Path(this.test.input.path).read_bytes()),)
+        if self.rules.ignore_prompts:
+            files += ((f"{_PYTHON_PATH}/sitecustomize.py", _SILENT_INPUT),)
+            command = replace(command, env=command.env | {"PYTHONPATH": f"{{scratch}}/{_PYTHON_PATH}"})
         if not (files or setup.args):
             return command  # the sandbox starts the very same command faster
         return replace(command, argv=command.argv + setup.args, files=command.files + files)

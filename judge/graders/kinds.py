@@ -7,6 +7,10 @@ from judge.model.problem import Checker, Rules
 
 def new_grader(rules: Rules, checker: Checker) -> Grader:
     """Each submission needs its own: a Python checker keeps its state between the checks of one grader."""
+    if rules.unit_tests:
+        from judge.graders.unit.grader import UnitTestGrader
+
+        return UnitTestGrader(rules, checker)
     if rules.interactor:
         from judge.graders.interactive import InteractiveGrader
 

@@ -35,9 +35,12 @@ class CheckResult(NamedTuple):
     feedback: Files = ()  # what a kattis program left in its feedback folder
     scored: bool = False  # it left a score file
     team_message: str | None = None  # if set, `message` is only for the jury
+    crashed: bool = False  # a unit test did not reach its end
 
     @property
     def verdict(self) -> Verdict:
+        if self.crashed:
+            return Verdict.RE
         return Verdict.AC if self.share == 1 else Verdict.PA if self.share or self.accepted else Verdict.WA
 
 

@@ -1,5 +1,6 @@
-"""Fits a source to its problem: adds the included files, and decides whether it is recoded to UTF-8."""
+"""Fits a source to its problem: names its files, adds the included ones, and decides whether it is recoded to UTF-8."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -8,17 +9,44 @@ from msgspec.structs import replace
 from judge import text
 from judge.errors import UsageError
 from judge.languages.builder import Builder
+from judge.languages.catalog import Language, extension
+from judge.languages.file_names import with_names
 from judge.languages.layout import with_included
-from judge.model.problem import Blob, Checker, Problem, Source
+from judge.model.problem import Blob, Checker, Files, Problem, Rules, Source
 from judge.storage.blobs import restore
 from judge.storage.cache import Cache, digest
 
 _Tests = Callable[[], Iterable[Blob]]  # called only for a source that is not UTF-8
+_JUNIT_TEST = rb"(?m)^\s*@(Parameterized)?Test\b"
 
 
 def for_problem(source: Source, problem: Problem, builder: Builder) -> Source:
-    whole = with_included(source, builder.catalog.of(source), problem.rules.included)
-    return for_tests(whole, problem.blobs, builder)
+    return for_tests(for_rules(source, builder.catalog.of(source), problem.rules), problem.blobs, builder)
+
+
+def for_rules(source: Source, language: Language, rules: Rules) -> Source:
+    source = with_names(source, language, rules.file_names)
+    if not rules.unit_tests:
+        return with_included(source, language, rules.included)
+    files = tuple(file for file in source.files if not _is_own_test(*file, rules)) or source.files
+    library = replace(source, files=files, is_library=True, class_path=rules.unit_tests.libraries * language.jvm)
+    entry = next((name for name in rules.file_names if name in dict(files)), None)  # Python checks its syntax
+    return replace(with_included(library, language, rules.included), entry=entry)
+
+
+def _is_own_test(name: str, content: bytes, rules: Rules) -> bool:
+    """A student's own JUnit tests are not needed, and might not compile."""
+    return name.endswith(".java") and name not in rules.file_names and re.search(_JUNIT_TEST, content) is not None
+
+
+def working_files(source: Source, language: Language, rules: Rules) -> Files:
+    """Those of the source's files that it finds in its working folder: its data, or by some rules, everything."""
+    if rules.beside_own_files:
+        return source.files
+    if len(source.files) == 1:
+        return ()
+    code = (*language.extensions, ".h", ".hpp")
+    return tuple(file for file in source.files if extension(file[0]) not in code and file[0] != rules.output_file)
 
 
 def for_tests(source: Source, tests: _Tests, builder: Builder) -> Source:

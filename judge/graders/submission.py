@@ -12,12 +12,13 @@ from judge.errors import JudgeError
 from judge.graders import external
 from judge.graders.base import NEXT_PASS, Execution, Pass
 from judge.graders.kinds import new_grader
-from judge.graders.sources import for_problem
+from judge.graders.sources import for_problem, working_files
 from judge.graders.worker import Worker
 from judge.languages.blame import ENDING_SIGNALS, machine_fault, missing_module, ulimit_fault
 from judge.languages.classify import BORDERLINE, RunFailure, failure_of, is_borderline
 from judge.languages.compiler import CompileError
 from judge.languages.program import Program, wall_limit
+from judge.languages.sanitizers import crash_report, without_memory_map
 from judge.model.problem import Files, Limits, Problem, Setup, Source, Test
 from judge.model.results import TestResult, Verdict
 from judge.sandbox import machine
@@ -33,7 +34,7 @@ class CompiledSubmission:
         self._problem, rules = problem, problem.rules
         self._language = language = worker.builder.catalog.of(source)
         if rules.languages is not None and language.id not in rules.languages:
-            raise CompileError(f"this problem does not take {language.name}")
+            raise CompileError(f"this problem does not take {language.name}; it takes {', '.join(rules.languages)}")
         if rules.max_code and rules.is_too_long(source):
             raise CompileError(f"the source is larger than this problem's limit of {text.size(rules.max_code)}")
         self._source = for_problem(source, problem, worker.builder)
@@ -89,7 +90,7 @@ class CompiledSubmission:
         feedback: Files = ()
         with contextlib.ExitStack() as stack:
             for number in range(1, passes + 1):
-                this = Pass(command, test, feedback, is_last=number == passes)
+                this = Pass(command, test, feedback, number == passes, program)
                 result, files = self._run_pass(worker, this, limits, result)
                 if NEXT_PASS not in files:
                     return result
@@ -130,7 +131,8 @@ class CompiledSubmission:
         if result.verdict is not Verdict.AC:
             if fault := ulimit_fault(done.run):
                 raise JudgeError(fault)
-            stderr = text.tail(done.run.stderr.replace(os.fsencode(self._program.folder) + b"/", b""))
+            folder = os.fsencode(self._program.folder) + b"/"
+            stderr = text.tail(without_memory_map(done.run.stderr).replace(folder, b""))
             evidence = self._grader.evidence(worker, this, done, result)
             result = replace(result, evidence=replace(evidence, stderr=stderr, args=shlex.join(this.test.setup.args)))
         return result, dict(feedback)
@@ -176,7 +178,7 @@ class CompiledSubmission:
                 program.command(limits),
                 cpu_s=limits.time_s * max(1 + BORDERLINE, limits.overrun),
                 wall_s=wall_limit(limits.time_s * limits.overrun),
-                files=self._source.files if rules.beside_own_files else (),
+                files=working_files(self._source, self._language, rules),
                 may_write=rules.may_write,
                 count_stderr=rules.stderr_is_output,
             )
@@ -193,6 +195,8 @@ class CompiledSubmission:
         if failure.verdict is Verdict.RE:
             worker.require_working(self._language)
         message = failure.message.replace(self._program.folder + "/", "")
+        if self._source.debug and failure.verdict is Verdict.RE:
+            message = crash_report(run.stderr.decode(errors="replace"), self._program.files) or message
         if self._language.id == "python" and missing_module(message):
             message += "; if that is a package, name a Python that has it with --python"
         return failure._replace(message=message)

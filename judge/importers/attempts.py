@@ -1,7 +1,7 @@
 """Turns one author's files into submissions: one for each attempt, or a reason why nothing can be judged."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +13,7 @@ from judge import text
 from judge.importers.code import HEADERS
 from judge.importers.names import ProblemNames, is_scratch_file, without_version
 from judge.importers.programs import Program, find_programs
+from judge.importers.required import with_required_files
 from judge.importers.tree import SubmittedFile
 from judge.languages.sources import is_ignored_name
 from judge.model.people import Author
@@ -41,6 +42,7 @@ class SubmissionBuilder(Struct):
     extensions: Collection[str]
     any_extension: bool  # any text file may be source code
     warn: Callable[[str], None]
+    file_names: Mapping[str, Sequence[str]]  # those that each problem asks for
 
     def submissions(self, author: Author, files: Sequence[SubmittedFile]) -> list[FoundSubmission]:
         if not files:
@@ -103,10 +105,11 @@ class SubmissionBuilder(Struct):
             files = [file for file in files if not _is_litter(file)]
         by_problem = _group(files, lambda file: file.problem)
         shared = [file for file in by_problem.pop(None, ()) if file.node.suffix in (*self.extensions, *HEADERS)]
-        for own in by_problem.values():
+        for problem, own in by_problem.items():
             if sources := [file for file in own if file.node.suffix in self.extensions]:
                 others = [file for file in own if file.node.suffix not in (*self.extensions, *_DOCUMENTS)]
-                yield from find_programs(sources, others, shared)
+                programs = list(find_programs(sources, others, shared))
+                yield from with_required_files(programs, sources + shared, self.file_names.get(problem or "", ()))
             else:
                 yield from (Program(file, [file], {file.name: file}) for file in own if self._is_source(file))
 

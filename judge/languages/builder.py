@@ -43,7 +43,7 @@ class Builder:
         self.catalog = catalog
         self.contained = contained
         self.secrets = frozenset(secrets)
-        self._toolchains: dict[str, Toolchain] = {}
+        self._toolchains: dict[tuple[str, tuple[str, ...]], Toolchain] = {}
         self._views: dict[tuple[str, bool], View] = {}
         self._has_compiled: dict[str, bool] = {}
         self._headers_tried: set[str] = set()
@@ -52,16 +52,17 @@ class Builder:
         self._building = [threading.Lock() for _ in range(256)]
 
     def toolchain(self, language: Language) -> Toolchain:
+        key = language.id, language.build  # --debug changes the second
         with self._lock:
-            if language.id not in self._toolchains:
+            if key not in self._toolchains:
                 toolchain = resolve(language, self.cache)
                 if language.id == SCRIPTS:  # a script may count on python3, and it should be the usual one
                     python = self.toolchain(self.catalog.named("python"))
                     places = toolchain.places | {"bin": python.places["bin"]}
                     reads = (*python.reads, python.places["bin"], *_TOOLS)
                     toolchain = replace(toolchain, places=places, reads=reads, key=digest(toolchain.key, python.key))
-                self._toolchains[language.id] = toolchain
-            return self._toolchains[language.id]
+                self._toolchains[key] = toolchain
+            return self._toolchains[key]
 
     def layout(self, source: Source, language: Language) -> Layout:
         return with_semaphores(with_testlib(lay_out(source, language), source, self.testlib), language)
@@ -76,7 +77,7 @@ class Builder:
         lease, files = self.cache.lease([folder]), f"{folder}/files"
         with self._building[int(key[:2], 16)]:
             if not (manifest := sound_manifest(folder)) or afresh:
-                self._compile(toolchain, layout, key, sandbox())
+                self._compile(toolchain, layout, key, sandbox(), source.is_library)
                 manifest = sound_manifest(folder)  # it may be another process's, if that was first
         if not manifest:
             raise JudgeError(DAMAGED)
@@ -107,7 +108,7 @@ class Builder:
         language = self.catalog.of(source)
         toolchain, layout = self.toolchain(language), self.layout(source, language)
         # Without the sandbox a compiler can read anything, so what it makes is not to be trusted later.
-        return toolchain, layout, digest(toolchain.key, layout, self.contained)
+        return toolchain, layout, digest(toolchain.key, layout, self.contained, source.is_library)
 
     def _view(self, toolchain: Toolchain, compiling: bool) -> View:
         key = (toolchain.key, compiling)
@@ -116,10 +117,10 @@ class Builder:
             self._views[key] = view_hiding(paths, self.secrets)
         return self._views[key]
 
-    def _compile(self, toolchain: Toolchain, layout: Layout, key: str, sandbox: Sandbox) -> None:
+    def _compile(self, toolchain: Toolchain, layout: Layout, key: str, sandbox: Sandbox, is_library: bool) -> None:
         """A failure is not kept, since the next try may find a mended toolchain."""
         language, products = toolchain.language, {}
-        if language.build:
+        if language.build and (layout.entry or language.jvm or not is_library):
             self._has_compiled[language.id] = False
             plain = Compiler(toolchain, self._view(toolchain, compiling=True), sandbox, not self.contained)
             with self._libraries.added_to(plain) as compiler:
@@ -128,7 +129,7 @@ class Builder:
                 products = products or compiler.run(layout, toolchain.build)
             self._has_compiled[language.id] = True
         entry = layout.entry
-        if language.jvm:
+        if language.jvm and not is_library:
             files = {name: path.read_bytes() for name, path in products.items()}
             if not (entry := jvm.main_class(files, preferred=entry) or ""):
                 raise CompileError("no class has a method `public static void main(String[] args)`")

@@ -50,6 +50,14 @@ class Library(Struct, frozen=True, forbid_unknown_fields=True):
     unless: str = ""  # a path that exists where the library is installed already compiled
 
 
+class Debug(Struct, frozen=True, forbid_unknown_fields=True):
+    """What `judge run --debug` adds to a language."""
+
+    flags: Words
+    env: dict[str, str] = {}
+    reads: tuple[str, ...] = ()
+
+
 class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: str
     name: str
@@ -62,6 +70,7 @@ class Language(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     run: Words
     entries: tuple[str, ...] = ("main",)
     faster: Faster | None = None
+    debug: Debug | None = None
     precompile: str | None = None
     library: Library | None = None
     takes_bytes: bool = False
@@ -135,6 +144,13 @@ class Catalog:
 
     def of(self, source: Source) -> Language:
         """The language that `source` names, or else the first one that has all of its code files' extensions."""
+        language = self._find(source)
+        if not (source.debug and (debug := language.debug)):
+            return language
+        build, env, reads = language.build + debug.flags, language.env | debug.env, language.reads + debug.reads
+        return replace(language, build=build, env=env, reads=reads, faster=None, precompile=None)
+
+    def _find(self, source: Source) -> Language:
         if source.language == SCRIPTS:
             return _SCRIPT_LANGUAGE
         if source.language:

@@ -22,6 +22,7 @@ from judge.sandbox.command import Command, RunResult
 from judge.sandbox.visibility import View
 
 _LIMITS = Limits(time_s=30, memory=2048 * MIB, output=4 * MIB, scratch=256 * MIB)
+_CLASS_PATH = ".judge"  # hidden, so that its files are not taken for the compiler's products
 _MESSAGE_BYTES = 6000
 _INTERRUPTED = r"(?m)^[\w+-]+: fatal error: (Killed|Terminated|Hangup|Interrupt) signal"
 
@@ -56,13 +57,17 @@ class Compiler(Struct, frozen=True):
             env |= {name: fill(value, {"library": self.library}) for name, value in self.toolchain.library.env.items()}
             folders.append(self.library)
         sources = [*(["-include", str(header)] if header else []), *(f"./{name}" for name in layout.sources)]
+        class_path = {f"{_CLASS_PATH}/{name}": content for name, content in layout.class_path}
+        if class_path:
+            jars = [name for name in class_path if name.lower().endswith(".jar")]
+            sources[:0] = ["-cp", ":".join([*jars, _CLASS_PATH])]
         return Command(
             argv=tuple(each for word in words for each in (sources if word == "{sources}" else [fill(word, values)])),
             env=env,
             readable=(*self.view.readable, *folders),
             inodes=tuple(os.stat(folder).st_ino for folder in folders if os.path.exists(folder)),
             listable=self.view.listable,
-            files=layout.files,
+            files=(*layout.files, *class_path.items()),
             cpu_s=self.limits.time_s,
             wall_s=wall_limit(self.limits.time_s),
             memory=self.limits.memory,

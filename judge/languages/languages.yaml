@@ -42,6 +42,11 @@ c:
           -Wno-error=implicit-function-declaration, -Wno-error=int-conversion, -Wno-error=incompatible-pointer-types,
           -I., -o, program, "{sources}", -lm]
   run: ["{build}/program"]
+  debug: &sanitizers
+    flags: [-O0, -g, "-fsanitize=address,undefined", -fno-sanitize-recover=all, -D_GLIBCXX_ASSERTIONS]
+    env:  # short reports, since only the end of stderr is kept
+      ASAN_OPTIONS: detect_leaks=0:handle_abort=1:print_legend=0:malloc_context_size=0:stack_trace_format="at %s:%l"
+    reads: [/proc/self/maps, /proc/self/environ, /proc/self/cmdline]
   takes_bytes: true
   hello: |
     #include <stdio.h>
@@ -57,6 +62,7 @@ cpp:
   faster:  # loading the shared library takes longer than a small test does
     needs: ["{tool}", -print-file-name=libstdc++.a]
     flags: [-static-libstdc++, -static-libgcc, "-Wl,--gc-sections", -s]
+  debug: *sanitizers
   precompile: bits/stdc++.h
   takes_bytes: true
   hello: |

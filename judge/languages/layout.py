@@ -13,6 +13,7 @@ from judge.languages import jvm
 from judge.languages.catalog import SCRIPT_NAMES, Language, extension
 from judge.model.problem import SCRIPTS, Files, Source
 
+_DRIVERS = ("grader", "driver")
 _HEADERS = (".h", ".hpp", ".hh")
 _INCLUDE = rb'(?ms)//[^\n]*|/\*.*?(?:\*/|\Z)|^[ \t]*+#[ \t]*+include[ \t]*+"([^"\n]+)"'  # comments match first
 _DECLARES_ENCODING = rb"\A(?:.*+\n)?[ \t]*+#.{0,200}coding[:=][ \t]*(?!utf-?8)[-\w.]+"
@@ -26,14 +27,18 @@ class Layout(Struct, frozen=True):
     files: Files
     sources: tuple[str, ...]
     entry: str
+    class_path: Files = ()
 
 
 def with_included(source: Source, language: Language, included: dict[str, Files]) -> Source:
-    """Adds the problem's included files. One with an entry name, such as main.py, is the driver and is run."""
+    """Adds the problem's included files. One with a name such as main.py or grader.py is the driver and is run."""
     if not (extra := included.get(language.id, included.get("default"))):
         return source
-    drivers = [
-        name for name, _ in extra if _stem(name).lower() in language.entries and extension(name) in language.extensions
+    code = [name for name, _ in extra if extension(name) in language.extensions]
+    drivers = [name for name in code if _stem(name).lower() in language.entries] or [
+        name
+        for name in code
+        if _stem(name).lower() in _DRIVERS and not _is_imported(_stem(name), (body for _, body in source.files))
     ]
     own_entry = source.entry or (source.files[0][0] if len(source.files) == 1 else None)
     if not (own_entry or drivers):
@@ -58,13 +63,16 @@ def lay_out(source: Source, language: Language) -> Layout:
     includers = (content for name, content in files.items() if name in code or extension(name) in _HEADERS)
     included = {os.path.basename(os.fsdecode(name)) for content in includers for name in re.findall(_INCLUDE, content)}
     sources = sorted(name for name in code if os.path.basename(name) not in included) or sorted(code)
-    return Layout(tuple(sorted(files.items())), tuple(sources), _choose_entry(source, language, code))
+    return Layout(
+        tuple(sorted(files.items())), tuple(sources), _choose_entry(source, language, code), source.class_path
+    )
 
 
 def original_names(source: Source, language: Language, included: dict[str, Files]) -> dict[str, str]:
     """The name that each file was handed in with, by its name in the build."""
     if language.id == SCRIPTS:
         return {}
+    source = replace(source, entry=source.files[0][0])  # any will do, and a library may have none to find
     files = _renamed(with_included(source, language, included), language)
     theirs = dict(included.get(language.id, included.get("default", ())))
     # A lone file may have been renamed for a driver too.
@@ -75,7 +83,7 @@ def original_names(source: Source, language: Language, included: dict[str, Files
 def _renamed(source: Source, language: Language) -> dict[str, tuple[str, bytes]]:
     """Each file's former name and its new content, by its new name."""
     files = {}
-    single_file = len(source.files) == 1
+    single_file = len(source.files) == 1 and not source.is_library
     for name, content in source.files:
         stem, suffix = os.path.splitext(name)[0], extension(name)
         if single_file or suffix in language.extensions:
@@ -101,7 +109,7 @@ def _recoded(content: bytes, keeps_bytes: bool) -> bytes:
 
 
 def _choose_entry(source: Source, language: Language, code: dict[str, bytes]) -> str:
-    if language.jvm:  # found later, in the compiled classes
+    if language.jvm or source.is_library:  # a main class is found later, in the compiled classes
         return source.entry or ""
     if len(code) == 1:
         return next(iter(code))

@@ -73,6 +73,13 @@ class Program(Struct, frozen=True):
             if smaller != command:
                 yield smaller
 
+    def in_place_of(self, command: Command) -> Command:
+        """The command of another program in this language, changed to run this one with the same limits and heap."""
+        values = {**self.toolchain.places, "build": self.folder, "entry": self.entry}
+        words = zip(self.toolchain.language.run, command.argv, strict=True)
+        argv = tuple(fill(word, values) if "{build}" in word or "{entry}" in word else old for word, old in words)
+        return replace(command, argv=argv, readable=self.view.readable, inodes=(self.inode,))
+
     def _argv(self, values: Values) -> tuple[str, ...]:
         values = {**values, "build": self.folder, "entry": self.entry}
         return tuple(fill(word, values) for word in self.toolchain.language.run)

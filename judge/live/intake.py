@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from judge import text
 from judge.contest import lateness
 from judge.errors import Refused, UsageError
+from judge.graders.sources import for_rules
 from judge.languages.catalog import extension
-from judge.languages.layout import with_included
 from judge.languages.sources import is_ignored_name
 from judge.live.judging import LiveJudge, source_name
 from judge.live.ledger import CANNOT_SAVE, Ledger, now
@@ -50,7 +50,7 @@ def checked_source(
         judge.session.catalog.named(language),
     )
     try:
-        judge.session.builder.layout(with_included(source, definition, served.problem.rules.included), definition)
+        judge.session.builder.layout(for_rules(source, definition, served.problem.rules), definition)
     except UsageError as error:
         raise Refused("invalid", str(error)) from None
     return source

@@ -18,6 +18,7 @@ from judge.model.package import Package
 from judge.model.problem import Problem, Source
 from judge.model.scoring import all_or_nothing
 from judge.problems.fingerprint import fingerprint
+from judge.problems.prepare import with_tests
 from judge.workflows.samples import Sample, samples_of
 from judge.workflows.session import Session
 
@@ -34,6 +35,7 @@ class ServedProblem(NamedTuple):
 def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
     package = files.package
     try:
+        package = with_tests(package, session)
         problem = session.prepare(package)
         session.call(partial(_try_programs, package, problem))
     except JudgeError as error:
@@ -47,7 +49,7 @@ def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
         problem,
         samples_of(samples),
         replace(problem, tests=samples, scoring=all_or_nothing(len(samples), problem.scoring.points)),
-        fingerprint(session.options.applied_to(package), session.cache),
+        fingerprint(session.options.applied_to(files.package), session.cache),
     )
 
 
@@ -56,7 +58,7 @@ def _try_programs(package: Package, problem: Problem, worker: Worker) -> None:
     for checker in [*problem.checker.chain(), *filter(None, [problem.rules.interactor])]:
         if checker.source and checker.name != "python":
             worker.tool(checker.source)
-    if problem.rules.interactor:
+    if problem.rules.interactor or problem.rules.unit_tests:
         return
     for test in [problem.tests[0], *[test for test in problem.tests if not test.answer][:1]]:
         output = Path(test.answer.path).read_bytes() if test.answer and package.answers_are_outputs else b""

@@ -35,6 +35,9 @@ class Source(Struct, frozen=True):
     entry: str | None = None  # None: tell by the language's conventions
     path: str | None = None  # how a command line names it
     keeps_bytes: bool = False  # it is not recoded to UTF-8, since its problem's tests are not UTF-8 either
+    is_library: bool = False  # unit tests call it, so it needs no `main`, and its files keep their names
+    class_path: Files = ()  # jars and classes that Java's compiler may use; they are not part of the build
+    debug: bool = False  # built with the language's `debug` settings
 
 
 class Blob(Struct, frozen=True):
@@ -54,6 +57,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     checker_args: tuple[str, ...] = ()
     time_s: float | None = None
     memory: int | None = None
+    unit_test: str = ""  # its id within the `TestFile` that is the test's input
 
 
 class Test(Struct, frozen=True):
@@ -86,6 +90,19 @@ class Checker(Struct, frozen=True):
         return [self, *(self.then.chain() if self.then else ())]
 
 
+class TestFile(Struct, frozen=True):
+    """A file of unit tests. `files` holds it, and the code and data that it uses."""
+
+    name: str
+    framework: Literal["pytest", "junit4", "junit5"]
+    files: Files
+
+
+class UnitTests(Struct, frozen=True):
+    libraries: Files = ()  # jars
+    runner: str = ""  # a digest of the code that runs the tests
+
+
 class Rules(Struct, frozen=True, kw_only=True):
     """How a submission is built and run, where that is more than standard input and output."""
 
@@ -99,6 +116,9 @@ class Rules(Struct, frozen=True, kw_only=True):
     max_code: int | None = None  # bytes
     beside_own_files: bool = False  # the submission's files are copied into its working folder
     may_write: bool = True
+    file_names: tuple[str, ...] = ()  # what the submission's source files must be called
+    ignore_prompts: bool = False  # what Python's input("...") prints is not output
+    unit_tests: UnitTests | None = None
     stderr_is_output: bool = False  # it counts towards the output limit
 
     def is_too_long(self, source: Source) -> bool:

@@ -30,6 +30,7 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     stderr: str = ""
     transcript: str = ""  # of an interaction: `<` is what the submission was sent, and `>` what it said
     args: str = ""  # the submission's command-line arguments, quoted as for a shell
+    is_unit_test: bool = False  # so it has no input, and need print nothing
 
 
 class TestResult(Struct, frozen=True, omit_defaults=True):

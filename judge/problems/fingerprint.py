@@ -7,7 +7,7 @@ from judge.storage import blobs
 from judge.storage.cache import Cache, digest
 from judge.text import escape_surrogates
 
-_NOT_CONTENT = ("path", "location", "folders", "testdata", "notes", "examples", "waivers", "timing")
+_NOT_CONTENT = ("path", "location", "folders", "testdata", "notes", "examples", "waivers", "timing", "arrange")
 
 
 def fingerprint(package: Package, cache: Cache) -> str:

@@ -10,10 +10,9 @@ from judge.graders.base import Pass
 from judge.graders.external import read_output_file
 from judge.graders.hosting import with_host
 from judge.graders.kinds import new_grader
-from judge.graders.sources import for_tests
+from judge.graders.sources import for_rules, for_tests, working_files
 from judge.graders.worker import Worker
 from judge.languages.classify import failure_of
-from judge.languages.layout import with_included
 from judge.languages.program import TOOL_LIMITS
 from judge.model.package import Generation, Generator, Package, Validator
 from judge.model.problem import Problem, Source, Test
@@ -90,8 +89,10 @@ def solve(worker: Worker, solution: Source, problem: Problem | Package, test: Te
     limits, rules = problem.limits, problem.rules
     time_s = max(limits.time_s * _SOLVER_SLACK, TOOL_LIMITS.time_s)
     generous = replace(TOOL_LIMITS, time_s=time_s, memory=max(limits.memory, TOOL_LIMITS.memory))
-    program = worker.tool(with_included(solution, worker.builder.catalog.of(solution), rules.included))
-    done = new_grader(rules, problem.checker).execute(worker, Pass(program.command(generous), test))
+    language = worker.builder.catalog.of(solution)
+    whole = for_rules(solution, language, rules)
+    command = replace(worker.tool(whole).command(generous), files=working_files(whole, language, rules))
+    done = new_grader(rules, problem.checker).execute(worker, Pass(command, test))
     if (result := done.interactor_result) and not result.share and (done.rejected_first or done.run.succeeded):
         raise JudgeError(f"the interactor rejects {solution.name}: {result.message}")
     if failure := failure_of(done.run, generous):

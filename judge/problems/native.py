@@ -13,6 +13,7 @@ from judge.languages.catalog import Catalog, extension
 from judge.languages.sources import is_inside
 from judge.model.package import Example, Generation, Generator, Package, Validator, expecting
 from judge.model.problem import MIB, Checker, Limits, Rules, Source
+from judge.problems.exercise import with_exercise, with_setups
 from judge.problems.folder import Folder
 from judge.problems.groups import read_scoring
 from judge.problems.settings import FORMAT, CheckerSettings, InteractorSettings, LimitSettings, Settings
@@ -37,20 +38,24 @@ NEVER_IMPORTED = ("testdata", "submissions", "problem.yaml", "statement.md")
 def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     if isinstance(file.data, dict) and str(file.data.get("format", FORMAT)) != str(FORMAT):
         file.fail(("format",), f"this judge reads format {FORMAT}, not {file.data['format']}; upgrade it")
-    settings = file.convert(Settings, file.data)
+    written = file.convert(Settings, file.data)
+    settings = replace(written, groups=()) if written.unit_tests else written  # they apply once the tests are listed
     generator_source = _find_program(folder, "generator")
     generator = Generator(generator_source, _protocol(generator_source, "generate")) if generator_source else None
     solution = _find_program(folder, "solution")
     validator = _find_program(folder, "validator")
     checker = _checker(folder, file, settings)
     testdata = _testdata_folder(folder, file, settings)
-    tests = read_tests(folder, testdata, _planned_tests(file, settings, generator))
+    plan = _planned_tests(file, settings, generator)
+    tests = () if settings.unit_tests else with_setups(folder, testdata, read_tests(folder, testdata, plan))
     rules = _rules(folder, file, settings, checker)
     for test in tests:
+        if checker.name == "regex" and not test.answer:
+            raise UsageError(f"{folder.location}: test {test.name} has no pattern; write it in {test.name}.ans")
         if not (test.answer or solution or checker.source or rules.interactor):
             raise UsageError(f"{folder.location}: test {test.name} has no answer; add {test.name}.ans, or solution.py")
     statement = folder.find("statement.md")
-    return Package(
+    package = Package(
         name=folder.name,
         title=str(settings.name or folder.name),
         native=True,
@@ -69,6 +74,7 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
         waivers=settings.waive,
         testdata=None if folder.archive else str(testdata),
     )
+    return with_exercise(package, folder, file, written, catalog)
 
 
 def _limits(file: YamlFile, settings: LimitSettings, catalog: Catalog) -> Limits:
@@ -104,12 +110,15 @@ def _protocol(source: Source, function: str) -> Literal["python", "program"]:
 def _checker(folder: Folder, file: YamlFile, settings: Settings) -> Checker:
     chosen = CheckerSettings(settings.checker) if isinstance(settings.checker, str) else settings.checker
     chosen = chosen or CheckerSettings()
-    if chosen.tolerance is not None and chosen.name != "floats":
+    if chosen.tolerance is not None and chosen.name not in ("floats", "numbers"):
         file.fail(("checker", "tolerance"), f"'{chosen.name or 'checker'}' takes no tolerance; use `name: floats`")
+    if chosen.ignore_case and chosen.name in (None, "numbers"):
+        file.fail(("checker", "ignore_case"), "name a comparison of words, as in {name: tokens, ignore_case: true}")
     if chosen.name:
         if chosen.protocol:
             file.fail(("checker", "protocol"), "a standard checker has no protocol; give `name` or `protocol`")
-        return Checker(chosen.name, options={} if chosen.tolerance is None else {"tolerance": chosen.tolerance})
+        options = {} if chosen.tolerance is None else {"tolerance": chosen.tolerance}
+        return Checker(chosen.name, options=options | ({"ignore_case": True} if chosen.ignore_case else {}))
     source = _find_program(folder, "checker")
     if not source and chosen.protocol:
         file.fail(("checker",), "there is no checker file; add one, such as checker.cpp")

@@ -21,7 +21,7 @@ from judge.storage.cache import digest
 def prepare(package: Package, client: EngineClient) -> Problem:
     """Raises JudgeError if one of the problem's programs fails."""
     pool = client.engine.pool
-    package = with_programs_for_tests(package, pool.builder)
+    package = with_programs_for_tests(with_tests(package, client), pool.builder)
     for checker in (package.checker, package.rules.interactor):
         if checker and checker.source:  # a missing compiler or header is the user's mistake, found before any work
             pool.builder.key(checker.source)
@@ -38,6 +38,15 @@ def prepare(package: Package, client: EngineClient) -> Problem:
         scoring=package.scoring,
         rules=package.rules,
     )
+
+
+def with_tests(package: Package, client: EngineClient) -> Package:
+    """Lists its unit tests, if it has any. Raises JudgeError if they are broken."""
+    if not package.unlisted:
+        return package
+    from judge.problems.unit.listing import with_listed_tests
+
+    return with_listed_tests(package, client)
 
 
 def with_programs_for_tests(package: Package, builder: Builder) -> Package:
@@ -74,7 +83,8 @@ class _TestMaker:
             package, solution = self._package, self._package.solution
             answer = blobs.import_file(self._cache, recipe.answer) if recipe.answer else None
             test = Test(recipe.name, given, answer, recipe.sample, recipe.setup)
-            if test.answer or not solution or (package.rules.interactor and not package.checker.source):
+            needs_none = package.rules.unit_tests or (package.rules.interactor and not package.checker.source)
+            if test.answer or not solution or needs_none:
                 return test
             key = digest(self._builder.key(solution), rules_key(package.rules, self._builder), test.setup, given.digest)
             answer = self._cached(key, worker, lambda worker: jury.solve(worker, solution, package, test))

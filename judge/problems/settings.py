@@ -20,12 +20,13 @@ class LimitSettings(Struct, frozen=True, forbid_unknown_fields=True):
     ] = {}
 
 
-Comparison = Literal["tokens", "lines", "exact", "floats"]
+Comparison = Literal["tokens", "lines", "exact", "floats", "numbers", "regex"]
 
 
 class CheckerSettings(Struct, frozen=True, forbid_unknown_fields=True):
     name: Annotated[Comparison | None, Meta(description="A standard checker")] = None
-    tolerance: Annotated[float, Meta(ge=0, le=1e9, description="For floats: absolute or relative")] | None = None
+    tolerance: Annotated[float, Meta(ge=0, le=1e9, description="Absolute or relative")] | None = None
+    ignore_case: Annotated[bool, Meta(description="For a standard checker")] = False
 
     protocol: Annotated[
         Literal["python", "testlib", "kattis", "cms"] | None,
@@ -46,6 +47,10 @@ class GroupSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 FileName = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", description="In place of the standard stream")]
+
+
+SourceName = Annotated[str, Meta(pattern=r"^(\w[\w.-]*/)*\w[\w.-]*$")]
+Names = str | tuple[str, ...]
 
 
 class PlannedTest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -72,6 +77,15 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     output_file: FileName | None = None
     generate: Annotated[tuple[PlannedTest, ...], Meta(description="Tests that the generator makes")] = ()
     waive: Annotated[tuple[str, ...], Meta(description="Suspicions of `judge audit` that do not apply")] = ()
+    languages: Annotated[Names, Meta(description="The only ones accepted. Default: all")] = ()
+    unit_tests: Annotated[Names, Meta(description="Files of pytest, unittest or JUnit tests")] = ()
+    file_name: Annotated[SourceName | tuple[SourceName, ...], Meta(description="Given to a submitted file")] = ()
+    libraries: Annotated[Names, Meta(description="Jars for JUnit tests")] = ()
+    prompts: Annotated[Literal["keep", "ignore"], Meta(description="What Python's input() prints")] = "keep"
+
+
+def as_list(names: Names) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else names
 
 
 def settings_schema() -> dict[str, Any]:

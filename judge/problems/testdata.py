@@ -40,7 +40,7 @@ def read_tests(folder: Folder, top: Path, plan: dict[str, Generation]) -> tuple[
 def _test_files(folder: Folder, top: Path) -> dict[str, dict[str, str]]:
     """Each test's files, by their suffix."""
     files: dict[str, dict[str, str]] = {}
-    entries = dict(folder.walk(top)) if top.exists() else {}
+    entries = {name: entry for name, entry in folder.walk(top) if ".files/" not in name} if top.exists() else {}
     for relative in sorted(entries, key=len):  # so that 2.in comes before 2.in.txt
         entry, meant = entries[relative], intended_name(relative) if relative.lower().endswith(".txt") else relative
         name, suffix = os.path.splitext(meant)

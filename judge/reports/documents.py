@@ -60,7 +60,7 @@ def package_document(package: Package) -> Document:
             "output": limits.output / MIB,
         },
         "checker": package.checker.source.name if package.checker.source else package.checker.name,
-        "tests": len(package.tests),
+        "tests": None if package.unlisted else len(package.tests),
         "max_score": number(package.scoring.points),
     }
 
@@ -148,5 +148,7 @@ def _test(test: TestResult) -> Document:
         "time_s": test.time_s,
         "memory_kib": test.memory_kib,
         "borderline": test.borderline,
-        **(asdict(test.evidence) if test.evidence else {}),
+        **{
+            key: part for key, part in (asdict(test.evidence) if test.evidence else {}).items() if key != "is_unit_test"
+        },
     }

@@ -73,10 +73,11 @@ def excerpts(test: TestResult) -> dict[str, str]:
     """By label, in the order in which they are shown."""
     if not (evidence := test.evidence):
         return {}
+    empty = "" if evidence.is_unit_test else "(empty)"
     parts = {
         "args": evidence.args,
-        "input": evidence.input or "(empty)",
-        "output": "" if evidence.transcript else evidence.output or "(empty)",
+        "input": evidence.input or empty,
+        "output": "" if evidence.transcript else evidence.output or empty,
         "transcript": evidence.transcript,
         "answer": evidence.answer,
         "stderr": evidence.stderr,

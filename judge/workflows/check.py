@@ -13,13 +13,14 @@ from judge.model.package import Package
 from judge.model.problem import Blob, Test
 from judge.model.results import TestResult, Verdict
 from judge.storage import blobs
-from judge.workflows.options import Options
+from judge.workflows.options import Options, refuse_unit_tests
 from judge.workflows.session import Session
 
 
 def check(
     package: Package, given: Path, output: Path, answer: Path | None, options: Options, listener: Listener
 ) -> TestResult:
+    refuse_unit_tests(package, "check")
     printed = text.normalize(_read(output))
     with Session(options, listener, [package]) as session, session.cache.trimming_paused():
 

@@ -10,11 +10,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError
+from judge.graders.unit.python import pytest_version
 from judge.graders.worker import Worker
 from judge.languages.catalog import Language
 from judge.model.events import Listener
 from judge.model.problem import MIB, Limits, Source
 from judge.model.results import Containment
+from judge.problems.unit.jars import FRAMEWORKS, system_jars
 from judge.sandbox import streams
 from judge.sandbox.guards import GUARDS
 from judge.workflows.options import Options
@@ -60,6 +62,12 @@ class LanguageStatus(NamedTuple):
     message: str
 
 
+class FrameworkStatus(NamedTuple):
+    name: str
+    found: bool
+    message: str  # what was found, or the remedy
+
+
 class Diagnosis(NamedTuple):
     system: str
     jobs: int
@@ -69,6 +77,7 @@ class Diagnosis(NamedTuple):
     sandbox: Containment
     guards: list[GuardStatus]
     languages: list[LanguageStatus]
+    unit_tests: list[FrameworkStatus]
 
 
 def diagnose(options: Options, listener: Listener) -> Diagnosis:
@@ -82,9 +91,16 @@ def diagnose(options: Options, listener: Listener) -> Diagnosis:
         )
     system, cache = os.uname(), session.cache
     name = f"{system.sysname} {system.release} on {system.machine}"
-    return Diagnosis(
-        name, session.engine.pool.capacity, str(cache.folder), cache.size(), cache.limit, sandbox, guards, languages
-    )
+    frameworks = [FrameworkStatus("pytest", True, pytest_version()), *map(_find_junit, FRAMEWORKS)]
+    jobs = session.engine.pool.capacity
+    return Diagnosis(name, jobs, str(cache.folder), cache.size(), cache.limit, sandbox, guards, languages, frameworks)
+
+
+def _find_junit(framework: str) -> FrameworkStatus:
+    try:
+        return FrameworkStatus(FRAMEWORKS[framework].name, True, str(system_jars(framework)[0]))
+    except JudgeError as error:
+        return FrameworkStatus(FRAMEWORKS[framework].name, False, str(error))
 
 
 def _try_language(worker: Worker, language: Language) -> LanguageStatus:

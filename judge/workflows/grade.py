@@ -103,6 +103,7 @@ def find_submissions(
             roster=roster,
             any_extension=options.lang is not None,
             ignore=ignore,
+            file_names={package.name: package.rules.file_names for package in packages},
             warn=warn,
         )
         if not submissions:

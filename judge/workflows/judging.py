@@ -90,6 +90,8 @@ class BatchJudge:
         """A regrade that lacks a package which the submission had before does not lower its mark."""
         if isinstance(outcome, UsageError) or not (package := missing_package(outcome)):
             return outcome
+        if f"{package}.py" in self._packages[submission.cell.problem or 0].rules.file_names:  # the student's to write
+            return outcome
         earlier = standing_judging(self._record, submission.id)
         if earlier and not self._session.options.python and had_package(self._book.store.result(earlier.id), outcome):
             return MissingToolchain(f"{package} is missing from this Python; name the one that has it with --python")

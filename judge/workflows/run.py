@@ -28,9 +28,9 @@ def run(
     """Judges each file or folder, always afresh. The results are in the order of `sources`."""
     options = options or Options()
     paths = as_paths(sources)
-    read = [read_source(path, options.lang) for path in paths]
+    read = [replace(read_source(path, options.lang), debug=options.debug) for path in paths]
     with Session(options, listener, [problem], paths) as session:
-        submissions = _with_short_names([session.with_language(source) for source in read])
+        submissions = _with_short_names([session.with_language(source, problem.rules) for source in read])
         try:
             ready = session.prepare(problem)
         except JudgeError as error:

@@ -10,6 +10,7 @@ from judge import text
 from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.problem import Test
+from judge.problems.prepare import with_tests
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 
@@ -22,8 +23,15 @@ class Sample(NamedTuple):
     answer: str | None
 
 
+def with_unit_tests_listed(package: Package, options: Options, listener: Listener) -> Package:
+    if not package.unlisted:
+        return package
+    with Session(options, listener, [package]) as session:
+        return with_tests(package, session)
+
+
 def samples(package: Package, options: Options, listener: Listener) -> list[Sample]:
-    recipes = tuple(test for test in package.tests if test.sample)
+    recipes = tuple(test for test in package.tests if test.sample and not test.setup.unit_test)
     if all(test.input and test.answer for test in recipes):
         return [_sample(test.name, test.input or "", test.answer) for test in recipes]
     with Session(options, listener, [package]) as session:
@@ -31,7 +39,8 @@ def samples(package: Package, options: Options, listener: Listener) -> list[Samp
 
 
 def samples_of(tests: Iterable[Test]) -> list[Sample]:
-    return [_sample(test.name, test.input.path, test.answer.path if test.answer else None) for test in tests]
+    with_input = (test for test in tests if not test.setup.unit_test)
+    return [_sample(test.name, test.input.path, test.answer.path if test.answer else None) for test in with_input]
 
 
 def _sample(name: str, given: str, answer: str | None) -> Sample:

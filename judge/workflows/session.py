@@ -11,12 +11,13 @@ from judge.engine.containment import hidden_paths
 from judge.engine.engine import Engine
 from judge.engine.pool import WorkerPool
 from judge.errors import UsageError
+from judge.graders.sources import for_rules
 from judge.graders.worker import Worker
 from judge.languages.builder import Builder
 from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
 from judge.model.package import Package
-from judge.model.problem import MIB, Problem, Source
+from judge.model.problem import MIB, Problem, Rules, Source
 from judge.model.results import Finding, Report, Result
 from judge.problems.prepare import prepare
 from judge.sandbox import machine
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from judge.engine.cluster.pool import ClusterPool
 
 _MAX_JOBS = 256
+_NO_RULES = Rules()
 
 
 class Session(EngineClient):
@@ -103,10 +105,11 @@ class Session(EngineClient):
             return problem
         return replace(problem, limits=replace(problem.limits, time_s=derived_limit(problem, package.timing, self)))
 
-    def with_language(self, source: Source) -> Source:
+    def with_language(self, source: Source, rules: Rules = _NO_RULES) -> Source:
         """Raises UsageError if its language is unknown or not installed, or if its files make no program."""
         source = self.engine.with_language(source)
-        self.builder.layout(source, self.catalog.of(source))
+        language = self.catalog.of(source)
+        self.builder.layout(for_rules(source, language, rules), language)
         return source
 
     def start_cluster(self, problems: Sequence[Problem], sources: Iterable[Source]) -> None:

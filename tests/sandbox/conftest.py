@@ -13,7 +13,7 @@ import pytest
 from support import Workspace
 
 SYSTEM_PYTHON = "/usr/bin/python3"  # the one that runs the tests may lie in root's home
-PACKAGES = ("judge", "checkers", "msgspec", "platformdirs", "yaml", "rich")
+PACKAGES = ("judge", "checkers", "msgspec", "platformdirs", "yaml", "rich", "_pytest")
 
 
 class UserWorkspace(Workspace):

@@ -12,7 +12,7 @@ from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.results import Finding
 from judge.problems.locate import load_checker
-from judge.workflows.options import Options
+from judge.workflows.options import Options, require_plain_answers
 from judge.workflows.session import Session
 
 _CHECKER_SHARE = 0.45  # of the time; the tests get whatever it leaves
@@ -36,6 +36,7 @@ class Audit(NamedTuple):
 
 
 def audit(package: Package, request: Request, options: Options, listener: Listener) -> Audit:
+    require_plain_answers(package, "audit")
     checker = tests = None
     if request.save:
         testdata_of(package)

@@ -95,7 +95,7 @@ def _mutants(session: Session, package: Package) -> list[Mutant]:
     if not package.solution:
         raise _Skipped("there is no reference solver to mutate; add solution.py")
     try:
-        solution = session.with_language(package.solution)
+        solution = session.with_language(package.solution, package.rules)
         language = session.catalog.of(solution)
         if ".py" not in language.extensions:
             raise _Skipped(f"{solution.name} is in {language.name}, and only Python can be mutated")

@@ -20,7 +20,7 @@ from judge.languages.sources import read_source
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.results import Evidence, Finding, TestResult, Verdict
-from judge.workflows.options import Options
+from judge.workflows.options import Options, require_plain_answers
 from judge.workflows.session import Session
 
 _MIN_SHRINKING_S = 10
@@ -41,10 +41,11 @@ def stress(
     package: Package, path: Path, options: Options, listener: Listener | None, *, seed: int, seconds: float, save: bool
 ) -> StressReport:
     """Searches for `seconds`, and may then shrink for as long again."""
+    require_plain_answers(package, "stress")
     _require_generator_and_solver(package, save)
     source = read_source(path, options.lang)
     with Session(options, listener, [package], [path]) as session, session.cache.workspace() as folder:
-        source = session.with_language(source)
+        source = session.with_language(source, package.rules)
         problem = session.prepare(replace(package, tests=()))
         messages = Messages(source, session.catalog.of(source), problem.rules.included)
         try:

@@ -36,7 +36,7 @@ def runnable_examples(session: Session, package: Package) -> list[Example]:
     runnable = []
     for example in all_examples(package):
         try:
-            runnable.append(replace(example, source=session.with_language(example.source)))
+            runnable.append(replace(example, source=session.with_language(example.source, package.rules)))
         except UsageError as error:
             reason = str(error).removeprefix(f"{example.source.name}: ")
             session.emit(Notice(f"{package.name}: skipped {example.source.name}: {reason}"))

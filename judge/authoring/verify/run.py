@@ -13,6 +13,7 @@ from judge.errors import JudgeError
 from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.results import Finding, Margin, Report, Result
+from judge.problems.prepare import with_tests
 from judge.storage.database import Database
 from judge.storage.runs import RunStore
 from judge.workflows.options import Options
@@ -33,6 +34,7 @@ def verify(
             session.engine.reuse_results(RunStore(database))
         for package in packages:
             try:
+                package = with_tests(package, session)
                 problem = session.prepare(package)
                 findings += data_findings(session, package, problem)
             except JudgeError as error:

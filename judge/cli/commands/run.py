@@ -1,23 +1,51 @@
 import importlib
+import sys
 import threading
+import time
 from argparse import Namespace
 
 from judge.cli.shared import exit_status, flags_to_repeat, options_from, print_json
+from judge.errors import UsageError
 from judge.model.results import Verdict
 from judge.reports.documents import report_document
 from judge.reports.terminal.progress import ProgressDisplay
-from judge.workflows.options import load_problem
+from judge.text import printable
+from judge.workflows.options import as_paths, load_problem
 from judge.workflows.run import only_tests, run
+from judge.workflows.samples import with_unit_tests_listed
 
 
 def main(arguments: Namespace) -> int:
     if not arguments.json:  # rich loads while the judge would only be waiting for its first processes
         threading.Thread(target=importlib.import_module, args=["judge.reports.terminal.runs"]).start()
+    return _watch(arguments) if arguments.watch else _judge(arguments)
+
+
+def _watch(arguments: Namespace) -> int:
+    """Ends only with Ctrl-C, or with a mistake in the first run."""
+    from judge.workflows.watch import saves
+
+    if arguments.json:
+        raise UsageError("--json prints one document, so it cannot be used with --watch")
+    for count, _ in enumerate(saves(as_paths(arguments.sources))):
+        try:
+            _judge(arguments)
+        except UsageError as error:
+            if not count:
+                raise
+            print(f"judge: {printable(str(error))}", file=sys.stderr)
+        sys.stdout.flush()
+        print(f"\nJudged at {time.strftime('%X')}. Save to judge again; Ctrl-C stops.\n", file=sys.stderr)
+    return 0
+
+
+def _judge(arguments: Namespace) -> int:
     options = options_from(arguments)
     package = load_problem(arguments.problem, options)
-    chosen = only_tests(package, arguments.test) if arguments.test else package
     with ProgressDisplay() as progress:
-        report = run(chosen, arguments.sources, options, progress)
+        if arguments.test:
+            package = only_tests(with_unit_tests_listed(package, options, progress), arguments.test)
+        report = run(package, arguments.sources, options, progress)
     if arguments.json:
         print_json(report_document(report))
     else:

@@ -2,23 +2,25 @@ from argparse import Namespace
 
 from judge.cli.shared import options_from, print_json
 from judge.reports.documents import number, package_document
+from judge.reports.provided import provided_document
 from judge.reports.statement.facts import subtask_groups
 from judge.reports.terminal.problems import show_problem
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.style import console
 from judge.workflows.options import load_problem
-from judge.workflows.samples import samples
+from judge.workflows.samples import samples, with_unit_tests_listed
 
 
 def main(arguments: Namespace) -> int:
     options = options_from(arguments)
     package = load_problem(arguments.problem, options)
     with ProgressDisplay() as progress:
+        package = with_unit_tests_listed(package, options, progress)
         shown = samples(package, options, progress)
     if arguments.json:
         details = {"statement": package.statement, "samples": [sample._asdict() for sample in shown]}
         subtasks = [{"name": group.name, "max_score": number(group.points)} for group in subtask_groups(package)]
-        print_json(package_document(package) | details | {"subtasks": subtasks})
+        print_json(package_document(package) | details | {"subtasks": subtasks} | provided_document(package))
     else:
         show_problem(console(), package, shown)
     return 0

@@ -17,7 +17,7 @@ from judge.reports.terminal.progress import ProgressDisplay, warn
 from judge.reports.terminal.style import console, plain
 from judge.text import count
 from judge.workflows.options import Options, load_problem
-from judge.workflows.samples import samples
+from judge.workflows.samples import samples, with_unit_tests_listed
 from judge.workflows.shown_limit import with_derived_limit
 
 
@@ -32,7 +32,8 @@ def main(arguments: Namespace) -> int:
     problems = []
     with ProgressDisplay() as progress:
         for label, package in packages.items():
-            package = with_derived_limit(options.applied_to(package), options, progress)
+            package = with_unit_tests_listed(options.applied_to(package), options, progress)
+            package = with_derived_limit(package, options, progress)
             tests = [] if polygon_examples(StatementFiles(package, warn)) else samples(package, options, progress)
             problems.append(printed_problem(package, tests, label, warn))
     booklet = Booklet(title, problems)

@@ -17,6 +17,7 @@ def diagnosis_document(diagnosis: Diagnosis) -> Document:
         "sandbox": asdict(diagnosis.sandbox),
         "guards": [guard._asdict() for guard in diagnosis.guards],
         "languages": [language._asdict() for language in diagnosis.languages],
+        "unit_tests": [framework._asdict() for framework in diagnosis.unit_tests],
     }
 
 
@@ -38,3 +39,10 @@ def show_diagnosis(out: Console, diagnosis: Diagnosis) -> None:
             plain(language.id), status, plain("\n".join(filter(None, [language.version, language.message])))
         )
     out.print(languages)
+    out.print()
+    frameworks = table("Unit tests", "Here", "Version or place")
+    frameworks.columns[0].no_wrap = True
+    for framework in diagnosis.unit_tests:
+        status = Text("found", "green") if framework.found else Text("missing", "yellow")
+        frameworks.add_row(framework.name, status, plain(framework.message))
+    out.print(frameworks)

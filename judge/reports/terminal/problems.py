@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from judge.model.package import Package
+from judge.reports.provided import provided_lines
 from judge.reports.terminal.style import plain, points, table
 from judge.text import count, size
 from judge.workflows.samples import Sample
@@ -19,7 +20,8 @@ def show_list(out: Console, packages: Sequence[Package]) -> None:
     rows = table("Name", "Title", ">Tests", ">Time", ">Memory")
     for package in packages:
         limits = time_limit(package), size(package.limits.memory)
-        rows.add_row(plain(package.name), plain(package.title), str(len(package.tests)), *limits)
+        tests = "unit" if package.unlisted else str(len(package.tests))
+        rows.add_row(plain(package.name), plain(package.title), tests, *limits)
     out.print(rows)
 
 
@@ -34,6 +36,8 @@ def show_problem(out: Console, package: Package, samples: Sequence[Sample]) -> N
     out.print(Text.assemble(("Limits  ", "bold"), plain(f"{time_limit(package)} CPU time{factors}, {sizes}")))
     worth = f"{points(package.scoring.points)} points, {count(len(package.tests), 'test')}"
     out.print(Text.assemble(("Score   ", "bold"), worth, ", all or nothing" * (package.scoring.rule == "all")))
+    for label, line in provided_lines(package):
+        out.print(Text.assemble((f"{label:8}", "bold"), plain(line)))
     show_subtasks(out, package)
     for sample in samples:
         for label, body in (("input", sample.input), ("output", sample.answer)):

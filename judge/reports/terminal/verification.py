@@ -23,7 +23,8 @@ def show_verification(out: Console, report: Report, packages: Sequence[Package],
     for package in packages:
         results = {result.submission: result for result in report.results if result.problem == package.name}
         findings = [finding for finding in report.findings if finding.problem == package.name]
-        facts = f"{count(len(package.tests), 'test')}, {time_limit(package)} CPU time, {size(package.limits.memory)}"
+        tests = max([len(package.tests), *(len(result.tests) for result in results.values())])  # or unit tests
+        facts = f"{count(tests, 'test')}, {time_limit(package)} CPU time, {size(package.limits.memory)}"
         out.print(Text.assemble(plain(package.name, "bold"), f"  {facts}"))
         if results:
             out.print(_grid(list(results.values()), {finding.submission for finding in findings}))

@@ -1,0 +1,1 @@
+"""Unit tests: a task in which pytest or JUnit calls the submission."""

@@ -1,0 +1,14 @@
+"""What a test framework gives the grader to run one test."""
+
+from typing import NamedTuple
+
+from judge.model.problem import Files
+from judge.sandbox.command import Command
+
+
+class Launch(NamedTuple):
+    command: Command  # starts the runner
+    load: str  # the module or the classes that hold the tests
+    code: dict[str, bytes]  # what the runner loads from memory, by name
+    files: Files  # for the working folder
+    keeps_spare: bool = False

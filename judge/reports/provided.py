@@ -1,0 +1,39 @@
+"""What a problem provides for a submission and asks of it, for `judge show`."""
+
+import shlex
+from collections.abc import Iterator
+
+from judge.model.package import Package
+
+
+def provided_document(package: Package) -> dict[str, object]:
+    samples = [test for test in package.tests if test.sample]
+    return {
+        "languages": package.rules.languages,
+        "file_names": package.rules.file_names,
+        "provided": {language: [name for name, _ in files] for language, files in package.rules.included.items()},
+        "prompts": "ignore" if package.rules.ignore_prompts else "keep",
+        "unit_tests": [test.name for test in samples if test.setup.unit_test],
+        "arguments": {test.name: test.setup.args for test in samples if test.setup.args},
+        "data_files": {test.name: [name for name, _ in test.setup.files] for test in samples if test.setup.files},
+    }
+
+
+def provided_lines(package: Package) -> Iterator[tuple[str, str]]:
+    """Each with its label. Of the tests, only the samples are listed."""
+    rules = package.rules
+    if rules.languages or rules.file_names:
+        names = f"as {', '.join(rules.file_names)}" * bool(rules.file_names)
+        yield "Submit", ", ".join(filter(None, [" or ".join(rules.languages or ()), names]))
+    for language, files in rules.included.items():
+        if language != "pypy" or files != rules.included.get("python"):
+            yield "Given", f"{', '.join(name for name, _ in files)} ({language})"
+    if rules.ignore_prompts:
+        yield "Prompts", 'what input("...") prints is ignored'
+    for test in (test for test in package.tests if test.sample):
+        if test.setup.unit_test:
+            yield "Sample", test.name
+        if test.setup.args:
+            yield "Args", f"{shlex.join(test.setup.args)} ({test.name})"
+        if test.setup.files:
+            yield "Files", f"{', '.join(name for name, _ in test.setup.files)} ({test.name})"
