@@ -216,3 +216,14 @@ def test_a_worker_that_breaks_is_dismissed(w, machines):
         stdout, stderr = client.communicate()
     assert (client.returncode, scores(json.loads(stdout))) == (0, expected), stderr
     assert re.search(r"worker broken \S+ gets no work: it failed where another did not", stderr)
+
+
+def test_unit_tests_run_on_a_worker_that_cannot_see_the_problem(w, machines):
+    machines.scheduler()
+    machines.worker("only")
+    shutil.copytree(REPO / "examples/stack", w.root / "stack")
+    machines.ready("only")
+    w.write("class/ann.py", (w.root / "stack/submissions/wrong_answer/first_out.py").read_text())
+    report = w.json("grade", "stack", "class", "--cluster", machines.address)
+    (result,) = report["results"]
+    assert (result["verdict"], result["score"], result["worker"].rpartition("/")[2]) == ("WA", 50, "only")

@@ -1,0 +1,3 @@
+name: Average
+prompts: ignore
+checker: {name: numbers, tolerance: 0.01}

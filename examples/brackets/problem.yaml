@@ -1,0 +1,3 @@
+name: Brackets
+unit_tests: BracketsTest.java
+scoring: per-test

@@ -1,0 +1,10 @@
+public class Brackets {
+    public static boolean balanced(String text) {
+        int open = 0;
+        for (char each : text.toCharArray()) {
+            if (each == '(') open++;
+            if (each == ')') open--;
+        }
+        return open == 0;
+    }
+}

@@ -1,0 +1,3 @@
+from gcd import gcd
+
+print(gcd(*map(int, input().split())))

@@ -1,0 +1,3 @@
+name: Greatest common divisor
+languages: [cpp, python]
+file_name: gcd.cpp
