@@ -29,7 +29,7 @@ def with_exercise(package: Package, folder: Folder, file: YamlFile, settings: Se
         file_names=as_list(settings.file_name),
         ignore_prompts=settings.prompts == "ignore",
     )
-    package = replace(package, rules=rules)
+    package = replace(package, rules=rules, answers_are_outputs=package.checker.name != "regex")
     if settings.libraries and not any(name.lower().endswith(".java") for name in as_list(settings.unit_tests)):
         file.fail(("libraries",), "libraries are for JUnit tests; name those under `unit_tests`")
     if not settings.unit_tests:
