@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from judge.model.results import Result, Verdict
+from judge.model.results import Report, Result, Verdict
 
 
 class Standing(Struct, frozen=True):
@@ -24,6 +24,10 @@ class TestTally(Struct, frozen=True):
     name: str
     passed: int
     ran: int
+
+    @property
+    def failed(self) -> int:
+        return self.ran - self.passed
 
 
 class ProblemTally(Struct, frozen=True):
@@ -49,6 +53,11 @@ def standings(results: Sequence[Result]) -> list[Standing]:
         Standing(ranks.setdefault(totals.get(author), place), *author, totals.get(author), tuple(by_author[author]))
         for place, author in enumerate(order, 1)
     ]
+
+
+def max_scores(report: Report) -> dict[str, Fraction]:
+    """By problem. Their sum is the most that a student's total can be."""
+    return {each.problem: each.max_score for each in report.results if each.problem is not None} | report.max_scores
 
 
 def problem_tallies(results: Sequence[Result]) -> list[ProblemTally]:

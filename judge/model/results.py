@@ -1,6 +1,7 @@
 """Verdicts, results and reports. The results database stores the fields of `Result` by name."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from enum import StrEnum
 from fractions import Fraction
 
@@ -65,6 +66,25 @@ class GroupResult(Struct, frozen=True):
     max_score: Fraction
 
 
+class Lateness(Struct, frozen=True, kw_only=True):
+    """How an attempt stands to its deadline."""
+
+    days: int = 0  # each day that had begun
+    penalty: Fraction = Fraction()  # the percent of its points that it loses
+    flagged: bool = False  # the course site marked it late, and gave no time
+    after_end: bool = False  # the assignment had closed, so it loses all of its points
+    extension: datetime | None = None  # the student's own deadline
+
+
+class Adjustment(Struct, frozen=True, kw_only=True):
+    """What stands between the score that the tests gave and the mark."""
+
+    judged_score: Fraction | None
+    lateness: Lateness = Lateness()
+    combined: bool = False  # under IOI rules, the mark joins subtasks of several attempts
+    reason: str = ""  # set if the mark was given by hand
+
+
 class Result(Struct, frozen=True, kw_only=True):
     """One submission's outcome on one problem."""
 
@@ -86,6 +106,13 @@ class Result(Struct, frozen=True, kw_only=True):
     toolchain: str | None = None
     submission_id: str | None = None  # in the results database, as `judge history` shows it
     failed_test: int | UnsetType | None = UNSET  # an index into `tests`; format 1 of the database did not store it
+    submitted_at: datetime | None = None  # without a zone if a course site gave it and there is no deadline
+    adjustment: Adjustment | None = None  # `score` already includes it
+    pending: bool = False  # it has no score, but may get one when it is graded again
+
+    @property
+    def is_absent(self) -> bool:
+        return not self.submission
 
     @property
     def time_s(self) -> float:
@@ -141,6 +168,13 @@ class Containment(Struct, frozen=True):
     missing: tuple[str, ...]
 
 
+class SameSource(Struct, frozen=True):
+    """Students whose sources for one problem differ only in comments and spacing."""
+
+    problem: str
+    authors: tuple[tuple[str, str | None], ...]  # each with their id
+
+
 class Report(Struct, frozen=True, kw_only=True):
     results: tuple[Result, ...]
     executed: int = 0
@@ -150,3 +184,7 @@ class Report(Struct, frozen=True, kw_only=True):
     margins: tuple[Margin, ...] = ()
     warnings: tuple[str, ...] = ()
     sandbox: Containment | None = None
+    title: str = ""  # the assignment's name
+    due: datetime | None = None
+    max_scores: dict[str, Fraction] = {}  # of the problems that were set, even those that nobody handed in
+    same_sources: tuple[SameSource, ...] = ()

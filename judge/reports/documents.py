@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from judge.model.package import Package
 from judge.model.problem import MIB
 from judge.model.record import Attempt
-from judge.model.results import Change, Report, Result, TestResult
+from judge.model.results import Adjustment, Change, Report, Result, TestResult
 from judge.model.submissions import FoundSubmission
 
 SCHEMA = 1
@@ -44,6 +44,10 @@ def report_document(report: Report) -> Document:
         "warnings": report.warnings,
         "margins": map(asdict, report.margins),
         "changes": map(_change, report.changes),
+        "same_sources": [
+            {"problem": each.problem, "authors": [{"author": name, "author_id": id} for name, id in each.authors]}
+            for each in report.same_sources
+        ],
         "results": map(_result, report.results),
     }
 
@@ -82,7 +86,6 @@ def attempt_document(attempt: Attempt) -> Document:
     return _result(attempt.result) | {
         "id": str(submission.id),
         "received_at": submission.received_at,
-        "submitted_at": submission.submitted_at,
         "counts": attempt.counts,
         "withdrawn": submission.withdrawn,
         "judgings": [
@@ -116,6 +119,8 @@ def _result(result: Result) -> Document:
         "author": result.author,
         "author_id": result.author_id,
         "late": result.late,
+        "submitted_at": result.submitted_at and result.submitted_at.isoformat(),
+        "adjustment": result.adjustment and _adjustment(result.adjustment),
         "attempts": result.attempts,
         "language": result.language,
         "toolchain": result.toolchain,
@@ -136,6 +141,20 @@ def _result(result: Result) -> Document:
             for each in result.groups
         ],
         "tests": [_test(test) for test in result.tests],
+    }
+
+
+def _adjustment(adjustment: Adjustment) -> Document:
+    lateness = adjustment.lateness
+    return {
+        "judged_score": number(adjustment.judged_score),
+        "days_late": lateness.days,
+        "late_penalty": number(lateness.penalty),
+        "flagged_late": lateness.flagged,
+        "after_end": lateness.after_end,
+        "extension": lateness.extension and lateness.extension.isoformat(),
+        "combined": adjustment.combined,
+        "reason": adjustment.reason or None,
     }
 
 

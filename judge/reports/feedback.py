@@ -1,60 +1,102 @@
-"""A text file for each student, about their own work only."""
+"""A letter for each student, about their own work only."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
+from fractions import Fraction
 
 from msgspec.structs import replace
 
-from judge.contest.standings import Standing
+from judge.contest.standings import Standing, max_scores
 from judge.model.results import Report, Result, Verdict
 from judge.reports.wording import (
     MEANINGS,
+    date_and_time,
     decimal,
     describe_test,
     file_stem,
     full_name,
     indented,
+    mark_remarks,
     one_line,
-    remarks,
+    out_of,
     students_by_name,
+    submission_remarks,
 )
+from judge.text import natural_key
+
+_OPENING = re.compile(r"Feedback for (.*)\n(?:Assignment: .*\n)?Total: ")
+
+
+def letters(report: Report, reveal_secrets: bool) -> Iterator[tuple[Standing, str]]:
+    problems = dict(sorted(max_scores(report).items(), key=lambda problem: natural_key(problem[0])))
+    for student in students_by_name(report):
+        yield student, "\n".join(_letter(student, report.title, problems, reveal_secrets)) + "\n"
 
 
 def feedback_files(report: Report, reveal_secrets: bool) -> Iterator[tuple[str, str]]:
     taken: dict[str, int] = {}
-    for student in students_by_name(report):
-        stem = file_stem(f"{student.author} {student.author_id or ''}", "student")
+    for student, letter in letters(report, reveal_secrets):
+        stem = file_stem(full_name(student.author, student.author_id), "student")
         folded = unicodedata.normalize("NFKD", stem.upper().casefold())
         taken[folded] = copy = taken.get(folded, 0) + 1
         # A stem has no dot, so a numbered name cannot collide with another student's.
-        name = f"{stem}.txt" if copy == 1 else f"{stem}.{copy}.txt"
-        yield name, "\n".join(_feedback_lines(student, reveal_secrets)) + "\n"
+        yield f"{stem}.txt" if copy == 1 else f"{stem}.{copy}.txt", letter
 
 
-def _feedback_lines(student: Standing, reveal_secrets: bool) -> Iterator[str]:
+def is_letter(name: str, start: str) -> bool:
+    """Whether a file with this name and start is one that `feedback_files` wrote, in this or an earlier release.
+
+    A copy under another name is the teacher's own.
+    """
+    if not (opening := _OPENING.match(start)):
+        return False
+    stem = re.sub(r"(\.\d+)?\.txt$", "", unicodedata.normalize("NFC", name))
+    return stem == file_stem(opening[1], "student")
+
+
+def _letter(student: Standing, title: str, problems: dict[str, Fraction], reveal_secrets: bool) -> Iterator[str]:
     yield f"Feedback for {full_name(student.author, student.author_id)}"
-    yield f"Total: {'no score' if student.total is None else decimal(student.total)}"
-    for result in student.results:
+    if title:
+        yield f"Assignment: {one_line(title)}"
+    maximum = sum(problems.values(), Fraction())
+    yield f"Total: {'no score' if student.total is None else out_of(student.total, maximum)}"
+    results = {problem: student.on(problem) for problem in problems}
+    if pending := [problem for problem, result in results.items() if result and result.pending]:
+        yield f"The total is not final: {one_line(', '.join(pending))} could not be judged yet."
+    for problem, result in results.items():
         yield ""
-        yield from _summary(result)
+        yield f"== {one_line(problem)} =="
+        if result and (not result.is_absent or result.score is not None):
+            yield from _details(result, reveal_secrets)
+        else:
+            yield f"Nothing was handed in for this problem, which is worth {decimal(problems[problem], 2)} points."
+    for result in student.results:
+        if result.problem is None:
+            yield ""
+            yield "== Not matched to a problem =="
+            yield from _details(result, reveal_secrets)
+
+
+def _details(result: Result, reveal_secrets: bool) -> Iterator[str]:
+    yield f"Submission: {', '.join([one_line(result.submission) or 'none', *submission_remarks(result)])}"
+    if result.submitted_at:
+        yield f"Handed in: {date_and_time(result.submitted_at)}"
+    yield f"Score: {'none' if result.score is None else out_of(result.score, result.max_score)}"
+    for remark in mark_remarks(result):
+        yield f"  {remark[0].upper()}{remark[1:]}"
+    if not result.is_absent:
+        yield f"Verdict: {result.verdict} ({MEANINGS[result.verdict]})"
         yield from indented(_message(result, reveal_secrets), 2)
         yield from _tests(result, reveal_secrets)
-
-
-def _summary(result: Result) -> Iterator[str]:
-    yield f"== {one_line(result.problem or 'Not matched to a problem')} =="
-    if result.submission:
-        yield f"Submission: {', '.join([one_line(result.submission), *remarks(result)])}"
-    yield "Score: none" if result.score is None else f"Score: {decimal(result.score)} / {decimal(result.max_score)}"
-    yield f"Verdict: {result.verdict} ({MEANINGS[result.verdict]})"
 
 
 def _message(result: Result, reveal_secrets: bool) -> str:
     if result.failure or any(test.message == result.message for test in result.tests):
         return ""  # the message is a test's, and is shown or withheld with that test
-    if reveal_secrets or result.verdict in (Verdict.CE, Verdict.UNJUDGED):
-        return result.message
-    return ""
+    if result.verdict is Verdict.UNJUDGED:
+        return result.message.rsplit("; ", 1)[0]  # what follows is a remedy for the teacher, such as a flag
+    return result.message if reveal_secrets or result.verdict is Verdict.CE else ""
 
 
 def _tests(result: Result, reveal_secrets: bool) -> Iterator[str]:

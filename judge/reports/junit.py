@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape, quoteattr
 
 from judge.model.results import Report, Result, Verdict
-from judge.reports.wording import decimal, describe_test, escape_controls, full_name, indented, one_line
+from judge.reports.wording import decimal, describe_test, escape_controls, full_name, indented, mark_remarks, one_line
 
 _NO_PROBLEM = "(no problem)"
 _LONGEST_SUMMARY = 200
@@ -40,12 +40,13 @@ def _counts(results: Sequence[Result]) -> str:
 def _case(problem: str, result: Result) -> str:
     opening = f'    <testcase classname={_quoted(problem)} name={_quoted(_name(result))} time="{_seconds(result):.3f}"'
     outcome = _outcome_element(result)
+    notes = f"      <system-out>{escape(_mark_text(result))}</system-out>\n" if mark_remarks(result) else ""
     if outcome is None:
-        return f"{opening}/>\n"
+        return f"{opening}>\n{notes}    </testcase>\n" if notes else f"{opening}/>\n"
     summary = _quoted(f"{result.verdict}: {result.message[:_LONGEST_SUMMARY]}" if result.message else result.verdict)
     kind = "" if outcome == "skipped" else f' type="{result.verdict}"'
     body = escape(_failure_text(result))
-    return f"{opening}>\n      <{outcome}{kind} message={summary}>{body}</{outcome}>\n    </testcase>\n"
+    return f"{opening}>\n      <{outcome}{kind} message={summary}>{body}</{outcome}>\n{notes}    </testcase>\n"
 
 
 def _name(result: Result) -> str:
@@ -56,10 +57,18 @@ def _name(result: Result) -> str:
     return f"{author}: {result.submission}" if result.problem is None else author
 
 
+def _score(result: Result) -> list[str]:
+    return [] if result.score is None else [f"{decimal(result.score)} / {decimal(result.max_score)}"]
+
+
+def _mark_text(result: Result) -> str:
+    return ", ".join(_score(result) + mark_remarks(result))
+
+
 def _failure_text(result: Result) -> str:
-    score = "" if result.score is None else f", {decimal(result.score)} / {decimal(result.max_score)}"
+    summary = ", ".join([f"{result.submission}: {result.verdict}", *_score(result)])
     details = describe_test(result.failure) if result.failure else indented(result.message, 0)
-    return "\n".join([escape_controls(f"{result.submission}: {result.verdict}{score}"), *details])
+    return "\n".join([escape_controls(summary), *details])
 
 
 def _seconds(result: Result) -> float:

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from datetime import datetime
 from fractions import Fraction
 
 from judge.contest.standings import Standing, standings
-from judge.model.results import Report, Result, TestResult, Verdict
-from judge.text import natural_key
+from judge.model.results import Lateness, Report, Result, TestResult, Verdict
+from judge.text import count, natural_key
 
 MEANINGS = {
     Verdict.AC: "accepted",
@@ -37,12 +38,21 @@ def one_line(text: str) -> str:
     return re.sub(r"[\t\n]+", " ", escape_controls(text)).strip()
 
 
-def decimal(value: Fraction) -> str:
-    return f"{float(value):.6f}".rstrip("0").rstrip(".")
+def decimal(value: Fraction, places: int = 6) -> str:
+    return f"{float(value):.{places}f}".rstrip("0").rstrip(".")
+
+
+def out_of(score: Fraction, max_score: Fraction) -> str:
+    return f"{decimal(score, 2)} / {decimal(max_score, 2)}"
+
+
+def date_and_time(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M}"
 
 
 def full_name(author: str, author_id: str | None) -> str:
-    return one_line(f"{author} ({author_id})" if author_id else author)
+    """A namesake's name already ends in the id."""
+    return one_line(f"{author.removesuffix(f' ({author_id})')} ({author_id})" if author_id else author)
 
 
 def students_by_name(report: Report) -> list[Standing]:
@@ -66,7 +76,40 @@ def file_stem(name: str, default: str) -> str:
 
 
 def remarks(result: Result) -> list[str]:
-    return ["late"] * result.late + [f"{result.attempts} attempts"] * (result.attempts > 1)
+    return submission_remarks(result) + mark_remarks(result)
+
+
+def submission_remarks(result: Result) -> list[str]:
+    is_explained = result.adjustment is not None and result.adjustment.lateness != Lateness()
+    return ["late"] * (result.late and not is_explained) + [f"{result.attempts} attempts"] * (result.attempts > 1)
+
+
+def mark_remarks(result: Result) -> list[str]:
+    """Why the mark is not simply what the tests gave."""
+    if not (adjustment := result.adjustment):
+        return []
+    lateness, judged = adjustment.lateness, adjustment.judged_score
+    late = _lateness(lateness)
+    if lateness.penalty and judged and not adjustment.reason:
+        late += f": {decimal(lateness.penalty, 2)}% off {decimal(judged, 2)} points"
+    found = [late, "the best of each subtask over all attempts" * adjustment.combined]
+    if adjustment.reason:
+        tests = "" if judged is None else f" (the tests gave {decimal(judged, 2)})"
+        found.append(f"set by hand{tests}: {one_line(adjustment.reason)}")
+    return list(filter(None, found))
+
+
+def _lateness(lateness: Lateness) -> str:
+    extension = lateness.extension and f"extension to {date_and_time(lateness.extension)}"
+    if lateness.after_end:
+        return "handed in after the end"
+    if lateness.flagged and extension:
+        return f"marked LATE with no time, excused by an {extension}"
+    if lateness.flagged:
+        return "marked LATE with no time, counted as 1 day late"
+    if lateness.days:
+        return f"{count(lateness.days, 'day')} late" + f" after an {extension}" * bool(extension)
+    return f"on time with an {extension}" if extension else ""
 
 
 def excerpts(test: TestResult) -> dict[str, str]:

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from judge.model.results import Verdict
+from judge.reports.wording import decimal
 from judge.text import printable
 
 COLOURS = {
@@ -49,7 +50,7 @@ def table(*headers: str) -> Table:
 
 
 def points(value: Fraction | None) -> str:
-    return "-" if value is None else f"{float(value):.2f}".rstrip("0").rstrip(".")
+    return "-" if value is None else decimal(value, 2)
 
 
 def seconds(value: float) -> str:
