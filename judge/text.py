@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
 from checkers.text import character_start, line_number
@@ -141,6 +142,10 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def size(number: float) -> str:

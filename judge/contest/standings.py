@@ -35,6 +35,10 @@ class ProblemTally(Struct, frozen=True):
     max_score: Fraction
     tests: tuple[TestTally, ...]
 
+    def most_failed(self) -> list[TestTally]:
+        """The tests that anyone failed, the worst first."""
+        return sorted((test for test in self.tests if test.failed), key=lambda test: -test.failed)
+
 
 def standings(results: Sequence[Result]) -> list[Standing]:
     """The best total first, then by name."""

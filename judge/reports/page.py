@@ -4,15 +4,17 @@ import base64
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from judge.contest.standings import problem_tallies, standings
+from judge.contest.standings import ProblemTally, max_scores, problem_tallies, standings
 from judge.model.results import Report, Result
 from judge.reports.page_data import detail, overview
-from judge.text import natural_key
+from judge.reports.wording import date_and_time, one_line
+from judge.text import first_few, natural_key
 
-_SCRIPTS = ("elements.js", "data.js", "table.js", "detail.js", "views.js", "main.js")
+_SCRIPTS = ("elements.js", "data.js", "table.js", "detail.js", "views.js", "figures.js", "find.js", "main.js")
 
 
 def html_page(report: Report, source_of: Callable[[Result], Sequence[tuple[str, bytes]]]) -> Iterator[str]:
@@ -21,15 +23,27 @@ def html_page(report: Report, source_of: Callable[[Result], Sequence[tuple[str, 
     style = "".join(loader.get_source(templates, name)[0] for name in ("theme.css", "page.css"))
     script = "".join(loader.get_source(templates, name)[0] for name in _SCRIPTS)
     students = standings(report.results)
-    problems = sorted(problem_tallies(report.results), key=lambda problem: natural_key(problem.name))
+    tallies = {problem.name: problem for problem in problem_tallies(report.results)}
+    problems = [tallies.get(name) or ProblemTally(name, most, ()) for name, most in max_scores(report).items()]
+    problems.sort(key=lambda problem: natural_key(problem.name))
     return templates.get_template("page.html").generate(
+        title=one_line(report.title or _default_title(report, problems)),
+        due=report.due and date_and_time(report.due),
+        today=date.today().isoformat(),
         style=style,
         style_hash=policy_hash(style),
         script=script,
         script_hash=policy_hash(script),
-        overview=_script_json(overview(students, problems)),
+        overview=_script_json(overview(students, problems, report.same_sources)),
         details=(_script_json(detail(result, source_of(result))) for student in students for result in student.results),
     )
+
+
+def _default_title(report: Report, problems: Sequence[ProblemTally]) -> str:
+    """As in `CS101: sum, sort`. A course site names a download after its class."""
+    downloads = {each.submission.partition("/")[0] for each in report.results if "/" in each.submission}
+    name = downloads.pop().removesuffix(".zip") if len(downloads) == 1 else "Results"
+    return ": ".join(filter(None, [name, first_few([problem.name for problem in problems])]))
 
 
 def policy_hash(text: str) -> str:

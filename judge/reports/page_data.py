@@ -5,18 +5,30 @@ from collections.abc import Sequence
 from checkers.text import character_start
 from judge import text
 from judge.contest.standings import ProblemTally, Standing
-from judge.model.results import Result, Verdict
+from judge.model.results import Result, SameSource, Verdict
 from judge.reports.documents import number
-from judge.reports.wording import MEANINGS, escape_controls, excerpts, one_line, remarks
+from judge.reports.wording import (
+    MEANINGS,
+    date_and_time,
+    escape_controls,
+    excerpts,
+    mark_remarks,
+    one_line,
+    submission_remarks,
+)
 
 _MAX_SOURCE_BYTES = 64 << 10  # of one submission
 _MAX_TESTS_WITH_EXCERPTS = 3  # besides the one that gave the verdict
+_MAX_MOST_FAILED = 5
 _CODES = {verdict: chr(ord("a") + index) for index, verdict in enumerate(Verdict)}
 
 
-def overview(students: Sequence[Standing], problems: Sequence[ProblemTally]) -> dict[str, object]:
+def overview(
+    students: Sequence[Standing], problems: Sequence[ProblemTally], same_sources: Sequence[SameSource]
+) -> dict[str, object]:
     """The data of the tables, which the page parses when it loads."""
     problem_indexes = {problem.name: index for index, problem in enumerate(problems)}
+    student_indexes = {(student.author, student.author_id): index for index, student in enumerate(students)}
     return {
         "verdicts": [[code, verdict, MEANINGS[verdict]] for verdict, code in _CODES.items()],
         "problems": [
@@ -24,6 +36,7 @@ def overview(students: Sequence[Standing], problems: Sequence[ProblemTally]) -> 
                 one_line(problem.name),
                 number(problem.max_score),
                 [[one_line(test.name), test.passed, test.ran] for test in problem.tests],
+                [problem.tests.index(test) for test in problem.most_failed()[:_MAX_MOST_FAILED]],
             ]
             for problem in problems
         ],
@@ -32,10 +45,18 @@ def overview(students: Sequence[Standing], problems: Sequence[ProblemTally]) -> 
                 student.rank,
                 one_line(student.author),
                 one_line(student.author_id or ""),
+                one_line(text.fold(student.author)),
                 number(student.total),
                 [_row(result, problem_indexes, problems) for result in student.results],
             ]
             for student in students
+        ],
+        "sameSources": [
+            [
+                problem_indexes[group.problem],
+                [student_indexes[each] for each in group.authors if each in student_indexes],
+            ]
+            for group in same_sources
         ],
     }
 
@@ -45,7 +66,23 @@ def _row(result: Result, problem_indexes: dict[str, int], problems: Sequence[Pro
     codes = {test.name: _CODES[test.verdict] for test in result.tests}
     columns = () if index is None else problems[index].tests
     cells = "".join(codes.get(test.name, _CODES[Verdict.SKIPPED]) for test in columns)
-    return [index, one_line(result.submission), result.verdict, number(result.score), result.late, cells]
+    verdict = "ABSENT" if result.is_absent else result.verdict
+    return [
+        index,
+        one_line(result.submission),
+        verdict,
+        number(result.score),
+        _tag(result),
+        cells,
+        mark_remarks(result),
+    ]
+
+
+def _tag(result: Result) -> str:
+    """The shortest word on why a score may not be what the tests gave."""
+    if result.adjustment and result.adjustment.reason:
+        return "by hand"
+    return "late" * result.late
 
 
 def detail(result: Result, files: Sequence[tuple[str, bytes]]) -> list[object]:
@@ -53,8 +90,10 @@ def detail(result: Result, files: Sequence[tuple[str, bytes]]) -> list[object]:
     facts = [one_line(result.language)] if result.language else []
     if result.memory_kib:
         facts += [f"{result.time_s:.3f} s", text.size(result.memory_kib << 10)]
+    if result.submitted_at:
+        facts.append(f"handed in {date_and_time(result.submitted_at)}")
     message = "" if result.failure else escape_controls(result.message)
-    return [facts + remarks(result), message, _failures(result), _sources(files)]
+    return [facts + submission_remarks(result), message, _failures(result), _sources(files)]
 
 
 def _failures(result: Result) -> list[object]:

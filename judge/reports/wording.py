@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from judge.contest.standings import Standing, standings
 from judge.model.results import Lateness, Report, Result, TestResult, Verdict
-from judge.text import count, natural_key
+from judge.text import count, natural_key, unaccented
 
 MEANINGS = {
     Verdict.AC: "accepted",
@@ -59,12 +59,8 @@ def students_by_name(report: Report) -> list[Standing]:
     """Sorted by name, ignoring accents, so that Émile is among the Es."""
     return sorted(
         standings(report.results),
-        key=lambda student: (natural_key(_unaccented(student.author)), natural_key(student.author_id or "")),
+        key=lambda student: (natural_key(unaccented(student.author)), natural_key(student.author_id or "")),
     )
-
-
-def _unaccented(name: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
 
 
 def file_stem(name: str, default: str) -> str:

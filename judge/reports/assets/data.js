@@ -3,28 +3,32 @@
 const overview = JSON.parse(byId("overview").textContent);
 const verdictOfCode = new Map(overview.verdicts.map(([code, verdict]) => [code, verdict]));
 const meanings = new Map(overview.verdicts.map(([, verdict, meaning]) => [verdict, meaning]));
+meanings.set("ABSENT", "nothing was handed in");
 
-// So that "emile" finds Émile.
-const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-
-const problems = overview.problems.map(([name, maxScore, tests]) => ({
+const problems = overview.problems.map(([name, maxScore, tests, mostFailed]) => ({
   name,
   maxScore,
   tests: tests.map(([name, passed, ran]) => ({ name, passed, ran })),
+  mostFailed, // indexes into tests
   results: [],
 }));
 
 const results = [];
-const students = overview.students.map(([rank, name, id, total, rows]) => {
-  const student = { rank, name, id, total, results: [] };
-  for (const [place, file, verdict, score, late, cells] of rows) {
+const students = overview.students.map(([rank, name, id, plainName, total, rows]) => {
+  const student = { rank, name, id, plainName, total, results: [] };
+  for (const [place, file, verdict, score, tag, cells, notes] of rows) {
     const problem = problems[place] ?? null;
-    const words = folded(`${name} ${id} ${file}`);
-    const result = { index: results.length, student, problem, file, verdict, score, late, cells, words };
+    const result = { index: results.length, student, problem, file, verdict, score, tag, cells, notes };
     for (const list of [results, student.results, problem?.results]) list?.push(result);
   }
   return student;
 });
+
+const resultOn = (student, problem) => student.results.find((result) => result.problem === problem);
+const sameSources = overview.sameSources.map(([place, authors]) => ({
+  problem: problems[place],
+  results: authors.map((index) => resultOn(students[index], problems[place])),
+}));
 
 function detailOf(result) {
   const [facts, message, failures, sources] = JSON.parse(byId("details").children[result.index].textContent);

@@ -25,8 +25,9 @@ function openDetail(result) {
   const points = score === null ? "no score" : `${figure(score)} / ${figure(problem?.maxScore ?? null)}`;
   const parts = [
     element("p", {}, badge(verdict), ` ${meanings.get(verdict)}, `, element("strong", {}, points)),
+    ...result.notes.map((note) => element("p", { class: "note" }, note)),
     element("p", {}, muted([student.id, result.file, ...facts].filter(Boolean).join(" · "))),
-    ...prose(message),
+    ...prose(verdict === "ABSENT" ? "" : message),
   ];
   if (decisive) parts.push(decisive);
   if (others.length) {

@@ -17,7 +17,9 @@ function button(attributes, action, ...children) {
   return node;
 }
 
-const badge = (verdict) => element("span", { class: `badge ${verdict}`, title: meanings.get(verdict) }, verdict);
+const verdictName = (verdict) => (verdict === "ABSENT" ? "absent" : verdict);
+const badge = (verdict) =>
+  element("span", { class: `badge ${verdict}`, title: meanings.get(verdict) }, verdictName(verdict));
 const muted = (text) => element("span", { class: "muted" }, text);
 const clipped = (text) => element("span", { class: "clipped", title: text }, text);
 

@@ -3,10 +3,9 @@
 let view;
 
 function applyFilter() {
-  const words = folded(byId("search").value).split(/\s+/);
+  const isFound = finder(byId("search").value);
   const verdict = byId("verdict").value;
-  const wanted = (result) =>
-    (!verdict || result.verdict === verdict) && words.every((word) => result.words.includes(word));
+  const wanted = (result) => (!verdict || result.verdict === verdict) && isFound(result);
   view.table.filter((row) => view.resultsOf(row).some(wanted));
 }
 
@@ -23,6 +22,19 @@ function viewButton(label, build) {
   return node;
 }
 
+// Opens the problem's heat map, with those who failed the test first.
+function openTest(problem, place) {
+  byId("views").children[problems.indexOf(problem) + 1].click();
+  const index = view.table.leading.length + place;
+  view.table.sortBy(index, true);
+  view.table.headers[index].firstChild.focus();
+}
+
+function fillList(id, items) {
+  for (const item of items) byId(id).append(item);
+  byId(id).parentNode.hidden = !items.length;
+}
+
 function drawHistogram() {
   const problem = problems[byId("scores-of").selectedIndex - 1];
   const scores = problem ? problem.results.map((result) => result.score) : students.map((student) => student.total);
@@ -32,10 +44,14 @@ function drawHistogram() {
 
 for (const verdict of meanings.keys()) {
   const count = results.filter((result) => result.verdict === verdict).length;
-  if (count) byId("verdict").append(element("option", { value: verdict }, `${verdict} (${figure(count)})`));
+  const label = `${verdictName(verdict)} (${figure(count)})`;
+  if (count) byId("verdict").append(element("option", { value: verdict }, label));
 }
 byId("scores-of").append(...problems.map((problem) => element("option", {}, problem.name)));
 byId("summary").append(...summary());
+fillList("most-failed", mostFailedTests(openTest));
+fillList("notes", notes());
+fillList("same-sources", sameSourceGroups());
 byId("views").append(
   viewButton("Standings", standingsView),
   ...problems.map((problem) => viewButton(`${problem.name} tests`, () => heatMapView(problem))),
@@ -44,5 +60,7 @@ byId("search").addEventListener("input", applyFilter);
 byId("verdict").addEventListener("change", applyFilter);
 byId("scores-of").addEventListener("change", drawHistogram);
 byId("close").addEventListener("click", () => byId("detail").close());
+addEventListener("beforeprint", () => byId("printed").replaceChildren(...view.table.printed(view.printedColumns)));
+addEventListener("afterprint", () => byId("printed").replaceChildren());
 byId("views").firstChild.click();
 drawHistogram();

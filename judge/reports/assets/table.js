@@ -13,11 +13,16 @@ function sorted(rows, key, direction) {
     .map(([, row]) => row);
 }
 
+function drawRow(row, columns) {
+  return element("tr", {}, ...columns.map((column) => element("td", { class: column.class ?? "" }, column.cell(row))));
+}
+
 class PagedTable {
-  constructor(caption, columns, rows) {
-    this.columns = columns;
+  // The leading columns say whose row it is, so a print repeats them.
+  constructor(caption, leading, others, rows) {
+    Object.assign(this, { caption, leading, others, columns: [...leading, ...others] });
     this.rows = this.ordered = rows;
-    this.headers = columns.map((column, index) =>
+    this.headers = this.columns.map((column, index) =>
       element("th", { scope: "col", class: column.class ?? "" }, button({}, () => this.sort(index), column.label)),
     );
     this.body = element("tbody", {});
@@ -31,12 +36,14 @@ class PagedTable {
   }
 
   sort(index) {
-    const { key, descending: atFirst } = this.columns[index];
     const before = this.headers[index].getAttribute("aria-sort");
-    const descending = before ? before === "ascending" : atFirst;
+    this.sortBy(index, before ? before === "ascending" : this.columns[index].descending);
+  }
+
+  sortBy(index, descending) {
     for (const header of this.headers) header.removeAttribute("aria-sort");
     this.headers[index].setAttribute("aria-sort", descending ? "descending" : "ascending");
-    this.ordered = sorted(this.rows, key, descending ? -1 : 1);
+    this.ordered = sorted(this.rows, this.columns[index].key, descending ? -1 : 1);
     this.filter(this.wanted);
   }
 
@@ -51,7 +58,7 @@ class PagedTable {
     if (page < 0 || (page > 0 && first >= count)) return;
     const last = Math.min(first + PAGE_ROWS, count);
     this.page = page;
-    this.body.replaceChildren(...this.matching.slice(first, last).map((row) => this.draw(row)));
+    this.body.replaceChildren(...this.matching.slice(first, last).map((row) => drawRow(row, this.columns)));
     this.status.textContent = count ? `${figure(first + 1)}–${figure(last)} of ${figure(count)}` : "Nothing matches";
     // aria-disabled, because a disabled button would lose the keyboard focus.
     this.previous.setAttribute("aria-disabled", page === 0);
@@ -59,8 +66,22 @@ class PagedTable {
     this.scroller.scrollTop = 0;
   }
 
-  draw(row) {
-    const cells = this.columns.map((column) => element("td", { class: column.class ?? "" }, column.cell(row)));
-    return element("tr", {}, ...cells);
+  // Every matching row. Paper cannot scroll, so the columns are split over as many tables as they need.
+  printed(columnsPerTable) {
+    const tables = [];
+    for (let first = 0; first === 0 || first < this.others.length; first += columnsPerTable) {
+      const columns = [...this.leading, ...this.others.slice(first, first + columnsPerTable)];
+      const headers = columns.map((column) => this.headers[this.columns.indexOf(column)].cloneNode(true));
+      const body = element("tbody", {});
+      for (const row of this.matching) body.append(drawRow(row, columns));
+      const head = element("thead", {}, element("tr", {}, ...headers));
+      tables.push(element("table", {}, element("caption", {}, this.printedCaption()), head, body));
+    }
+    return tables;
+  }
+
+  printedCaption() {
+    const [count, all] = [this.matching.length, this.rows.length];
+    return this.caption + (count < all ? ` (filtered: ${figure(count)} of ${figure(all)})` : "");
   }
 }

@@ -1,23 +1,26 @@
-// The standings, a problem's heat map, and the figures above them.
+// The standings, and a problem's heat map.
 
-const BANDS = 10;
 const scoreColumn = { class: "number", descending: true };
 
 function opener(result) {
   const title = `Open ${result.student.name}: ${result.file}`;
   const score = element("span", { class: "score" }, figure(result.score));
-  const late = result.late ? [muted("late")] : [];
-  return button({ class: "opener", title }, () => openDetail(result), score, badge(result.verdict), ...late);
+  const tag = result.tag ? [element("span", { class: "tag" }, result.tag)] : [];
+  return button({ class: "opener", title }, () => openDetail(result), score, badge(result.verdict), ...tag);
 }
 
 function nameColumns(studentOf) {
-  const name = { label: "Author", key: (row) => studentOf(row).name, cell: (row) => clipped(studentOf(row).name) };
-  const id = { label: "Id", key: (row) => studentOf(row).id || null, cell: (row) => clipped(studentOf(row).id) };
-  return students.some((student) => student.id) ? [name, id] : [name];
+  const column = (label, field) => ({
+    label,
+    class: field,
+    key: (row) => studentOf(row)[field] || null,
+    cell: (row) => clipped(studentOf(row)[field]),
+  });
+  return [column("Author", "name"), ...(students.some((student) => student.id) ? [column("Id", "id")] : [])];
 }
 
 function problemColumn(problem) {
-  const own = (student) => student.results.find((result) => result.problem === problem);
+  const own = (student) => resultOn(student, problem);
   return {
     label: clipped(problem.name),
     descending: true,
@@ -37,14 +40,18 @@ function unmatchedColumn() {
 }
 
 function standingsView() {
-  const columns = [
-    { label: "Rank", class: "number", key: (student) => student.rank, cell: (student) => figure(student.rank) },
+  const leading = [
+    { label: "Rank", class: "number rank", key: (student) => student.rank, cell: (student) => figure(student.rank) },
     ...nameColumns((student) => student),
     { label: "Total", ...scoreColumn, key: (student) => student.total, cell: (student) => figure(student.total) },
-    ...problems.map(problemColumn),
-    ...(results.some((result) => !result.problem) ? [unmatchedColumn()] : []),
   ];
-  return { table: new PagedTable("Standings", columns, students), resultsOf: (student) => student.results, legend: [] };
+  const others = [...problems.map(problemColumn), ...(results.some((each) => !each.problem) ? [unmatchedColumn()] : [])];
+  return {
+    table: new PagedTable("Standings", leading, others, students),
+    printedColumns: 4,
+    resultsOf: (student) => student.results,
+    legend: [],
+  };
 }
 
 function testColumn({ name, passed, ran }, place) {
@@ -60,51 +67,19 @@ function testColumn({ name, passed, ran }, place) {
 }
 
 function heatMapView(problem) {
-  const columns = [
+  const leading = [
     ...nameColumns((result) => result.student),
     { label: "Result", descending: true, key: (result) => result.score, cell: opener },
-    ...problem.tests.map(testColumn),
   ];
   const codes = new Set(problem.results.flatMap((result) => [...new Set(result.cells)]));
   const legend = [...codes].sort().map((code) => verdictOfCode.get(code));
   return {
-    table: new PagedTable(`Tests of ${problem.name}`, columns, problem.results),
+    table: new PagedTable(`Tests of ${problem.name}`, leading, problem.tests.map(testColumn), problem.results),
+    printedColumns: 15,
     resultsOf: (result) => [result],
     legend: [
       ...legend.map((verdict) => element("li", {}, mark(verdict, verdict), meanings.get(verdict))),
       element("li", {}, "Under each test: how many passed it, over how many ran it."),
     ],
   };
-}
-
-// One bar for each tenth of the maximum, and one more for full marks.
-function histogram(scores, maximum) {
-  const counts = Array(BANDS + 1).fill(0);
-  for (const score of scores) {
-    // Adding 1e-5 keeps a score that was rounded down to six places in its band.
-    const band = maximum ? Math.floor(((score + 1e-5) * BANDS) / maximum) : BANDS;
-    counts[Math.max(0, Math.min(band, BANDS))] += 1;
-  }
-  const edge = (band) => figure((band * maximum) / BANDS);
-  return counts.map((count, band) => {
-    const bar = element("span", { class: "bar" });
-    bar.style.setProperty("--share", count / Math.max(...counts, 1));
-    const label = band === BANDS ? edge(band) : `${edge(band)}–<${edge(band + 1)}`;
-    return element("li", {}, muted(label), bar, figure(count));
-  });
-}
-
-function summary() {
-  const totals = students.map((student) => student.total).filter((total) => total !== null);
-  const middle = (totals.length - 1) / 2; // they are in rank order
-  const figures = {
-    Authors: students.length,
-    Results: results.length,
-    Accepted: results.filter((result) => result.verdict === "AC").length,
-    "Without a score": results.filter((result) => result.score === null).length,
-    "Median total": totals.length ? (totals[Math.floor(middle)] + totals[Math.ceil(middle)]) / 2 : null,
-  };
-  return Object.entries(figures).map(([label, value]) =>
-    element("div", {}, element("dt", {}, label), element("dd", {}, figure(value))),
-  );
 }
