@@ -88,6 +88,7 @@ def attempt_document(attempt: Attempt) -> Document:
         "received_at": submission.received_at,
         "counts": attempt.counts,
         "withdrawn": submission.withdrawn,
+        "ignored": attempt.ignored or None,
         "judgings": [
             {
                 "judged_at": each.judged_at,
