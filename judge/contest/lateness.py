@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 
 from judge.model.contest import Settings
+from judge.model.results import Lateness
 
 
 def due_for(settings: Settings, name: str) -> datetime | None:
@@ -19,4 +20,21 @@ def days_late(settings: Settings, name: str, time: datetime) -> int:
 
 def share_kept(settings: Settings, name: str, time: datetime) -> Fraction:
     """The share of its points that work handed in at this time keeps."""
-    return max(Fraction(), 1 - settings.late_penalty * days_late(settings, name, time) / 100)
+    return 1 - _penalty(settings, days_late(settings, name, time)) / 100
+
+
+def lateness(settings: Settings, name: str, time: datetime | None, flagged: bool = False) -> Lateness:
+    """Work with no time is on time, unless a course site flagged it. That counts as one day, or none with an extension."""
+    extension = settings.extensions.get(name)
+    if time and settings.end and time >= settings.end:
+        return Lateness(after_end=True, penalty=Fraction(100))
+    if time and ((days := days_late(settings, name, time)) or (settings.due and time > settings.due)):
+        return Lateness(days=days, penalty=_penalty(settings, days), extension=extension)
+    if flagged and not time and settings.due:
+        days = 0 if extension else 1
+        return Lateness(days=days, penalty=_penalty(settings, days), flagged=True, extension=extension)
+    return Lateness()
+
+
+def _penalty(settings: Settings, days: int) -> Fraction:
+    return min(settings.late_penalty * days, Fraction(100))

@@ -2,20 +2,19 @@
 
 from collections import Counter
 
-from msgspec.structs import replace
-
-from judge.contest.lateness import days_late, share_kept
-from judge.contest.marks import Mark, standing_judging
+from judge.contest.lateness import lateness
+from judge.contest.marks import ABSENT, Mark, attempt_mark, mark_of
+from judge.contest.recorded_marks import as_recorded
+from judge.contest.rules import takes_the_place
 from judge.contest.scoreboard import Ranking
 from judge.contest.state import Contest
 from judge.model.live import BoardCell
 from judge.model.record import Cell, Record
-from judge.model.results import Result, Verdict
 
 
 class LiveMarks:
     def __init__(self, record: Record, contest: Contest) -> None:
-        self.contest = contest
+        self._record, self.contest = record, contest
         self.marks: dict[Cell, Mark] = {}
         self._cells: dict[Cell, BoardCell] = {}
         board = Ranking(contest, public=False).scoreboard(contest.phase(contest.opened))
@@ -25,33 +24,32 @@ class LiveMarks:
             for problem, scored in zip(board.problems, row.cells, strict=True):
                 cell = Cell(row.team.person, problem.number)
                 if number := scored.submission or latest.get(problem.id):
-                    self.marks[cell] = Mark(
-                        record.submissions[number], standing_judging(record, number), attempts[problem.id]
-                    )
+                    self.marks[cell] = self._by_the_rule(self.attempt_mark(number, attempts[problem.id]), scored)
                     self._cells[cell] = scored
                 elif not entries:
-                    self.marks[cell] = Mark(None, None, 1)
+                    self.marks[cell] = ABSENT
 
-    def with_lateness(self, submission: int, result: Result) -> Result:
-        """One submission's own result, after any late penalty."""
-        if not (entry := self.contest.entries.get(submission)):
-            return result
-        when = self.contest.settings, entry.team, entry.time
-        return replace(result, late=days_late(*when) > 0, score=result.score and result.score * share_kept(*when))
+    def mark(self, cell: Cell) -> Mark | None:
+        """From what was submitted to the server, or from a file that `grade` added, as on the scoreboard."""
+        graded = mark_of(self._record, cell)
+        if cell not in self._cells:
+            return graded or self.marks.get(cell)
+        recorded = graded and as_recorded(graded)
+        wins = recorded and takes_the_place(self.contest.settings, recorded, self._cells[cell])
+        return graded if wins else self.marks[cell]
 
-    def as_mark(self, cell: Cell, result: Result) -> Result:
-        """The result of the submission that counts, with the score that the contest's rule gives the whole cell."""
-        scored = self._cells.get(cell)
-        if not scored or result.score is None or scored.score == result.score:
-            return result
-        best = dict(scored.subtasks)
-        groups = [replace(each, score=best.get(each.name, each.score)) for each in result.groups]
-        groups = [replace(each, verdict=Verdict.AC) if each.score >= each.max_score > 0 else each for each in groups]
-        result = replace(result, score=scored.score, groups=tuple(groups))
-        if best and scored.solved:
-            message = "every subtask was solved, in several submissions"
-            return replace(result, verdict=Verdict.AC, message=message, failed_test=None)
-        return result
+    def attempt_mark(self, submission: int, attempts: int = 1) -> Mark:
+        entry = self.contest.entries[submission]
+        late = lateness(self.contest.settings, entry.team, entry.time)
+        return attempt_mark(self._record, self._record.submissions[submission], late, attempts)
 
     def pending(self) -> int:
         return sum(scored.pending for scored in self._cells.values())
+
+    def _by_the_rule(self, mark: Mark, scored: BoardCell) -> Mark:
+        if mark.score is None or scored.score == mark.score:
+            return mark
+        rule = self.contest.settings.rule
+        return mark._replace(
+            score=scored.score, changed_by="icpc" if rule == "icpc" else "ioi", subtasks=scored.subtasks
+        )

@@ -1,6 +1,6 @@
 """What one team's submissions to one problem are worth, under each rule."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from fractions import Fraction
 
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.contest.lateness import share_kept
 from judge.model.contest import Settings
-from judge.model.live import BoardCell, Entry
+from judge.model.live import BoardCell, Entry, RecordedMark
 from judge.model.results import Result, Verdict
 from judge.model.scoring import Group
 
@@ -23,6 +23,33 @@ def score_cell(settings: Settings, entries: Sequence[Entry], max_score: Fraction
         return cell
     cell = _ioi(settings, judged, cell) if settings.rule == "ioi" else _one_counts(settings, judged, cell)
     return replace(cell, solved=cell.score >= max_score > 0)
+
+
+def takes_the_place(settings: Settings, mark: RecordedMark, cell: BoardCell) -> bool:
+    """Whether a mark from outside the server counts, and not the cell. A graded file comes after all submissions."""
+    if settings.rule == "icpc":
+        return False
+    if mark.is_by_hand or not (cell.judged or cell.pending):
+        return True
+    return mark.score is not None and (settings.rule == "last" or mark.score > cell.score)
+
+
+def recorded_cell(mark: RecordedMark, max_score: Fraction) -> BoardCell:
+    if mark.score is None:
+        return BoardCell(pending=1)
+    return BoardCell(judged=mark.attempts, score=mark.score, solved=mark.score >= max_score > 0)
+
+
+def best_subtasks(attempts: Iterable[tuple[dict[str, Fraction], Fraction]]) -> Iterator[dict[str, Fraction]]:
+    """The best of each subtask so far, after each attempt. An attempt is its scores, and the share that it keeps.
+
+    Only attempts with the same subtasks are combined, so that no test is paid twice after a problem changes.
+    """
+    bests: dict[frozenset[str], dict[str, Fraction]] = {}
+    for scores, share in attempts:
+        best = bests.setdefault(frozenset(scores), {})
+        best |= {name: max(score * share, best.get(name, score * share)) for name, score in scores.items()}
+        yield dict(best)
 
 
 def points(settings: Settings, entry: Entry) -> Fraction:
@@ -85,15 +112,13 @@ def _one_counts(settings: Settings, judged: Sequence[Entry], cell: BoardCell) ->
 
 
 def _ioi(settings: Settings, judged: Sequence[Entry], cell: BoardCell) -> BoardCell:
-    """Only submissions with the same subtasks are combined, so that no test is paid twice after a problem changes."""
-    bests: dict[frozenset[str], dict[str, Fraction]] = {}
     cell = replace(cell, submission=judged[-1].id)
-    for entry in judged:
-        assert entry.ruling
-        share = share_kept(settings, entry.team, entry.time)
-        scores = entry.ruling.subtasks or {"": entry.ruling.score or Fraction()}
-        best = bests.setdefault(frozenset(scores), {})
-        best |= {name: max(score * share, best.get(name, score * share)) for name, score in scores.items()}
+    attempts = [
+        (each.ruling.subtasks or {"": each.ruling.score or Fraction()}, share_kept(settings, each.team, each.time))
+        for each in judged
+        if each.ruling
+    ]
+    for entry, best in zip(judged, best_subtasks(attempts), strict=True):
         if (total := sum(best.values(), Fraction())) > cell.score:
             minute = _minute(settings, entry.time)
             cell = replace(cell, score=total, subtasks=tuple(best.items()), minute=minute, submission=entry.id)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge import text
-from judge.contest.rules import score_cell
+from judge.contest.rules import recorded_cell, score_cell, takes_the_place
 from judge.contest.state import Contest
-from judge.model.contest import Phase, Team
+from judge.model.contest import ContestProblem, Phase, Team
 from judge.model.live import BoardCell, BoardRow, Entry, Ruling, Scoreboard
 
 _EMPTY = BoardCell()
@@ -89,7 +89,8 @@ class Ranking:
         cells, claims = [], {}
         for column, problem in enumerate(contest.problems.values()):
             entries = by_problem.get(problem.id, [])
-            cells.append(cell := score_cell(settings, entries, problem.max_score) if entries else _EMPTY)
+            cell = score_cell(settings, entries, problem.max_score) if entries else _EMPTY
+            cells.append(self._or_recorded(cell, team, problem))
             for entry in entries if settings.rule == "icpc" else ():
                 if entry.is_pending or (cell.solved and entry.id == cell.submission):
                     claims[column] = entry.time, not entry.is_pending
@@ -107,6 +108,12 @@ class Ranking:
         )
         merit = (-row.solved, row.penalty, row.minute or 0) if settings.rule == "icpc" else (-row.score,)
         return _Scored(row, merit, (text.natural_key(team.name), team.id), claims)
+
+    def _or_recorded(self, cell: BoardCell, team: Team, problem: ContestProblem) -> BoardCell:
+        mark = self._contest.recorded.get((team.person, problem.number))
+        if not mark or (self._public and self._contest.is_frozen(mark)):
+            return cell
+        return recorded_cell(mark, problem.max_score) if takes_the_place(self._contest.settings, mark, cell) else cell
 
     def _as_seen(self, entry: Entry) -> Entry:
         if self._public and self._contest.is_frozen(entry):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from judge.errors import Refused
 from judge.model import journal
 from judge.model.contest import ContestLanguage, ContestProblem, Lineup, Phase, Settings, Team
-from judge.model.live import Clarification, Entry
+from judge.model.live import Clarification, Entry, RecordedMark
 
 
 class Contest:
@@ -30,6 +30,7 @@ class Contest:
         self.thawed: datetime | None = None
         self.finalized: datetime | None = None
         self.jury_changes: list[journal.Change] = []
+        self.recorded: dict[tuple[int, int | None], RecordedMark] = {}  # from the record, and not from the journal
         self.apply(first)
 
     def apply(self, change: journal.Change) -> None:
@@ -86,7 +87,7 @@ class Contest:
         in_time = start is not None and start <= entry.time and (end is None or entry.time < end)
         return in_time and not entry.ignored and entry.problem in self.problems
 
-    def is_frozen(self, entry: Entry) -> bool:
+    def is_frozen(self, entry: Entry | RecordedMark) -> bool:
         """Whether the freeze hides its verdict. That goes by when it was submitted, not by when it was judged."""
         freeze_start = self.settings.freeze_start
         return bool(freeze_start and entry.time >= freeze_start and not self.thawed)

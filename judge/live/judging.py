@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from judge.engine.backend import Outcome
 from judge.engine.engine import Engine
-from judge.errors import Refused
+from judge.errors import JudgeError, Refused, UsageError
 from judge.live.dispatcher import Dispatcher, Task
 from judge.live.ledger import Ledger, now
 from judge.live.problems import ServedProblem
@@ -26,7 +26,7 @@ _TRIM_EVERY = 200  # judgings; a command trims the cache only when it ends, and 
 class LiveJudge:
     def __init__(self, session: Session, ledger: Ledger, problems: dict[str, ServedProblem]) -> None:
         self.session, self.ledger, self.problems = session, ledger, problems
-        self.dispatcher = Dispatcher(session.engine, self._note_the_time, lambda: ledger.notify(Update("jury")))
+        self.dispatcher = Dispatcher(session.engine, self._tick, lambda: ledger.notify(Update("jury")))
         self._owed: set[int] = set()  # the submissions that the dispatcher has
         self._errors: dict[int, str] = {}  # the message of each JE
         self._judged = 0
@@ -87,7 +87,9 @@ class LiveJudge:
         with self.ledger.lock:
             self._owed.discard(entry.id)
 
-    def _note_the_time(self) -> None:
+    def _tick(self) -> None:
+        with contextlib.suppress(JudgeError, UsageError):  # the next tick tries again
+            self.ledger.follow_other_commands()
         if self.ledger.phase() != self.ledger.feed.phase:
             with contextlib.suppress(Refused), self.ledger.writing() as changes:  # the next tick tries again
                 changes.append(journal.ClockPassed(time=now()))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 
 from judge.contest.feed import Feed
+from judge.contest.recorded_marks import recorded_marks
 from judge.contest.scoreboard import Ranking
 from judge.contest.state import Contest
 from judge.errors import JudgeError, Refused, UsageError
@@ -43,6 +44,21 @@ class Ledger:
         self._rankings = {public: Ranking(self.contest, public) for public in (False, True)}
         for change in changes:
             self._apply(change)
+        self._data_version: int | None = None
+        self.follow_other_commands()
+
+    def follow_other_commands(self) -> None:
+        """Takes in what `judge mark` and `judge grade` have added to the database."""
+        if (version := self.records.database.data_version()) == self._data_version:
+            return
+        marks, self._data_version = recorded_marks(self.records.load()), version
+        with self.lock:
+            if marks == self.contest.recorded:
+                return
+            self.contest.recorded = marks
+            for ranking in self._rankings.values():
+                ranking.forget()
+        self.notify(Update("scoreboard", public=True))
 
     def phase(self) -> Phase:
         with self.lock:

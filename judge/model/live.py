@@ -56,6 +56,15 @@ class Clarification(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.from_team or self.to_team
 
 
+class RecordedMark(NamedTuple):
+    """A mark that comes from `judge grade` or `judge mark`, and not from the server."""
+
+    score: Fraction | None  # None while it is pending
+    attempts: int
+    time: datetime
+    is_by_hand: bool
+
+
 class BoardCell(Struct, frozen=True, kw_only=True, cache_hash=True):
     """One team on one problem."""
 

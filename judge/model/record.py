@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from judge.model.contest import Rule, Settings
 from judge.model.people import Author
 from judge.model.results import Result, Verdict
 
@@ -39,7 +40,7 @@ class Submission(Struct, frozen=True):
     source: str | None  # a digest; None if it holds no code that can be read
     late: bool
     received_at: str
-    submitted_at: str | None
+    submitted_at: str | None  # a course site's has no zone
     withdrawn: bool  # its PATH was graded again, and it was gone or belonged to another cell
 
 
@@ -53,6 +54,7 @@ class Judging(Struct, frozen=True):
     score: Fraction | None
     language: str | None
     retryable: bool  # it has no score, but could get one: the judge failed, or a toolchain was missing
+    subtasks: dict[str, Fraction] = {}  # they add up to the score
 
 
 class HandIn(Struct, frozen=True):
@@ -62,6 +64,45 @@ class HandIn(Struct, frozen=True):
     submissions: tuple[int, ...]
     keep: Keep
     precedence: int  # the hand-in with the highest counts
+
+
+class RosterFile(Struct, frozen=True, omit_defaults=True):
+    path: str
+    encoding: str | None = None
+    columns: str | None = None
+
+
+class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What one `grade` was given. The results database stores these fields by name."""
+
+    problems: tuple[int, ...]
+    roster: RosterFile | None = None  # its path is relative to the database
+    file: str = ""  # the assignment file, likewise; the fields below come from it
+    people: frozenset[int] = frozenset()  # whom it graded
+    settings: Settings | None = None
+    rule: Rule | None = None  # None if the file names neither a rule nor a deadline
+    languages: tuple[str, ...] = ()  # empty for all
+    extended: dict[int, str] = {}  # each person's name in the settings' extensions
+
+
+class ManualMark(Struct, frozen=True):
+    """One `judge mark`."""
+
+    id: int
+    score: Fraction | None  # None takes the mark back
+    max_score: Fraction  # the problem's, at that time
+    reason: str
+    marked_at: str
+    last_submission: int  # the highest id at that time, which tells later work from earlier
+
+
+class Marking(NamedTuple):
+    """A `judge mark` as `judge history` shows it."""
+
+    mark: ManualMark
+    author: Author
+    problem: str
+    counts: bool
 
 
 class Attempt(NamedTuple):
@@ -80,6 +121,16 @@ class Record(Struct, frozen=True):
     submissions: dict[int, Submission]
     judgings: dict[int, list[Judging]]  # by submission, oldest first
     hand_ins: dict[Cell, list[HandIn]]
+    assignments: list[Assignment] = []  # oldest first
+    manual_marks: dict[Cell, list[ManualMark]] = {}  # oldest first
+
+    def cells(self) -> list[Cell]:
+        return list(dict.fromkeys([*self.hand_ins, *self.manual_marks]))
+
+    def manual_mark(self, cell: Cell) -> ManualMark | None:
+        """The latest, unless it was taken back."""
+        marks = self.manual_marks.get(cell)
+        return marks[-1] if marks and marks[-1].score is not None else None
 
     def attempts(self, hand_in: HandIn) -> list[Submission]:
         """Those that have not been withdrawn."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 from fractions import Fraction
+from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -73,7 +74,12 @@ class Lateness(Struct, frozen=True, kw_only=True):
     penalty: Fraction = Fraction()  # the percent of its points that it loses
     flagged: bool = False  # the course site marked it late, and gave no time
     after_end: bool = False  # the assignment had closed, so it loses all of its points
-    extension: datetime | None = None  # the student's own deadline
+    extension: datetime | None = None  # the student's own deadline, if they needed it
+
+    @property
+    def share(self) -> Fraction:
+        """The share of its points that the attempt keeps."""
+        return 1 - self.penalty / 100
 
 
 class Adjustment(Struct, frozen=True, kw_only=True):
@@ -81,7 +87,7 @@ class Adjustment(Struct, frozen=True, kw_only=True):
 
     judged_score: Fraction | None
     lateness: Lateness = Lateness()
-    combined: bool = False  # under IOI rules, the mark joins subtasks of several attempts
+    rule: Literal["icpc", "ioi"] | None = None  # set if that rule gives another score than the attempt's own
     reason: str = ""  # set if the mark was given by hand
 
 

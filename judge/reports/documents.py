@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from judge.model.package import Package
 from judge.model.problem import MIB
-from judge.model.record import Attempt
+from judge.model.record import Attempt, Marking
 from judge.model.results import Adjustment, Change, Report, Result, TestResult
 from judge.model.submissions import FoundSubmission
 
@@ -76,6 +76,7 @@ def submission_document(submission: FoundSubmission) -> Document:
         "author": submission.author.name,
         "author_id": submission.author.id,
         "late": submission.late,
+        "submitted_at": submission.submitted_at and submission.submitted_at.isoformat(),
         "files": list(submission.files),
         "message": submission.reason,
     }
@@ -98,6 +99,18 @@ def attempt_document(attempt: Attempt) -> Document:
             }
             for each, result in attempt.judgings
         ],
+    }
+
+
+def marking_document(marking: Marking) -> Document:
+    return {
+        "author": marking.author.name,
+        "author_id": marking.author.id,
+        "problem": marking.problem,
+        "score": number(marking.mark.score),
+        "reason": marking.mark.reason,
+        "marked_at": marking.mark.marked_at,
+        "counts": marking.counts,
     }
 
 
@@ -154,7 +167,7 @@ def _adjustment(adjustment: Adjustment) -> Document:
         "flagged_late": lateness.flagged,
         "after_end": lateness.after_end,
         "extension": lateness.extension and lateness.extension.isoformat(),
-        "combined": adjustment.combined,
+        "rule": adjustment.rule,
         "reason": adjustment.reason or None,
     }
 

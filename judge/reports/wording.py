@@ -23,6 +23,7 @@ MEANINGS = {
     Verdict.SKIPPED: "not run",
     Verdict.UNJUDGED: "could not be judged",
 }
+_RULES = {"ioi": "the best of each subtask over all attempts", "icpc": "no points unless it is accepted"}
 _LONGEST_STEM_BYTES = 120
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 # Narrower than `text.printable`, which would also escape the joiners and wide spaces in Persian and Japanese names.
@@ -87,8 +88,8 @@ def mark_remarks(result: Result) -> list[str]:
     lateness, judged = adjustment.lateness, adjustment.judged_score
     late = _lateness(lateness)
     if lateness.penalty and judged and not adjustment.reason:
-        late += f": {decimal(lateness.penalty, 2)}% off {decimal(judged, 2)} points"
-    found = [late, "the best of each subtask over all attempts" * adjustment.combined]
+        late += f": {decimal(lateness.penalty, 2)}% off" + f" {decimal(judged, 2)} points" * (not adjustment.rule)
+    found = [late, _RULES[adjustment.rule] if adjustment.rule else ""]
     if adjustment.reason:
         tests = "" if judged is None else f" (the tests gave {decimal(judged, 2)})"
         found.append(f"set by hand{tests}: {one_line(adjustment.reason)}")

@@ -85,6 +85,10 @@ class Database:
         with self.connection() as connection:
             return connection.execute(statement, values).lastrowid or 0
 
+    def data_version(self) -> int:
+        """It changes whenever another process has written to the database."""
+        return self._pragma("data_version")
+
     def _bring_up_to_date(self, writable: bool) -> None:
         on_network = is_on_network(self.folder)
         if on_network:

@@ -4,8 +4,11 @@ import json
 import re
 import time
 from fractions import Fraction
+from typing import TypeVar
 
 import msgspec
+
+T = TypeVar("T")
 
 
 def to_json(value: object) -> str:
@@ -15,6 +18,10 @@ def to_json(value: object) -> str:
         dumped = json.dumps(msgspec.to_builtins(value, enc_hook=str), ensure_ascii=False)
         # The backslash is escaped too, since msgspec would refuse to read a lone surrogate back.
         return re.sub("[\ud800-\udfff]", lambda found: rf"\\u{ord(found[0]):x}", dumped)
+
+
+def from_json(stored: str, kind: type[T]) -> T:
+    return msgspec.json.decode(stored, type=kind, dec_hook=lambda _, value: Fraction(value))
 
 
 def from_score(score: Fraction | None) -> str | None:

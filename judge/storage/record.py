@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 
 import msgspec
+from msgspec.structs import replace
 
 from judge.model.people import Author
 from judge.model.problem import Files
-from judge.model.record import Cell, HandIn, Judging, Keep, ProblemVersion, Record, Submission
+from judge.model.record import Assignment, Cell, HandIn, Judging, Keep, ManualMark, ProblemVersion, Record, Submission
 from judge.model.results import Result, Verdict
 from judge.storage.cache import digest
 from judge.storage.database import Database
-from judge.storage.encoding import from_score, timestamp, to_json, to_score
+from judge.storage.encoding import from_json, from_score, timestamp, to_json, to_score
 
 Before = tuple[Verdict, Fraction | None] | None  # a cell's verdict and score before a `grade`, if it had any
 
@@ -20,7 +21,6 @@ Before = tuple[Verdict, Fraction | None] | None  # a cell's verdict and score be
 class RecordStore:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self._decode_result = msgspec.json.Decoder(Result, dec_hook=lambda _, value: Fraction(value)).decode
 
     def load(self) -> Record:
         """All but the sources and the whole results. People who were merged appear as one."""
@@ -34,15 +34,12 @@ class RecordStore:
                 record.submissions[number] = Submission(
                     number, cell, name, path, source, bool(late), received, submitted, bool(gone)
                 )
-            query = (
-                "SELECT id, submission, problem_version, judged_at, verdict, score, language, retryable FROM judgings"
-            )
-            for number, submission, version, time, verdict, score, language, retryable in connection.execute(query):
-                judging = Judging(number, version, time, Verdict(verdict), to_score(score), language, bool(retryable))
-                record.judgings.setdefault(submission, []).append(judging)
+            self._load_judgings(record)
             for number, person, problem, stray, attempts, keep, rank in connection.execute("SELECT * FROM hand_ins"):
                 hand_in = HandIn(number, tuple(json.loads(attempts)), keep, rank or number)
                 record.hand_ins.setdefault(Cell(merged.get(person, person), problem, stray), []).append(hand_in)
+            self._load_assignments(record, merged)
+            self._load_manual_marks(record, merged)
         return record
 
     def people(self) -> dict[int, Author]:
@@ -62,7 +59,7 @@ class RecordStore:
 
     def result(self, judging: int) -> Result:
         ((stored,),) = self.database.rows("SELECT result FROM judgings WHERE id = ?", judging)
-        return self._decode_result(stored)
+        return from_json(stored, Result)
 
     def add_person(self, person: int | None, author: Author, merged_into: int | None = None) -> int:
         """Describes `person` anew, or with None, adds one. Gives the person's id."""
@@ -90,17 +87,29 @@ class RecordStore:
         self._insert("hand_ins", *cell, json.dumps(submissions), keep, precedence)
 
     def add_judging(
-        self, submission: int, version: int | None, result: Result, retryable: bool, last: Judging | None = None
+        self,
+        submission: int,
+        version: int | None,
+        result: Result,
+        retryable: bool,
+        last: Judging | None = None,
+        subtasks: dict[str, Fraction] | None = None,
     ) -> Judging | None:
         """Adds nothing, and gives None, if the result and the problem's version are those of `last`."""
         stored, now, score = to_json(result), timestamp(), from_score(result.score)
         query = "SELECT 1 FROM judgings WHERE id = ? AND problem_version IS ? AND result = ?"
         if last and self.database.rows(query, last.id, version, stored):
             return None
-        row = self._insert(
-            "judgings", submission, version, now, result.verdict, score, result.language, retryable, stored
-        )
-        return Judging(row, version, now, result.verdict, result.score, result.language, retryable)
+        outcome = result.verdict, score, result.language, retryable, stored, to_json(subtasks) if subtasks else None
+        row = self._insert("judgings", submission, version, now, *outcome)
+        return Judging(row, version, now, result.verdict, result.score, result.language, retryable, subtasks or {})
+
+    def add_assignment(self, assignment: Assignment) -> None:
+        self._insert("assignments", to_json(assignment))
+
+    def add_manual_mark(self, cell: Cell, score: Fraction | None, max_score: Fraction, reason: str) -> None:
+        ((last,),) = self.database.rows("SELECT coalesce(max(id), 0) FROM submissions")
+        self._insert("manual_marks", *cell[:2], from_score(score), str(max_score), reason, timestamp(), last)
 
     def withdraw(self, submissions: Iterable[Submission]) -> None:
         for submission in submissions:
@@ -131,6 +140,28 @@ class RecordStore:
         with self.database.transaction() as connection:
             rows = [(row,) for cell, (own, _) in self.unfinished().items() if cell in cells for row in own]
             connection.executemany("DELETE FROM unfinished WHERE rowid = ?", rows)
+
+    def _load_judgings(self, record: Record) -> None:
+        columns = "id, submission, problem_version, judged_at, verdict, score, language, retryable, subtasks"
+        rows = self.database.rows(f"SELECT {columns} FROM judgings")
+        for number, submission, version, time, verdict, score, language, retryable, stored in rows:
+            subtasks = from_json(stored, dict[str, Fraction]) if stored else {}
+            judging = Judging(
+                number, version, time, Verdict(verdict), to_score(score), language, bool(retryable), subtasks
+            )
+            record.judgings.setdefault(submission, []).append(judging)
+
+    def _load_assignments(self, record: Record, merged: Mapping[int, int]) -> None:
+        for (stored,) in self.database.rows("SELECT assignment FROM assignments"):
+            assignment = from_json(stored, Assignment)
+            people = frozenset(merged.get(person, person) for person in assignment.people)
+            extended = {merged.get(person, person): name for person, name in assignment.extended.items()}
+            record.assignments.append(replace(assignment, people=people, extended=extended))
+
+    def _load_manual_marks(self, record: Record, merged: Mapping[int, int]) -> None:
+        for number, person, problem, score, most, *rest in self.database.rows("SELECT * FROM manual_marks"):
+            mark = ManualMark(number, to_score(score), Fraction(most), *rest)
+            record.manual_marks.setdefault(Cell(merged.get(person, person), problem), []).append(mark)
 
     def _people(self) -> tuple[dict[int, Author], dict[int, int]]:
         """The people, and for each that was merged away, the one that it became."""

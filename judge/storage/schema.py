@@ -28,13 +28,19 @@ _RECORD_TABLES = (
     "withdrawals (submission INTEGER PRIMARY KEY, withdrawn_at TEXT NOT NULL)",
     """judgings (
         id INTEGER PRIMARY KEY, submission INTEGER NOT NULL, problem_version INTEGER, judged_at TEXT NOT NULL,
-        verdict TEXT NOT NULL, score TEXT, language TEXT, retryable INTEGER NOT NULL, result TEXT NOT NULL)""",
+        verdict TEXT NOT NULL, score TEXT, language TEXT, retryable INTEGER NOT NULL, result TEXT NOT NULL,
+        subtasks TEXT)""",
     """hand_ins (
         id INTEGER PRIMARY KEY, person INTEGER NOT NULL, problem INTEGER, stray TEXT NOT NULL,
         submissions TEXT NOT NULL,  -- a JSON list of ids
         keep TEXT NOT NULL,
         precedence INTEGER)  -- NULL stands for the row's own id
     """,
+    "assignments (id INTEGER PRIMARY KEY, assignment TEXT NOT NULL)",
+    """manual_marks (
+        id INTEGER PRIMARY KEY, person INTEGER NOT NULL, problem INTEGER NOT NULL,
+        score TEXT,  -- NULL takes the mark back
+        max_score TEXT NOT NULL, reason TEXT NOT NULL, marked_at TEXT NOT NULL, last_submission INTEGER NOT NULL)""",
     "journal (id INTEGER PRIMARY KEY, change TEXT NOT NULL)",  # of a live contest; see model/journal.py
     # Not part of the record: the passwords that a jury has set, and who is logged in.
     "passwords (username TEXT PRIMARY KEY, hash TEXT NOT NULL)",
@@ -71,7 +77,7 @@ def migrate_from_1(connection: sqlite3.Connection, folder: str, written_at: str)
         if origin:
             found = result["submission"], os.path.relpath(origin, folder), source, result["late"]
             submissions.append(insert("submissions", *cell[:2], *found, written_at, None))
-            outcome = verdict, score, result["language"], False, to_json(result)
+            outcome = verdict, score, result["language"], False, to_json(result), None
             insert("judgings", *submissions, cell[1], written_at, *outcome)
         insert("hand_ins", *cell, json.dumps(submissions), "best", None)
         if origin and (waiting or announced != [verdict, score]):

@@ -1,20 +1,18 @@
 """Turns the record into results: one for each author and problem."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fractions import Fraction
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from judge import text
+from judge.contest.assignments import assignment_of, handed_in_at, lateness_of
 from judge.contest.live_marks import LiveMarks
-from judge.contest.marks import Mark, is_up_to_date, mark_of
+from judge.contest.marks import Mark, attempt_mark, mark_of, or_by_hand
 from judge.contest.state import replay
-from judge.model.events import Listener, Notice
-from judge.model.record import Cell
-from judge.model.results import Report, Result
-from judge.storage.database import Database
+from judge.model.record import Cell, Submission
+from judge.model.results import Adjustment, Lateness, Result, Verdict
 from judge.storage.journal import JournalStore
 from judge.storage.packed import packed
 from judge.storage.record import RecordStore
@@ -22,7 +20,6 @@ from judge.workflows.recording import unjudged
 
 _NOT_YET = "not judged yet; run the same `judge grade` command to carry on"
 _WAITING = "not judged yet; `judge serve` judges it unless it is ignored"
-_MAX_NAMED = 5
 
 
 class Gradebook:
@@ -39,75 +36,76 @@ class Gradebook:
             for problem, version in self.versions.items()
         }
 
+    def cells(self) -> list[Cell]:
+        return list(dict.fromkeys([*self.record.cells(), *(self.live.marks if self.live else ())]))
+
     def mark(self, cell: Cell) -> Mark | None:
-        return (self.live and self.live.marks.get(cell)) or mark_of(self.record, cell)
+        """The final mark. Every command and report takes it from here."""
+        return or_by_hand(self.record, cell, self.live.mark(cell) if self.live else mark_of(self.record, cell))
+
+    def attempt_mark(self, submission: Submission) -> Mark:
+        if self.live and submission.id in self.live.contest.entries:
+            return self.live.attempt_mark(submission.id)
+        lateness = lateness_of(assignment_of(self.record, submission.cell), submission)
+        return attempt_mark(self.record, submission, lateness)
 
     def result(self, cell: Cell) -> Result | None:
-        if self.live and (mark := self.live.marks.get(cell)):
-            return self.live.as_mark(cell, self.result_for(cell, mark))
-        mark = mark_of(self.record, cell)
+        mark = self.mark(cell)
         return mark and self.result_for(cell, mark)
 
     def result_for(self, cell: Cell, mark: Mark, if_not_judged: str = _NOT_YET) -> Result:
         submission, author = mark.submission, self.record.people[cell.person]
-        if self.live and submission and submission.id in self.live.contest.entries:
-            if_not_judged = _WAITING
+        is_live = bool(self.live and submission and submission.id in self.live.contest.entries)
         if mark.judging:
             result = self.store.result(mark.judging.id)
+        elif submission:
+            result = unjudged(submission.name, _WAITING if is_live else if_not_judged)
         else:
-            result = unjudged(submission.name, if_not_judged) if submission else unjudged("", "nothing was handed in")
-        if result.score is None:
+            result = unjudged("", "nothing was handed in")
+        if result.score is None or mark.by_hand:
             result = replace(result, max_score=self.versions[cell.problem].max_score if cell.problem else Fraction())
+        time = submission and handed_in_at(assignment_of(self.record, cell), submission)
+        if time and self.live and is_live:
+            time = time.astimezone(due.tzinfo if (due := self.live.contest.settings.due) else None)
         result = replace(
-            result,
+            _with_subtasks(result, mark),
             problem=self.labels[cell.problem] if cell.problem else None,
+            submission=result.submission or (submission.name if submission else ""),
             author=author.name,
             author_id=author.id,
             submission_id=submission and str(submission.id),
-            late=bool(submission and submission.late),
+            submitted_at=time,
+            late=bool(mark.lateness.days or mark.lateness.after_end or (submission and submission.late and not time)),
             attempts=max(mark.attempts, result.attempts),  # format 1 kept the count, but only one attempt
+            score=mark.score,
+            adjustment=_adjustment(mark),
+            pending=mark.is_pending,
         )
-        return packed(self.live.with_lateness(submission.id, result) if self.live and submission else result)
-
-    def warnings(self, cells: Iterable[Cell]) -> Iterator[str]:
-        """Names the marks that come from an earlier attempt, or from an earlier version of the problem."""
-        fallbacks, outdated = [], []
-        for cell in cells:
-            mark = mark_of(self.record, cell)
-            if mark and mark.submission and mark.judging and mark.is_judged and cell.problem:
-                version = self.versions[cell.problem]
-                if mark.is_fallback:
-                    fallbacks.append(cell)
-                elif mark.judging.score is not None and not is_up_to_date(self.record, mark.submission.id, version):
-                    outdated.append(cell)
-        if fallbacks:
-            yield (
-                f"the earlier mark stands for {self._named(fallbacks)}, since the latest has not been judged; "
-                "`judge history` says why"
-            )
-        if outdated:
-            yield f"the problem has changed since it marked {self._named(outdated)}; grade their files again"
-
-    def _named(self, cells: list[Cell]) -> str:
-        names = [f"{self.record.people[cell.person].name} ({self.labels[cell.problem or 0]})" for cell in cells]
-        return ", ".join(names[:_MAX_NAMED]) + f" and {len(names) - _MAX_NAMED:,} more" * (len(names) > _MAX_NAMED)
+        return packed(result)
 
 
-def read_results(db: str | Path = "results.db", listener: Listener | None = None) -> Report:
-    """Everything that has been graded into the database."""
-    with Database(Path(db), writable=False) as database:
-        book = Gradebook(RecordStore(database))
-        warnings = list(book.warnings(book.record.hand_ins))
-        if unfinished := len(book.store.unfinished()):
-            rows = text.count(unfinished, "result")
-            warnings.append(f"{rows} may be out of date, since `judge grade` has not finished; run it again")
-        if pending := book.live and book.live.pending():
-            warnings.append(f"the contest has no verdict yet for {text.count(pending, 'submission')}")
-        if listener:
-            for warning in warnings:
-                listener(Notice(warning))
-        cells = dict.fromkeys([*book.record.hand_ins, *(book.live.marks if book.live else ())])
-        return Report(results=in_order(filter(None, map(book.result, cells))))
+def _adjustment(mark: Mark) -> Adjustment | None:
+    if mark.lateness == Lateness() and not mark.changed_by and not mark.by_hand:
+        return None
+    return Adjustment(
+        judged_score=mark.judging.score if mark.judging else None,
+        lateness=mark.lateness,
+        rule=mark.changed_by,
+        reason=mark.by_hand.reason if mark.by_hand else "",
+    )
+
+
+def _with_subtasks(result: Result, mark: Mark) -> Result:
+    """Under IOI rules, each group shows its best score over all attempts."""
+    if not (best := dict(mark.subtasks)):
+        return result
+    groups = [replace(each, score=best.get(each.name, each.score)) for each in result.groups]
+    groups = [replace(each, verdict=Verdict.AC) if each.score >= each.max_score > 0 else each for each in groups]
+    result = replace(result, groups=tuple(groups))
+    if mark.score and mark.score >= result.max_score:
+        message = "every subtask was solved, in several submissions"
+        return replace(result, verdict=Verdict.AC, message=message, failed_test=None)
+    return result
 
 
 def in_order(results: Iterable[Result]) -> tuple[Result, ...]:

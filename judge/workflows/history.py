@@ -1,63 +1,52 @@
-"""Lists the submissions in the record."""
+"""Lists the submissions in the record, and the marks that were set by hand."""
 
-import os
-from collections.abc import Iterator
+from typing import NamedTuple
 
-from judge.contest.marks import Mark, standing_judging
-from judge.errors import UsageError, suggestion
-from judge.model.record import Attempt, Submission
+from judge.model.record import Attempt, Cell, Marking, Submission
 from judge.storage.packed import packed
 from judge.workflows.gradebook import Gradebook
+from judge.workflows.lookup import find_people, find_problem
 
 _NOT_JUDGED = "not judged, since a later attempt counts or `judge grade` has not finished"
 
 
-def history(book: Gradebook, author: str | None, problem: str | None) -> Iterator[Attempt]:
-    """Oldest first. An unknown author or problem raises UsageError at once."""
-    people = None if author is None else _people_called(book, author)
-    number = None if problem is None else _problem_called(book, problem)
-    return (
-        _attempt(book, each)
-        for each in book.record.submissions.values()
-        if (people is None or each.cell.person in people) and number in (None, each.cell.problem)
-    )
+class History(NamedTuple):
+    """Each list has the oldest first."""
+
+    attempts: list[Attempt]
+    markings: list[Marking]
 
 
-def _attempt(book: Gradebook, submission: Submission) -> Attempt:
-    mark = book.mark(submission.cell)
-    counts = mark is not None and mark.is_judged and mark.submission is submission
-    own = Mark(submission, standing_judging(book.record, submission.id), attempts=1)
+def history(book: Gradebook, author: str | None, problem: str | None, chosen_only: bool) -> History:
+    """With `chosen_only`, each student has at most one attempt at a problem: the one that reports show."""
+    people = None if author is None else find_people(book, author, "--author")
+    number = None if problem is None else find_problem(book, problem, "--problem")
+
+    def is_wanted(cell: Cell) -> bool:
+        return (people is None or cell.person in people) and number in (None, cell.problem)
+
+    record = book.record
+    submissions = [each for each in record.submissions.values() if is_wanted(each.cell)]
+    marks = {cell: book.mark(cell) for cell in {each.cell for each in submissions}}
+    chosen = {mark.submission.id: mark for mark in marks.values() if mark and mark.submission}
+    attempts = [
+        _attempt(book, each, counts=bool((mark := chosen.get(each.id)) and mark.is_judged and not mark.by_hand))
+        for each in submissions
+        if each.id in chosen or not chosen_only
+    ]
+    markings = [
+        Marking(each, record.people[cell.person], book.labels[cell.problem or 0], each is record.manual_mark(cell))
+        for cell, own in record.manual_marks.items()
+        for each in own
+        if is_wanted(cell)
+    ]
+    return History(attempts, sorted(markings, key=lambda each: each.mark.id))
+
+
+def _attempt(book: Gradebook, submission: Submission, counts: bool) -> Attempt:
     judgings = [(each, packed(book.store.result(each.id))) for each in book.record.judgings.get(submission.id, ())]
     entry = book.live.contest.entries.get(submission.id) if book.live else None
-    result = book.result_for(submission.cell, own, _NOT_JUDGED)
+    # The attempt that counts shows the mark itself, which IOI or ICPC rules may make more or less than its own score.
+    mark = (counts and book.mark(submission.cell)) or book.attempt_mark(submission)
+    result = book.result_for(submission.cell, mark._replace(attempts=1), _NOT_JUDGED)
     return Attempt(submission, result, counts, judgings, entry.ignored if entry else "")
-
-
-def _people_called(book: Gradebook, name: str) -> set[int]:
-    """By the name that reports show; or else by an id, a login, or a name in a download."""
-    people, wanted = book.record.people, name.casefold()
-    found = {person for person, author in people.items() if author.name.casefold() == wanted}
-    for person, author in () if found else people.items():
-        listed = (author.student.name, *author.student.ids, *author.student.logins) if author.student else ()
-        names = (author.id or "", *listed, *(each.name for each in author.identities))
-        if wanted and wanted in map(str.casefold, names):
-            found.add(person)
-    if not found:
-        raise UsageError(
-            f"--author {name}: nobody has this name or id; {suggestion(name, {each.name for each in people.values()})}"
-        )
-    return found
-
-
-def _problem_called(book: Gradebook, name: str) -> int:
-    named = [problem for problem, version in book.versions.items() if version.name == name]
-    if len(named) == 1:
-        return named[0]
-    if os.sep in name or not named:
-        for path in (book.store.database.relative(name), os.path.normpath(name)):
-            if at_path := [version.problem for version in book.record.problems.values() if version.path == path]:
-                return at_path[-1]
-    if named:
-        paths = " or ".join(os.path.join(os.curdir, book.labels[problem]) for problem in named)
-        raise UsageError(f"--problem {name}: {len(named)} problems have this name; give the path, {paths}")
-    raise UsageError(f"--problem {name}: no problem has this name or path; {suggestion(name, book.labels.values())}")

@@ -3,7 +3,9 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
+from judge.contest.assignments import assignment_of
 from judge.contest.marks import is_up_to_date, owed, standing_judging
+from judge.contest.rules import subtask_scores
 from judge.errors import JudgeError, UsageError
 from judge.languages.toolchain import MissingToolchain
 from judge.model.events import Advanced, Judged, Started
@@ -72,11 +74,17 @@ class BatchJudge:
                 self._save(submission, problem)
                 continue
             try:
-                source = self._session.engine.with_language(self._source(submission))
+                source = self._session.engine.with_language(self._allowed(submission, self._source(submission)))
             except UsageError as error:
                 self._save(submission, error)
             else:
                 yield submission, Job(problem, source, all_tests, parallel=all_tests)
+
+    def _allowed(self, submission: Submission, source: Source) -> Source:
+        assignment, language = assignment_of(self._record, submission.cell), self._session.catalog.of(source)
+        if assignment and assignment.languages and language.id not in assignment.languages:
+            raise UsageError(f"the assignment allows only {', '.join(assignment.languages)}, not {language.id}")
+        return source
 
     def _source(self, submission: Submission) -> Source:
         """`--lang` is for the paths of this command. Work from other paths keeps the language that it had."""
@@ -112,7 +120,9 @@ class BatchJudge:
         retryable = result.verdict is Verdict.JE or isinstance(outcome, MissingToolchain)
         version = self._book.versions[submission.cell.problem or 0].id
         judgings = self._record.judgings.setdefault(submission.id, [])
-        if added := self._book.store.add_judging(submission.id, version, result, retryable, *judgings[-1:]):
+        last, problem = judgings[-1] if judgings else None, self._problems.get(submission.cell.problem)
+        subtasks = subtask_scores(problem.scoring, result) if isinstance(problem, Problem) else {}
+        if added := self._book.store.add_judging(submission.id, version, result, retryable, last, subtasks):
             judgings.append(added)
         self._judged.add(submission.id)
         self._settle(submission.cell)

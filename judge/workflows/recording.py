@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from judge import text
 from judge.contest import hand_ins
-from judge.contest.marks import mark_of
+from judge.contest.marks import mark_of, or_by_hand
 from judge.errors import UsageError
 from judge.importers.people import recognise
 from judge.languages.sources import read_files
@@ -32,7 +32,7 @@ class _AttemptKey(NamedTuple):
     """An attempt that is found with the same key as last time is the same submission."""
 
     name: str
-    content: tuple[str, str | None, bool]  # its PATH, the digest of its source, and whether it is late
+    content: tuple[str, str | None, bool, str | None]  # its PATH, its source's digest, whether it is late, its time
 
 
 class Recorder:
@@ -90,7 +90,7 @@ class Recorder:
         found = {(cell, paths[each.origin], each.name) for cell, own in attempts.items() for each in own if each.origin}
         gone = hand_ins.withdrawn(record, found, batch.paths, problems)
         present = {cell for cell, _, _ in found}
-        batch.before.update((cell, _outcome(record, cell)) for cell in [*attempts, *(each.cell for each in gone)])
+        batch.before.update((cell, outcome(record, cell)) for cell in [*attempts, *(each.cell for each in gone)])
         batch.before.update(self._store.begin({cell: batch.before[cell] for cell in present}))
         if gone:
             self._store.withdraw(gone)
@@ -110,17 +110,17 @@ class Recorder:
 
     def _add_hand_in(self, record: Record, cell: Cell, found: list[FoundSubmission], paths: dict[str, str]) -> None:
         previous = {
-            _AttemptKey(each.name, (each.path, each.source, each.late)): each.id
+            _AttemptKey(each.name, (each.path, each.source, each.late, each.submitted_at)): each.id
             for each in hand_ins.last_found(record, cell, paths.values())
         }
         submissions: dict[_AttemptKey, int] = {}
         for attempt in [each for each in found if each.files] or found[-1:]:
             files, reason = _read(attempt)
-            path = paths[attempt.origin]
-            key = _AttemptKey(attempt.name, (path, source_digest(files), attempt.late))
+            path, time = paths[attempt.origin], attempt.submitted_at.isoformat() if attempt.submitted_at else None
+            key = _AttemptKey(attempt.name, (path, source_digest(files), attempt.late, time))
             if key not in submissions:
                 submissions[key] = previous.get(key) or self._store.add_submission(
-                    cell, attempt.name, path, files, attempt.late
+                    cell, attempt.name, path, files, attempt.late, time
                 )
             if not files:
                 last = record.judgings.get(submissions[key], [None])[-1]
@@ -156,7 +156,7 @@ def _read(attempt: FoundSubmission) -> tuple[Files, str]:
         return (), str(error).removeprefix(f"{attempt.name}: ")
 
 
-def _outcome(record: Record, cell: Cell) -> Before:
-    if not (mark := mark_of(record, cell)):
+def outcome(record: Record, cell: Cell) -> Before:
+    if not (mark := or_by_hand(record, cell, mark_of(record, cell))):
         return None
-    return (mark.judging.verdict, mark.judging.score) if mark.judging else (Verdict.UNJUDGED, None)
+    return mark.judging.verdict if mark.judging else Verdict.UNJUDGED, mark.score

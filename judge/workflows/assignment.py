@@ -1,0 +1,87 @@
+"""Keeps what one `grade` command was given, so that later commands compute the same marks without it."""
+
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge.contest.names import choices, people_called
+from judge.errors import UsageError, suggestion
+from judge.importers.contest_file import ContestFile
+from judge.model.people import Author
+from judge.model.record import Assignment, Record, RosterFile
+from judge.storage.record import RecordStore
+from judge.workflows.gradebook import Gradebook
+from judge.workflows.recording import Batch
+
+
+def record_assignment(
+    store: RecordStore,
+    batch: Batch,
+    file: ContestFile | None,
+    languages: Collection[str],
+    roster: RosterFile | None,
+    warn: Callable[[str], None],
+) -> None:
+    record, relative = store.load(), store.database.relative
+    problems = tuple(version.problem for version in batch.versions.values())
+    assignment = Assignment(problems=problems, roster=roster and replace(roster, path=relative(roster.path)))
+    if file:
+        people = {cell.person for cell in batch.cells}
+        assignment = replace(
+            assignment,
+            file=relative(file.path),
+            people=frozenset(people),
+            settings=file.settings,
+            rule=file.settings.rule if file.names_a_rule else None,
+            languages=tuple(languages),
+            extended=_extended(file, _class_of(record, people, problems), roster is not None, warn),
+        )
+    elif earlier := [each.file for each in record.assignments if each.rule and set(each.problems) & set(problems)]:
+        warn(f"the deadline and the rule of {earlier[-1]} still hold; to change them, edit it and grade with it")
+    if [assignment] != record.assignments[-1:]:
+        store.add_assignment(assignment)
+
+
+def graded_with(book: Gradebook, file: ContestFile, warn: Callable[[str], None]) -> Assignment | None:
+    """The latest reading of this file, with everyone whom it has graded."""
+    path = book.store.database.relative(file.path)
+    if not (readings := [each for each in book.record.assignments if each.file == path]):
+        return None
+    if readings[-1].settings != file.settings:
+        warn(f"{file.path} has changed since it was last graded, and the marks do not show that; grade it again")
+    others = {person for each in book.record.assignments if each.file != path for person in each.people}
+    own = {person for each in readings for person in each.people}
+    return replace(readings[-1], people=frozenset(own | (book.record.people.keys() - others)))
+
+
+def latest_roster(book: Gradebook, problems: Collection[int]) -> RosterFile | None:
+    rosters = (each.roster for each in reversed(book.record.assignments) if set(each.problems) & set(problems))
+    roster = next(filter(None, rosters), None)
+    return roster and replace(roster, path=str(Path(book.store.database.folder, roster.path)))
+
+
+def _class_of(record: Record, found: Collection[int], problems: Collection[int]) -> dict[int, Author]:
+    people = {*found, *(cell.person for cell in record.cells() if cell.problem in problems)}
+    return {person: record.people[person] for person in sorted(people)}
+
+
+def _extended(
+    file: ContestFile, people: dict[int, Author], has_roster: bool, warn: Callable[[str], None]
+) -> dict[int, str]:
+    """Without a roster, an unknown name may be a student who has not handed in yet."""
+    extended: dict[int, str] = {}
+    for name in file.settings.extensions:
+        place, found = f"{file.path}: extensions: '{name}'", people_called(people, name)
+        if len(found) > 1:
+            raise UsageError(f"{place} names {len(found)} students; use {choices(people, found)}")
+        if found and found[0] in extended:
+            raise UsageError(f"{place} is the same student as '{extended[found[0]]}'; keep one")
+        if found:
+            extended[found[0]] = name
+            continue
+        hint = suggestion(name, {author.name for author in people.values()})
+        if has_roster:
+            raise UsageError(f"{place} is not on the roster; {hint}")
+        warn(f"{place} has handed in nothing, or is misspelt; {hint}")
+    return extended
