@@ -33,6 +33,12 @@ def _show(parser: argparse.ArgumentParser) -> None:
     _machine_flags(parser)
 
 
+def _statement(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problems", metavar="PROBLEMS", help="a problem, a folder of problems, or a contest")
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="FILE.html or FILE.pdf")
+    _limit_flags(parser)
+
+
 def _run(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
     parser.add_argument("sources", metavar="SOURCE", nargs="+", help="a file, or a folder of files")
@@ -62,29 +68,45 @@ def _roster_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _grade(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("problems", metavar="PROBLEMS", help="one problem, or a folder of problems")
+    parser.add_argument("problems", metavar="PROBLEMS", help="an assignment file, one problem, or a folder of them")
     parser.add_argument("paths", metavar="PATH", nargs="+", help="files, folders and zips of submissions")
     parser.add_argument("--dry-run", action="store_true", help="show each file's author and problem, and judge nothing")
     parser.add_argument("--pattern", help="where paths name the author, as in '{author}/{problem}.*'")
     _roster_flags(parser)
-    parser.add_argument("--keep", choices=("best", "last"), default="best", help="of several attempts; default: best")
+    parser.add_argument("--keep", choices=("best", "last"), help="of several attempts; default: best")
     parser.add_argument("--rerun", action="store_true", help="run everything, reusing nothing")
-    parser.add_argument("--cluster", metavar="ADDRESS", help="judge on the workers of this Dask scheduler")
-    parser.add_argument("--insecure", action="store_true", help="allow a cluster on another machine without TLS")
-    for flag, meaning in (("ca-file", "the authority's certificate"), ("cert", "your certificate"), ("key", "its key")):
-        parser.add_argument(f"--tls-{flag}", metavar="FILE", help=f"for a tls:// cluster: {meaning}")
-    _report(parser)
+    _cluster_flags(parser)
+    _report_flags(parser)
     _lang_flag(parser)
     _judging_flags(parser)
 
 
 def _report(parser: argparse.ArgumentParser) -> None:
-    _db_flag(parser)
+    what = "an assignment file, one problem, or a folder of them; default: all that was graded"
+    parser.add_argument("problems", metavar="PROBLEMS", nargs="?", help=what)
+    _report_flags(parser)
+    _roster_flags(parser)
+
+
+def _report_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--db", metavar="FILE", help="the results; default: the assignment's `db`, or results.db")
     parser.add_argument("--csv", metavar="FILE", help="write a gradebook")
     parser.add_argument("--html", metavar="FILE", help="write one self-contained page")
     parser.add_argument("--junit", metavar="FILE", help="write JUnit XML")
     parser.add_argument("--feedback", metavar="DIR", help="write a file for each student")
     parser.add_argument("--reveal-secrets", action="store_true", help="let the feedback show the secret tests")
+    parser.add_argument("--lms-csv", metavar="FILE", help="write the roster, from Moodle or Canvas, with the marks in")
+    parser.add_argument("--lms-column", metavar="TITLE", help="the Canvas assignment that --lms-csv fills in")
+    parser.add_argument("--lms-zip", metavar="FILE", help="pack the feedback for upload to Moodle or Canvas")
+
+
+def _mark(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("author", metavar="AUTHOR", help="a name, an id or a login")
+    parser.add_argument("problem", metavar="PROBLEM", help="its name; its path, if two have that name")
+    parser.add_argument("points", metavar="POINTS", nargs="?", help="the final mark, with no late penalty taken off")
+    parser.add_argument("--why", metavar="TEXT", default="", help="the reason, which the student's letter shows too")
+    parser.add_argument("--undo", action="store_true", help="take the mark back, so that the tests give it again")
+    _db_flag(parser)
 
 
 def _history(parser: argparse.ArgumentParser) -> None:
@@ -92,10 +114,13 @@ def _history(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--author", metavar="NAME", help="one student, by name or id, with why each attempt failed")
     parser.add_argument("--problem", metavar="NAME", help="one problem; its path, if two have that name")
     parser.add_argument("--export", metavar="DIR", help="write the sources into a folder that is absent or empty")
+    parser.add_argument("--final", action="store_true", help="only each student's final attempt, as for JPlag or Dolos")
 
 
 def _standings(parser: argparse.ArgumentParser) -> None:
-    what = "a contest that was served, an ICPC event feed or a contest package; default: the database's contest"
+    what = (
+        "a contest that was served or graded, an ICPC event feed or a contest package; default: the database's contest"
+    )
     parser.add_argument("contest", metavar="CONTEST|FEED", nargs="?", help=what)
     parser.add_argument("--db", metavar="FILE", help="the contest's results; default: its `db`, or results.db")
     parser.add_argument("--frozen", action="store_true", help="the public's scoreboard, and not the jury's")
@@ -140,6 +165,26 @@ def _export(parser: argparse.ArgumentParser) -> None:
     _limit_flags(parser)
 
 
+def _serve(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("contest", metavar="CONTEST", nargs="?", help="its folder or file; default: a practice site")
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in; default: 127.0.0.1")
+    parser.add_argument("--port", type=int, default=8000, metavar="N", help="0 takes any free one; default: 8000")
+    parser.add_argument("--db", metavar="FILE", help="default: the contest's `db`, else results.db or practice.db")
+    parser.add_argument("--roster", metavar="CSV", help="make an account for each row")
+    parser.add_argument("--https-cert", metavar="FILE", help="serve HTTPS with this certificate")
+    parser.add_argument("--https-key", metavar="FILE", help="its key")
+    parser.add_argument("--proxy", metavar="IP", help="trust the X-Forwarded headers of the reverse proxy there")
+    _cluster_flags(parser)
+    _machine_flags(parser)
+
+
+def _cluster_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--cluster", metavar="ADDRESS", help="judge on the workers of this Dask scheduler")
+    parser.add_argument("--insecure", action="store_true", help="allow a cluster on another machine without TLS")
+    for flag, meaning in (("ca-file", "the authority's certificate"), ("cert", "your certificate"), ("key", "its key")):
+        parser.add_argument(f"--tls-{flag}", metavar="FILE", help=f"for a tls:// cluster: {meaning}")
+
+
 def _search_flags(parser: argparse.ArgumentParser, seconds: int) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed repeats a search; default: 0")
     parser.add_argument("--seconds", default=str(seconds), metavar="S", help=f"how long to search; default: {seconds}")
@@ -180,12 +225,15 @@ def _language_flags(parser: argparse.ArgumentParser) -> None:
 _COMMANDS = {
     "list": ("list the problems that can be named", _language_flags),
     "show": ("show a problem's statement, limits and samples", _show),
+    "statement": ("write statements as a page or a PDF", _statement),
     "run": ("judge submissions", _run),
     "check": ("run a problem's checker alone", _check),
     "verify": ("validate problems and their example submissions", _verify),
     "grade": ("grade a class or a contest, and keep the results", _grade),
     "report": ("write reports from kept results", _report),
+    "mark": ("set a student's mark by hand, or take that back", _mark),
     "history": ("list and export everything that was handed in", _history),
+    "serve": ("run a live contest in the browser", _serve),
     "standings": ("show the scoreboard of a contest or an event feed", _standings),
     "new": ("write a small, complete problem to start from", _new),
     "generate": ("write out a problem's planned tests and their sums", _generate),

@@ -24,13 +24,13 @@ def share_kept(settings: Settings, name: str, time: datetime) -> Fraction:
 
 
 def lateness(settings: Settings, name: str, time: datetime | None, flagged: bool = False) -> Lateness:
-    """Work with no time is on time, unless a course site flagged it. That counts as one day, or none with an extension."""
+    """Work with no time is on time unless a course site flagged it, which counts as a day without an extension."""
     extension = settings.extensions.get(name)
     if time and settings.end and time >= settings.end:
         return Lateness(after_end=True, penalty=Fraction(100))
     if time and ((days := days_late(settings, name, time)) or (settings.due and time > settings.due)):
         return Lateness(days=days, penalty=_penalty(settings, days), extension=extension)
-    if flagged and not time and settings.due:
+    if flagged and not time and (settings.due or settings.late_penalty):
         days = 0 if extension else 1
         return Lateness(days=days, penalty=_penalty(settings, days), flagged=True, extension=extension)
     return Lateness()

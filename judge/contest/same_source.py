@@ -7,7 +7,7 @@ from judge import text
 from judge.model.problem import Files
 
 # Every part may end at the end of its line or file, so that no source takes more than one pass.
-_STRING = r'''"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?'''
+_STRING = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
 _LONG_STRING = r'''""".*?(?:"""|\Z)|\'\'\'.*?(?:\'\'\'|\Z)'''
 _BLOCK_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 

@@ -61,7 +61,8 @@ def standings(results: Sequence[Result]) -> list[Standing]:
 
 def max_scores(report: Report) -> dict[str, Fraction]:
     """By problem. Their sum is the most that a student's total can be."""
-    return {each.problem: each.max_score for each in report.results if each.problem is not None} | report.max_scores
+    found = {each.problem: each.max_score for each in report.results if each.problem is not None}
+    return found | {each.name: each.max_score for each in report.problems}
 
 
 def problem_tallies(results: Sequence[Result]) -> list[ProblemTally]:

@@ -14,3 +14,4 @@ class Job(Struct, frozen=True):
     all_tests: bool = False
     parallel: bool = True  # idle workers may start on later tests, which could turn out not to be needed
     known: dict[int, TestResult] = {}  # results that need not be run again, by the test's index
+    rerun: bool = False  # stored runs of this program are forgotten first

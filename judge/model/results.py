@@ -174,6 +174,14 @@ class Containment(Struct, frozen=True):
     missing: tuple[str, ...]
 
 
+class SetProblem(Struct, frozen=True):
+    """A problem that a report covers, even if nobody handed it in."""
+
+    name: str
+    max_score: Fraction
+    number: int  # its id in the record
+
+
 class SameSource(Struct, frozen=True):
     """Students whose sources for one problem differ only in comments and spacing."""
 
@@ -192,5 +200,5 @@ class Report(Struct, frozen=True, kw_only=True):
     sandbox: Containment | None = None
     title: str = ""  # the assignment's name
     due: datetime | None = None
-    max_scores: dict[str, Fraction] = {}  # of the problems that were set, even those that nobody handed in
+    problems: tuple[SetProblem, ...] = ()
     same_sources: tuple[SameSource, ...] = ()

@@ -27,6 +27,8 @@ def record_assignment(
     problems = tuple(version.problem for version in batch.versions.values())
     assignment = Assignment(problems=problems, roster=roster and replace(roster, path=relative(roster.path)))
     if file:
+        if file.settings.late_penalty and not file.settings.due:
+            warn(f"{file.path}: has no `due`, so only work that Canvas marked LATE loses points")
         people = {cell.person for cell in batch.cells}
         assignment = replace(
             assignment,
@@ -43,13 +45,11 @@ def record_assignment(
         store.add_assignment(assignment)
 
 
-def graded_with(book: Gradebook, file: ContestFile, warn: Callable[[str], None]) -> Assignment | None:
-    """The latest reading of this file, with everyone whom it has graded."""
+def graded_with(book: Gradebook, file: ContestFile) -> Assignment | None:
+    """The latest reading of this file, with everyone but those whom only other files have graded."""
     path = book.store.database.relative(file.path)
     if not (readings := [each for each in book.record.assignments if each.file == path]):
         return None
-    if readings[-1].settings != file.settings:
-        warn(f"{file.path} has changed since it was last graded, and the marks do not show that; grade it again")
     others = {person for each in book.record.assignments if each.file != path for person in each.people}
     own = {person for each in readings for person in each.people}
     return replace(readings[-1], people=frozenset(own | (book.record.people.keys() - others)))
@@ -77,6 +77,8 @@ def _extended(
             raise UsageError(f"{place} names {len(found)} students; use {choices(people, found)}")
         if found and found[0] in extended:
             raise UsageError(f"{place} is the same student as '{extended[found[0]]}'; keep one")
+        if file.settings.end and file.settings.extensions[name] > file.settings.end:
+            raise UsageError(f"{place} is after the end; lengthen `duration`")
         if found:
             extended[found[0]] = name
             continue

@@ -13,10 +13,11 @@ from judge.contest.hand_ins import cells_with_work
 from judge.engine.cluster.address import Cluster
 from judge.errors import UsageError
 from judge.importers.collect import collect
+from judge.importers.contest_file import read_contest_file
 from judge.importers.roster import load_roster
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
-from judge.model.record import Cell, Record
+from judge.model.record import Cell, Record, RosterFile
 from judge.model.results import Change, Report, Result
 from judge.model.submissions import FoundSubmission
 from judge.problems.fingerprint import fingerprint
@@ -24,15 +25,18 @@ from judge.storage.cache import Cache
 from judge.storage.database import Database
 from judge.storage.record import RecordStore
 from judge.storage.runs import RunStore
+from judge.workflows.assignment import record_assignment
+from judge.workflows.contest_problems import allowed_languages
 from judge.workflows.gradebook import Gradebook, in_order
 from judge.workflows.judging import BatchJudge
 from judge.workflows.options import Options, as_paths
-from judge.workflows.recording import Batch, Recorder
+from judge.workflows.recording import Batch, Recorder, outcome
+from judge.workflows.reporting import described, mark_warnings
 from judge.workflows.session import Session
 
 
 class Grading(Struct, frozen=True, kw_only=True):
-    """Each field is the flag of the same name."""
+    """Each field but the last two is the flag of the same name."""
 
     db: str | Path = "results.db"
     pattern: str | None = None
@@ -43,6 +47,7 @@ class Grading(Struct, frozen=True, kw_only=True):
     rerun: bool = False
     cluster: Cluster | None = None
     ignore: tuple[str | Path, ...] = ()  # paths that are not submissions, such as reports
+    assignment: str | Path | None = None  # the file that gives the deadline, the rule and the languages
 
 
 def grade(
@@ -65,8 +70,10 @@ def grade(
         with find_submissions(packages, places, grading, options, session.emit) as found:
             fingerprints = [(package, fingerprint(package, session.cache)) for package in packages]
             store = RecordStore(stack.enter_context(Database(Path(grading.db), writable=True)))
-            recorder = Recorder(store, grading.keep, session.warn_once)
-            batch = recorder.record(fingerprints, [os.path.realpath(place) for place in places], found)
+            with store.database.transaction():
+                recorder = Recorder(store, grading.keep, session.warn_once)
+                batch = recorder.record(fingerprints, [os.path.realpath(place) for place in places], found)
+                _record_assignment(session, store, batch, grading)
         del found  # judging reads the stored sources
         session.engine.reuse_results(RunStore(store.database), grading.rerun)
         book = Gradebook(store, {version.problem: name for name, version in batch.versions.items()})
@@ -110,6 +117,14 @@ def find_submissions(
         yield submissions
 
 
+def _record_assignment(session: Session, store: RecordStore, batch: Batch, grading: Grading) -> None:
+    file = read_contest_file(Path(grading.assignment), lambda _: None) if grading.assignment else None
+    known, warn = session.catalog.languages, session.warn_once
+    languages = allowed_languages(file.languages, known, file.path, warn) if file else ()
+    roster = RosterFile(str(grading.roster), grading.encoding, grading.roster_columns) if grading.roster else None
+    record_assignment(store, batch, file, languages, roster, warn)
+
+
 def _ignored(grading: Grading) -> list[str | Path]:
     database = [f"{grading.db}{suffix}" for suffix in ("", "-wal", "-shm", "-journal")]
     return [*database, *grading.ignore, *filter(None, [grading.roster])]
@@ -120,17 +135,17 @@ def _report(session: Session, book: Gradebook, batch: Batch, judged: dict[Cell, 
         return judged.get(cell) or book.result(cell)
 
     cells = _cells_to_report(book.record, batch, whole_class)
-    for warning in book.warnings(cells):
+    for warning in mark_warnings(book, cells):
         session.warn_once(warning)
     changes = [
         Change(now, *before)
         for cell, before in batch.before.items()
-        if before and (now := result(cell)) and (now.verdict, now.score) != before
+        if before and outcome(book.record, cell) != before and (now := result(cell))
     ]
     changes.sort(key=lambda change: (change.result.problem or "", change.result.author or ""))
     report = replace(session.report(in_order(filter(None, map(result, cells)))), changes=tuple(changes))
     book.store.finish(batch.before)
-    return report
+    return described(report, book, cells, [version.problem for version in batch.versions.values()])
 
 
 def _cells_to_report(record: Record, batch: Batch, whole_class: bool) -> list[Cell]:
@@ -140,4 +155,4 @@ def _cells_to_report(record: Record, batch: Batch, whole_class: bool) -> list[Ce
     if whole_class:
         downloads = {path for cell, paths in work.items() if cell.person in people for path in paths}
         people |= {cell.person for cell, paths in work.items() if paths & downloads}
-    return [cell for cell in record.hand_ins if cell.person in people and (cell.problem in problems or cell in work)]
+    return [cell for cell in record.cells() if cell.person in people and (cell.problem in problems or cell in work)]

@@ -52,13 +52,17 @@ def _one_person(book: Gradebook, name: str, problem: int) -> int:
     found = find_people(book, name)
     found = [person for person in found if book.mark(Cell(person, problem))] or found
     if len(found) > 1:
-        raise UsageError(f"{name}: {len(found)} students have this name or id; use {choices(book.record.people, found)}")
+        raise UsageError(
+            f"{name}: {len(found)} students have this name or id; use {choices(book.record.people, found)}"
+        )
     return found[0]
 
 
 def _is_icpc(book: Gradebook, problem: int) -> bool:
     contest = book.live and book.live.contest
-    return bool(contest and contest.settings.rule == "icpc" and problem in [p.number for p in contest.problems.values()])
+    return bool(
+        contest and contest.settings.rule == "icpc" and problem in [p.number for p in contest.problems.values()]
+    )
 
 
 def _score(written: str, most: Fraction) -> Fraction:

@@ -13,7 +13,7 @@ from judge.importers.return_address import return_address
 from judge.model.contest import Settings
 from judge.model.events import Listener, Notice
 from judge.model.record import Cell
-from judge.model.results import Report, SameSource
+from judge.model.results import Report, SameSource, SetProblem
 from judge.storage.database import Database
 from judge.storage.record import RecordStore
 from judge.workflows.gradebook import Gradebook, in_order
@@ -45,12 +45,12 @@ def report_on(book: Gradebook, cells: Sequence[Cell], problems: Collection[int],
 
 def described(report: Report, book: Gradebook, cells: Sequence[Cell], problems: Collection[int]) -> Report:
     """Adds what a report says besides its results."""
-    settings = _settings(book, cells)
+    settings, still_set = settings_of(book, cells), _still_set(book, cells, problems)
     return replace(
         report,
         title=settings.name if settings else "",
         due=settings and settings.due,
-        max_scores={book.labels[each]: book.versions[each].max_score for each in _still_set(book, cells, problems)},
+        problems=tuple(SetProblem(book.labels[each], book.versions[each].max_score, each) for each in still_set),
         same_sources=tuple(_same_sources(book, set(cells))),
     )
 
@@ -61,7 +61,9 @@ def mark_warnings(book: Gradebook, cells: Iterable[Cell]) -> Iterator[str]:
     for cell in cells:
         if cell.problem and (mark := book.mark(cell)):
             for doubt in _doubts(book, cell, mark):
-                names.setdefault(doubt, []).append(f"{book.record.people[cell.person].name} ({book.labels[cell.problem]})")
+                names.setdefault(doubt, []).append(
+                    f"{book.record.people[cell.person].name} ({book.labels[cell.problem]})"
+                )
     return (doubt.format(text.first_few(own)) for doubt, own in names.items())
 
 
@@ -85,7 +87,7 @@ def _doubts(book: Gradebook, cell: Cell, mark: Mark) -> Iterator[str]:
                 yield _NO_TIME
 
 
-def _settings(book: Gradebook, cells: Sequence[Cell]) -> Settings | None:
+def settings_of(book: Gradebook, cells: Sequence[Cell]) -> Settings | None:
     """Those of the one assignment or contest that all the cells belong to, if there is one."""
     with_problem = [cell for cell in cells if cell.problem]
     served = {problem.number for problem in book.live.contest.problems.values()} if book.live else set()

@@ -12,10 +12,12 @@ from judge.model.results import Change, Report, Result, Verdict
 from judge.model.submissions import FoundSubmission
 from judge.reports.terminal.columns import Cell, print_columns
 from judge.reports.terminal.style import COLOURS, plain, points
-from judge.text import count
+from judge.reports.wording import date_and_time, mark_remarks
+from judge.text import count, first_few
 
 _MAX_TALLIES = 60
 _ROOMY_COLUMN = 12
+_MAX_SAME_SOURCES = 10
 
 
 def show_grades(out: Console, report: Report) -> None:
@@ -24,17 +26,39 @@ def show_grades(out: Console, report: Report) -> None:
     _show_standings(out, table, [problem.name for problem in problems])
     for problem in problems:
         _show_tally(out, problem)
-    unscored = [result for result in report.results if result.score is None]
-    if unscored:
-        out.print(Text("\nWithout a score", "bold"))
-    for result in unscored:
-        where = result.submission or (result.problem if len(problems) > 1 else None)
-        out.print(plain(": ".join(filter(None, [f"  {result.author}", where, result.message]))), soft_wrap=True)
+    several = len(problems) > 1
+    unscored = [
+        (result.author, result.submission or (result.problem if several else None), result.message)
+        for result in report.results
+        if result.score is None
+    ]
+    _show_list(out, "Without a score", unscored)
+    adjusted = [
+        (result.author, result.problem if several else None, ", ".join(remarks))
+        for result in report.results
+        if (remarks := mark_remarks(result))
+    ]
+    _show_list(out, "Notes on the marks", adjusted)
+    _show_list(out, "The same source, but for comments and spacing", _same_sources(report))
     if report.changes:
         out.print(Text("\nMoved by this rejudge", "bold"))
         print_columns(out, ["Author", "Problem", "Before", "After"], [_moved(change) for change in report.changes])
     runs = f"; {count(report.executed, 'test')} run, {report.reused:,} reused" if report.sandbox else ""
     out.print(Text(f"\n{count(len(table), 'author')}, {count(len(report.results), 'result')}{runs}"))
+
+
+def _show_list(out: Console, heading: str, lines: Sequence[Sequence[str | None]]) -> None:
+    if lines:
+        out.print(Text(f"\n{heading}", "bold"))
+    for parts in lines:
+        out.print(plain("  " + ": ".join(filter(None, parts))), soft_wrap=True)
+
+
+def _same_sources(report: Report) -> list[tuple[str, ...]]:
+    groups = report.same_sources
+    lines: list[tuple[str, ...]] = [(each.problem, first_few([name for name, _ in each.authors])) for each in groups]
+    more = len(lines) - _MAX_SAME_SOURCES
+    return lines[:_MAX_SAME_SOURCES] + [(f"and {more:,} more; --html and --json list them all",)] * (more > 0)
 
 
 def show_submissions(out: Console, submissions: Sequence[FoundSubmission]) -> None:
@@ -43,7 +67,8 @@ def show_submissions(out: Console, submissions: Sequence[FoundSubmission]) -> No
         what = each.reason or f"{each.name} ({', '.join(each.files)})" * (len(each.files) > 1) or each.name
         where = f"{each.name}: " if each.reason and each.name else ""
         line = plain(author, "bold").append(plain(f"  {each.problem or '(no problem)'}  {where}{what}"))
-        out.print(line.append("  late" * each.late), soft_wrap=True)
+        time = f"  {date_and_time(each.submitted_at)}" if each.submitted_at else ""
+        out.print(line.append(time + "  late" * each.late), soft_wrap=True)
     authors = count(len({each.author for each in submissions}), "author")
     out.print(Text(f"\n{authors}, {count(sum(bool(each.files) for each in submissions), 'submission')} to judge"))
 
@@ -98,9 +123,11 @@ def _show_tally(out: Console, problem: ProblemTally) -> None:
         return
     tests, heading = problem.tests, "each test"
     if len(tests) > _MAX_TALLIES:
-        tests = tuple(sorted(tests, key=lambda test: test.passed - test.ran)[:_MAX_TALLIES])
+        tests = tuple(sorted(tests, key=lambda test: -test.failed)[:_MAX_TALLIES])
         heading = f"the {_MAX_TALLIES} most failed of {len(problem.tests):,} tests"
     out.print(plain(f"\n{problem.name}: how many passed {heading}, of those who reached it", "bold"))
     width = 2 * len(str(max(test.ran for test in tests))) + 1
     cells = [plain(f"{f'{test.passed}/{test.ran}':>{width}} {test.name}") for test in tests]
     out.print(Columns(cells, padding=(0, 3), column_first=True))
+    if len(tests) > 1 and (failed := problem.most_failed()):
+        out.print(plain(f"Most failed: {failed[0].name}, by {failed[0].failed:,} of {failed[0].ran:,}"), soft_wrap=True)

@@ -1,0 +1,45 @@
+"""Makes the files for --lms-csv and --lms-zip."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from judge import text
+from judge.errors import UsageError
+from judge.importers.roster import Roster, load_roster
+from judge.model.record import Record
+from judge.model.results import Report
+from judge.reports.course_site.columns import MarkColumn, find_mark_column
+from judge.reports.course_site.letters import letters_zip
+from judge.reports.course_site.sheet import filled_sheet
+from judge.reports.terminal.progress import warn
+from judge.workflows.course_site import authors_by_row, problems_left_out, return_addresses
+
+
+def open_sheet(arguments: Namespace, title: str) -> tuple[Roster, MarkColumn]:
+    if not arguments.roster:
+        raise UsageError("--lms-csv fills in Moodle's grading worksheet or Canvas's gradebook; name it with --roster")
+    roster = load_roster(Path(arguments.roster), arguments.encoding, arguments.roster_columns)
+    return roster, find_mark_column(roster, arguments.lms_column, title)
+
+
+def sheet_file(report: Report, record: Record, arguments: Namespace) -> bytes:
+    def warn_of_sheet(message: str) -> None:
+        warn(f"{arguments.lms_csv}: {message}")
+
+    roster, column = open_sheet(arguments, report.title)
+    if names := text.first_few(problems_left_out(record, {each.number for each in report.problems})):
+        warn_of_sheet(f"leaves out {names}, though that was graded with these problems; to add it, name them all")
+    authors = authors_by_row(record, roster, warn_of_sheet)
+    content, summary = filled_sheet(report, roster, column, authors, warn_of_sheet)
+    print(text.printable(f"{arguments.lms_csv}: {summary}"), file=sys.stderr)
+    return content
+
+
+def zip_file(report: Report, record: Record, arguments: Namespace) -> bytes:
+    addresses = return_addresses(record, {each.number for each in report.problems})
+    content, summary = letters_zip(
+        report, addresses, arguments.reveal_secrets, lambda message: warn(f"{arguments.lms_zip}: {message}")
+    )
+    print(text.printable(f"{arguments.lms_zip}: {summary}"), file=sys.stderr)
+    return content
