@@ -8,9 +8,9 @@ from typing import NamedTuple
 from judge.errors import suggestion
 from judge.importers import contest_values as values
 from judge.importers.contest_values import Fields
-from judge.importers.names import folded
 from judge.model.contest import Account, Affiliation, Login, Team
 from judge.model.people import Student
+from judge.text import fold
 
 _TYPES = {"team": "team", "admin": "admin", "judge": "judge", "jury": "judge", "analyst": "analyst", "staff": "staff"}
 _SERVICE_TYPES = ("balloon", "judgehost", "api_reader", "api_writer", "api_source_reader", "cds", "clarification_rw")
@@ -55,7 +55,7 @@ def add_students(people: People, students: Sequence[Student]) -> dict[str, Stude
     # Sorted, so that two students who want one username get the same ones however the roster is ordered.
     for student in sorted(students, key=lambda each: (each.id or "", each.name)):
         own = [*(login.partition("@")[0] for login in student.logins), *student.ids[student.id_is_temporary :]]
-        wanted = [*own, folded(student.name).replace(", ", ".").replace(" ", ".")]
+        wanted = [*own, fold(student.name).replace(", ", ".").replace(" ", ".")]
         team = next((in_files.pop(key) for key in map(str.casefold, [*student.logins, *own]) if key in in_files), None)
         if not team:
             team = _free_name(next(filter(None, map(values.as_id, wanted)), "student"), taken)

@@ -94,7 +94,7 @@ def settings_of(book: Gradebook, cells: Sequence[Cell]) -> Settings | None:
     if book.live and all(cell.problem in served for cell in with_problem):
         return book.live.contest.settings
     assignments = (assignment_of(book.record, cell) for cell in with_problem)
-    by_file = {each and each.file: each and each.settings for each in assignments}
+    by_file = {each.file if each else "": each.settings if each else None for each in assignments}
     return next(iter(by_file.values())) if len(by_file) == 1 else None
 
 

@@ -1,12 +1,14 @@
 from argparse import Namespace
 from pathlib import Path
 
-from judge.cli.shared import options_from
+from judge.cli.shared import options_from, print_json
 from judge.errors import UsageError
 from judge.model.events import Notice
 from judge.reports.statement.booklet import Booklet, booklet_page, printed_problem
 from judge.reports.statement.pdf import booklet_pdf, require_pdf_tools
 from judge.reports.terminal.progress import ProgressDisplay
+from judge.reports.terminal.style import console, plain
+from judge.text import count
 from judge.workflows.options import load_problems
 from judge.workflows.samples import samples
 

@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{3})*?)(?:([.,])([0-9]{1,9}))?")
 
 
 class MarkColumn(NamedTuple):
-    index: int
+    position: int
     heading: str
     maximum: Fraction | None  # None if a Canvas gradebook gives none
     decimal_mark: str

@@ -34,7 +34,7 @@ def filled_sheet(
     doubts: dict[str, list[str]] = {}
     for student in standings(report.results):
         row, found = rows.get((student.author, student.author_id)), []
-        before = "" if row is None else "".join(roster.table.rows[row].cells[column.index :][:1]).strip()
+        before = "" if row is None else "".join(roster.table.rows[row].cells[column.position :][:1]).strip()
         if row is None:
             found += [_NO_ROW] * (student.total is not None)
         elif any(result.pending for result in student.results):
@@ -46,7 +46,7 @@ def filled_sheet(
             if student.total is not None:
                 grade = _grade(student.total * (column.maximum or most) / most, column)
                 found += [_REPLACED] * (before not in ("", grade))
-                changes[row] = {column.index: grade}
+                changes[row] = {column.position: grade}
         for doubt in found:
             doubts.setdefault(doubt, []).append(full_name(student.author, student.author_id))
     for doubt, names in doubts.items():
