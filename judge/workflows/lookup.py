@@ -2,6 +2,7 @@
 
 import os
 
+from judge import text
 from judge.contest.names import people_called
 from judge.errors import UsageError, suggestion
 from judge.workflows.gradebook import Gradebook
@@ -10,7 +11,8 @@ from judge.workflows.gradebook import Gradebook
 def find_people(book: Gradebook, name: str, flag: str = "") -> list[int]:
     people = book.record.people
     if not (found := people_called(people, name)):
-        hint = suggestion(name, {each.name for each in people.values()})
+        names = {each.name for each in people.values()}
+        hint = suggestion(name, {each for each in names if text.fold(name) in text.fold(each)} or names)
         raise UsageError(f"{flag} {name}: nobody has this name or id; {hint}".lstrip())
     return found
 

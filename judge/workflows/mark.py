@@ -38,7 +38,7 @@ def set_mark(db: Path, author: str, problem: str, points: str | None, reason: st
     with Database(db, writable=True) as database, database.transaction():
         book = Gradebook(RecordStore(database))
         number = find_problem(book, problem)
-        cell = Cell(_one_person(book, author, number), number)
+        cell = Cell(_one_person(book, author), number)
         name, label, most = book.record.people[cell.person].name, book.labels[number], book.versions[number].max_score
         if points is None and not book.record.manual_mark(cell):
             raise UsageError(f"{name} has no mark set by hand for {label}; `judge history` lists those that were")
@@ -48,9 +48,8 @@ def set_mark(db: Path, author: str, problem: str, points: str | None, reason: st
         return Marked(name, label, book.result(cell), Gradebook(book.store).result(cell))
 
 
-def _one_person(book: Gradebook, name: str, problem: int) -> int:
+def _one_person(book: Gradebook, name: str) -> int:
     found = find_people(book, name)
-    found = [person for person in found if book.mark(Cell(person, problem))] or found
     if len(found) > 1:
         raise UsageError(
             f"{name}: {len(found)} students have this name or id; use {choices(book.record.people, found)}"

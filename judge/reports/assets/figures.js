@@ -62,7 +62,7 @@ function notes() {
   noted.sort((a, b) => collator.compare(a.student.name, b.student.name));
   return noted.map((result) => {
     const subject = result.problem?.name ?? result.file;
-    return element("li", {}, studentLink(result), ` ${subject}: ${result.notes.join(", ")}`);
+    return element("li", {}, studentLink(result), `, ${subject}: ${result.notes.join(", ")}`);
   });
 }
 

@@ -25,7 +25,7 @@ function problemColumn(problem) {
     label: clipped(problem.name),
     descending: true,
     key: (student) => own(student)?.score ?? null,
-    cell: (student) => (own(student) ? opener(own(student)) : ""),
+    cell: (student) => (own(student) ? opener(own(student)) : element("span", { class: "skipped" }, "skipped")),
   };
 }
 
