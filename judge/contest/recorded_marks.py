@@ -1,6 +1,6 @@
 """Brings the marks of `judge grade` and `judge mark` onto a scoreboard."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -26,15 +26,17 @@ def as_recorded(mark: Mark) -> RecordedMark | None:
     return RecordedMark(mark.score, mark.attempts, datetime.fromisoformat(time), is_by_hand=bool(mark.by_hand))
 
 
-def graded_contest(record: Record, settings: Settings, cells: Collection[Cell], now: datetime) -> Contest:
+def graded_contest(
+    record: Record, settings: Settings, cells: Collection[Cell], labels: Mapping[int, str], now: datetime
+) -> Contest:
     """A contest that stands for an assignment which was graded and never served. It is ranked by points."""
     versions, people = record.latest_versions(), sorted({cell.person for cell in cells})
-    problems = [versions[number] for number in sorted({cell.problem for cell in cells if cell.problem})]
+    problems = {labels[number]: versions[number] for number in sorted({cell.problem for cell in cells if cell.problem})}
     lineup = Lineup(
         settings=replace(settings, rule="best", freeze=None, start=min(settings.start or now, now)),
         problems=tuple(
-            ContestProblem(id=each.name, label=each.name, name=each.name, max_score=each.max_score, number=each.problem)
-            for each in problems
+            ContestProblem(id=name, label=name, name=name, max_score=each.max_score, number=each.problem)
+            for name, each in problems.items()
         ),
         teams=tuple(_teams(record, people)),
     )

@@ -3,10 +3,13 @@
 import re
 from typing import Literal, NamedTuple
 
+from judge.model.people import Author
+
 # Moodle reads the second field between underscores as the participant's number, or the group's.
-_MOODLE = re.compile(r"(.+?)_(\d+)_assignsubmission_(file|[a-z]+)")
+_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?P<plugin>file|[a-z]+)")
 # Canvas reads the first two fields that are numbers as the user's id, and the id of a file that they handed in.
-_CANVAS = re.compile(r"(?!anon_|LATE_anon_)(.*?)_(LATE_|late_)?([1-9]\d*)_([1-9]\d*)_.")
+# The id in an anonymous download is no user's.
+_CANVAS = re.compile(r"(?!(?:LATE_)?anon_)(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*)_(?P<upload>[1-9]\d*)_.")
 
 
 class ReturnAddress(NamedTuple):
@@ -14,19 +17,19 @@ class ReturnAddress(NamedTuple):
     prefix: str  # of the letter's name in the zip
 
 
-def return_address(submission: str) -> ReturnAddress | None:
-    """`submission` is where it was found, as in class.zip/Ann Lee_101_assignsubmission_file/main.py."""
-    parts = submission.split("/")
-    if moodle := next(filter(None, map(_MOODLE.match, parts)), None):
-        return ReturnAddress("Moodle", f"{_plain(moodle[1])}_{moodle[2]}_assignsubmission_{moodle[3]}/")
-    # The download itself may have a name such as cs_101_2026_fall.zip.
-    if canvas := next(filter(None, map(_CANVAS.match, filter(_is_file, parts[1:] or parts))), None):
-        return ReturnAddress("Canvas", f"{_plain(canvas[1])}_{canvas[2] or ''}{canvas[3]}_{canvas[4]}_")
+def return_address(submission: str, author: Author) -> ReturnAddress | None:
+    """`submission` is where it was found, as in class.zip/Ann Lee_101_assignsubmission_file/main.py.
+
+    Only an id that was taken as this author's counts, so that no letter goes to someone else.
+    """
+    ids = {identity.id for identity in author.identities}
+    for part in submission.split("/"):
+        if (found := _MOODLE.match(part)) and found["id"] in ids:
+            return ReturnAddress("Moodle", f"{_plain(found['name'])}_{found['id']}_assignsubmission_{found['plugin']}/")
+        if (found := _CANVAS.match(part)) and found["id"] in ids:
+            prefix = f"{_plain(found['name'])}_{found['late'] or ''}{found['id']}_{found['upload']}_"
+            return ReturnAddress("Canvas", prefix)
     return None
-
-
-def _is_file(part: str) -> bool:
-    return "." in part
 
 
 def _plain(name: str) -> str:

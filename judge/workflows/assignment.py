@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.contest.assignments import assignment_of
 from judge.contest.names import choices, people_called
 from judge.errors import UsageError, suggestion
 from judge.importers.contest_file import ContestFile
@@ -39,8 +40,8 @@ def record_assignment(
             languages=tuple(languages),
             extended=_extended(file, _class_of(record, people, problems), roster is not None, warn),
         )
-    elif earlier := [each.file for each in record.assignments if each.rule and set(each.problems) & set(problems)]:
-        warn(f"the deadline and the rule of {earlier[-1]} still hold; to change them, edit it and grade with it")
+    elif earlier := [each.file for cell in batch.cells if (each := assignment_of(record, cell)) and each.rule]:
+        warn(f"the deadline and the rule of {earlier[0]} still hold; to change them, edit it and grade with it")
     if [assignment] != record.assignments[-1:]:
         store.add_assignment(assignment)
 

@@ -38,7 +38,7 @@ def return_addresses(record: Record, problems: Collection[int]) -> dict[tuple[st
     addresses = {}
     for each in submissions:
         is_related = each.cell.problem in problems or (each.cell.problem is None and each.path in downloads)
-        if is_related and each.path and (address := return_address(each.name)):
-            author = record.people[each.cell.person]
+        author = record.people[each.cell.person]
+        if is_related and (address := return_address(each.name, author)):
             addresses[author.name, author.id] = address
     return addresses

@@ -81,7 +81,7 @@ def _doubts(book: Gradebook, cell: Cell, mark: Mark) -> Iterator[str]:
             yield _OUTDATED
         assignment = assignment_of(record, cell)
         if mark.score and assignment and assignment.settings and assignment.settings.late_penalty:
-            address = return_address(submission.name)
+            address = return_address(submission.name, record.people[cell.person])
             # Canvas gives no time, but marks whatever is late.
             if not (submission.submitted_at or submission.late or (address and address.site == "Canvas")):
                 yield _NO_TIME

@@ -58,7 +58,7 @@ def _recorded(path: Path | None, db: Path | None, now: datetime, warn: Callable[
         else:
             cells = (selection.of_file(book, file, warn) if file else selection.everything(book)).cells
             settings = (assignment and assignment.settings) or settings_of(book, cells) or _UNNAMED
-            contest = graded_contest(book.record, settings, cells, now)
+            contest = graded_contest(book.record, settings, cells, book.labels, now)
     contest.recorded = recorded_marks(book.record)
     return contest
 

@@ -1,0 +1,195 @@
+"""Deadlines, extensions and marks set by hand give one mark, whichever command shows it."""
+
+import csv
+import json
+import random
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+
+import pytest
+
+from judge.contest.marks import mark_of
+from judge.contest.rules import score_cell
+from judge.live.service import LiveContest, Serving
+from judge.model.contest import JURY, PUBLIC, Account, Settings
+from judge.model.live import Entry, Ruling
+from judge.model.record import Assignment, Cell, HandIn, Judging, ProblemVersion, Record, Submission
+from judge.model.results import Verdict
+from judge.workflows.options import Options
+from support import SETTINGS, SUM_PY, wait_until
+
+HALF = "print(3)"
+FILE = "name: Homework 1\nproblems: [sum]\ndue: 2026-10-01T12:00:00+02:00\nlate_penalty: 30\n"
+
+
+def blackboard(name, time):
+    return f"HW_{name}_attempt_2026-10-{time}_sum.py"
+
+
+def marks(document):
+    return {each["author"]: each["score"] for each in document["results"]}
+
+
+def standings(w, *args):
+    return {row["team_id"]: row["score"]["score"] for row in w.json("standings", *args)["rows"]}
+
+
+@pytest.fixture
+def course(w):
+    w.problem(settings=SETTINGS + "scoring: per-test\n")
+    w.write("hw.yaml", FILE)
+    return w
+
+
+def test_every_command_and_report_gives_the_same_mark(course):
+    w = course
+    w.write("hw.yaml", FILE + "roster: roster.csv\nextensions: {cy: 2026-10-05T12:00:00+02:00}\n")
+    w.write("roster.csv", "name\nann\nbob\ncy\ndee\neve\n")
+    attempts = [("ann", "01-12-00-00", SUM_PY), ("bob", "01-12-00-01", SUM_PY), ("cy", "03-09-00-00", SUM_PY)]
+    attempts += [("dee", "01-09-00-00", HALF), ("dee", "02-13-00-00", SUM_PY)]  # 50 on time is better than 40
+    w.tree("class", {blackboard(name, time): source for name, time, source in attempts})
+    assert marks(w.json("grade", "hw.yaml", "class")) == {"ann": 100, "bob": 70, "cy": 100, "dee": 50, "eve": None}
+    assert "set by hand to 12.5 / 100" in w.judge("mark", "eve", "sum", 12.5, "--why", "on paper").stdout
+    wanted = {"ann": 100, "bob": 70, "cy": 100, "dee": 50, "eve": 12.5}
+    assert marks(w.json("grade", "sum", "class", "--roster", "roster.csv")) == wanted  # without the file too
+    reports = "--csv", "m.csv", "--junit", "m.xml", "--html", "m.html", "--feedback", "letters"
+    assert marks(w.json("report", *reports)) == standings(w, "hw.yaml") == standings(w) == wanted
+    sheet = csv.DictReader((w.root / "m.csv").read_text("utf-8-sig").splitlines())
+    assert {row["author"]: float(row["total"]) for row in sheet} == wanted
+    history = w.json("history")
+    assert {
+        each["author"]: each["score"] for each in history["submissions"] + history["marks"] if each["counts"]
+    } == wanted
+    assert history["submissions"][1]["submitted_at"] == "2026-10-01T12:00:01+02:00"
+    assert [each["score"] for each in history["submissions"] if each["author"] == "dee"] == [50, 40]
+    letters = {path.stem: path.read_text() for path in (w.root / "letters").iterdir()}
+    assert all(f"Total: {score} / 100\n" in letters[name] for name, score in wanted.items())
+    texts = [(w.root / name).read_text() for name in ("m.csv", "m.xml", "m.html")]
+    texts += [w.judge("report").stdout, "".join(letters.values())]
+    texts.append("".join(w.judge("history", "--author", name).stdout for name in ("bob", "cy", "eve")))
+    for note in ("1 day late: 30% off 100 points", "time with an extension to 2026-10-05 12:00", "on paper"):
+        assert [note in text for text in texts] == [True] * 6, note
+
+
+def test_a_change_of_the_file_moves_marks_and_runs_nothing(course):
+    w = course
+    w.tree("class", {"leeann_LATE_11_501_sum.py": SUM_PY, "raybob_12_502_sum.py": SUM_PY})
+    done = w.judge("grade", "hw.yaml", "class", "--json", "--csv", "m.csv")
+    assert (marks(json.loads(done.stdout)), done.stderr) == ({"leeann": 70, "raybob": 100}, "")
+    assert "marked LATE with no time, counted as 1 day" in (w.root / "m.csv").read_text()
+    w.write("hw.yaml", FILE + "extensions: {11: 2026-10-02T12:00:00+02:00}\n")
+    assert "has changed since it was last graded" in w.judge("report", "hw.yaml").stderr
+    again = w.json("grade", "hw.yaml", "class")
+    assert [(each["before"]["score"], each["after"]["score"]) for each in again["changes"]] == [(70, 100)]
+    assert again["runs"]["executed"] == 0
+
+
+def test_a_files_date_is_no_hand_in_time_and_a_rule_spans_downloads(course):
+    w = course
+    w.write("class/ann.py", SUM_PY), w.write("email/ann.py", HALF)
+    assert "no hand-in time is known for ann" in w.judge("grade", "hw.yaml", "class").stderr
+    assert marks(w.json("grade", "hw.yaml", "email")) == {"ann": 100}
+    w.write("hw.yaml", FILE + "rules: last\n")
+    assert marks(w.json("grade", "hw.yaml", "email")) == {"ann": 50}
+    w.write("hw.yaml", "problems: [sum]\nlanguages: [c]\ndb: other.db\n")
+    assert "allows only c" in w.json("grade", "hw.yaml", "email")["results"][0]["message"]
+    assert (w.root / "other.db").exists()
+
+
+def test_two_sections_keep_their_own_deadlines(course):
+    w = course
+    w.write("later.yaml", FILE.replace("10-01", "10-08"))
+    for file, name in ("hw.yaml", "ann"), ("later.yaml", "bob"):
+        w.json("grade", file, w.tree(name, {blackboard(name, "02-09-00-00"): SUM_PY}))
+    assert marks(w.json("report")) == {"ann": 70, "bob": 100}
+    assert marks(w.json("report", "hw.yaml")) == standings(w, "hw.yaml") == {"ann": 70}
+
+
+def test_ioi_rules_join_the_subtasks_of_graded_attempts(w):
+    groups = "groups: [{name: a, points: 30, tests: ['1']}, {name: b, points: 70, tests: ['2']}]\n"
+    w.problem(settings=SETTINGS + groups), w.write("hw.yaml", FILE + "rules: ioi\n")
+    w.tree("class", {blackboard("ann", "01-09-00-00"): HALF, blackboard("ann", "02-09-00-00"): "print(42)"})
+    assert marks(w.json("grade", "hw.yaml", "class")) == marks(w.json("report")) == {"ann": 30 + 49}
+
+
+def test_a_mark_by_hand_survives_and_can_be_taken_back(course):
+    w = course
+    w.tree("class", {"Wei Wang_1_assignsubmission_file/a.py": HALF, "Wei Wang_2_assignsubmission_file/a.pdf": "%PDF"})
+    w.json("grade", "sum", "class")
+    for words, remedy in [
+        (["Wei Wang", "sum", "5", "--why", "x"], "use 'Wei Wang (1)' or 'Wei Wang (2)'"),
+        (["1", "sum", "101", "--why", "x"], "from 0 to 100"),
+        (["1", "sum", "7,5", "--why", "x"], "as in 25 or 7.5"),
+        (["1", "sum", "5"], "--why"),
+        (["1", "sum", "--why", "x"], "POINTS"),
+        (["1", "sum", "--undo"], "has no mark set by hand"),
+        (["1", "sum", "5", "--why", "x", "--db", "typo.db"], "no such database"),
+    ]:
+        assert remedy in w.refused("mark", *words)
+    w.json("mark", "1", "sum", 60, "--why", "right method", status=0)
+    w.write("class/Wei Wang_1_assignsubmission_file/a.py", SUM_PY)
+    regraded = w.json("grade", "sum", "class")
+    assert (marks(regraded)["Wei Wang (1)"], regraded["changes"][0]["after"]) == (60, {"verdict": "AC", "score": 60})
+    assert "though newer work has come" in regraded["warnings"][-1]
+    assert marks(w.json("mark", "1", "sum", "--undo")) == {"Wei Wang (1)": 100}
+    assert [(each["score"], each["counts"]) for each in w.json("history")["marks"]] == [(60, False), (None, False)]
+
+
+def test_mistakes_in_the_file_record_nothing(course):
+    w = course
+    w.write("class/ann.py", SUM_PY), w.write("roster.csv", "name,id\nann,7\n")
+    time = "2026-10-05T12:00:00+02:00"
+    for extensions, remedy in (f"{{anne: {time}}}", "did you mean 'ann'"), (f"{{ann: {time}, 7: {time}}}", "keep one"):
+        w.write("hw.yaml", f"{FILE}roster: roster.csv\nextensions: {extensions}\n")
+        assert remedy in w.refused("grade", "hw.yaml", "class")
+    assert "rules: last" in w.refused("grade", "hw.yaml", "class", "--keep", "last")
+    assert w.json("history")["submissions"] == []
+
+
+def test_a_running_server_shows_the_marks_that_the_reports_do(course):
+    w, now = course, datetime.now(UTC).replace(microsecond=0)
+    due, extension = (now - timedelta(hours=1)).isoformat(), (now + timedelta(days=1)).isoformat()
+    rest = "problems: [sum]\nlanguages: [python]\nroster: roster.csv\nlate_penalty: 30\n"
+    w.write("hw.yaml", f"{rest}due: {due}\nextensions: {{bob: {extension}}}\n")
+    w.write("roster.csv", "name\nann\nbob\ncy\ndee\n")
+
+    def board(viewer):
+        return {row.team.id: row.score for row in live.view(viewer).scoreboard().rows}
+
+    with LiveContest(Serving(contest=w.root / "hw.yaml", db=w.root / "results.db"), Options(jobs=1), print) as live:
+        for name, source in ("ann", SUM_PY), ("bob", SUM_PY), ("dee", HALF):
+            live.submit(Account(name, type="team", team=name), "sum", (("a.py", source.encode()),))
+        wait_until(lambda: board(JURY) == {"ann": 70, "bob": 100, "cy": 0, "dee": 35})
+        w.real_process = True
+        w.json("mark", "cy", "sum", 20, "--why", "on paper", status=0)
+        w.json("grade", "hw.yaml", w.write("email/dee.py", SUM_PY), status=0)
+        wanted = {"ann": 70, "bob": 100, "cy": 20, "dee": 100}
+        wait_until(lambda: board(JURY) == board(PUBLIC) == wanted)
+    w.real_process = False
+    assert marks(w.json("report", "hw.yaml")) == standings(w, "hw.yaml") == wanted
+    assert "1 day late: 30% off" in w.judge("history", "--author", "ann").stdout
+
+
+@pytest.mark.parametrize("rule", ["best", "last", "ioi", "icpc"])
+def test_graded_attempts_earn_what_they_would_on_the_server(rule):
+    rng, due, cell = random.Random(rule), datetime(2026, 10, 1, tzinfo=UTC), Cell(1, 1)
+    version = ProblemVersion(1, 1, "sum", "sum", "", Fraction(100))
+    for _ in range(150):
+        settings = Settings(
+            id="hw", name="hw", rule=rule, start=due - timedelta(days=9), duration=timedelta(days=13), due=due,
+            late_penalty=Fraction(rng.choice([0, 10, 45])), extensions={"ann": due + timedelta(days=rng.randrange(3))},
+        )  # fmt: skip
+        assignment = Assignment(problems=(1,), file="hw", settings=settings, rule=rule, extended={1: "ann"})
+        record, entries = Record({}, {1: version}, {}, {}, {cell: []}, [assignment]), []
+        for number, hours in enumerate(rng.sample(range(-48, 120, 6), rng.randint(1, 5)), 1):  # graded in any order
+            time, parts = due + timedelta(hours=hours), {name: Fraction(rng.choice([0, 50])) for name in "ab"}
+            score = sum(parts.values())
+            verdict = Verdict.AC if score == 100 else Verdict.WA
+            naive = time.replace(tzinfo=None).isoformat()
+            record.submissions[number] = Submission(number, cell, "a.py", "class", "x", False, "", naive, False)
+            record.judgings[number] = [Judging(number, 1, "", verdict, score, "python", False, parts)]
+            record.hand_ins[cell].append(HandIn(number, (number,), "best", number))
+            ruling = Ruling(id=number, time=time, verdict=verdict, score=score, subtasks=parts)
+            entries += [Entry(number, "ann", "sum", "python", time, ruling=ruling)] * (time < settings.end)
+        served = score_cell(settings, sorted(entries, key=lambda each: each.time), version.max_score)
+        assert mark_of(record, cell).score == served.score
