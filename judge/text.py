@@ -152,7 +152,8 @@ def count(number: int, noun: str) -> str:
 
 
 def first_few(names: Sequence[str], most: int = 5) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    separator = "; " if any("," in name for name in names[:most]) else ", "  # a roster may have `Lee, Ann`
+    return separator.join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def size(number: float) -> str:

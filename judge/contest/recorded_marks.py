@@ -23,7 +23,9 @@ def as_recorded(mark: Mark) -> RecordedMark | None:
     time = mark.by_hand.marked_at if mark.by_hand else mark.submission and mark.submission.received_at
     if not time or (mark.score is None and not mark.is_pending):
         return None
-    return RecordedMark(mark.score, mark.attempts, datetime.fromisoformat(time), is_by_hand=bool(mark.by_hand))
+    return RecordedMark(
+        mark.score, mark.attempts, datetime.fromisoformat(time), mark.by_hand.reason if mark.by_hand else ""
+    )
 
 
 def graded_contest(

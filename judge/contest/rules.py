@@ -29,7 +29,7 @@ def takes_the_place(settings: Settings, mark: RecordedMark, cell: BoardCell) -> 
     """Whether a mark from outside the server counts, and not the cell. A graded file comes after all submissions."""
     if settings.rule == "icpc":
         return False
-    if mark.is_by_hand or not (cell.judged or cell.pending):
+    if mark.reason or not (cell.judged or cell.pending):
         return True
     return mark.score is not None and (settings.rule == "last" or mark.score > cell.score)
 

@@ -1,6 +1,7 @@
 """Brings the database up to date with the contest's files at a start, and says where the two differ."""
 
 import fcntl
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,7 +16,7 @@ from judge.errors import UsageError
 from judge.live.files import ContestFiles
 from judge.live.ledger import now
 from judge.live.problems import ServedProblem
-from judge.live.recording import record_problem, record_teams
+from judge.live.recording import graded_earlier, record_problem, record_teams
 from judge.model import journal
 from judge.model.contest import ContestLanguage, Lineup
 from judge.storage.database import Database
@@ -69,8 +70,10 @@ def record_files(
             for each in problems
             if each.listed.id in listed
         }
-    numbers = {problem.id: problem.number for lineup in earlier for problem in lineup.problems}
-    people = {team.id: team.person for lineup in earlier for team in lineup.teams}
+    file = database.relative(files.file.path if files.file else os.curdir)
+    numbers, people = graded_earlier(records.load(), file, files.people.teams.values(), files.students)
+    numbers |= {problem.id: problem.number for lineup in earlier for problem in lineup.problems}
+    people |= {team.id: team.person for lineup in earlier for team in lineup.teams}
     with store.synced():
         served = {each.listed.id: record_problem(records, each, numbers.get(each.listed.id)) for each in problems}
         lineup = Lineup(

@@ -17,7 +17,7 @@ from judge.live.logins import Logins
 from judge.live.problems import ServedProblem
 from judge.live.trials import Trials
 from judge.model.contest import Account, ContestLanguage, ContestProblem, Phase, Settings, Team
-from judge.model.live import BoardRow, Clarification, Entry, Scoreboard, Trial
+from judge.model.live import BoardRow, Clarification, Entry, RecordedMark, Scoreboard, Trial
 from judge.model.problem import Files
 from judge.model.results import Result, Verdict
 
@@ -63,6 +63,12 @@ class View:
 
     def own_row(self) -> BoardRow | None:
         return self._ledger.own_row(self._viewer.team) if self._viewer.team else None
+
+    def mark_by_hand(self, problem: str) -> RecordedMark | None:
+        """The viewer's own."""
+        team = self._contest.teams.get(self._viewer.team or "")
+        mark = self._contest.recorded.get((team.person, self.problem(problem).listed.number)) if team else None
+        return mark if mark and mark.reason else None
 
     def submissions(self, team: str | None = None, problem: str | None = None) -> list[Entry]:
         """Newest first: a team's own, or for the jury, everyone's."""

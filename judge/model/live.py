@@ -62,7 +62,7 @@ class RecordedMark(NamedTuple):
     score: Fraction | None  # None while it is pending
     attempts: int
     time: datetime
-    is_by_hand: bool
+    reason: str  # set if the mark was given by hand
 
 
 class BoardCell(Struct, frozen=True, kw_only=True, cache_hash=True):

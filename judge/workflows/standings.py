@@ -47,7 +47,7 @@ def _recorded(path: Path | None, db: Path | None, now: datetime, warn: Callable[
     file = read_contest_file(path, warn) if path else None
     db = db or (file and file.db) or Path("results.db")
     if not db.exists():
-        raise UsageError(f"{db}: no such database; run `judge serve` or `judge grade` first, or name it with --db")
+        raise UsageError(f"{db}: no such database; run `judge serve` first, or `judge grade`, or name it with --db")
     with Database(db, writable=False) as database:
         book = Gradebook(RecordStore(database))
         assignment = file and graded_with(book, file)

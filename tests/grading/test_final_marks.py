@@ -156,16 +156,17 @@ def test_a_running_server_shows_the_marks_that_the_reports_do(course):
     def board(viewer):
         return {row.team.id: row.score for row in live.view(viewer).scoreboard().rows}
 
+    w.json("grade", "hw.yaml", w.write("before/cy.py", HALF), status=0)
     with LiveContest(Serving(contest=w.root / "hw.yaml", db=w.root / "results.db"), Options(jobs=1), print) as live:
         for name, source in ("ann", SUM_PY), ("bob", SUM_PY), ("dee", HALF):
             live.submit(Account(name, type="team", team=name), "sum", (("a.py", source.encode()),))
-        wait_until(lambda: board(JURY) == {"ann": 70, "bob": 100, "cy": 0, "dee": 35})
-        w.real_process = True
+        wait_until(lambda: board(JURY) == {"ann": 70, "bob": 100, "cy": 50, "dee": 35})
         w.json("mark", "cy", "sum", 20, "--why", "on paper", status=0)
         w.json("grade", "hw.yaml", w.write("email/dee.py", SUM_PY), status=0)
         wanted = {"ann": 70, "bob": 100, "cy": 20, "dee": 100}
         wait_until(lambda: board(JURY) == board(PUBLIC) == wanted)
-    w.real_process = False
+        views = [live.view(Account(name, type="team", team=name)) for name in ("cy", "dee")]
+        assert [(mark := view.mark_by_hand("sum")) and mark.reason for view in views] == ["on paper", None]
     assert marks(w.json("report", "hw.yaml")) == standings(w, "hw.yaml") == wanted
     assert "1 day late: 30% off" in w.judge("history", "--author", "ann").stdout
 

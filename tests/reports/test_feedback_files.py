@@ -1,10 +1,12 @@
 import unicodedata
+from fractions import Fraction
 
 import pytest
 from graded import case, hostile_row, report, row
 from msgspec.structs import replace
 
-from judge.reports.feedback import feedback_files
+from judge.model.results import SetProblem
+from judge.reports.feedback import feedback_files, is_letter
 
 EVIDENCE = ("input", "output", "answer", "stderr")
 SECRET = case("HIDDEN-name", "RE", "HIDDEN-status", **{label: f"HIDDEN-{label}" for label in EVIDENCE})
@@ -64,12 +66,32 @@ def test_a_student_reads_their_own_reason_and_nobody_elses():
     assert ["only a PDF" in text for text in written.values()] == [False, True]
 
 
+def test_a_letter_gives_the_maximum_and_says_what_is_missing_from_the_total():
+    wei = {"author": "Wei Wang (4103)", "author_id": "4103"}
+    rows = (
+        row(verdict="WA", score=Fraction(200, 3), **wei),
+        row(verdict="JE", score=None, problem="max", pending=True, **wei),
+    )
+    written = dict(feedback_files(replace(report(*rows), problems=(SetProblem("sort", Fraction(50), 3),)), False))
+    assert list(written) == ["Wei_Wang_4103.txt"]
+    letter = written["Wei_Wang_4103.txt"]
+    assert letter.startswith("Feedback for Wei Wang (4103)\nTotal: 66.67 / 250\nThe total is not final: max could not")
+    assert "== sort ==\nNothing was handed in for this problem, which is worth 50 points.\n" in letter
+    assert "Score: 66.67 / 100\n" in letter
+
+
+def test_a_letter_of_the_first_release_is_recognised():
+    assert is_letter("Wei_Wang_4103_4103.txt", "Feedback for Wei Wang (4103) (4103)\nTotal: 100\n")
+    assert not is_letter("Ann.txt", "Feedback for Ann\nWell done!\n")
+
+
 def test_file_names_are_safe_and_distinct():
     authors = ["ann", "Ann", "ann.2", "a/b", "a\\b", "../..", "?", "CON", "é", "e\u0301", "語" * 300, "語" * 301]
     written = files(hostile_row(), *map(row, authors), reveal_secrets=True)
     assert len({unicodedata.normalize("NFD", name).casefold() for name in written}) == len(authors) + 1
     assert "CON.txt" not in written
     for name, text in written.items():
+        assert is_letter(name, text) and not is_letter(f"copy of {name}", text)
         assert len(name.encode()) < 255
         assert name[0].isalnum()
         assert not set(name) & set('/\\:*?"<>|')

@@ -1,8 +1,13 @@
+import base64
+
+import pypdfium2
 import pytest
 from graded import HOSTILE, case, hostile_row, report, row
+from msgspec.structs import replace
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 
+from judge.model.results import Adjustment, SameSource
 from judge.reports.page import html_page
 
 WRONG = case("secret/1", "WA", "3 is not 4", input="2 2", output="3")
@@ -18,8 +23,8 @@ class Page:
     def __init__(self, browser, path):
         self.browser, self.path = browser, path
 
-    def open(self, *rows, source=b"print(3)\n"):
-        chunks = html_page(report(*rows), lambda result: [(result.submission, source)])
+    def open(self, *rows, source=b"print(3)\n", **fields):
+        chunks = html_page(replace(report(*rows), **fields), lambda result: [(result.submission, source)])
         self.path.write_bytes("".join(chunks).encode())
         self.browser.get(self.path.as_uri())
 
@@ -32,6 +37,11 @@ class Page:
 
     def press(self, label):
         self.browser.find_element("xpath", f"//button[contains(., '{label}')]").send_keys(Keys.ENTER)
+
+    def is_on_screen(self, *selectors):
+        script = "return document.querySelector(arguments[0]).getBoundingClientRect()"
+        boxes = [self.browser.execute_script(script, selector) for selector in selectors]
+        return all(0 <= box["left"] < box["right"] <= 360 for box in boxes)
 
     def authors(self):
         return self.texts("td:nth-child(2)")
@@ -61,6 +71,49 @@ def test_filtering_by_verdict_and_by_name(page):
     assert page.texts("[role=status]") == ["Nothing matches"]
     Select(page.find("#verdict")).select_by_value("")
     assert page.authors() == ["Émile"]
+
+
+def test_find_takes_plain_letters_and_prefers_an_id_to_a_name_and_a_name_to_a_path(page):
+    people = {"101": "Łukasz", "1010": "Søren", "7": "Maeve O\u2019Brien", "8": "Max", "9": "Åsa"}
+    page.open(*(row(name, author_id=key, submission=f"CS101/{key}/max.py") for key, name in people.items()))
+    wanted = {"lukasz": "101", "Łukasz": "101", "soren": "1010", "obrien": "7", "O'Brien": "7", "101": "101"}
+    for query, ids in (wanted | {"max": "8", "10": "101 1010", "cs101/9": "9", "asa .py": "9"}).items():
+        page.find("#search").send_keys(Keys.CONTROL, "a", Keys.NULL, query)
+        assert sorted(page.texts("td.id")) == ids.split(), query
+
+
+def test_it_names_the_class_the_absent_the_most_failed_test_and_what_needs_a_look(page):
+    absent, essay = (row(name, "UNJUDGED", None, submission=file) for name, file in [("Gus", ""), ("Hal", "a.pdf")])
+    by_hand = row("Ida", "CE", 25, adjustment=Adjustment(judged_score=None, reason="right method"))
+    alike = SameSource("sum", (("Zoe", None), ("Émile", None)))
+    page.open(*CLASS[:2], absent, essay, by_hand, title="CS101 Homework 1", same_sources=(alike,))
+    assert page.texts("h1") == ["CS101 Homework 1"] and page.texts("time")[0].startswith("20")
+    assert page.texts("td .badge") == ["AC", "CE", "WA", "absent", "UNJUDGED"]
+    assert page.texts("#notes li, #same-sources li") == ["Ida, sum: set by hand: right method", "sum: Zoe; Émile"]
+    assert page.texts("#most-failed li") == ["secret/11 of 2 who ran it"]
+    page.press("secret/1")
+    assert page.texts("td.name")[:2] == ["Émile", "Zoe"]
+
+
+def test_a_print_has_every_row_and_column(page):
+    page.open(*(row(f"s{who}x", score=who + 0.25, problem=f"p{n}y") for who in range(52) for n in range(who % 9, 9)))
+    document = pypdfium2.PdfDocument(base64.b64decode(page.browser.print_page()))
+    sheets = [each.get_textpage().get_text_bounded() for each in document]
+    assert all(f"s{who}x" in "".join(sheets) for who in range(52))
+    assert all(f"p{n}y" in "".join(sheets).partition("Standings")[2] for n in range(9))
+    assert all("Author" in sheet for sheet in sheets)
+
+
+def test_a_phone_shows_the_whole_histogram_and_a_name_beside_any_score(page):
+    screen = {"width": 360, "height": 640, "deviceScaleFactor": 1, "mobile": True}
+    page.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    try:
+        page.open(*(row("Maria Fernanda de los Santos", author_id="20261234", problem=f"p{n}") for n in range(6)))
+        assert page.is_on_screen("#bars li:last-child", "td.name", "td.number:not(.rank)")
+        page.browser.execute_script("document.querySelector('.scroller').scrollLeft = 9999")
+        assert page.is_on_screen("td.name", "td:last-child")
+    finally:
+        page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
 
 def test_the_keyboard_opens_and_closes_a_detail(page):
@@ -104,7 +157,7 @@ def test_hostile_text_is_inert(page):
     page.find("#views :nth-child(2)").click()
     page.press("WA")
     assert [text[:25] for text in page.texts("dialog pre:not(.muted)")] == [HOSTILE[:25]] * 6
-    assert (page.browser.title, page.texts("img")) == ("Results", [])
+    assert (HOSTILE[:25] in page.browser.title, page.texts("img")) == (True, [])
     assert page.find("meta[http-equiv]").get_attribute("content").startswith("default-src 'none';")
 
 

@@ -68,6 +68,6 @@ function notes() {
 
 function sameSourceGroups() {
   return sameSources.map(({ problem, results }) =>
-    element("li", {}, `${problem.name}: `, ...results.flatMap((result) => [", ", studentLink(result)]).slice(1)),
+    element("li", {}, `${problem.name}: `, ...results.flatMap((result) => ["; ", studentLink(result)]).slice(1)),
   );
 }

@@ -71,13 +71,19 @@ class PagedTable {
     const tables = [];
     for (let first = 0; first === 0 || first < this.others.length; first += columnsPerTable) {
       const columns = [...this.leading, ...this.others.slice(first, first + columnsPerTable)];
-      const headers = columns.map((column) => this.headers[this.columns.indexOf(column)].cloneNode(true));
+      const headers = columns.map((column) => this.printedHeader(column));
       const body = element("tbody", {});
       for (const row of this.matching) body.append(drawRow(row, columns));
       const head = element("thead", {}, element("tr", {}, ...headers));
       tables.push(element("table", {}, element("caption", {}, this.printedCaption()), head, body));
     }
     return tables;
+  }
+
+  // Without its button, which would keep Chromium from repeating it on each sheet.
+  printedHeader(column) {
+    const label = this.headers[this.columns.indexOf(column)].firstChild.cloneNode(true);
+    return element("th", { class: column.class ?? "" }, element("span", {}, ...label.childNodes));
   }
 
   printedCaption() {
