@@ -78,6 +78,8 @@ def test_a_grade_that_is_in_doubt_is_named(tmp_path, before, bobs, after, warnin
         (CANVAS, None, r"--lms-column; it has 'Quiz \(76\)', 'Homework 1 \(77\)'$"),
         (CANVAS, "Homework", "did you mean 'Homework 1"),
         (CANVAS, "Final Grade", "no such assignment"),
+        (MOODLE.replace("Grade,", "Mark,", 1), None, "needs the column Grade"),
+        (SEMICOLONS.replace("10,00", "ten"), None, "is not a number"),
         (MOODLE, "Status", "only the column 'Grade'"),
         (MOODLE.replace("20.00", '"Fail\nPass"'), None, "not by a scale"),
         ("name,id,Grade,Maximum Grade\nAnn,1,{},20\nBob,2,{},20\n", None, "neither Moodle's"),

@@ -1,15 +1,17 @@
 """Finds the column for the marks, and their maximum, in a Moodle worksheet or a Canvas gradebook."""
 
+import itertools
 import re
 from fractions import Fraction
 from typing import NamedTuple
 
 from judge import text
 from judge.errors import UsageError, suggestion
-from judge.importers.columns import heading_key
+from judge.importers.columns import find_columns, heading_key
 from judge.importers.roster import Roster
 
 _CANVAS_ASSIGNMENT = re.compile(r"(.*)\s\((\d+)\)")
+_MOODLE_HEADINGS = {"grade": ("Grade",), "maximum": ("Maximum Grade",)}
 _NUMBER = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{3})*?)(?:([.,])([0-9]{1,9}))?")
 
 
@@ -36,7 +38,7 @@ def find_mark_column(roster: Roster, named: str | None, assignment: str) -> Mark
 
 def _in_canvas(roster: Roster, named: str | None, assignment: str) -> MarkColumn:
     headings, rows = roster.headings, [row.cells for row in roster.table.rows]
-    points = next((row for row in rows if row and "Points Possible" in row[0]), [])
+    points = next((row for row in rows if row and "Points Possible" in _cell(row, 0)), [])
     columns = {
         index: heading
         for index, heading in enumerate(headings)
@@ -52,26 +54,35 @@ def _in_canvas(roster: Roster, named: str | None, assignment: str) -> MarkColumn
     if len(found := found or list(columns)) > 1:
         titles = text.first_few([f"'{columns[index]}'" for index in found], 10)
         raise UsageError(f"{path}: name the assignment's column with --lms-column; it has {titles}")
-    return _column(roster, found[0], _cell(points, found[0]))
+    if (maximum := _cell(points, found[0])) and _number(maximum) is None:
+        raise UsageError(f"{path}: the Points Possible of '{columns[found[0]]}' is not a number; export it again")
+    return _column(roster, found[0], maximum)
 
 
 def _in_moodle(roster: Roster, named: str | None) -> MarkColumn:
-    """The headings are in the teacher's language, but the grade always comes just before the maximum grade."""
     headings, path = roster.headings, roster.table.path
     rows = [roster.table.rows[index].cells for index in roster.students]
 
-    def is_grade(index: int) -> bool:
-        maximums = {_number(_cell(row, index + 1)) for row in rows}
-        holds_numbers = all(not _cell(row, index) or _number(_cell(row, index)) is not None for row in rows)
-        return holds_numbers and len(maximums) == 1 and None not in maximums
+    def is_maximum(index: int) -> bool:
+        numbers = {_number(_cell(row, index)) for row in rows}
+        return len(numbers) == 1 and None not in numbers
 
-    identifying = {index for own in roster.columns.values() for index in own}
-    found = [index for index in range(len(headings)) if identifying.isdisjoint((index, index + 1)) and is_grade(index)]
-    if not found:
-        raise UsageError(f"{path}: has no maximum grade; in Moodle, grade the assignment by points and not by a scale")
-    if named and heading_key(named) != heading_key(headings[found[-1]]):
-        raise UsageError(f"--lms-column {named}: Moodle reads only the column '{headings[found[-1]]}'; leave it out")
-    return _column(roster, found[-1], _cell(rows[0], found[-1] + 1))
+    def is_grade(index: int) -> bool:
+        return all(not _cell(row, index) or _number(_cell(row, index)) is not None for row in rows)
+
+    found = find_columns(headings, _MOODLE_HEADINGS)
+    pairs = list(itertools.product(found["grade"], found["maximum"]))
+    if not any(found.values()):  # in any language, the grade comes just before the maximum
+        pairs = [pair for pair in itertools.pairwise(roster.unused_columns) if is_grade(pair[0])]
+    if not (pairs := [(grade, maximum) for grade, maximum in pairs if is_maximum(maximum)]):
+        raise UsageError(
+            f"{path}: needs the column Grade, and the same number in each row of Maximum Grade; download the "
+            "worksheet again, from an assignment that is graded by points and not by a scale"
+        )
+    grade, maximum = pairs[-1]
+    if named and heading_key(named) != heading_key(headings[grade]):
+        raise UsageError(f"--lms-column {named}: Moodle reads only the column '{headings[grade]}'; leave it out")
+    return _column(roster, grade, _cell(rows[0], maximum))
 
 
 def _column(roster: Roster, index: int, maximum: str) -> MarkColumn:
@@ -92,4 +103,4 @@ def _title(heading: str) -> str:
 
 
 def _cell(row: list[str], index: int) -> str:
-    return row[index].strip() if index < len(row) else ""
+    return " ".join(row[index].split()) if index < len(row) else ""
