@@ -19,7 +19,7 @@ from judge.live.trials import Trials
 from judge.model.contest import Account, ContestLanguage, ContestProblem, Phase, Settings, Team
 from judge.model.live import BoardRow, Clarification, Entry, RecordedMark, Scoreboard, Trial
 from judge.model.problem import Files
-from judge.model.results import Result, Verdict
+from judge.model.results import Lateness, Result, Verdict
 
 _TRIAL_FAILED = "the judge could not run this; tell the jury"
 
@@ -89,6 +89,9 @@ class View:
 
     def points(self, entry: Entry) -> Fraction:
         return rules.points(self._contest.settings, entry)
+
+    def how_late(self, entry: Entry) -> Lateness:
+        return lateness.lateness(self._contest.settings, entry.team, entry.time)
 
     def result(self, number: int) -> Result | None:
         entry = self.submission(number)

@@ -85,15 +85,19 @@ def mark_remarks(result: Result) -> list[str]:
     """Why the mark is not simply what the tests gave."""
     if not (adjustment := result.adjustment):
         return []
-    lateness, judged = adjustment.lateness, adjustment.judged_score
-    late = _lateness(lateness)
-    if lateness.penalty and judged and not adjustment.reason:
-        late += f": {decimal(lateness.penalty, 2)}% off" + f" {decimal(judged, 2)} points" * (not adjustment.rule)
+    judged = adjustment.judged_score
+    late = late_remark(adjustment.lateness, None if adjustment.reason or adjustment.rule else judged)
     found = [late, _RULES[adjustment.rule] if adjustment.rule else ""]
     if adjustment.reason:
         tests = "" if judged is None else f" (the tests gave {decimal(judged, 2)})"
         found.append(f"set by hand{tests}: {one_line(adjustment.reason)}")
     return list(filter(None, found))
+
+
+def late_remark(lateness: Lateness, earned: Fraction | None) -> str:
+    """As in `2 days late: 20% off 80 points`. Empty for work that met the common deadline."""
+    cost = f": {decimal(lateness.penalty, 2)}% off {decimal(earned, 2)} points" if lateness.penalty and earned else ""
+    return _lateness(lateness) + cost
 
 
 def _lateness(lateness: Lateness) -> str:

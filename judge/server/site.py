@@ -84,6 +84,7 @@ def _templates() -> Environment:
     templates.filters |= {
         "text": wording.escape_controls,
         "excerpts": wording.excerpts,
+        "late_remark": wording.late_remark,
         "seconds": seconds,
         "mebibytes": mebibytes,
         "size": text.size,

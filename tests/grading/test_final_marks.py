@@ -10,13 +10,11 @@ import pytest
 
 from judge.contest.marks import mark_of
 from judge.contest.rules import score_cell
-from judge.live.service import LiveContest, Serving
-from judge.model.contest import JURY, PUBLIC, Account, Settings
+from judge.model.contest import Settings
 from judge.model.live import Entry, Ruling
 from judge.model.record import Assignment, Cell, HandIn, Judging, ProblemVersion, Record, Submission
 from judge.model.results import Verdict
-from judge.workflows.options import Options
-from support import SETTINGS, SUM_PY, wait_until
+from support import SETTINGS, SUM_PY
 
 HALF = "print(3)"
 FILE = "name: Homework 1\nproblems: [sum]\ndue: 2026-10-01T12:00:00+02:00\nlate_penalty: 30\n"
@@ -144,31 +142,6 @@ def test_mistakes_in_the_file_record_nothing(course):
         assert remedy in w.refused("grade", "hw.yaml", "class")
     assert "rules: last" in w.refused("grade", "hw.yaml", "class", "--keep", "last")
     assert w.json("history")["submissions"] == []
-
-
-def test_a_running_server_shows_the_marks_that_the_reports_do(course):
-    w, now = course, datetime.now(UTC).replace(microsecond=0)
-    due, extension = (now - timedelta(hours=1)).isoformat(), (now + timedelta(days=1)).isoformat()
-    rest = "problems: [sum]\nlanguages: [python]\nroster: roster.csv\nlate_penalty: 30\n"
-    w.write("hw.yaml", f"{rest}due: {due}\nextensions: {{bob: {extension}}}\n")
-    w.write("roster.csv", "name\nann\nbob\ncy\ndee\n")
-
-    def board(viewer):
-        return {row.team.id: row.score for row in live.view(viewer).scoreboard().rows}
-
-    w.json("grade", "hw.yaml", w.write("before/cy.py", HALF), status=0)
-    with LiveContest(Serving(contest=w.root / "hw.yaml", db=w.root / "results.db"), Options(jobs=1), print) as live:
-        for name, source in ("ann", SUM_PY), ("bob", SUM_PY), ("dee", HALF):
-            live.submit(Account(name, type="team", team=name), "sum", (("a.py", source.encode()),))
-        wait_until(lambda: board(JURY) == {"ann": 70, "bob": 100, "cy": 50, "dee": 35})
-        w.json("mark", "cy", "sum", 20, "--why", "on paper", status=0)
-        w.json("grade", "hw.yaml", w.write("email/dee.py", SUM_PY), status=0)
-        wanted = {"ann": 70, "bob": 100, "cy": 20, "dee": 100}
-        wait_until(lambda: board(JURY) == board(PUBLIC) == wanted)
-        views = [live.view(Account(name, type="team", team=name)) for name in ("cy", "dee")]
-        assert [(mark := view.mark_by_hand("sum")) and mark.reason for view in views] == ["on paper", None]
-    assert marks(w.json("report", "hw.yaml")) == standings(w, "hw.yaml") == wanted
-    assert "1 day late: 30% off" in w.judge("history", "--author", "ann").stdout
 
 
 @pytest.mark.parametrize("rule", ["best", "last", "ioi", "icpc"])

@@ -1,0 +1,38 @@
+"""An assignment that is served, graded and marked by hand, all in one database."""
+
+from datetime import UTC, datetime, timedelta
+
+from hosting import API, Server, write_contest
+
+from support import SUM_PY, wait_until
+
+
+def scores(board):
+    return {row["team_id"]: row["score"]["score"] for row in board["rows"]}
+
+
+def test_the_site_shows_the_marks_that_the_reports_do(w):
+    now = datetime.now(UTC).replace(microsecond=0)
+    due, extension = ((now + timedelta(minutes=minutes)).isoformat() for minutes in (-10, 60))
+    write_contest(w, more=f"due: {due}\nlate_penalty: 30\nextensions: {{t2: {extension}}}\n")
+    w.json("grade", "club", w.write("before/t3.py", SUM_PY), status=0)
+    with Server(w) as server:
+        late, excused, marked, jury = map(server.user, ("t1", "t2", "t3", "jury"))
+
+        def wait_for(**wanted):
+            wait_until(lambda: scores(jury.get(f"{API}/scoreboard").json) == wanted)
+            assert scores(server.user().get(f"{API}/scoreboard").json) == wanted
+            assert scores(w.json("standings", "club")) == wanted
+            assert {each["author_id"]: each["score"] for each in w.json("report", "club")["results"]} == wanted
+
+        for team in late, excused:
+            team.post("/problems/tusks/submit", source=SUM_PY, language="python")
+        wait_for(t1=70, t2=100, t3=100)
+        note = "1 day late: 30% off 100 points"
+        assert note in late.get("/problems/tusks").text and note in w.judge("history", "--author", "t1").stdout
+        w.json("mark", "t3", "tusks", 20, "--why", "shared <code>", status=0)
+        wait_for(t1=70, t2=100, t3=20)
+        assert ["shared &lt;code&gt;" in each.get("/problems/tusks").text for each in (marked, late)] == [True, False]
+        w.json("mark", "t3", "tusks", "--undo", status=0)
+        w.json("grade", "club", w.write("email/t1.py", SUM_PY), status=0)
+        wait_for(t1=100, t2=100, t3=100)
