@@ -52,8 +52,8 @@ def date_and_time(time: datetime) -> str:
 
 
 def full_name(author: str, author_id: str | None) -> str:
-    """A namesake's name already ends in the id."""
-    return one_line(f"{author.removesuffix(f' ({author_id})')} ({author_id})" if author_id else author)
+    """A namesake's name already holds the id."""
+    return one_line(f"{author} ({author_id})" if author_id and f"({author_id})" not in author else author)
 
 
 def students_by_name(report: Report) -> list[Standing]:

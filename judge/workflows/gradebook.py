@@ -29,6 +29,7 @@ class Gradebook:
         with store.database.transaction(writes=False):  # a server may be adding to both
             self.record, contest = store.load(), replay(JournalStore(store.database).changes())
         self.live = LiveMarks(self.record, contest) if contest else None
+        self.served = [problem.number for problem in contest.problems.values()] if contest else []
         self.versions = self.record.latest_versions()
         names = Counter(version.name for version in self.versions.values())
         self.labels = labels or {

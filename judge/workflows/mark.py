@@ -42,7 +42,7 @@ def set_mark(db: Path, author: str, problem: str, points: str | None, reason: st
         name, label, most = book.record.people[cell.person].name, book.labels[number], book.versions[number].max_score
         if points is None and not book.record.manual_mark(cell):
             raise UsageError(f"{name} has no mark set by hand for {label}; `judge history` lists those that were")
-        if points is not None and _is_icpc(book, number):
+        if points is not None and book.live and number in book.served and book.live.contest.settings.rule == "icpc":
             raise UsageError(f"{label}: ICPC rules count no points; set the submission's verdict on the jury's pages")
         book.store.add_manual_mark(cell, None if points is None else _score(points, most), most, reason)
         return Marked(name, label, book.result(cell), Gradebook(book.store).result(cell))
@@ -55,13 +55,6 @@ def _one_person(book: Gradebook, name: str) -> int:
             f"{name}: {len(found)} students have this name or id; use {choices(book.record.people, found)}"
         )
     return found[0]
-
-
-def _is_icpc(book: Gradebook, problem: int) -> bool:
-    contest = book.live and book.live.contest
-    return bool(
-        contest and contest.settings.rule == "icpc" and problem in [p.number for p in contest.problems.values()]
-    )
 
 
 def _score(written: str, most: Fraction) -> Fraction:

@@ -1,6 +1,6 @@
 """A report from the record: its results, its title, the sources that are alike, and the marks to look at again."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from judge.model.results import Report, SameSource, SetProblem
 from judge.storage.database import Database
 from judge.storage.record import RecordStore
 from judge.workflows.gradebook import Gradebook, in_order
+from judge.workflows.selection import everything
 
 _FALLBACK = "the earlier mark stands for {}, since the latest has not been judged; `judge history` says why"
 _OUTDATED = "the problem has changed since it marked {}; grade their files again"
@@ -29,7 +30,8 @@ def read_results(db: str | Path = "results.db", listener: Listener | None = None
     """Everything that has been graded into the database."""
     with Database(Path(db), writable=False) as database:
         book = Gradebook(RecordStore(database))
-        return report_on(book, book.cells(), book.versions, listener or (lambda _: None))
+        problems, cells = everything(book)
+        return report_on(book, cells, problems, listener or (lambda _: None))
 
 
 def report_on(book: Gradebook, cells: Sequence[Cell], problems: Collection[int], listener: Listener) -> Report:
@@ -45,12 +47,12 @@ def report_on(book: Gradebook, cells: Sequence[Cell], problems: Collection[int],
 
 def described(report: Report, book: Gradebook, cells: Sequence[Cell], problems: Collection[int]) -> Report:
     """Adds what a report says besides its results."""
-    settings, still_set = settings_of(book, cells), _still_set(book, cells, problems)
+    settings = settings_of(book, cells)
     return replace(
         report,
         title=settings.name if settings else "",
         due=settings and settings.due,
-        problems=tuple(SetProblem(book.labels[each], book.versions[each].max_score, each) for each in still_set),
+        problems=tuple(SetProblem(book.labels[each], book.versions[each].max_score, each) for each in problems),
         same_sources=tuple(_same_sources(book, set(cells))),
     )
 
@@ -90,20 +92,11 @@ def _doubts(book: Gradebook, cell: Cell, mark: Mark) -> Iterator[str]:
 def settings_of(book: Gradebook, cells: Sequence[Cell]) -> Settings | None:
     """Those of the one assignment or contest that all the cells belong to, if there is one."""
     with_problem = [cell for cell in cells if cell.problem]
-    served = {problem.number for problem in book.live.contest.problems.values()} if book.live else set()
-    if book.live and all(cell.problem in served for cell in with_problem):
+    if book.live and all(cell.problem in book.served for cell in with_problem):
         return book.live.contest.settings
     assignments = (assignment_of(book.record, cell) for cell in with_problem)
     by_file = {each.file if each else "": each.settings if each else None for each in assignments}
     return next(iter(by_file.values())) if len(by_file) == 1 else None
-
-
-def _still_set(book: Gradebook, cells: Sequence[Cell], problems: Collection[int]) -> list[int]:
-    """Leaves out a problem with no results, once the command or the contest that named it no longer does."""
-    lists: Mapping[object, Iterable[int]] = {each.file: each.problems for each in book.record.assignments}
-    served = [problem.number for problem in book.live.contest.problems.values()] if book.live else []
-    named = {*served, *(cell.problem for cell in cells), *(problem for own in lists.values() for problem in own)}
-    return [problem for problem in problems if problem in named]
 
 
 def _same_sources(book: Gradebook, cells: set[Cell]) -> Iterator[SameSource]:

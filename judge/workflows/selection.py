@@ -1,5 +1,6 @@
 """Which part of a database a report covers."""
 
+import itertools
 import os
 from collections.abc import Callable
 from typing import NamedTuple
@@ -20,7 +21,10 @@ class Selection(NamedTuple):
 
 
 def everything(book: Gradebook) -> Selection:
-    return Selection(list(book.versions), book.cells())
+    """Leaves out a problem with no results, once the file or the command that named it no longer does."""
+    cells, latest = book.cells(), {each.file: each.problems for each in book.record.assignments}
+    named = {*book.served, *(cell.problem for cell in cells), *itertools.chain(*latest.values())}
+    return Selection([problem for problem in book.versions if problem in named], cells)
 
 
 def of_problems(book: Gradebook, name: str) -> Selection:
@@ -35,15 +39,17 @@ def of_file(book: Gradebook, file: ContestFile, warn: Callable[[str], None]) -> 
         problems, cells = _on(book, list(assignment.problems))
         return Selection(problems, [cell for cell in cells if cell.person in assignment.people])
     if book.live and book.live.contest.settings.id == file.settings.id:
-        return _on(book, [problem.number for problem in book.live.contest.problems.values()])
+        return _on(book, book.served)
     raise UsageError(f"{file.path}: has not been graded or served into this database; name its own with --db")
 
 
 def is_one_assignment(book: Gradebook) -> bool:
     """Whether a single command or contest had all of the database's problems, so that their sum is a mark."""
-    served = [problem.number for problem in book.live.contest.problems.values()] if book.live else []
-    lists = [served, *(each.problems for each in book.record.assignments)]
-    return len(book.versions) == 1 or any(book.versions.keys() <= set(problems) for problems in lists)
+    problems, lists = (
+        set(everything(book).problems),
+        [book.served, *(each.problems for each in book.record.assignments)],
+    )
+    return len(problems) == 1 or any(map(problems.issubset, lists))
 
 
 def _on(book: Gradebook, problems: list[int]) -> Selection:

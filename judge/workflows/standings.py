@@ -52,7 +52,7 @@ def _recorded(path: Path | None, db: Path | None, now: datetime, warn: Callable[
         book = Gradebook(RecordStore(database))
         assignment = file and graded_with(book, file)
         served = book.live.contest if book.live else None
-        if served and (not assignment or {each.number for each in served.problems.values()} & {*assignment.problems}):
+        if served and (not assignment or set(book.served) & set(assignment.problems)):
             contest = served
             _compare(file, served, db, warn)
         else:
