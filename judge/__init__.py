@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from judge.model.package import Package
     from judge.model.results import Report, Result, TestResult, Verdict
     from judge.workflows.grade import Grading, grade
-    from judge.workflows.gradebook import read_results
     from judge.workflows.options import Options, load_problem, load_problems
+    from judge.workflows.reporting import read_results
     from judge.workflows.run import run
 
 __all__ = [
@@ -20,7 +20,7 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = "errors model.events model.package model.results"
-_HOMES += " workflows.options workflows.run workflows.grade workflows.gradebook"
+_HOMES += " workflows.options workflows.run workflows.grade workflows.reporting"
 
 if not TYPE_CHECKING:
 

@@ -9,13 +9,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from checkers.outcome import AnswerNeeded
-from judge.errors import JudgeError, UsageError, suggestion
+from judge.errors import JudgeError, UsageError
 from judge.graders import checking
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.languages.compiler import CompileError
 from judge.languages.toolchain import MissingToolchain
-from judge.live.files import ProblemFiles
 from judge.model.contest import ContestLanguage, ContestProblem
 from judge.model.package import Package
 from judge.model.problem import Problem, Source, Test
@@ -23,6 +22,7 @@ from judge.model.results import Verdict
 from judge.model.scoring import all_or_nothing
 from judge.problems.fingerprint import fingerprint
 from judge.problems.prepare import with_tests
+from judge.workflows.contest_problems import ProblemFiles, allowed_languages
 from judge.workflows.samples import Sample, samples_of
 from judge.workflows.session import Session
 
@@ -97,12 +97,7 @@ def start_languages(
 ) -> tuple[ContestLanguage, ...]:
     """Those that the contest names, which must all be installed; or else all that are installed."""
     known = session.catalog.languages
-    if named and all(len(name) == 2 and name not in known for name in named):  # BAPCtools lists those of statements
-        session.warn_once(f"{file}: `languages` names no programming language, so all are allowed")
-        named = []
-    for name in named:
-        if name not in known:
-            raise UsageError(f"{file}: languages: unknown language '{name}'; {suggestion(name, known)}")
+    named = allowed_languages(named, known, file, session.warn_once)
     wanted = [language for language in known.values() if language.id in named or not named]
     session.start_cluster([each.problem for each in problems], [Source("", (), each.id) for each in wanted])
     usable = []

@@ -8,8 +8,8 @@ from msgspec.structs import asdict
 
 from judge.model.package import Package
 from judge.model.problem import MIB
-from judge.model.record import Attempt
-from judge.model.results import Change, Report, Result, TestResult
+from judge.model.record import Attempt, Marking
+from judge.model.results import Adjustment, Change, Report, Result, TestResult
 from judge.model.submissions import FoundSubmission
 
 SCHEMA = 1
@@ -44,6 +44,10 @@ def report_document(report: Report) -> Document:
         "warnings": report.warnings,
         "margins": map(asdict, report.margins),
         "changes": map(_change, report.changes),
+        "same_sources": [
+            {"problem": each.problem, "authors": [{"author": name, "author_id": id} for name, id in each.authors]}
+            for each in report.same_sources
+        ],
         "results": map(_result, report.results),
     }
 
@@ -72,6 +76,7 @@ def submission_document(submission: FoundSubmission) -> Document:
         "author": submission.author.name,
         "author_id": submission.author.id,
         "late": submission.late,
+        "submitted_at": submission.submitted_at and submission.submitted_at.isoformat(),
         "files": list(submission.files),
         "message": submission.reason,
     }
@@ -82,7 +87,6 @@ def attempt_document(attempt: Attempt) -> Document:
     return _result(attempt.result) | {
         "id": str(submission.id),
         "received_at": submission.received_at,
-        "submitted_at": submission.submitted_at,
         "counts": attempt.counts,
         "withdrawn": submission.withdrawn,
         "ignored": attempt.ignored or None,
@@ -95,6 +99,18 @@ def attempt_document(attempt: Attempt) -> Document:
             }
             for each, result in attempt.judgings
         ],
+    }
+
+
+def marking_document(marking: Marking) -> Document:
+    return {
+        "author": marking.author.name,
+        "author_id": marking.author.id,
+        "problem": marking.problem,
+        "score": number(marking.mark.score),
+        "reason": marking.mark.reason,
+        "marked_at": marking.mark.marked_at,
+        "counts": marking.counts,
     }
 
 
@@ -117,6 +133,8 @@ def _result(result: Result) -> Document:
         "author": result.author,
         "author_id": result.author_id,
         "late": result.late,
+        "submitted_at": result.submitted_at and result.submitted_at.isoformat(),
+        "adjustment": result.adjustment and _adjustment(result.adjustment),
         "attempts": result.attempts,
         "language": result.language,
         "toolchain": result.toolchain,
@@ -137,6 +155,20 @@ def _result(result: Result) -> Document:
             for each in result.groups
         ],
         "tests": [_test(test) for test in result.tests],
+    }
+
+
+def _adjustment(adjustment: Adjustment) -> Document:
+    lateness = adjustment.lateness
+    return {
+        "judged_score": number(adjustment.judged_score),
+        "days_late": lateness.days,
+        "late_penalty": number(lateness.penalty),
+        "flagged_late": lateness.flagged,
+        "after_end": lateness.after_end,
+        "extension": lateness.extension and lateness.extension.isoformat(),
+        "rule": adjustment.rule,
+        "reason": adjustment.reason or None,
     }
 
 
