@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import re
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 
 from checkers.text import character_start, line_number
@@ -148,6 +149,11 @@ def natural_key(name: str) -> tuple[list[str | int], str]:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(names: Sequence[str], most: int = 5) -> str:
+    separator = "; " if any("," in name for name in names[:most]) else ", "  # a roster may have `Lee, Ann`
+    return separator.join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def size(number: float) -> str:

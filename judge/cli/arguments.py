@@ -43,6 +43,8 @@ def _run(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
     parser.add_argument("sources", metavar="SOURCE", nargs="+", help="a file, or a folder of files")
     parser.add_argument("--test", action="append", metavar="NAME", help="run only this test; may be repeated")
+    parser.add_argument("--watch", action="store_true", help="judge again each time a SOURCE is saved")
+    parser.add_argument("--debug", action="store_true", help="build C and C++ with sanitizers, to name a crash's line")
     _lang_flag(parser)
     _judging_flags(parser)
 
@@ -68,26 +70,45 @@ def _roster_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def _grade(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("problems", metavar="PROBLEMS", help="one problem, or a folder of problems")
+    parser.add_argument("problems", metavar="PROBLEMS", help="an assignment file, one problem, or a folder of them")
     parser.add_argument("paths", metavar="PATH", nargs="+", help="files, folders and zips of submissions")
     parser.add_argument("--dry-run", action="store_true", help="show each file's author and problem, and judge nothing")
     parser.add_argument("--pattern", help="where paths name the author, as in '{author}/{problem}.*'")
     _roster_flags(parser)
-    parser.add_argument("--keep", choices=("best", "last"), default="best", help="of several attempts; default: best")
+    parser.add_argument("--keep", choices=("best", "last"), help="of several attempts; default: best")
     parser.add_argument("--rerun", action="store_true", help="run everything, reusing nothing")
     _cluster_flags(parser)
-    _report(parser)
+    _report_flags(parser)
     _lang_flag(parser)
     _judging_flags(parser)
 
 
 def _report(parser: argparse.ArgumentParser) -> None:
-    _db_flag(parser)
+    what = "an assignment file, one problem, or a folder of them; default: all that was graded"
+    parser.add_argument("problems", metavar="PROBLEMS", nargs="?", help=what)
+    _report_flags(parser)
+    _roster_flags(parser)
+
+
+def _report_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--db", metavar="FILE", help="the results; default: the assignment's `db`, or results.db")
     parser.add_argument("--csv", metavar="FILE", help="write a gradebook")
     parser.add_argument("--html", metavar="FILE", help="write one self-contained page")
     parser.add_argument("--junit", metavar="FILE", help="write JUnit XML")
     parser.add_argument("--feedback", metavar="DIR", help="write a file for each student")
     parser.add_argument("--reveal-secrets", action="store_true", help="let the feedback show the secret tests")
+    parser.add_argument("--lms-csv", metavar="FILE", help="write the roster, from Moodle or Canvas, with the marks in")
+    parser.add_argument("--lms-column", metavar="TITLE", help="the Canvas assignment that --lms-csv fills in")
+    parser.add_argument("--lms-zip", metavar="FILE", help="pack the feedback for upload to Moodle or Canvas")
+
+
+def _mark(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("author", metavar="AUTHOR", help="a name, an id or a login")
+    parser.add_argument("problem", metavar="PROBLEM", help="its name; its path, if two have that name")
+    parser.add_argument("points", metavar="POINTS", nargs="?", help="the final mark, with no late penalty taken off")
+    parser.add_argument("--why", metavar="TEXT", default="", help="the reason, which the student's letter shows too")
+    parser.add_argument("--undo", action="store_true", help="take the mark back, so that the tests give it again")
+    _db_flag(parser)
 
 
 def _history(parser: argparse.ArgumentParser) -> None:
@@ -95,10 +116,13 @@ def _history(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--author", metavar="NAME", help="one student, by name or id, with why each attempt failed")
     parser.add_argument("--problem", metavar="NAME", help="one problem; its path, if two have that name")
     parser.add_argument("--export", metavar="DIR", help="write the sources into a folder that is absent or empty")
+    parser.add_argument("--final", action="store_true", help="only each student's final attempt, as for JPlag or Dolos")
 
 
 def _standings(parser: argparse.ArgumentParser) -> None:
-    what = "a contest that was served, an ICPC event feed or a contest package; default: the database's contest"
+    what = (
+        "a contest that was served or graded, an ICPC event feed or a contest package; default: the database's contest"
+    )
     parser.add_argument("contest", metavar="CONTEST|FEED", nargs="?", help=what)
     parser.add_argument("--db", metavar="FILE", help="the contest's results; default: its `db`, or results.db")
     parser.add_argument("--frozen", action="store_true", help="the public's scoreboard, and not the jury's")
@@ -145,6 +169,13 @@ def _export(parser: argparse.ArgumentParser) -> None:
     _limit_flags(parser)
 
 
+def _handout(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("problems", metavar="PROBLEMS", help="one problem, a folder of problems, or a contest")
+    parser.add_argument("-o", "--output", metavar="DIR", required=True, help="a folder that is absent or empty")
+    parser.add_argument("--with-checker", action="store_true", help="add a special judge, which may hold the answer")
+    _limit_flags(parser)
+
+
 def _serve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("contest", metavar="CONTEST", nargs="?", help="its folder or file; default: a practice site")
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in; default: 127.0.0.1")
@@ -177,6 +208,7 @@ def _lang_flag(parser: argparse.ArgumentParser) -> None:
 
 def _judging_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--all-tests", action="store_true", help="go on after the verdict is settled")
+    parser.add_argument("--tolerance", type=float, metavar="X", help="let numbers be off by this, absolute or relative")
     _limit_flags(parser)
 
 
@@ -211,6 +243,7 @@ _COMMANDS = {
     "verify": ("validate problems and their example submissions", _verify),
     "grade": ("grade a class or a contest, and keep the results", _grade),
     "report": ("write reports from kept results", _report),
+    "mark": ("set a student's mark by hand, or take that back", _mark),
     "history": ("list and export everything that was handed in", _history),
     "serve": ("run a live contest in the browser", _serve),
     "standings": ("show the scoreboard of a contest or an event feed", _standings),
@@ -219,6 +252,7 @@ _COMMANDS = {
     "stress": ("search for a small input on which a submission fails", _stress),
     "audit": ("look for flaws in a problem's checker and tests", _audit),
     "export": ("write a problem in another judge's format", _export),
+    "handout": ("write what students may have: statements, samples and provided files", _handout),
     "schema": ("print the JSON Schema of problem.yaml", lambda parser: None),
     "doctor": ("try the sandbox and the languages on this machine", _machine_flags),
 }

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from judge.model.results import Result, Verdict
+from judge.model.results import Report, Result, Verdict
 
 
 class Standing(Struct, frozen=True):
@@ -25,11 +25,19 @@ class TestTally(Struct, frozen=True):
     passed: int
     ran: int
 
+    @property
+    def failed(self) -> int:
+        return self.ran - self.passed
+
 
 class ProblemTally(Struct, frozen=True):
     name: str
     max_score: Fraction
     tests: tuple[TestTally, ...]
+
+    def most_failed(self) -> list[TestTally]:
+        """The tests that anyone failed, the worst first."""
+        return sorted((test for test in self.tests if test.failed), key=lambda test: -test.failed)
 
 
 def standings(results: Sequence[Result]) -> list[Standing]:
@@ -49,6 +57,12 @@ def standings(results: Sequence[Result]) -> list[Standing]:
         Standing(ranks.setdefault(totals.get(author), place), *author, totals.get(author), tuple(by_author[author]))
         for place, author in enumerate(order, 1)
     ]
+
+
+def max_scores(report: Report) -> dict[str, Fraction]:
+    """By problem. Their sum is the most that a student's total can be."""
+    found = {each.problem: each.max_score for each in report.results if each.problem is not None}
+    return found | {each.name: each.max_score for each in report.problems}
 
 
 def problem_tallies(results: Sequence[Result]) -> list[ProblemTally]:

@@ -9,19 +9,20 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from checkers.outcome import AnswerNeeded
-from judge.errors import JudgeError, UsageError, suggestion
+from judge.errors import JudgeError, UsageError
 from judge.graders import checking
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.languages.compiler import CompileError
 from judge.languages.toolchain import MissingToolchain
-from judge.live.files import ProblemFiles
 from judge.model.contest import ContestLanguage, ContestProblem
 from judge.model.package import Package
 from judge.model.problem import Problem, Source, Test
 from judge.model.results import Verdict
 from judge.model.scoring import all_or_nothing
 from judge.problems.fingerprint import fingerprint
+from judge.problems.prepare import with_tests
+from judge.workflows.contest_problems import ProblemFiles, allowed_languages
 from judge.workflows.samples import Sample, samples_of
 from judge.workflows.session import Session
 
@@ -38,6 +39,7 @@ class ServedProblem(NamedTuple):
 def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
     package = files.package
     try:
+        package = with_tests(package, session)
         problem = session.prepare(package)
         for warning in session.call(partial(_try_programs, package, problem)):
             session.warn_once(f"{package.name}: {warning}; `judge verify` says more")
@@ -52,7 +54,7 @@ def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
         problem,
         samples_of(samples),
         replace(problem, tests=samples, scoring=all_or_nothing(len(samples), problem.scoring.points)),
-        fingerprint(session.options.applied_to(package), session.cache),
+        fingerprint(session.options.applied_to(files.package), session.cache),
     )
 
 
@@ -61,6 +63,8 @@ def _try_programs(package: Package, problem: Problem, worker: Worker) -> list[st
     for checker in [*problem.checker.chain(), *filter(None, [problem.rules.interactor])]:
         if checker.source and checker.name != "python":
             worker.tool(checker.source)
+    if problem.rules.unit_tests:
+        return []
     tests = [problem.tests[0], *[test for test in problem.tests if not test.answer][:1]]
     warnings = (_try_checker(package, problem, test, worker) for test in tests if not problem.rules.interactor)
     return list(filter(None, warnings))
@@ -93,12 +97,7 @@ def start_languages(
 ) -> tuple[ContestLanguage, ...]:
     """Those that the contest names, which must all be installed; or else all that are installed."""
     known = session.catalog.languages
-    if named and all(len(name) == 2 and name not in known for name in named):  # BAPCtools lists those of statements
-        session.warn_once(f"{file}: `languages` names no programming language, so all are allowed")
-        named = []
-    for name in named:
-        if name not in known:
-            raise UsageError(f"{file}: languages: unknown language '{name}'; {suggestion(name, known)}")
+    named = allowed_languages(named, known, file, session.warn_once)
     wanted = [language for language in known.values() if language.id in named or not named]
     session.start_cluster([each.problem for each in problems], [Source("", (), each.id) for each in wanted])
     usable = []

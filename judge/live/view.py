@@ -17,9 +17,9 @@ from judge.live.logins import Logins
 from judge.live.problems import ServedProblem
 from judge.live.trials import Trials
 from judge.model.contest import Account, ContestLanguage, ContestProblem, Phase, Settings, Team
-from judge.model.live import BoardRow, Clarification, Entry, Scoreboard, Trial
+from judge.model.live import BoardRow, Clarification, Entry, RecordedMark, Scoreboard, Trial
 from judge.model.problem import Files
-from judge.model.results import Result, Verdict
+from judge.model.results import Lateness, Result, Verdict
 
 _TRIAL_FAILED = "the judge could not run this; tell the jury"
 
@@ -64,6 +64,12 @@ class View:
     def own_row(self) -> BoardRow | None:
         return self._ledger.own_row(self._viewer.team) if self._viewer.team else None
 
+    def mark_by_hand(self, problem: str) -> RecordedMark | None:
+        """The viewer's own."""
+        team = self._contest.teams.get(self._viewer.team or "")
+        mark = self._contest.recorded.get((team.person, self.problem(problem).listed.number)) if team else None
+        return mark if mark and mark.reason else None
+
     def submissions(self, team: str | None = None, problem: str | None = None) -> list[Entry]:
         """Newest first: a team's own, or for the jury, everyone's."""
         viewer, phase = self._viewer, self.phase()
@@ -83,6 +89,9 @@ class View:
 
     def points(self, entry: Entry) -> Fraction:
         return rules.points(self._contest.settings, entry)
+
+    def how_late(self, entry: Entry) -> Lateness:
+        return lateness.lateness(self._contest.settings, entry.team, entry.time)
 
     def result(self, number: int) -> Result | None:
         entry = self.submission(number)

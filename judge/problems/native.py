@@ -3,12 +3,15 @@
 import os
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.errors import UsageError, suggestion
 from judge.languages.catalog import Catalog, extension
 from judge.languages.sources import is_inside
 from judge.model.package import Generator, Package, Timing, Validator
 from judge.model.problem import MIB, Checker, Limits, Rules, Source
 from judge.problems.examples import with_examples
+from judge.problems.exercise import with_exercise, with_setups
 from judge.problems.folder import Folder
 from judge.problems.groups import read_scoring, read_subtask
 from judge.problems.plan import PlanReader, misread_options, protocol_of
@@ -23,7 +26,8 @@ NEVER_IMPORTED = ("testdata", "submissions", "problem.yaml", "statement.md")
 def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     if isinstance(file.data, dict) and str(file.data.get("format", FORMAT)) != str(FORMAT):
         file.fail(("format",), f"this judge reads format {FORMAT}, not {file.data['format']}; upgrade it")
-    settings = file.convert(Settings, file.data)
+    written = file.convert(Settings, file.data)
+    settings = replace(written, groups=()) if written.unit_tests else written  # they apply once the tests are listed
     source = _find_program(folder, "generator")
     generator = Generator(source, protocol_of(source, "generate", may_be_script=False)) if source else None
     solution = _find_program(folder, "solution")
@@ -31,9 +35,11 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     checker = _checker(folder, file, settings)
     testdata = _testdata_folder(folder, file, settings)
     plan = PlanReader(folder, file, generator).read(settings.generate)
-    tests = read_tests(folder, testdata, plan)
+    tests = () if settings.unit_tests else with_setups(folder, testdata, read_tests(folder, testdata, plan))
     rules = _rules(folder, file, settings, checker)
     for test in tests:
+        if checker.name == "regex" and not test.answer:
+            raise UsageError(f"{folder.location}: test {test.name} has no pattern; write it in {test.name}.ans")
         if not (test.answer or solution or checker.source or rules.interactor):
             raise UsageError(f"{folder.location}: test {test.name} has no answer; add {test.name}.ans, or solution.py")
     statement = folder.find("statement.md")
@@ -59,7 +65,7 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
         waivers=settings.waive,
         testdata=None if folder.archive else str(testdata),
     )
-    return with_examples(package, folder, catalog)
+    return with_exercise(with_examples(package, folder, catalog), folder, file, written, catalog)
 
 
 def _limits(file: YamlFile, settings: LimitSettings, catalog: Catalog) -> Limits:
@@ -88,12 +94,15 @@ def _find_program(folder: Folder, role: str) -> Source | None:
 def _checker(folder: Folder, file: YamlFile, settings: Settings) -> Checker:
     chosen = CheckerSettings(settings.checker) if isinstance(settings.checker, str) else settings.checker
     chosen = chosen or CheckerSettings()
-    if chosen.tolerance is not None and chosen.name != "floats":
+    if chosen.tolerance is not None and chosen.name not in ("floats", "numbers"):
         file.fail(("checker", "tolerance"), f"'{chosen.name or 'checker'}' takes no tolerance; use `name: floats`")
+    if chosen.ignore_case and chosen.name in (None, "numbers"):
+        file.fail(("checker", "ignore_case"), "name a comparison of words, as in {name: tokens, ignore_case: true}")
     if chosen.name:
         if chosen.protocol:
             file.fail(("checker", "protocol"), "a standard checker has no protocol; give `name` or `protocol`")
-        return Checker(chosen.name, options={} if chosen.tolerance is None else {"tolerance": chosen.tolerance})
+        options = {} if chosen.tolerance is None else {"tolerance": chosen.tolerance}
+        return Checker(chosen.name, options=options | ({"ignore_case": True} if chosen.ignore_case else {}))
     source = _find_program(folder, "checker")
     if not source and chosen.protocol:
         file.fail(("checker",), "there is no checker file; add one, such as checker.cpp")

@@ -157,7 +157,7 @@ def test_tests_are_made_and_keep_their_order(w):
     assert printed["files"] == sorted(str(path.relative_to(out)) for path in out.rglob("*") if path.is_file())
     answers = sorted((out / "data/secret").glob("*.ans"))
     assert [int(path.read_text()) for path in answers] == [*range(1, 12), 13]
-    assert answers[10].name == "11-gro_er_als_10.ans"
+    assert answers[10].name == "11-grosser_als_10.ans"
     assert read(out / "data/secret/test_group.yaml") == {"output_validator_args": ["case_sensitive"]}
     assert not (out / "output_validator").exists()
     assert read(export(w, problem, "again")[0] / "problem.yaml") == read(out / "problem.yaml")

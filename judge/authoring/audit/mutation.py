@@ -43,7 +43,7 @@ def plan_mutation(session: Session, package: Package, problem: Problem, seconds:
     if not package.solution:
         return CannotMutate("there is no reference solver to mutate; add solution.py or solution.cpp")
     try:
-        solution = session.with_language(package.solution)
+        solution = session.with_language(package.solution, package.rules)
         if not can_mutate(language := session.catalog.of(solution)):
             return CannotMutate(f"{solution.name} is in {language.name}, and only Python, C and C++ can be mutated")
         mutants = mutants_of(solution, language)

@@ -21,7 +21,7 @@ from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.results import Evidence, Finding, TestResult, Verdict
 from judge.problems.generators import known_calls
-from judge.workflows.options import Options
+from judge.workflows.options import Options, require_plain_answers
 from judge.workflows.session import Session
 
 _MIN_SHRINKING_S = 10
@@ -42,11 +42,12 @@ def stress(
     package: Package, path: Path, options: Options, listener: Listener | None, *, seed: int, seconds: float, save: bool
 ) -> StressReport:
     """Searches for `seconds`, and may then shrink for as long again."""
+    require_plain_answers(package, "stress")
     if save:
         testdata_of(package)
     source = read_source(path, options.lang)
     with Session(options, listener, [package], [path]) as session, session.cache.workspace() as folder:
-        source = session.with_language(source)
+        source = session.with_language(source, package.rules)
         package = for_searching(session, package)
         known = known_calls(package, session.catalog, session.warn_once)
         if not (calls := calls_to_try(session, package, known, seed)):

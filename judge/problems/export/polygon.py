@@ -26,7 +26,6 @@ def exportable(package: Package) -> Package:
     unsupported = {
         "a checker that gives absolute points; make them a percentage": absolute and is_scored(package),
         "a checker that asks for the test's group": re.search(rb"\bchecker\.(group|testset)\(", code),
-        "resource files that solutions need": package.rules.included or package.tests[0].setup.files,
     }
     if found := [feature for feature, present in unsupported.items() if present]:
         raise UsageError(f"{package.location}: cannot export {'; nor '.join(found)}")

@@ -27,7 +27,7 @@ class _Column(NamedTuple):
 
 
 def show_by_test(out: Console, results: Sequence[Result], unexpected: Collection[str | None]) -> None:
-    verdicts = [_flagged(badge(result.verdict), result, unexpected) for result in results]
+    verdicts = [_flagged(_verdict(result), result, unexpected) for result in results]
     columns = [_Column(["Verdict"], verdicts), _Column(["Time"], [Text(seconds(each.time_s)) for each in results])]
     marks = [_marks(result.tests) for result in results]
     columns.append(_Column(["Tests"], [lines[0] for lines in marks]))
@@ -67,6 +67,10 @@ def show_by_subtask(
         reasons = [f"{name}: {test.verdict} on {_reason(result, test)}" for name, test in failures.items()]
         for reason in reasons or [f"{result.verdict} {_reason(result)}"]:
             _print_reason(out, reason)
+
+
+def _verdict(result: Result) -> Text:
+    return Text.assemble(badge(result.verdict), f" {points(result.score)}" * bool(result.groups))
 
 
 def _cell(result: Result, group: Group, timed: bool) -> Text:

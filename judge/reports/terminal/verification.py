@@ -26,7 +26,8 @@ def show_verification(out: Console, report: Report, packages: Sequence[Package],
         findings = [finding for finding in report.findings if finding.problem == package.name]
         derived = report.derived_limits.get(package.name)
         limit = f"{derived:g} s CPU time (derived)" if derived else f"{time_limit(package)} CPU time"
-        facts = f"{count(len(package.tests), 'test')}, {limit}, {size(package.limits.memory)}"
+        tests = max([len(package.tests), *(len(result.tests) for result in results.values())])  # or unit tests
+        facts = f"{count(tests, 'test')}, {limit}, {size(package.limits.memory)}"
         out.print(Text.assemble(plain(package.name, "bold"), f"  {facts}"))
         unexpected, subtasks = {finding.submission for finding in findings}, subtask_groups(package)
         if results and any(group.points for group in subtasks):
