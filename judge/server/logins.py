@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable
-from weakref import WeakValueDictionary
 
 from starlette.exceptions import HTTPException
 
@@ -13,6 +12,7 @@ from judge.server import limits
 
 _WINDOW_S = 60
 _LONGEST_NAME = 200
+_HASHES_AT_ONCE = 6  # each takes 16 MiB
 
 
 class LoginThrottle:
@@ -23,37 +23,35 @@ class LoginThrottle:
         self._failures: Counter[tuple[str, str | None]] = Counter()  # by address and name; None is any name
         self._window_end = 0.0
         self._waiting: Counter[str] = Counter()
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._hashing = asyncio.Semaphore(2)  # leaves the processor and the threads to the judging
+        self._hashing = asyncio.Semaphore(_HASHES_AT_ONCE)
 
     async def check(self, address: str, username: str, password: str) -> Account | None:
         if self._waiting[address] >= limits.WAITING_LOGINS:
             raise _too_many("Too many logins are waiting.")
+        name = username.strip().casefold()[:_LONGEST_NAME]
         self._waiting[address] += 1
         try:
-            # One at a time from each address, so that guesses sent together are still counted.
-            async with self._turns.setdefault(address, asyncio.Lock()):
-                return await self._attempt(address, username, password)
+            async with self._hashing:
+                self._require_tries_left(address, name)
+                account = await asyncio.to_thread(self._check, username, password)
         finally:
             self._waiting[address] -= 1
             if not self._waiting[address]:
                 del self._waiting[address]
+        self._require_tries_left(address, name)  # guesses that were sent with this one may have used them up
+        if account is None:
+            self._failures.update([(address, name), (address, None)])
+        return account
 
-    async def _attempt(self, address: str, username: str, password: str) -> Account | None:
+    def _require_tries_left(self, address: str, name: str) -> None:
         if time.monotonic() >= self._window_end:
             self._failures.clear()
             self._window_end = time.monotonic() + _WINDOW_S
-        this_name, any_name = (address, username.strip().casefold()[:_LONGEST_NAME]), (address, None)
         if (
-            self._failures[this_name] >= limits.FAILED_LOGINS_FOR_ONE_NAME
-            or self._failures[any_name] >= limits.FAILED_LOGINS
+            self._failures[address, name] >= limits.FAILED_LOGINS_FOR_ONE_NAME
+            or self._failures[address, None] >= limits.FAILED_LOGINS
         ):
             raise _too_many("Too many wrong passwords.")
-        async with self._hashing:
-            account = await asyncio.to_thread(self._check, username, password)
-        if account is None:
-            self._failures.update((this_name, any_name))
-        return account
 
 
 def _too_many(reason: str) -> HTTPException:
