@@ -36,7 +36,7 @@ class ContestFiles:
         self.file = read_contest_file(path, warn) if path else None
         self.roster = roster or (self.file and self.file.roster)
         self.people = read_people(self.file.folder, warn) if self.file else People([], {})
-        self.students = add_students(self.people, read_roster(self.roster)) if self.roster else {}
+        self.students = add_students(self.people, read_roster(self.roster, warn)) if self.roster else {}
         if not path and not self.roster:
             self.people.teams["team"] = Team("team", "Team")
             self.people.logins.append(Login(Account("team", "Team", "team", "team"), ""))
