@@ -1,10 +1,12 @@
 """Writes the reports that `grade` and `report` were asked for."""
 
 import os
+import sys
 from argparse import Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
+from judge import text
 from judge.cli.shared import print_json
 from judge.errors import UsageError
 from judge.model.results import Report
@@ -12,15 +14,19 @@ from judge.reports.documents import report_document
 from judge.storage.database import Database
 from judge.storage.record import RecordStore
 
+_LETTER_START_BYTES = 4096
 _RESULTS_ARE_KEPT = "The results are kept; `judge report` writes it again"
 
 
 def output_paths(arguments: Namespace) -> tuple[Path, ...]:
     """Checked before the work starts, rather than after it."""
-    taken = {os.path.realpath(path) for path in (arguments.db, getattr(arguments, "roster", None)) if path}
+    if arguments.lms_column and not arguments.lms_csv:
+        raise UsageError("--lms-column names the column that --lms-csv fills in; add --lms-csv FILE")
+    inputs = arguments.db, arguments.roster, arguments.problems, *getattr(arguments, "paths", ())
+    taken = {os.path.realpath(path) for path in inputs if path and not os.path.isdir(path)}
     paths = []
-    for flag in ("csv", "html", "junit", "feedback"):
-        if (name := getattr(arguments, flag)) is None:
+    for flag in ("csv", "html", "junit", "feedback", "lms-csv", "lms-zip"):
+        if (name := getattr(arguments, flag.replace("-", "_"))) is None:
             continue
         path = Path(name)
         if os.path.realpath(path) in taken:
@@ -53,10 +59,9 @@ def write_reports(report: Report, arguments: Namespace) -> None:
                 Path(arguments.html), html_page(report, lambda result: store.source(int(result.submission_id or 0)))
             )
     if arguments.feedback:
-        from judge.reports.feedback import feedback_files
-
-        for name, content in feedback_files(report, arguments.reveal_secrets):
-            write_file(Path(arguments.feedback, name), [content])
+        _write_letters(report, Path(arguments.feedback), arguments.reveal_secrets)
+    if arguments.lms_csv or arguments.lms_zip:
+        _write_for_course_site(report, arguments)
     if arguments.json:
         print_json(report_document(report))
     else:
@@ -66,14 +71,46 @@ def write_reports(report: Report, arguments: Namespace) -> None:
         show_grades(console(), report)
 
 
-def write_file(path: Path, chunks: Iterable[str], remedy: str = _RESULTS_ARE_KEPT) -> None:
+def _write_letters(report: Report, folder: Path, reveal_secrets: bool) -> None:
+    """Older letters go first, since they may show secret tests or an outdated mark. Other files stay."""
+    from judge.reports.feedback import feedback_files, is_letter
+
+    older = []
+    try:
+        for path in filter(Path.is_file, folder.glob("*.txt")):
+            with path.open("rb") as file:
+                if is_letter(path.name, text.decode_start(file.read(_LETTER_START_BYTES))):
+                    older.append(path)
+        for path in older:
+            path.unlink()
+    except OSError as error:
+        raise UsageError(f"{error.filename}: {error.strerror}. {_RESULTS_ARE_KEPT}") from None
+    for name, content in feedback_files(report, reveal_secrets):
+        write_file(folder / name, [content])
+    if removed := sum(not path.exists() for path in older):
+        message = f"{folder}: removed {text.count(removed, 'older letter')} that this report does not have"
+        print(text.printable(message), file=sys.stderr)
+
+
+def _write_for_course_site(report: Report, arguments: Namespace) -> None:
+    from judge.cli.course_site import sheet_file, zip_file
+
+    with Database(Path(arguments.db), writable=False) as database:
+        record = RecordStore(database).load()
+    if arguments.lms_csv:
+        write_file(Path(arguments.lms_csv), [sheet_file(report, record, arguments)])
+    if arguments.lms_zip:
+        write_file(Path(arguments.lms_zip), [zip_file(report, record, arguments)])
+
+
+def write_file(path: Path, chunks: Iterable[str | bytes], remedy: str = _RESULTS_ARE_KEPT) -> None:
     """An earlier report stays whole until the new one is."""
     is_stream = path.exists() and (path.is_symlink() or not path.is_file())
     temporary = path if is_stream else path.with_name(f".judge-{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with temporary.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(chunks)
+        with temporary.open("wb") as file:
+            file.writelines(chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)
         if not is_stream:
             temporary.replace(path)
     except OSError as error:

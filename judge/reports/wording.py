@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from datetime import datetime
 from fractions import Fraction
 
 from judge.contest.standings import Standing, standings
-from judge.model.results import Report, Result, TestResult, Verdict
-from judge.text import natural_key
+from judge.model.results import Lateness, Report, Result, TestResult, Verdict
+from judge.text import count, natural_key, unaccented
 
 MEANINGS = {
     Verdict.AC: "accepted",
@@ -22,6 +23,7 @@ MEANINGS = {
     Verdict.SKIPPED: "not run",
     Verdict.UNJUDGED: "could not be judged",
 }
+_RULES = {"ioi": "the best of each subtask over all attempts", "icpc": "no points unless it is accepted"}
 _LONGEST_STEM_BYTES = 120
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 # Narrower than `text.printable`, which would also escape the joiners and wide spaces in Persian and Japanese names.
@@ -37,24 +39,29 @@ def one_line(text: str) -> str:
     return re.sub(r"[\t\n]+", " ", escape_controls(text)).strip()
 
 
-def decimal(value: Fraction) -> str:
-    return f"{float(value):.6f}".rstrip("0").rstrip(".")
+def decimal(value: Fraction, places: int = 6) -> str:
+    return f"{float(value):.{places}f}".rstrip("0").rstrip(".")
+
+
+def out_of(score: Fraction, max_score: Fraction) -> str:
+    return f"{decimal(score, 2)} / {decimal(max_score, 2)}"
+
+
+def date_and_time(time: datetime) -> str:
+    return f"{time:%Y-%m-%d %H:%M}"
 
 
 def full_name(author: str, author_id: str | None) -> str:
-    return one_line(f"{author} ({author_id})" if author_id else author)
+    """A namesake's name already holds the id."""
+    return one_line(f"{author} ({author_id})" if author_id and f"({author_id})" not in author else author)
 
 
 def students_by_name(report: Report) -> list[Standing]:
     """Sorted by name, ignoring accents, so that Émile is among the Es."""
     return sorted(
         standings(report.results),
-        key=lambda student: (natural_key(_unaccented(student.author)), natural_key(student.author_id or "")),
+        key=lambda student: (natural_key(unaccented(student.author)), natural_key(student.author_id or "")),
     )
-
-
-def _unaccented(name: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each))
 
 
 def file_stem(name: str, default: str) -> str:
@@ -66,7 +73,44 @@ def file_stem(name: str, default: str) -> str:
 
 
 def remarks(result: Result) -> list[str]:
-    return ["late"] * result.late + [f"{result.attempts} attempts"] * (result.attempts > 1)
+    return submission_remarks(result) + mark_remarks(result)
+
+
+def submission_remarks(result: Result) -> list[str]:
+    is_explained = result.adjustment is not None and result.adjustment.lateness != Lateness()
+    return ["late"] * (result.late and not is_explained) + [f"{result.attempts} attempts"] * (result.attempts > 1)
+
+
+def mark_remarks(result: Result) -> list[str]:
+    """Why the mark is not simply what the tests gave."""
+    if not (adjustment := result.adjustment):
+        return []
+    judged = adjustment.judged_score
+    late = late_remark(adjustment.lateness, None if adjustment.reason or adjustment.rule else judged)
+    found = [late, _RULES[adjustment.rule] if adjustment.rule else ""]
+    if adjustment.reason:
+        tests = "" if judged is None else f" (the tests gave {decimal(judged, 2)})"
+        found.append(f"set by hand{tests}: {one_line(adjustment.reason)}")
+    return list(filter(None, found))
+
+
+def late_remark(lateness: Lateness, earned: Fraction | None) -> str:
+    """As in `2 days late: 20% off 80 points`. Empty for work that met the common deadline."""
+    cost = f": {decimal(lateness.penalty, 2)}% off {decimal(earned, 2)} points" if lateness.penalty and earned else ""
+    return _lateness(lateness) + cost
+
+
+def _lateness(lateness: Lateness) -> str:
+    extension = lateness.extension and f"extension to {date_and_time(lateness.extension)}"
+    if lateness.after_end:
+        return "handed in after the end"
+    if lateness.flagged and extension:
+        return f"marked LATE with no time, excused by an {extension}"
+    if lateness.flagged:
+        return "marked LATE with no time, counted as 1 day late"
+    if lateness.days:
+        return f"{count(lateness.days, 'day')} late" + f" after an {extension}" * bool(extension)
+    return f"on time with an {extension}" if extension else ""
 
 
 def excerpts(test: TestResult) -> dict[str, str]:

@@ -60,7 +60,13 @@ def load_problem(problem: str | Path, options: Options | None = None) -> Package
 
 
 def load_problems(problems: str | Path, options: Options | None = None) -> list[Package]:
-    """Reads one problem, or each problem in a folder of them."""
+    """Reads one problem, each problem in a folder of them, or those of a contest or an assignment file."""
+    from judge.importers.contest_file import read_contest_file
+    from judge.workflows.contest_problems import contest_problems, is_contest
+
+    if is_contest(Path(problems)):
+        file = read_contest_file(Path(problems), warn=lambda _: None)
+        return [each.package for each in contest_problems(file, lambda place: load_problem(place, options))]
     return [load_problem(name, options) for name in locate.members(str(problems))]
 
 

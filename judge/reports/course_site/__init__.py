@@ -1,0 +1,1 @@
+"""The files that take marks and letters back to Moodle and Canvas."""

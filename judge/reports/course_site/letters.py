@@ -1,0 +1,40 @@
+"""A zip of the letters, under the names that Moodle or Canvas takes back."""
+
+import io
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+from judge import text
+from judge.errors import UsageError
+from judge.importers.return_address import ReturnAddress
+from judge.model.results import Report
+from judge.reports.feedback import letters
+from judge.reports.wording import full_name
+
+
+def letters_zip(
+    report: Report,
+    addresses: Mapping[tuple[str, str | None], ReturnAddress],
+    reveal_secrets: bool,
+    warn: Callable[[str], None],
+) -> tuple[bytes, str]:
+    """The file, and a sentence on what it holds. `addresses` are by each student's name and id."""
+    packed, taken, sites, left_out = io.BytesIO(), Counter[str](), set(), []
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for student, letter in letters(report, reveal_secrets):
+            if address := addresses.get((student.author, student.author_id)):
+                sites.add(address.site)
+                taken[address.prefix] += 1  # a group's members share a folder
+                number = f".{taken[address.prefix]}" * (taken[address.prefix] > 1)
+                archive.writestr(f"{address.prefix}feedback{number}.txt", letter)
+            elif any(not result.is_absent or result.score is not None for result in student.results):
+                left_out.append(full_name(student.author, student.author_id))
+    if len(sites) != 1:
+        raise UsageError(
+            f"--lms-zip: the submissions come from {'both Moodle and' if sites else 'neither Moodle nor'} Canvas, "
+            "so the letters have no names to go back under; write them with --feedback. The results are kept"
+        )
+    if left_out:
+        warn(f"{min(sites)}'s download has no file of {text.first_few(left_out)}; write their letters with --feedback")
+    return packed.getvalue(), f"{text.count(taken.total(), 'letter')} for {min(sites)}"
