@@ -21,6 +21,7 @@ from judge.model.problem import Problem, Source, Test
 from judge.model.results import Verdict
 from judge.model.scoring import all_or_nothing
 from judge.problems.fingerprint import fingerprint
+from judge.problems.prepare import with_tests
 from judge.workflows.contest_problems import ProblemFiles, allowed_languages
 from judge.workflows.samples import Sample, samples_of
 from judge.workflows.session import Session
@@ -38,6 +39,7 @@ class ServedProblem(NamedTuple):
 def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
     package = files.package
     try:
+        package = with_tests(package, session)
         problem = session.prepare(package)
         for warning in session.call(partial(_try_programs, package, problem)):
             session.warn_once(f"{package.name}: {warning}; `judge verify` says more")
@@ -52,7 +54,7 @@ def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
         problem,
         samples_of(samples),
         replace(problem, tests=samples, scoring=all_or_nothing(len(samples), problem.scoring.points)),
-        fingerprint(session.options.applied_to(package), session.cache),
+        fingerprint(session.options.applied_to(files.package), session.cache),
     )
 
 
@@ -61,6 +63,8 @@ def _try_programs(package: Package, problem: Problem, worker: Worker) -> list[st
     for checker in [*problem.checker.chain(), *filter(None, [problem.rules.interactor])]:
         if checker.source and checker.name != "python":
             worker.tool(checker.source)
+    if problem.rules.unit_tests:
+        return []
     tests = [problem.tests[0], *[test for test in problem.tests if not test.answer][:1]]
     warnings = (_try_checker(package, problem, test, worker) for test in tests if not problem.rules.interactor)
     return list(filter(None, warnings))
