@@ -16,7 +16,7 @@ else
 endif
 
 serve: $(VENV)/.judge
-	@$(BIN)/judge serve $${CONTEST:+"$$CONTEST"}
+	@exec $(BIN)/judge serve $${CONTEST:+"$$CONTEST"}
 
 test: $(VENV)/.test
 	$(BIN)/pytest -q -n 3 --dist worksteal -rs
