@@ -19,7 +19,7 @@ serve: $(VENV)/.judge
 	@exec $(BIN)/judge serve $${CONTEST:+"$$CONTEST"}
 
 test: $(VENV)/.test
-	$(BIN)/pytest -q -n 3 --dist worksteal -rs
+	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder -rs
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .

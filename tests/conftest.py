@@ -9,6 +9,13 @@ pytest.register_assert_rewrite("support")
 from support import Workspace  # noqa: E402
 
 QUIET = ("disable-background-networking", "disable-component-update", "disable-sync", "no-first-run", "disable-quic")
+SLOW_FOLDERS = ("cluster", "commands", "sandbox", "languages", "exercises", "audit", "server", "stress", "judging")
+
+
+def pytest_collection_modifyitems(items):
+    """Slow tests start first, so that no process is left to finish one while the others have nothing to do."""
+    ranks = {folder: rank for rank, folder in enumerate(SLOW_FOLDERS)}
+    items.sort(key=lambda item: ranks.get(item.path.parent.name, len(ranks)))
 
 
 @pytest.fixture(scope="session")
