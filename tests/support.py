@@ -17,6 +17,9 @@ JUDGE = [sys.executable, "-m", "judge"]
 PATIENCE_S = 240
 # Python reads these only as it starts.
 READ_AT_START = ("PYTHON", "LANG", "LC_", "LD_")
+# Each worker starts its own sandboxes and checker, which costs more than it saves on a small problem.
+ONE_WORKER = ("-j", "1")
+ONE_WORKER_COMMANDS = ("audit", "export", "generate", "stress", "verify")
 # Generous, so that only tests that are about time depend on it.
 SETTINGS = "name: Sum\nlimits:\n  time_limit: 5\n"
 TESTS = {"1": ("1 2\n", "3\n"), "2": ("20 22\n", "42\n")}
@@ -67,6 +70,7 @@ class Workspace:
 
     `start` always makes a process. `judge`, and all that is built on it, calls the command in this one, unless the test
     sets `real_process`, replaces `command`, changes a variable that Python reads as it starts, or uses a cluster.
+    `run`, `expect` and the ONE_WORKER_COMMANDS use one worker, unless the test passes `-j`.
     """
 
     real_process = False
@@ -110,6 +114,8 @@ class Workspace:
 
     def judge(self, *args):
         words = [str(arg) for arg in args]
+        if words and words[0] in ONE_WORKER_COMMANDS:
+            words[1:1] = ONE_WORKER
         if self._needs_a_process(words):
             with self.start(*words) as process:
                 try:
@@ -130,7 +136,7 @@ class Workspace:
 
     def run(self, file, source, *args, problem=None):
         """The result of one submission, whose exit status must agree with its verdict."""
-        done = self.judge("run", problem or self.problem(), self.write(file, source), *args, "--json")
+        done = self.judge("run", problem or self.problem(), self.write(file, source), *ONE_WORKER, *args, "--json")
         assert done.stdout, done.stderr
         (result,) = json.loads(done.stdout)["results"]
         assert done.returncode == {"AC": 0, "JE": 3}.get(result["verdict"], 1)

@@ -21,7 +21,7 @@ def test_the_bundled_problems_verify(w):
 def test_each_submission_is_held_to_its_folder(w):
     files = {"solution.py": SUM_PY, "submissions/accepted/a.py": "print(3)", "submissions/wrong_answer/b.py": SUM_PY}
     problem = w.problem(files=files | {"submissions/run_time_error/c.py": "1 / 0"})
-    findings = w.json("verify", problem, status=1)["findings"]
+    findings = w.json("verify", problem, "-j", 3, status=1)["findings"]
     assert [finding["message"] for finding in findings] == [
         "accepted/a.py: expected AC, got WA on 2: line 1, token 1: expected 42, got 3",
         "wrong_answer/b.py: expected WA, got AC",

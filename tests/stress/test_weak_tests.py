@@ -39,8 +39,8 @@ PLANTED = {
 
 @pytest.fixture
 def audit(w, shared_cache):
-    def run(inputs, files, seconds=240, save=False):
-        options = Options(cache=shared_cache, jobs=2)
+    def run(inputs, files, seconds=240, save=False, jobs=2):
+        options = Options(cache=shared_cache, jobs=jobs)
         tests = {str(number): (given, None) for number, given in enumerate(inputs)}
         package = load_problem(w.problem(tests, files=files), options)
         with Session(options, None, [package]) as session:
@@ -67,7 +67,7 @@ def test_a_survivor_that_is_right_or_only_stopped_is_just_counted(audit):
     # Mutants of the loop spin on the test, or only on a generated input, or change nothing.
     solution = READ_PAIR + "while a < 0:\n    pass\nprint(a + b)\n"
     generator = "def generate(rng, size):\n    return '0 1\\n'\n"
-    result = audit(["5 3\n"], {"solution.py": solution, "generator.py": generator})
+    result = audit(["5 3\n"], {"solution.py": solution, "generator.py": generator}, jobs=1)
     assert result.findings == ()
     assert (result.killed, result.survived) == (2, 3)
 
