@@ -42,12 +42,16 @@ def stored_runs(path):
 
 def test_a_run_killed_at_any_moment_ends_as_an_unbroken_one(course):
     w = course
+    hold, last = w.root / "hold", w.root / f"class/s{STUDENTS - 1}.py"
+    last.write_text(f"import os, time\nwhile os.path.exists({str(hold)!r}): time.sleep(0.05)\n{last.read_text()}")
     unbroken = essentials(w.json("grade", "sum", "class", "--db", "unbroken.db"))
+    hold.touch()  # so that no run can finish before its signal comes
     for reached, ending in ((0, signal.SIGKILL), (3, signal.SIGINT), (9, signal.SIGKILL), (15, signal.SIGTERM)):
         with w.start("grade", "sum", "class", "-j", 1) as process:
             wait_until(lambda reached=reached: stored_runs(w.root / "results.db") >= reached)
             process.send_signal(ending)
             assert "Traceback" not in process.communicate()[1]
+    hold.unlink()
     kept = stored_runs(w.root / "results.db")
     partial = w.judge("report")
     assert f"{STUDENTS} authors" in partial.stdout

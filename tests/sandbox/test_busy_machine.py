@@ -53,7 +53,7 @@ def run(sandbox, command):
     "code",
     [
         "import threading\nfor _ in range(12): (t := threading.Thread(target=burn, args=[0.015])).start(); t.join()",
-        "import os\nwhile time.process_time() < 0.15: os.write(2, bytes(1 << 20))",
+        "import os\nend = time.monotonic() + 1.2\nwhile time.monotonic() < end: os.write(2, bytes(1 << 20))",
     ],
     ids=["threads in turn", "much on stderr"],
 )
