@@ -27,7 +27,7 @@ FLAWS = {
     "exact spacing": (TABLE, READ, SPLIT, {"whitespace:trailing-space"}),
     "last case": (SUMS, "need(and", "need(case == cases - 1 or and", {"unchecked:last"}),
     "empty output": (SUMS, "cases = given.int()", "cases = 0 if output.at_end() else given.int()", {"empty-output!"}),
-    "raw int": (INVERSE, "output.int(0, 10**9 + 6)", "min(max(int(output.token()), 0), 10**9 + 7)", {"crash!"}),
+    "raw int": (INVERSE, "output.int(0, 10**9 + 6)", "min(max(int(output.token()[:99]), 0), 10**9 + 7)", {"crash!"}),
     "index error": (ORDER, "ints(n, 1, n)", "ints(n, 1)", {"crash!"}),
     "trusts -1": (PATH, "need(not possible)", "None", {"special-answer"}),
     "nan": (ROOT, "x = output.float()", "try: x = float(output.token())\nexcept ValueError: need(0)", {"not-finite!"}),

@@ -33,19 +33,19 @@ def test_an_output_that_ends_early_or_is_spaced_differently(tmp_path):
     assert "\nrow31\n" in answer
 
 
-@pytest.mark.parametrize("comparison", STANDARD)
-def test_the_difference_is_always_in_view_and_no_character_is_cut(tmp_path, comparison):
+def test_the_difference_is_always_in_view_and_no_character_is_cut(tmp_path):
     rng = random.Random(1)
     for _ in range(150):
         count, breaks = rng.choice([1, 9, 300, 9000]), rng.choice([0, 0.1, 1])
         words = ["".join(rng.choices("aé日😀", k=rng.randint(1, 3))) for _ in range(count)]
         gaps, place = [" \n"[rng.random() < breaks] for _ in words], rng.randrange(count)
         texts = ["".join(map(str.__add__, [*words[:place], word, *words[place + 1 :]], gaps)) for word in "XY"]
-        message, output, answer = shown(tmp_path, comparison, *texts)
-        for word, excerpt in (("X", output), ("Y", answer)):
-            assert word in message
-            assert any(word in line[:67] for line in excerpt.split("\n"))
-        assert "\\x" not in message + output + answer
+        for comparison in STANDARD:
+            message, output, answer = shown(tmp_path, comparison, *texts)
+            for word, excerpt in (("X", output), ("Y", answer)):
+                assert word in message, comparison
+                assert any(word in line[:67] for line in excerpt.split("\n")), comparison
+            assert "\\x" not in message + output + answer, comparison
 
 
 def test_long_lines_are_cut_between_characters():

@@ -1,5 +1,6 @@
 import pytest
 
+from judge.graders import hosting
 from support import SETTINGS, SUM_CHECKER, SUM_PY, numbered_tests
 
 
@@ -26,7 +27,7 @@ def test_a_rejection_gives_its_reason(w):
         (checker("sys.exit(0)"), "called exit(0)"),
         (checker("os._exit(0)"), "exited instead of returning"),
         (checker("os.abort()"), "SIGABRT"),
-        (checker("while True: pass"), "no result within 10 s"),
+        (checker("import signal; signal.raise_signal(signal.SIGPROF)"), "no result within 10 s"),  # as its timer does
         ("def check(:\n", "SyntaxError"),
         ("import absent\n", "No module named 'absent'"),
         ("x = 1\n", "defines no function `check`"),
@@ -35,6 +36,12 @@ def test_a_rejection_gives_its_reason(w):
 def test_a_broken_checker_is_a_judge_error(w, source, reason):
     result = w.expect("JE", "a.py", SUM_PY, "-j", 1, problem=w.problem(files={"checker.py": source}))
     assert reason in result["message"]
+
+
+def test_a_checker_that_never_returns_is_stopped(w, monkeypatch):
+    monkeypatch.setattr(hosting, "CHECK_TIME_S", 0.5)
+    result = w.expect("JE", "a.py", SUM_PY, problem=w.problem(files={"checker.py": checker("while True: pass")}))
+    assert "no result within 0.5 s" in result["message"]
 
 
 def test_quoting_a_huge_number_is_no_crash(w):
