@@ -1,4 +1,4 @@
-"""Who may see what. The pages, the API and the event feed all ask here."""
+"""Who may see what. The pages, the API, the event feed and the students' letters all ask here."""
 
 from msgspec.structs import replace
 
@@ -9,7 +9,6 @@ from judge.model.problem import Problem
 from judge.model.results import Result, TestResult, Verdict
 
 _BY_THE_JURY = "decided by the jury"
-_JURY_PROTOCOLS = ("kattis", "testlib", "cms")  # their checkers write messages that are meant for the jury alone
 
 
 def sees_problems(viewer: Account, phase: Phase) -> bool:
@@ -77,7 +76,7 @@ def shown_result(viewer: Account, result: Result, rule: Rule, problem: Problem) 
         if test.sample or rule != "icpc":
             failed_test = len(tests) if index == result.failed_test else failed_test
             tests.append(_shown_test(test, index + 1, problem))
-    message = "" if failed_test is None else tests[failed_test].message
+    message = message_for_author(result.failure) if result.failure else ""
     return replace(
         result,
         message=result.message if result.verdict is Verdict.CE else message,
@@ -89,12 +88,20 @@ def shown_result(viewer: Account, result: Result, rule: Rule, problem: Problem) 
     )
 
 
+def author_sees_data(test: TestResult) -> bool:
+    """Even on a sample, a checker that fails may have printed the jury's code or data."""
+    return test.sample and test.verdict is not Verdict.JE
+
+
+def message_for_author(test: TestResult) -> str:
+    """Of a secret test, only what a Kattis checker wrote in teammessage.txt."""
+    return test.public_message if author_sees_data(test) else test.team_message or ""
+
+
 def _shown_test(test: TestResult, number: int, problem: Problem) -> TestResult:
-    # Even on a sample, a checker that fails may have printed the jury's code or data.
-    if not test.sample or test.verdict is Verdict.JE:
-        return TestResult(test.name if test.sample else f"test {number}", test.verdict, sample=test.sample)
+    message = message_for_author(test)
+    if not author_sees_data(test):
+        return TestResult(test.name if test.sample else f"test {number}", test.verdict, message, sample=test.sample)
     if problem.rules.interactor and test.evidence:  # the sample's files are the interactor's, not the team's
         test = replace(test, evidence=replace(test.evidence, input="", output="", answer=""))
-    checkers = [*problem.checker.chain(), *filter(None, [problem.rules.interactor])]
-    is_for_jury = any(checker.source and checker.name in _JURY_PROTOCOLS for checker in checkers)
-    return replace(test, message="") if is_for_jury and test.verdict in (Verdict.AC, Verdict.PA, Verdict.WA) else test
+    return replace(test, message=message)

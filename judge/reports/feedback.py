@@ -8,6 +8,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from judge.contest.standings import Standing, max_scores
+from judge.contest.visibility import author_sees_data, message_for_author
 from judge.model.results import Report, Result, Verdict
 from judge.reports.wording import (
     MEANINGS,
@@ -104,11 +105,10 @@ def _tests(result: Result, reveal_secrets: bool) -> Iterator[str]:
         return
     yield ""
     for position, test in enumerate(result.tests, 1):
-        # Even on a sample, a failing checker may have printed the jury's code or data.
-        if reveal_secrets or (test.sample and test.verdict is not Verdict.JE):
+        if reveal_secrets or author_sees_data(test):
             heading, *details = describe_test(replace(test, message=test.public_message))
             yield f"Test {position}, {heading}"
             yield from details
         else:
             yield f"Test {position}, {'sample' if test.sample else 'secret'}: {test.verdict}"
-            yield from indented(test.team_message or "", 2)
+            yield from indented(message_for_author(test), 2)

@@ -9,33 +9,43 @@ from judge.model.problem import Checker, Limits, Problem, Rules, Source
 from judge.model.results import Evidence, Result, Verdict
 from judge.model.scoring import all_or_nothing
 
-PROGRAM = Source("checker", (("checker.py", b""),))
+INTERACTOR = Checker("kattis", Source("checker", (("checker.py", b""),)))
 EVIDENCE = Evidence(input="INPUT", output="OUTPUT", answer="ANSWER", transcript="TALK")
 WORDS = "NAME", "MESSAGE", "INPUT", "OUTPUT", "ANSWER", "TALK", "0.731", "4242"
 
 
-def words_seen(viewer, verdict, sample, checker, interactor=None):
+def seen(viewer, verdict, sample, team_message, interactor=None, rule="ioi"):
     rules, scoring = Rules(interactor=interactor), all_or_nothing(1, 100)
-    problem = Problem(name="a", limits=Limits(), checker=checker, tests=(), scoring=scoring, rules=rules)
+    problem = Problem(name="a", limits=Limits(), checker=Checker("tokens"), tests=(), scoring=scoring, rules=rules)
     test = results.TestResult("NAME", verdict, "MESSAGE", 0.731, 4242, sample=sample, evidence=EVIDENCE)
-    result = Result(problem="a", submission="", language="", verdict=verdict, score=0, max_score=100, tests=(test,))
-    shown = repr(shown_result(viewer, replace(result, message="MESSAGE", failed_test=0), "ioi", problem))
-    return {word for word in WORDS if word in shown}
+    tests = (replace(test, team_message=team_message),)
+    result = Result(problem="a", submission="", language="", verdict=verdict, score=0, max_score=100, tests=tests)
+    return shown_result(viewer, replace(result, message="MESSAGE", failed_test=0), rule, problem)
+
+
+def words_in(result):
+    return {word for word in WORDS if word in repr(result)}
 
 
 @pytest.mark.parametrize(
-    ("verdict", "sample", "checker", "interactor", "hidden"),
+    ("verdict", "sample", "team_message", "interactor", "hidden"),
     [
-        (Verdict.WA, False, Checker("tokens"), None, WORDS),
-        (Verdict.RE, False, Checker("tokens"), None, WORDS),
-        (Verdict.WA, True, Checker("tokens"), None, ()),
-        (Verdict.WA, True, Checker("python", PROGRAM), None, ()),
-        (Verdict.JE, True, Checker("python", PROGRAM), None, WORDS[1:]),
-        (Verdict.WA, True, Checker("kattis", PROGRAM), None, ["MESSAGE"]),
-        (Verdict.RE, True, Checker("testlib", PROGRAM), None, ()),
-        (Verdict.WA, True, Checker("tokens"), Checker("kattis", PROGRAM), WORDS[1:5]),
+        (Verdict.WA, False, None, None, WORDS),
+        (Verdict.RE, False, None, None, WORDS),
+        (Verdict.WA, True, None, None, ()),
+        (Verdict.RE, True, None, None, ()),
+        (Verdict.JE, True, None, None, WORDS[1:]),
+        (Verdict.WA, True, "", None, ["MESSAGE"]),
+        (Verdict.WA, True, "", INTERACTOR, WORDS[1:5]),
     ],
 )
-def test_what_a_team_sees_of_a_failed_test(verdict, sample, checker, interactor, hidden):
-    assert words_seen(account("ann"), verdict, sample, checker, interactor) == set(WORDS) - set(hidden)
-    assert words_seen(JURY, verdict, sample, checker, interactor) == set(WORDS)
+def test_what_a_team_sees_of_a_failed_test(verdict, sample, team_message, interactor, hidden):
+    assert words_in(seen(account("ann"), verdict, sample, team_message, interactor)) == set(WORDS) - set(hidden)
+    assert words_in(seen(JURY, verdict, sample, team_message, interactor)) == set(WORDS)
+
+
+@pytest.mark.parametrize("rule", ["icpc", "ioi"])
+@pytest.mark.parametrize("sample", [True, False])
+def test_a_team_reads_what_the_checker_wrote_for_it(sample, rule):
+    result = seen(account("ann"), Verdict.WA, sample, "too long", rule=rule)
+    assert result.message == "too long" and "MESSAGE" not in words_in(result)
