@@ -31,15 +31,19 @@ class Contest:
         self.finalized: datetime | None = None
         self.jury_changes: list[journal.Change] = []
         self.recorded: dict[tuple[int, int | None], RecordedMark] = {}  # from the record, and not from the journal
-        self.apply(first)
+        self._kept_freeze_start: datetime | None = None  # from before the files moved the end
+        self.lineup = first.lineup
+        self._combine()
 
     def apply(self, change: journal.Change) -> None:
         if change.by:
             self.jury_changes.append(change)
         match change:
             case journal.FilesRead():
+                self._keep_freeze_start(change.lineup.settings)
                 self.lineup = change.lineup
                 self._combine()
+                self._forget_early_thaw()
             case journal.Submitted(entry=entry):
                 self.entries[entry.id] = entry
                 self.by_team.setdefault(entry.team, []).append(entry.id)
@@ -55,8 +59,9 @@ class Contest:
                 self.added_teams[change.username] = change.team
                 self._combine()
             case journal.Rescheduled():
-                self.rescheduled, self.thawed = change, None
+                self.rescheduled = change
                 self._combine()
+                self._forget_early_thaw()
             case journal.Thawed():
                 self.thawed = change.time
             case journal.Finalized():
@@ -102,9 +107,24 @@ class Contest:
         freeze = self.settings.freeze or self.lineup.settings.freeze
         return min(freeze, end - start) if freeze and end else None
 
+    def _keep_freeze_start(self, edited: Settings) -> None:
+        """As when the jury moves the end. A new length of the freeze is meant, and is taken as it is."""
+        if edited.freeze != self.lineup.settings.freeze:
+            self._kept_freeze_start = None
+        elif any(map(self.is_frozen, self.entries.values())):
+            self._kept_freeze_start = self.settings.freeze_start
+
+    def _forget_early_thaw(self) -> None:
+        """A thaw from before the new end, such as that of a rehearsal, must not switch the freeze off."""
+        if self.thawed and not self.phase(self.thawed).ended:
+            self.thawed = None
+
     def _combine(self) -> None:
         """Lays the jury's changes over the files. A team that has submitted stays, even if the files drop it."""
-        self.settings = replace(self.lineup.settings, start=self.lineup.settings.start or self.opened)
+        start, kept = self.lineup.settings.start or self.opened, self._kept_freeze_start
+        self.settings = replace(self.lineup.settings, start=start)
+        if kept and (frozen := self.settings.freeze_start) and (end := self.settings.end) and start <= kept < frozen:
+            self.settings = replace(self.settings, freeze=end - kept)
         if moved := self.rescheduled:
             self.settings = replace(self.settings, start=moved.start, duration=moved.duration, freeze=moved.freeze)
         self.problems = {problem.id: problem for problem in self.lineup.problems}

@@ -96,6 +96,8 @@ def notices(contest: Contest, files: ContestFiles) -> Iterator[str]:
     in_files = replace(files.settings, start=files.settings.start or contest.opened)
     if contest.rescheduled and contest.settings != in_files:
         yield f"the jury {describe(contest.rescheduled)}; that wins over the files"
+    elif contest.settings.freeze != in_files.freeze and (frozen := contest.settings.freeze_start):
+        yield f"the end has moved, but the freeze still starts at {frozen.isoformat(timespec='seconds')}"
     reset = {change.username for change in contest.jury_changes if isinstance(change, journal.PasswordReset)}
     if names := sorted(reset.intersection(account.username for account, _ in files.people.logins)):
         yield f"the jury reset the password of {', '.join(names)}; that wins over the files"

@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 from journals import Played, at
+from msgspec.structs import replace
 
 from judge.contest.fair_queue import FairQueue
 from judge.contest.rules import subtask_scores
@@ -71,6 +72,35 @@ def test_a_later_end_does_not_lift_the_freeze():
     assert played.contest.freeze_after_moving(at(0), at(360)) == timedelta(hours=2)
     with pytest.raises(Refused):
         played.contest.freeze_after_moving(at(0), None)
+
+
+def edit_files(played, minute, **settings):
+    lineup = played.contest.lineup
+    played.apply(journal.FilesRead(replace(lineup, settings=replace(lineup.settings, **settings)), time=at(minute)))
+
+
+def test_a_later_end_in_the_files_does_not_lift_the_freeze():
+    played = Played()
+    played.submit("ann", 250, "AC")
+    for minute, hours in (255, 6), (256, 6), (257, 7):
+        edit_files(played, minute, duration=timedelta(hours=hours))
+        assert played.contest.settings.freeze_start == at(240) and played.cell("ann", public=True).pending == 1
+    edit_files(played, 258, freeze=timedelta(minutes=30))
+    assert played.cell("ann", public=True).solved
+
+
+def test_a_thaw_lasts_until_the_end_is_moved_past_it():
+    played = Played()
+    played.submit("ann", 250, "AC")
+    played.apply(journal.Thawed(time=at(301)))
+    edit_files(played, 302, name="Renamed")
+    assert played.cell("ann", public=True).solved
+    edit_files(played, 303, start=at(1000))
+    played.submit("bob", 1250, "AC")
+    assert played.contest.settings.freeze_start == at(1240) and played.cell("bob", public=True).pending == 1
+    played.apply(journal.Thawed(time=at(1301)))
+    played.apply(journal.Rescheduled(at(1000), timedelta(hours=5), timedelta(hours=1), time=at(1302)))
+    assert played.cell("bob", public=True).solved
 
 
 @pytest.mark.parametrize(
