@@ -63,8 +63,8 @@ def _verify(parser: argparse.ArgumentParser) -> None:
     _judging_flags(parser)
 
 
-def _roster_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--roster", metavar="FILE", help="the class list, which adds the absent and the ids")
+def _roster_flags(parser: argparse.ArgumentParser, effect: str = "adds the absent and the ids") -> None:
+    parser.add_argument("--roster", metavar="FILE", help=f"the class list, which {effect}")
     parser.add_argument("--roster-columns", metavar="LIST", help="its columns, as in 'first=Prénom,last=Nom,id=No'")
     parser.add_argument("--encoding", metavar="NAME", help="the roster's, if it is not Unicode: cp1250, gbk, ...")
 
@@ -179,7 +179,7 @@ def _serve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in; default: 127.0.0.1")
     parser.add_argument("--port", type=int, default=8000, metavar="N", help="0 takes any free one; default: 8000")
     parser.add_argument("--db", metavar="FILE", help="default: the contest's `db`, else results.db or practice.db")
-    parser.add_argument("--roster", metavar="CSV", help="make an account for each row")
+    _roster_flags(parser, "gives each student an account")
     parser.add_argument("--https-cert", metavar="FILE", help="serve HTTPS with this certificate")
     parser.add_argument("--https-key", metavar="FILE", help="its key")
     parser.add_argument("--proxy", metavar="IP", help="trust the X-Forwarded headers of the reverse proxy there")

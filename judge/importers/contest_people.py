@@ -1,7 +1,8 @@
 """Reads who takes part in a contest: its accounts, teams, groups and organizations, and a roster."""
 
 import itertools
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,23 +48,45 @@ def read_people(folder: Path, warn: Callable[[str], None]) -> People:
     )
 
 
-def add_students(people: People, students: Sequence[Student]) -> dict[str, Student]:
-    """Gives each student a team and an account, unless the files have one for them. Returns the students by team."""
+def add_students(people: People, students: Sequence[Student], earlier: Mapping[str, Student]) -> dict[str, Student]:
+    """Gives each student a team and an account, unless the files have one for them. Returns the students by team.
+
+    `earlier` is what that gave at earlier starts. A username has a password and submissions, so it never passes to
+    another student when the roster changes.
+    """
     in_files = {account.username.casefold(): account.team for account, _ in people.logins if account.team}
     taken = {"jury", *(account.username.casefold() for account, _ in people.logins), *map(str.casefold, people.teams)}
+    had = _earlier_usernames(students, {team: each for team, each in earlier.items() if team.casefold() not in taken})
+    taken.update(map(str.casefold, earlier))
     by_team = {}
     # Sorted, so that two students who want one username get the same ones however the roster is ordered.
     for student in sorted(students, key=lambda each: (each.id or "", each.name)):
         own = [*(login.partition("@")[0] for login in student.logins), *student.ids[student.id_is_temporary :]]
-        wanted = [*own, fold(student.name).replace(", ", ".").replace(" ", ".")]
+        names = [*own, fold(student.name).replace(", ", ".").replace(" ", ".")]
         team = next((in_files.pop(key) for key in map(str.casefold, [*student.logins, *own]) if key in in_files), None)
         if not team:
-            team = _free_name(next(filter(None, map(values.as_id, wanted)), "student"), taken)
+            wanted, team = next(filter(None, map(values.as_id, names)), "student"), had.pop(_identity(student), "")
+            if not re.fullmatch(rf"(?i){re.escape(wanted)}(-\d+)?", team):  # new, or the roster gives a new username
+                team = _free_name(wanted, taken)
             taken.add(team.casefold())
             people.teams[team] = Team(team, student.name)
             people.logins.append(Login(Account(team, student.name, "team", team), ""))
         by_team[team] = student
     return by_team
+
+
+def _earlier_usernames(students: Sequence[Student], earlier: Mapping[str, Student]) -> dict[str, str]:
+    """By each student's identity. One whose login or id was corrected is known by their name."""
+    present, had = set(map(_identity, students)), {_identity(each): team for team, each in earlier.items()}
+    by_name = {each.name: team for team, each in earlier.items() if _identity(each) not in present}
+    for student in students:
+        if _identity(student) not in had and student.name in by_name:
+            had[_identity(student)] = by_name.pop(student.name)
+    return had
+
+
+def _identity(student: Student) -> str:
+    return [*student.logins, *student.ids[student.id_is_temporary :], student.name][0].casefold()
 
 
 def _free_name(wanted: str, taken: Collection[str]) -> str:

@@ -50,10 +50,6 @@ class Roster(Struct, frozen=True):
         return f"--roster-columns {shlex.quote(','.join(pairs))}"
 
 
-def read_roster(path: Path, warn: Callable[[str], None]) -> list[Student]:
-    return list(load_roster(path, warn=warn).students.values())
-
-
 def load_roster(
     path: Path, encoding: str | None = None, columns: str | None = None, warn: Callable[[str], None] = lambda _: None
 ) -> Roster:

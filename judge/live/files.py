@@ -4,30 +4,55 @@ import itertools
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.engine.cluster.address import Cluster
 from judge.errors import UsageError, suggestion
 from judge.importers.contest_file import ContestFile, read_contest_file
 from judge.importers.contest_people import People, add_students, read_people
-from judge.importers.roster import read_roster
+from judge.importers.roster import load_roster
+from judge.model import journal
 from judge.model.contest import Account, ContestProblem, Login, Settings, Team
 from judge.model.package import Package
 from judge.model.people import Student
+from judge.storage.database import Database
+from judge.storage.journal import JournalStore
+from judge.storage.record import RecordStore
 from judge.workflows.contest_problems import ProblemFiles, as_listed, contest_problems, find_problems
 from judge.workflows.options import Options, load_problem
 
 PRACTICE = Settings(id="practice", name="Practice", rule="best")
 
 
-class ContestFiles:
-    """With no `path`, the practice contest: the problems that `judge list` shows, for one team."""
+class Serving(Struct, frozen=True, kw_only=True):
+    """Each field but the last is the argument or flag of the same name."""
 
-    def __init__(self, path: Path | None, roster: Path | None, options: Options, warn: Callable[[str], None]) -> None:
+    contest: str | Path | None = None  # None for the practice contest
+    db: str | Path | None = None
+    roster: str | Path | None = None
+    roster_columns: str | None = None
+    encoding: str | None = None
+    cluster: Cluster | None = None
+    private: tuple[str | Path, ...] = ()  # more paths that no submission may read
+
+
+class ContestFiles:
+    """With no `contest`, the practice contest: the problems that `judge list` shows, for one team."""
+
+    def __init__(self, serving: Serving, options: Options, warn: Callable[[str], None]) -> None:
+        path = Path(serving.contest) if serving.contest else None
         self._path, self._options = path, options
         self.file = read_contest_file(path, warn) if path else None
-        self.roster = roster or (self.file and self.file.roster)
+        self.db = Path(serving.db or (self.file and self.file.db) or ("results.db" if path else "practice.db"))
+        self.roster = Path(serving.roster) if serving.roster else self.file and self.file.roster
         self.people = read_people(self.file.folder, warn) if self.file else People([], {})
-        self.students = add_students(self.people, read_roster(self.roster, warn)) if self.roster else {}
+        self.students: dict[str, Student] = {}
+        if self.roster:
+            students = load_roster(self.roster, serving.encoding, serving.roster_columns, warn).students
+            self.students = add_students(self.people, list(students.values()), _earlier_students(self.db))
+        elif serving.encoding or serving.roster_columns:
+            raise UsageError("--encoding and --roster-columns describe the roster; name it with --roster")
         if not path and not self.roster:
             self.people.teams["team"] = Team("team", "Team")
             self.people.logins.append(Login(Account("team", "Team", "team", "team"), ""))
@@ -66,6 +91,16 @@ class ContestFiles:
                 raise UsageError(f"{file.path}: extensions: that of '{who}' is after the end; lengthen `duration`")
             extensions[teams[0]] = time
         return replace(file.settings, extensions=extensions)
+
+
+def _earlier_students(db: Path) -> dict[str, Student]:
+    """Whom each team's id stood for at earlier starts."""
+    if not db.is_file():
+        return {}
+    with Database(db, writable=True) as database:
+        people, changes = RecordStore(database).people(), JournalStore(database).changes()
+        teams = [team for change in changes if isinstance(change, journal.FilesRead) for team in change.lineup.teams]
+    return {team.id: student for team in teams if team.person in people and (student := people[team.person].student)}
 
 
 def _names_of(team: Team, student: Student | None) -> set[str]:

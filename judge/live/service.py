@@ -5,12 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from msgspec import Struct
-
-from judge.engine.cluster.address import Cluster
 from judge.errors import Refused, UsageError
 from judge.live import intake, opening, problems
-from judge.live.files import ContestFiles
+from judge.live.files import ContestFiles, Serving
 from judge.live.judging import LiveJudge
 from judge.live.jury import Jury
 from judge.live.ledger import Ledger, now
@@ -29,16 +26,6 @@ from judge.workflows.options import Options
 from judge.workflows.session import Session
 
 
-class Serving(Struct, frozen=True, kw_only=True):
-    """Each field but the last is the argument or flag of the same name."""
-
-    contest: str | Path | None = None  # None for the practice contest
-    db: str | Path | None = None
-    roster: str | Path | None = None
-    cluster: Cluster | None = None
-    private: tuple[str | Path, ...] = ()  # more paths that no submission may read
-
-
 class LiveContest:
     """A context manager. Any thread may call any method, and a request that is turned down raises Refused."""
 
@@ -46,10 +33,8 @@ class LiveContest:
         self._serving, self._options, self._listener = serving, options, listener
         self._stack = contextlib.ExitStack()
         self._is_open = False
-        path, roster = (Path(name) if name else None for name in (serving.contest, serving.roster))
-        self._files = ContestFiles(path, roster, options, lambda message: listener(Notice(message)))
-        default_db = (self._files.file and self._files.file.db) or ("results.db" if path else "practice.db")
-        self.db = Path(serving.db or default_db)
+        self._files = ContestFiles(serving, options, lambda message: listener(Notice(message)))
+        self.db = self._files.db
 
     def __enter__(self) -> Self:
         """Prepares every problem, and starts to judge what is owed. Raises UsageError or JudgeError if it cannot."""

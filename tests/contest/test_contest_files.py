@@ -6,7 +6,7 @@ import pytest
 
 from judge.errors import UsageError
 from judge.importers.contest_file import read_contest_file
-from judge.live.files import ContestFiles
+from judge.live.files import ContestFiles, Serving
 from judge.model.contest import Account, Settings
 from judge.workflows.options import Options
 
@@ -15,7 +15,7 @@ DUE = "due: 2027-01-15T17:00:00Z\n"
 
 
 def read(w, files, warn=pytest.fail):
-    return ContestFiles(w.tree("club", files), None, Options(), warn)
+    return ContestFiles(Serving(contest=w.tree("club", files), db=w.root / "results.db"), Options(), warn)
 
 
 @pytest.mark.parametrize(

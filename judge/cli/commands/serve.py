@@ -4,7 +4,8 @@ from argparse import Namespace
 
 from judge.cli.cluster import cluster_from
 from judge.cli.shared import options_from, print_json
-from judge.live.service import LiveContest, Serving
+from judge.live.files import Serving
+from judge.live.service import LiveContest
 from judge.model.contest import JURY
 from judge.reports.terminal.progress import ProgressDisplay, warn
 from judge.reports.terminal.serving import show_site
@@ -19,6 +20,8 @@ def main(arguments: Namespace) -> int:
         contest=arguments.contest,
         db=arguments.db,
         roster=arguments.roster,
+        roster_columns=arguments.roster_columns,
+        encoding=arguments.encoding,
         cluster=cluster_from(arguments),
         private=tuple(filter(None, (network.https_cert, network.https_key))),
     )

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from judge.cli.shared import options_from, print_json
 from judge.errors import UsageError
+from judge.importers.contest_file import read_contest_file
 from judge.importers.contest_values import find_file
-from judge.live.files import ContestFiles
 from judge.model.package import Package
 from judge.problems import locate
 from judge.problems.statement.files import StatementFiles
@@ -16,6 +16,7 @@ from judge.reports.statement.pdf import booklet_pdf, require_pdf_tools
 from judge.reports.terminal.progress import ProgressDisplay, warn
 from judge.reports.terminal.style import console, plain
 from judge.text import count
+from judge.workflows.contest_problems import contest_problems
 from judge.workflows.options import Options, load_problem
 from judge.workflows.samples import samples, with_unit_tests_listed
 from judge.workflows.shown_limit import with_derived_limit
@@ -58,6 +59,6 @@ def _problems(name: str, options: Options) -> tuple[str, dict[str, Package]]:
     if not is_contest and locate.members(name) == [name]:
         package = load_problem(name, options)
         return package.title, {"": package}
-    contest = ContestFiles(path, None, options, warn)
-    packages = {listed.label: replace(package, title=listed.name) for listed, package in contest.problems()}
-    return contest.settings.name, packages
+    file = read_contest_file(path, warn)
+    problems = contest_problems(file, lambda place: load_problem(place, options))
+    return file.settings.name, {listed.label: replace(package, title=listed.name) for listed, package in problems}
