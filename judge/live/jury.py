@@ -58,8 +58,8 @@ class Jury:
         if reply_to is not None:
             if not (question := self._contest.clarifications.get(reply_to)):
                 raise Refused("missing", "there is no such question")
-            to_team, problem = question.team, problem or question.problem
-        elif to_team and to_team not in self._contest.teams:
+            to_team, problem = question.team or to_team, problem or question.problem
+        if to_team and to_team not in self._contest.teams:
             raise Refused("missing", "there is no such team")
         if problem and problem not in self._contest.problems:
             raise Refused("missing", "there is no such problem")

@@ -47,7 +47,7 @@ class Rejudging:
         with self._mending:
             served = self._mend(problem, by)
             self._judge.judge_pending(problem)
-            with self._ledger.lock:
+            with self._ledger.writing(), self._ledger.lock:  # waits for an old version's verdict that is being saved
                 entries = [
                     entry
                     for entry in self._ledger.contest.entries.values()
@@ -110,12 +110,11 @@ class Rejudging:
             require_not_final(self._ledger)
             served = record_problem(self._ledger.records, served, before.listed.number)
             lineup = self._ledger.contest.lineup
-            if served.listed == before.listed:
-                return before
-            listed = tuple(served.listed if each.id == problem else each for each in lineup.problems)
-            changes.append(journal.FilesRead(replace(lineup, problems=listed), time=now()))
-            changes.append(journal.ProblemMended(problem, time=now(), by=by))
-        self._judge.problems[problem] = served
+            if served.listed != before.listed:
+                listed = tuple(served.listed if each.id == problem else each for each in lineup.problems)
+                changes.append(journal.FilesRead(replace(lineup, problems=listed), time=now()))
+                changes.append(journal.ProblemMended(problem, time=now(), by=by))
+        self._judge.problems[problem] = served  # even in the same version, a picture or a PDF may have changed
         self._ledger.notify(Update("contest", public=True))
         return served
 

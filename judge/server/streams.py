@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 
@@ -24,15 +25,18 @@ class Subscriber:
         self.client = (account.username, "" if account.username else address)
         self.is_open = True
         self.woken = asyncio.Event()
+        self._next_heartbeat = time.monotonic() + _HEARTBEAT_S
 
     async def wait(self) -> bool:
-        """False if it is only time for a heartbeat."""
+        """False if it is time for a heartbeat. A wake-up may bring nothing to send, so it does not delay that."""
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(_HEARTBEAT_S):
+            async with asyncio.timeout(self._next_heartbeat - time.monotonic()):
                 await self.woken.wait()
-        woken = self.woken.is_set()
+        if time.monotonic() >= self._next_heartbeat:
+            self._next_heartbeat = time.monotonic() + _HEARTBEAT_S
+            return False
         self.woken.clear()
-        return woken
+        return True
 
 
 class Streams:

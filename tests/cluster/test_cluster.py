@@ -8,8 +8,10 @@ import socket
 import sqlite3
 import subprocess
 import sys
+from urllib.request import Request, urlopen
 
 import pytest
+from server.hosting import basic, zipped
 
 from judge.engine.cluster.address import Cluster
 from judge.engine.cluster.registry import speed_gap
@@ -76,6 +78,25 @@ def test_it_gives_the_results_of_one_machine(w, machines):
     assert (again["runs"]["executed"], again["results"]) == (0, remote["results"])
     assert {path: path.stat().st_ino for path in sent} == sent
     assert {path.parts[-5] for path in sent} == {"full", "python-only"}
+
+
+def test_a_contest_is_judged_on_a_worker(w, machines):
+    machines.scheduler()
+    machines.worker("far")
+    w.write("contest.yaml", "id: club\nproblems: [sum]\nlanguages: [python]\n")
+    w.write("accounts.yaml", "- {username: ann, password: word}")
+    machines.ready("far")
+    with w.start("serve", ".", "--port", 0, "--cluster", machines.address) as server:
+        try:
+            url = next(found[0] for line in server.stdout if (found := re.search(r"http\S+", line)))
+            source = {"problem_id": "sum", "language_id": "python", "files": [{"data": zipped({"a.py": SUM_PY})}]}
+            request = Request(f"{url}api/contests/club/submissions", json.dumps(source).encode(), basic("ann", "word"))
+            urlopen(request).close()
+            wait_until(lambda: judged(w))
+        finally:
+            server.terminate()
+    (result,) = w.json("report")["results"]
+    assert (result["verdict"], result["worker"].rpartition("/")[2]) == ("AC", "far")
 
 
 def test_workers_that_die_freeze_lose_their_cache_or_join_late(w, machines):

@@ -4,6 +4,8 @@ import json
 import signal
 import subprocess
 import sys
+import threading
+import time
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 
@@ -12,7 +14,9 @@ from journals import account
 
 from judge.contest.visibility import may_be_told
 from judge.errors import JudgeError, Refused, UsageError
-from judge.live.service import LiveContest, Serving
+from judge.live import judging
+from judge.live.files import Serving
+from judge.live.service import LiveContest
 from judge.model.contest import PUBLIC, Account
 from judge.model.events import Notice
 from judge.model.results import Verdict
@@ -215,7 +219,8 @@ def test_what_the_jury_changed_outlasts_a_restart(w):
 SUBMIT_AND_DIE = """
 import os, signal
 from judge.errors import Refused
-from judge.live.service import LiveContest, Serving
+from judge.live.files import Serving
+from judge.live.service import LiveContest
 from judge.workflows.options import Options
 
 with LiveContest(Serving(contest="club"), Options(jobs=1), lambda _: None) as live:
@@ -273,3 +278,50 @@ def test_a_checker_that_fails_only_on_strange_output_gets_a_warning(w):
     write_contest(w, tests={"1": ("1 2\n", "hint\n")}, files={"checker.py": checker, "solution.py": SUM_PY})
     with serve(w, notices := []):
         assert "fails on some outputs" in notices[0]
+
+
+def test_an_edited_roster_gives_nobody_another_students_account(w):
+    def teams(*rows):
+        roster = w.write("class.csv", "\n".join(["Имя,Почта", *rows]).encode("cp1251"))
+        described = {"roster": roster, "roster_columns": "name=Имя,email=Почта", "encoding": "cp1251"}
+        serving = Serving(contest=w.root / "club", db=w.root / "results.db", **described)
+        with LiveContest(serving, Options(jobs=1), lambda _: None) as live:
+            return {account.name: account.username for account, _ in live.made_logins}
+
+    write_contest(w)
+    first = teams("Иван,", "Пётр,", "Kim Lee,kim@a.example", "Kim Roe,kim@b.example", "Lu,lu@typo.example")
+    assert first == {"Иван": "student", "Пётр": "student-2", "Kim Lee": "kim", "Kim Roe": "kim-2", "Lu": "lu"}
+    second = teams("Анна,", "Пётр,", "Kim Rowe,kim@b.example", "Lu,lu@a.example")
+    assert second == {"Анна": "student-3", "Пётр": "student-2", "Kim Rowe": "kim-2", "Lu": "lu"}
+
+
+def test_an_answer_for_one_team_reaches_no_other(w):
+    write_contest(w)
+    with serve(w) as live:
+        announcement = live.jury(JURY).answer("Lunch is at noon")
+        live.jury(JURY).answer("Yours is at one", reply_to=announcement.id, to_team="ann")
+        assert [len(live.view(team).clarifications()) for team in (ANN, BOB)] == [2, 1]
+
+
+def test_a_verdict_that_is_being_saved_while_the_problem_is_mended_is_rejudged(w, monkeypatch):
+    write_contest(w)
+    saving, record_result = threading.Event(), judging.record_result
+
+    def on_a_slow_disk(*args):
+        saving.set()
+        time.sleep(0.2)
+        return record_result(*args)
+
+    def submit_as_it_is_mended(update):
+        if update.topic == "contest" and not live.view(JURY).submissions():
+            live.submit(ANN, "sum", files(SUM_PY))
+            assert saving.wait(60)
+
+    monkeypatch.setattr(judging, "record_result", on_a_slow_disk)
+    with serve(w) as live:
+        live.subscribe(submit_as_it_is_mended)
+        w.write("club/sum/testdata/secret/classified.ans", "0\n")
+        rejudge = live.jury(JURY).rejudge("sum")
+        wait_until(lambda: live.view(JURY).submission(1).ruling and live.jury(JURY).rejudges()[0].done == rejudge.total)
+        live.jury(JURY).apply(rejudge.id)
+        assert live.view(JURY).submission(1).ruling.verdict is Verdict.WA

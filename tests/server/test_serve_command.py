@@ -55,3 +55,13 @@ def test_mistakes_are_refused_before_anything_is_made(w):
     assert "absent.pem: No such file" in w.refused("serve", "club", "--https-cert", "absent.pem")
     assert "goes with --https-cert" in w.refused("serve", "club", "--https-key", "key.pem")
     assert not list(w.root.glob("**/*.db"))
+
+
+def test_a_mended_pdf_reaches_the_teams(w):
+    write_contest(w)
+    (w.root / "club/tusks/statement.md").unlink()
+    w.write("club/tusks/statement.pdf", "%PDF-1.4 first")
+    with Server(w) as server:
+        w.write("club/tusks/statement.pdf", "%PDF-1.4 mended")
+        assert server.user("jury").post("/jury/rejudge", problem="tusks").status == 303
+        assert server.user("t1").get("/problems/tusks/statement.pdf").text == "%PDF-1.4 mended"
