@@ -21,10 +21,11 @@ _NAMESPACE = uuid.UUID("6b0f5a52-3c1e-4d87-9a64-0e2f7c91d3b8")  # changing it ch
 
 def require_exportable(package: Package) -> None:
     rules, limits = package.rules, package.limits
+    by_testlib = rules.interactor and rules.interactor.name == "testlib"
     unsupported = {
         "input_file: Kattis gives the input on standard input": rules.input_file,
         "output_file: Kattis takes the output from standard output": rules.output_file,
-        "a testlib interactor: give it the kattis protocol": rules.interactor and rules.interactor.name != "kattis",
+        "a testlib interactor with several passes": by_testlib and rules.passes > 1,
         "provided files, `languages` or `file_name`": rules.included or rules.languages or rules.file_names,
         "a test's arguments or files": any(test.setup.args or test.setup.files for test in package.tests),
         "prompts: Kattis counts them as output": rules.ignore_prompts,
