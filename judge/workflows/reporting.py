@@ -42,6 +42,8 @@ def report_on(book: Gradebook, cells: Sequence[Cell], problems: Collection[int],
         listener(Notice(f"{rows} may be out of date, since `judge grade` has not finished; run it again"))
     if pending := book.live and book.live.pending():
         listener(Notice(f"the contest has no verdict yet for {text.count(pending, 'submission')}"))
+    if book.live and book.live.contest.settings.rule == "icpc":
+        listener(Notice("a report ranks by points, with no penalty time; `judge standings` gives the ICPC ranking"))
     return described(Report(results=in_order(filter(None, map(book.result, cells)))), book, cells, problems)
 
 

@@ -141,6 +141,7 @@ def test_the_jury_mends_a_problem_and_every_report_agrees(w):
         assert history == [("AC", False, "copied"), ("WA", False, None), ("TLE", True, None)]
         jury.restore(right, "not copied")
         assert [each["score"] for each in w.json("report")["results"]] == [100, 0]
+        assert "ICPC ranking" in w.judge("report").stderr
 
 
 def test_subtasks_add_up_with_the_late_penalty_in_the_report_too(w):
