@@ -10,6 +10,19 @@ _EXITS = "exit status: 0 all is well, 1 a rejection or a finding, 2 your mistake
 
 
 def parse(words: list[str]) -> argparse.Namespace:
+    if not words or words[0] not in _COMMANDS:
+        _exit_without_command(words)
+    name = words[0]
+    summary, add_arguments = _COMMANDS[name]
+    command = argparse.ArgumentParser(prog=f"judge {name}", description=summary, epilog=_EXITS, allow_abbrev=False)
+    command.set_defaults(command=name)
+    add_arguments(command)
+    command.add_argument("--json", action="store_true", help="print one JSON document")
+    return command.parse_intermixed_args(words[1:])
+
+
+def _exit_without_command(words: list[str]) -> None:
+    """Prints the help, the version or the mistake."""
     parser = argparse.ArgumentParser(prog="judge", description="Judge programs against tests, safely.", epilog=_EXITS)
     parser.add_argument("--version", action="version", version=f"judge {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
@@ -17,15 +30,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         commands.add_parser(name, help=summary, add_help=False)
     if not words or words[0].startswith("-"):
         parser.parse_args(words[:1] or ["--help"])
-    name = words[0]
-    if name not in _COMMANDS:
-        parser.error(f"unknown command '{name}'; {suggestion(name, _COMMANDS)}")
-    summary, add_arguments = _COMMANDS[name]
-    command = argparse.ArgumentParser(prog=f"judge {name}", description=summary, epilog=_EXITS, allow_abbrev=False)
-    command.set_defaults(command=name)
-    add_arguments(command)
-    command.add_argument("--json", action="store_true", help="print one JSON document")
-    return command.parse_intermixed_args(words[1:])
+    parser.error(f"unknown command '{words[0]}'; {suggestion(words[0], _COMMANDS)}")
 
 
 def _show(parser: argparse.ArgumentParser) -> None:

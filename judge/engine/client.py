@@ -1,22 +1,27 @@
 """Waits for the engine on behalf of one thread, and calls that thread's listener meanwhile."""
 
+from __future__ import annotations
+
 import collections
 import contextlib
 import itertools
 import queue
 import threading
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import Future
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from judge.engine.backend import Outcome, RuntimeInfo
-from judge.engine.engine import Engine
 from judge.errors import UsageError
-from judge.graders.worker import Worker
 from judge.model.events import Advanced, Event, Judged, Listener, Started, Tested
 from judge.model.job import Job
 from judge.model.results import Result, TestResult
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from judge.engine.backend import Outcome, RuntimeInfo
+    from judge.engine.engine import Engine
+    from judge.graders.worker import Worker
 
 T = TypeVar("T")
 R = TypeVar("R")

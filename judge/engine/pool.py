@@ -21,6 +21,7 @@ from judge.languages.catalog import Language
 from judge.languages.compiler import CompileError
 from judge.model.job import Job
 from judge.model.results import Verdict
+from judge.sandbox.client import Sandbox
 from judge.sandbox.guards import Mode
 from judge.storage.cache import digest
 
@@ -30,12 +31,12 @@ T = TypeVar("T")
 class WorkerPool:
     """A backend. Any thread may call any method."""
 
-    def __init__(self, builder: Builder, size: int, mode: Mode) -> None:
-        """Raises UsageError if `mode` is strict and this machine lacks a guard."""
+    def __init__(self, builder: Builder, size: int, mode: Mode, started: Sandbox | None = None) -> None:
+        """Raises UsageError if `mode` is strict and this machine lacks a guard. `started` is for the first worker."""
         self.builder = builder
         self.capacity = size
         self._run_lock = ExclusiveRunLock()
-        self._workers = [Worker(builder, self._run_lock) for _ in range(size)]
+        self._workers = [Worker(builder, self._run_lock, None if index else started) for index in range(size)]
         self._idle = self._workers[::-1]  # a stack, so that the worker used last is used next
         self._threads = ThreadPoolExecutor(size, thread_name_prefix="judge")
         self._scheduler = Scheduler()

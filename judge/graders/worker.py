@@ -21,11 +21,12 @@ _MAX_HOSTS = 3
 class Worker:
     """Only `cancel` and `interrupt` may be called from another thread."""
 
-    def __init__(self, builder: Builder, run_lock: ExclusiveRunLock) -> None:
+    def __init__(self, builder: Builder, run_lock: ExclusiveRunLock, started: Sandbox | None = None) -> None:
+        """`started` is its sandbox for submissions, if that is already running."""
         self.builder = builder
         self.run_lock = run_lock
         self._working_languages: set[str] = set()
-        self._sandboxes: dict[tuple[bool, bool], Sandbox] = {}
+        self._sandboxes: dict[tuple[bool, bool], Sandbox] = {(False, False): started} if started else {}
         self._hosts: dict[tuple[Source, Function], Host] = {}
         self._tools: dict[Source, Program | str] = {}
         self._opening = threading.Lock()

@@ -3,14 +3,17 @@
 import json
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
 from judge.model.package import Package
 from judge.model.problem import MIB
-from judge.model.record import Attempt, Marking
 from judge.model.results import Adjustment, Change, Report, Result, TestResult
-from judge.model.submissions import FoundSubmission
+
+if TYPE_CHECKING:  # `judge run` needs none of these
+    from judge.model.record import Attempt, Marking
+    from judge.model.submissions import FoundSubmission
 
 SCHEMA = 1
 Document = dict[str, object]
@@ -70,7 +73,7 @@ def package_document(package: Package) -> Document:
     }
 
 
-def submission_document(submission: FoundSubmission) -> Document:
+def submission_document(submission: "FoundSubmission") -> Document:
     return {
         "problem": submission.problem,
         "submission": submission.name,
@@ -83,7 +86,7 @@ def submission_document(submission: FoundSubmission) -> Document:
     }
 
 
-def attempt_document(attempt: Attempt) -> Document:
+def attempt_document(attempt: "Attempt") -> Document:
     submission = attempt.submission
     return _result(attempt.result) | {
         "id": str(submission.id),
@@ -103,7 +106,7 @@ def attempt_document(attempt: Attempt) -> Document:
     }
 
 
-def marking_document(marking: Marking) -> Document:
+def marking_document(marking: "Marking") -> Document:
     return {
         "author": marking.author.name,
         "author_id": marking.author.id,

@@ -6,8 +6,6 @@ from pathlib import Path
 from checkers.outcome import AnswerNeeded
 from judge import text
 from judge.errors import JudgeError, UsageError
-from judge.graders import checking
-from judge.graders.sources import checker_for_tests
 from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.problem import Blob, Test
@@ -23,6 +21,8 @@ def check(
     refuse_unit_tests(package, "check")
     printed = text.normalize(_read(output))
     with Session(options, listener, [package]) as session, session.cache.trimming_paused():
+        from judge.graders import checking  # late, as in session.py
+        from judge.graders.sources import checker_for_tests
 
         def blob(path: Path) -> Blob:
             if path.is_file():

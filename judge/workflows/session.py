@@ -1,4 +1,7 @@
-"""The engine, cache and languages behind one command."""
+"""The engine, cache and languages behind one command.
+
+The engine's modules are imported late, while the first sandbox's process is starting.
+"""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,27 +11,22 @@ from msgspec.structs import replace
 
 from judge.engine.client import EngineClient
 from judge.engine.containment import hidden_paths
-from judge.engine.engine import Engine
-from judge.engine.pool import WorkerPool
 from judge.errors import UsageError
-from judge.graders.sources import for_rules
-from judge.graders.worker import Worker
-from judge.languages.builder import Builder
 from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
 from judge.model.package import Package
 from judge.model.problem import MIB, Problem, Rules, Source
 from judge.model.results import Finding, Report, Result
-from judge.problems.prepare import prepare
 from judge.sandbox import machine
+from judge.sandbox.client import Sandbox
 from judge.storage.cache import Cache
 from judge.storage.eviction import Lease
 from judge.workflows.options import Options
-from judge.workflows.time_limit import derived_limit, remember_limit
 
 if TYPE_CHECKING:
     from judge.engine.cluster.address import Cluster
     from judge.engine.cluster.pool import ClusterPool
+    from judge.engine.pool import WorkerPool
 
 _MAX_JOBS = 256
 _NO_RULES = Rules()
@@ -51,12 +49,16 @@ class Session(EngineClient):
         if options.lang:
             self.catalog.named(options.lang)
         secrets = hidden_paths(self.cache, [*private, *(folder for package in packages for folder in package.folders)])
-        self.builder = Builder(
-            self.cache, self.catalog, secrets, options.sandbox != "none", read_testlib(options.testlib)
-        )
+        contained, testlib = options.sandbox != "none", read_testlib(options.testlib)
         memory = max((options.applied_to(package).limits.memory for package in packages), default=256 * MIB)
         size = min(options.jobs or machine.default_jobs(memory), _MAX_JOBS)
-        pool = WorkerPool(self.builder, size, options.sandbox or "auto")
+        sandbox = Sandbox(contained, forks=False)
+        from judge.engine.engine import Engine
+        from judge.engine.pool import WorkerPool
+        from judge.languages.builder import Builder
+
+        self.builder = Builder(self.cache, self.catalog, secrets, contained, testlib)
+        pool = WorkerPool(self.builder, size, options.sandbox or "auto", sandbox)
         self._warnings: dict[str, None] = {}
         self._derived_limits: dict[str, float] = {}
         self._leases: list[Lease] = []  # on the prepared problems' test files
@@ -92,10 +94,12 @@ class Session(EngineClient):
 
     def release_hosts(self) -> None:
         """Ends the loaded Python checkers, validators and generators, so that the next call loads them afresh."""
-        self.engine.pool.each_worker(Worker.release_hosts)
+        self.engine.pool.each_worker(lambda worker: worker.release_hosts())
 
     def prepare(self, package: Package) -> Problem:
         """A snapshot that lasts as long as the session. Raises JudgeError if one of the problem's programs fails."""
+        from judge.problems.prepare import prepare
+
         for note in package.notes:
             self.warn_once(f"{package.name}: {note}")
         package = self.options.applied_to(package)
@@ -104,12 +108,16 @@ class Session(EngineClient):
             self._leases.append(self.cache.lease({blob.path for blob in problem.blobs()}, already_marked=True))
         if not package.timing:
             return problem
+        from judge.workflows.time_limit import derived_limit, remember_limit
+
         time_s = self._derived_limits[package.name] = derived_limit(problem, package.timing, self)
         remember_limit(package, time_s, self.cache)
         return replace(problem, limits=replace(problem.limits, time_s=time_s))
 
     def with_language(self, source: Source, rules: Rules = _NO_RULES) -> Source:
         """Raises UsageError if its language is unknown or not installed, or if its files make no program."""
+        from judge.graders.sources import for_rules
+
         source = self.engine.with_language(source)
         language = self.catalog.of(source)
         self.builder.layout(for_rules(source, language, rules), language)
@@ -139,7 +147,7 @@ class Session(EngineClient):
             sandbox=self.engine.backend.containment,
         )
 
-    def _connect(self, cluster: "Cluster", pool: WorkerPool, memory: int) -> "ClusterPool":
+    def _connect(self, cluster: "Cluster", pool: "WorkerPool", memory: int) -> "ClusterPool":
         try:
             from judge.engine.cluster.pool import ClusterPool
         except ImportError:

@@ -12,8 +12,6 @@ from judge.reports.terminal.progress import ProgressDisplay
 from judge.text import printable
 from judge.workflows.options import as_paths, load_problem
 from judge.workflows.run import only_tests, run
-from judge.workflows.samples import with_unit_tests_listed
-from judge.workflows.shown_limit import with_derived_limit
 
 
 def main(arguments: Namespace) -> int:
@@ -45,6 +43,9 @@ def _judge(arguments: Namespace) -> int:
     package = load_problem(arguments.problem, options)
     with ProgressDisplay() as progress:
         if arguments.test:
+            from judge.workflows.samples import with_unit_tests_listed
+            from judge.workflows.shown_limit import with_derived_limit
+
             package = with_unit_tests_listed(package, options, progress)
             # A derived limit must still come from all of the tests.
             package = only_tests(with_derived_limit(package, options, progress), arguments.test)
