@@ -31,7 +31,7 @@ class Contest:
         self.finalized: datetime | None = None
         self.jury_changes: list[journal.Change] = []
         self.recorded: dict[tuple[int, int | None], RecordedMark] = {}  # from the record, and not from the journal
-        self._kept_freeze_start: datetime | None = None  # from before the files moved the end
+        self._kept_freeze_start: datetime | None = None  # from before the end was moved
         self.lineup = first.lineup
         self._combine()
 
@@ -59,6 +59,7 @@ class Contest:
                 self.added_teams[change.username] = change.team
                 self._combine()
             case journal.Rescheduled():
+                self._keep_freeze_start(self.lineup.settings)
                 self.rescheduled = change
                 self._combine()
                 self._forget_early_thaw()
@@ -99,17 +100,18 @@ class Contest:
 
     def freeze_after_moving(self, start: datetime, end: datetime | None) -> timedelta | None:
         """A freeze that hides a verdict keeps its start, so that a later end does not show that verdict."""
-        frozen = self.settings.freeze_start
-        if frozen and start <= frozen and any(map(self.is_frozen, self.entries.values())):
+        frozen = self.settings.freeze_start or self._kept_freeze_start  # an earlier end may have left no freeze
+        hides = frozen and not self.thawed and any(entry.time >= frozen for entry in self.entries.values())
+        if frozen and hides and start <= frozen:
             if end is None:
                 raise Refused("conflict", "the scoreboard is frozen, so the contest needs an end")
             return max(end - frozen, timedelta()) if end else None
         freeze = self.settings.freeze or self.lineup.settings.freeze
         return min(freeze, end - start) if freeze and end else None
 
-    def _keep_freeze_start(self, edited: Settings) -> None:
-        """As when the jury moves the end. A new length of the freeze is meant, and is taken as it is."""
-        if edited.freeze != self.lineup.settings.freeze:
+    def _keep_freeze_start(self, in_files: Settings) -> None:
+        """Call it before the end may move. If the files give the freeze a new length, that is taken as it is."""
+        if in_files.freeze != self.lineup.settings.freeze:
             self._kept_freeze_start = None
         elif any(map(self.is_frozen, self.entries.values())):
             self._kept_freeze_start = self.settings.freeze_start

@@ -74,6 +74,15 @@ def test_a_later_end_does_not_lift_the_freeze():
         played.contest.freeze_after_moving(at(0), None)
 
 
+def test_a_mistyped_end_and_its_correction_do_not_lift_the_freeze():
+    played = Played()
+    played.submit("ann", 250, "AC")
+    for end in at(200), at(360):
+        freeze = played.contest.freeze_after_moving(at(0), end)
+        played.apply(journal.Rescheduled(at(0), end - at(0), freeze, time=at(255)))
+    assert played.cell("ann", public=True).pending == 1
+
+
 def edit_files(played, minute, **settings):
     lineup = played.contest.lineup
     played.apply(journal.FilesRead(replace(lineup, settings=replace(lineup.settings, **settings)), time=at(minute)))
