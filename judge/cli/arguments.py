@@ -10,6 +10,19 @@ _EXITS = "exit status: 0 all is well, 1 a rejection or a finding, 2 your mistake
 
 
 def parse(words: list[str]) -> argparse.Namespace:
+    if not words or words[0] not in _COMMANDS:
+        _exit_without_command(words)
+    name = words[0]
+    summary, add_arguments = _COMMANDS[name]
+    command = argparse.ArgumentParser(prog=f"judge {name}", description=summary, epilog=_EXITS, allow_abbrev=False)
+    command.set_defaults(command=name)
+    add_arguments(command)
+    command.add_argument("--json", action="store_true", help="print one JSON document")
+    return command.parse_intermixed_args(words[1:])
+
+
+def _exit_without_command(words: list[str]) -> None:
+    """Prints the help, the version or the mistake."""
     parser = argparse.ArgumentParser(prog="judge", description="Judge programs against tests, safely.", epilog=_EXITS)
     parser.add_argument("--version", action="version", version=f"judge {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
@@ -17,15 +30,7 @@ def parse(words: list[str]) -> argparse.Namespace:
         commands.add_parser(name, help=summary, add_help=False)
     if not words or words[0].startswith("-"):
         parser.parse_args(words[:1] or ["--help"])
-    name = words[0]
-    if name not in _COMMANDS:
-        parser.error(f"unknown command '{name}'; {suggestion(name, _COMMANDS)}")
-    summary, add_arguments = _COMMANDS[name]
-    command = argparse.ArgumentParser(prog=f"judge {name}", description=summary, epilog=_EXITS, allow_abbrev=False)
-    command.set_defaults(command=name)
-    add_arguments(command)
-    command.add_argument("--json", action="store_true", help="print one JSON document")
-    return command.parse_intermixed_args(words[1:])
+    parser.error(f"unknown command '{words[0]}'; {suggestion(words[0], _COMMANDS)}")
 
 
 def _show(parser: argparse.ArgumentParser) -> None:
@@ -63,8 +68,8 @@ def _verify(parser: argparse.ArgumentParser) -> None:
     _judging_flags(parser)
 
 
-def _roster_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--roster", metavar="FILE", help="the class list, which adds the absent and the ids")
+def _roster_flags(parser: argparse.ArgumentParser, effect: str = "adds the absent and the ids") -> None:
+    parser.add_argument("--roster", metavar="FILE", help=f"the class list, which {effect}")
     parser.add_argument("--roster-columns", metavar="LIST", help="its columns, as in 'first=Prénom,last=Nom,id=No'")
     parser.add_argument("--encoding", metavar="NAME", help="the roster's, if it is not Unicode: cp1250, gbk, ...")
 
@@ -181,7 +186,7 @@ def _serve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in; default: 127.0.0.1")
     parser.add_argument("--port", type=int, default=8000, metavar="N", help="0 takes any free one; default: 8000")
     parser.add_argument("--db", metavar="FILE", help="default: the contest's `db`, else results.db or practice.db")
-    parser.add_argument("--roster", metavar="CSV", help="make an account for each row")
+    _roster_flags(parser, "gives each student an account")
     parser.add_argument("--https-cert", metavar="FILE", help="serve HTTPS with this certificate")
     parser.add_argument("--https-key", metavar="FILE", help="its key")
     parser.add_argument("--proxy", metavar="IP", help="trust the X-Forwarded headers of the reverse proxy there")
