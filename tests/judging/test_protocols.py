@@ -119,6 +119,7 @@ def test_what_each_ending_means():
     ],
 )
 def test_the_exported_adapter_reads_testlib_as_the_judge_does(monkeypatch, tmp_path, status, said):
+    monkeypatch.setenv("POINTS", "")
     monkeypatch.setattr(adapter, "_run", lambda *_: (status, "", said))
     assert adapter.testlib("checker", tmp_path, tmp_path, tmp_path)[0] == ending("testlib", status, said)[1]
 
