@@ -27,7 +27,7 @@ def for_problem(source: Source, problem: Problem, builder: Builder) -> Source:
 def for_rules(source: Source, language: Language, rules: Rules) -> Source:
     source = with_names(source, language, rules.file_names)
     if not rules.unit_tests:
-        return with_included(source, language, rules.included)
+        return with_included(source, language, rules.included, rules.driver_names)
     files = tuple(file for file in source.files if not _is_own_test(*file, rules)) or source.files
     library = replace(source, files=files, is_library=True, class_path=rules.unit_tests.libraries * language.jvm)
     entry = next((name for name in rules.file_names if name in dict(files)), None)  # Python checks its syntax

@@ -60,6 +60,10 @@ class CompiledSubmission:
             message = str(error)
         return TestResult(test.name, Verdict.JE, message, sample=test.sample)
 
+    def command(self) -> Command:
+        """How it is run on a test that has no limits of its own."""
+        return self._limits_and_command(self._program, Setup())[1]
+
     def run_unchecked(self, worker: Worker, test: Test) -> tuple[TestResult, bytes, bytes]:
         """One run with no checker, where AC means that it kept to its limits. Also gives its output and stderr."""
         limits, command = self._limits_and_command(self._program, test.setup)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +13,6 @@ from judge.languages import jvm
 from judge.languages.catalog import SCRIPT_NAMES, Language, extension
 from judge.model.problem import SCRIPTS, Files, Source
 
-_DRIVERS = ("grader", "driver")
 _HEADERS = (".h", ".hpp", ".hh")
 _INCLUDE = rb'(?ms)//[^\n]*|/\*.*?(?:\*/|\Z)|^[ \t]*+#[ \t]*+include[ \t]*+"([^"\n]+)"'  # comments match first
 _DECLARES_ENCODING = rb"\A(?:.*+\n)?[ \t]*+#.{0,200}coding[:=][ \t]*(?!utf-?8)[-\w.]+"
@@ -30,16 +29,14 @@ class Layout(Struct, frozen=True):
     class_path: Files = ()
 
 
-def with_included(source: Source, language: Language, included: dict[str, Files]) -> Source:
-    """Adds the problem's included files. One with a name such as main.py or grader.py is the driver and is run."""
+def with_included(
+    source: Source, language: Language, included: dict[str, Files], driver_names: Collection[str] = ()
+) -> Source:
+    """Adds the problem's included files. One named as main.py is, or else in `driver_names`, is the one that is run."""
     if not (extra := included.get(language.id, included.get("default"))):
         return source
     code = [name for name, _ in extra if extension(name) in language.extensions]
-    drivers = [name for name in code if _stem(name).lower() in language.entries] or [
-        name
-        for name in code
-        if _stem(name).lower() in _DRIVERS and not _is_imported(_stem(name), (body for _, body in source.files))
-    ]
+    drivers = [name for names in (language.entries, driver_names) for name in code if _stem(name).lower() in names]
     own_entry = source.entry or (source.files[0][0] if len(source.files) == 1 else None)
     if not (own_entry or drivers):
         own_entry = lay_out(source, language).entry or None

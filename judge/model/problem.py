@@ -112,6 +112,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     interactor: Checker | None = None
     passes: int = 1  # at most so many with the kattis protocol; exactly so many with a testlib interactor
     included: dict[str, Files] = {}  # overwrite a submission's files; by language, or else under "default"
+    driver_names: tuple[str, ...] = ()  # an included file of such a name is run, if none has the language's usual name
     languages: tuple[str, ...] | None = None  # the only ones allowed
     max_code: int | None = None  # bytes
     beside_own_files: bool = False  # the submission's files are copied into its working folder

@@ -65,7 +65,7 @@ def _read(folder: Folder, catalog: Catalog) -> Package:
     settings = folder.find(*_SETTINGS)
     file = folder.yaml(settings) if settings else None
     keys = set(file.data) if file and isinstance(file.data, dict) else set()
-    is_native = "testdata" in keys or "format" in keys
+    is_native = not keys.isdisjoint(("testdata", "format", "unit_tests"))
     if (descriptor := folder.find("problem.xml")) and not is_native:
         from judge.problems.polygon import package as polygon
 

@@ -15,6 +15,7 @@ from judge.problems.settings import Settings, as_list
 from judge.yamlfile import YamlFile
 
 _KATTIS_NAMES = {"python3": "python"}
+_DRIVER_NAMES = ("grader", "driver")
 
 
 class _TestSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -22,9 +23,11 @@ class _TestSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def with_exercise(package: Package, folder: Folder, file: YamlFile, settings: Settings, catalog: Catalog) -> Package:
+    included = _included(folder, catalog)
     rules = replace(
         package.rules,
-        included=_included(folder, catalog),
+        included=included,
+        driver_names=_DRIVER_NAMES if included else (),
         languages=_languages(file, settings, catalog),
         file_names=as_list(settings.file_name),
         ignore_prompts=settings.prompts == "ignore",
@@ -51,7 +54,10 @@ def with_setups(folder: Folder, top: Path, tests: tuple[TestRecipe, ...]) -> tup
             if not setups[owner].files:
                 setups[owner] = replace(setups[owner], files=folder.read_program(top / f"{owner}.files").files)
         elif suffix.lower() in (".yaml", ".yml") and name in setups:
-            setups[name] = replace(setups[name], args=_arguments(folder.yaml(top / relative)))
+            if isinstance((file := folder.yaml(top / relative)).data, dict) and "args" in file.data:
+                setups[name] = replace(setups[name], args=_arguments(file))
+            else:
+                folder.pass_over(top / relative, "it has no `args`")
         elif suffix.lower() in (".yaml", ".yml"):
             folder.pass_over(top / relative, "no test has this name")
     return tuple(replace(test, setup=setups[test.name]) for test in tests)
@@ -77,7 +83,8 @@ def _included(folder: Folder, catalog: Catalog) -> dict[str, Files]:
     for path in folder.entries(top) if top else ():
         language = _KATTIS_NAMES.get(path.name.lower(), path.name.lower())
         if path.is_dir() and language in known:
-            included[language] = folder.read_program(path).files
+            if folder.entries(path):
+                included[language] = folder.read_program(path).files
         elif path.is_dir():
             folder.pass_over(path, f"it is not named after a language; {suggestion(language, known)}")
         elif path.name != "testlib.h":

@@ -68,6 +68,12 @@ def test_a_broken_or_slow_pattern_is_the_problems_fault(w, monkeypatch):
     assert result["tests"][3]["message"] == "the regex comparison gave no result within 0.5 s"
 
 
+def test_the_audit_does_not_call_forgiving_a_flaw(w):
+    for checker in ("numbers", "{name: tokens, ignore_case: true}"):
+        folder = w.problem({"1": ("", "Yes 3\n")}, f"{SETTINGS}checker: {checker}")
+        assert w.judge("audit", folder).returncode == 0
+
+
 def test_tolerance_for_a_bare_folder(w):
     folder = w.tree("bare", {"1.in": "", "1.out": "0.3333"})
     w.expect("AC", "a.py", "print(1 / 3)", "--tolerance", "1e-3", problem=folder)

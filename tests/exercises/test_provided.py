@@ -16,7 +16,7 @@ EXAMPLES = REPO / "examples"
 @needs("g++")
 def test_the_examples_verify(w):
     names = ("stack", "gcd", "word-count", "average")
-    assert len(w.json("verify", *(EXAMPLES / name for name in names), status=0)["results"]) == 10
+    assert len(w.json("verify", *(EXAMPLES / name for name in names), "-j1", status=0)["results"]) == 10
 
 
 @pytest.mark.parametrize(
@@ -29,12 +29,20 @@ def test_the_examples_verify(w):
         ("a.py,b.py", "stack.py", "a.py,b.py"),
         ("Queue-2.py,stack.py", "stack.py,queue.py", "queue.py,stack.py"),
         ("stack.py", "queue.py,stack.py", "stack.py"),
+        ("notes.md,src/Stack.py,src/node.py,src/notes.md", "stack.py", "node.py,notes.md,src/notes.md,stack.py"),
     ],
 )
 def test_files_are_named_as_the_problem_asks(given, wanted, named):
     source = Source("", tuple((name, b"") for name in given.split(",")))
     files = with_names(source, Catalog().named("python"), wanted.split(",")).files
     assert ",".join(name for name, _ in files) == named
+
+
+def test_a_provided_grader_is_run_whatever_the_submission_says_but_not_in_a_kattis_package(w):
+    source = "# called from grader.py\nfrom math import gcd\n"
+    w.expect("AC", "a.py", source, "--test", "sample/1", problem=EXAMPLES / "gcd")
+    files = {"data/secret/1.in": "1 2", "data/secret/1.ans": "3", "include/python3/grader.py": ""}
+    w.expect("AC", "a.py", SUM_PY, problem=w.tree("kattis", files | {"problem.yaml": "name: Sum"}))
 
 
 def test_arguments_are_passed_as_written_and_data_files_open_by_name(w):
@@ -55,8 +63,10 @@ def test_arguments_are_passed_as_written_and_data_files_open_by_name(w):
 
 def test_misplaced_files_are_named(w):
     folder = w.problem(files={"include/add.h": "", "include/c++/a.h": "", "testdata/3.yaml": ""})
+    w.write("sum/testdata/2.yaml", "description: large")
+    (folder / "include/default").mkdir()
     warnings = " ".join(w.json("run", folder, w.write("a.py", SUM_PY), status=0)["warnings"])
-    assert all(name in warnings for name in ("include/add.h", "include/c++", "testdata/3.yaml"))
+    assert all(name in warnings for name in ("include/add.h", "include/c++", "testdata/3.yaml", "2.yaml: it has no"))
     w.write("sum/testdata/3.files/a", "")
     assert "3.files: belongs to no test" in w.refused("show", folder)
     assert "did you mean 'python'" in w.refused("show", w.problem(settings="languages: [pyton]", name="other"))

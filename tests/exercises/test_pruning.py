@@ -19,6 +19,8 @@ def test_y():
     return 333
 def test_z():
     test_y(), 444
+if __name__ == "__main__":
+    test_y(), test_z()
 """
 JAVA = b"""\
 @Tag("a") class T {

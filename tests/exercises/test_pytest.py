@@ -18,6 +18,12 @@ def test_act(word):
 """
 
 
+@pytest.fixture(autouse=True)
+def one_job(monkeypatch):
+    """Each job would start a pytest of its own."""
+    monkeypatch.setattr("judge.sandbox.machine.default_jobs", lambda memory: 1)
+
+
 def problem(w, tests, settings=SETTINGS, **files):
     files = {"test_calc.py": tests, "solution.py": CALC} | {f"{name}.py": body for name, body in files.items()}
     return w.problem({}, settings, files, "calc")
@@ -62,9 +68,19 @@ class Old(unittest.TestCase):
             with self.subTest(word):
                 self.assertEqual(act(word), word)
 
+@pytest.mark.parametrize("number", [random.randrange(1000)])
+def test_random(number):
+    assert act("a") == "a"
+
 @pytest.mark.skip
 def test_later():
     assert False
+
+@pytest.mark.xfail
+def test_bonus():
+    assert act("b") == "b"
+
+unittest.main()
 """
     conftest = "import pytest\n@pytest.fixture\ndef word():\n    return 'a'\n"
     folder = problem(w, b"\xef\xbb\xbf" + tests.replace("\n", "\r\n").encode(), conftest=conftest, helper="WORD = 'a'")
@@ -76,9 +92,10 @@ def test_later():
         "test_capsys": "AC",
         "TestData::test_file[0.84]": "WA",
         "Old::test_each": "WA",
+        "test_random[776]": "AC",
     }
-    assert result["score"] == 50 and result["message"].startswith("assert 'a' == 'b' (test_calc.py, line 19)")
-    assert "skips them: test_later" in done["warnings"][0]
+    assert result["score"] == 60 and result["message"].startswith("assert 'a' == 'b' (test_calc.py, line 19)")
+    assert "skips them: test_later, test_bonus" in done["warnings"][0]
 
 
 def test_only_a_report_of_passing_counts_and_each_failure_costs_one_test(w):
@@ -192,22 +209,47 @@ def test_groups_choose_by_file_class_or_function(w):
     ],
 )
 def test_a_broken_test_file_is_the_problems_fault(w, tests, reason):
-    result = w.expect("JE", "a.py", CALC, "-j1", problem=problem(w, tests))
+    result = w.expect("JE", "a.py", CALC, problem=problem(w, tests))
     assert reason in result["message"] and result["score"] is None
+
+
+def test_data_that_only_the_reference_solver_has_is_the_problems_fault(w):
+    folder = problem(w, WORDS.format(["a"]), solution=CALC + "open('words.txt')")
+    w.write("calc/words.txt", "")
+    assert "No such file or directory: 'words.txt'" in w.expect("JE", "a.py", CALC, problem=folder)["message"]
+
+
+def test_an_error_on_a_full_disk_is_the_machines_fault(w, monkeypatch):
+    monkeypatch.setattr("judge.languages.blame._NEARLY_FULL", 1 << 62)
+    source = "raise OSError(28, 'No space left on device')"
+    assert "is full" in w.expect("JE", "a.py", source, problem=problem(w, WORDS.format(["a"])))["message"]
+
+
+def test_samples_are_refused_beside_secret_tests_that_cannot_be_removed(w, monkeypatch):
+    def as_for_newer_syntax(name, content):
+        raise SyntaxError
+
+    monkeypatch.setattr("judge.problems.unit.pruning._python_functions", as_for_newer_syntax)
+    settings = SETTINGS + "groups: [{name: sample, points: 0, tests: [test_a]}]"
+    result = w.expect("JE", "a.py", CALC, problem=problem(w, "def test_a(): pass\ndef test_b(): pass", settings))
+    assert "the samples need test_calc.py, but the judge's own Python" in result["message"]
 
 
 def test_a_handout_holds_the_sample_tests_and_their_list(w):
     settings = (
         "unit_tests: [test_calc.py, hidden.py]\nfile_name: calc.py\ngroups: [{name: sample, points: 0, tests: [%s]}]"
     )
-    tests = WORDS.format(["a"]) + "def test_more(): assert act(1)"
-    folder = problem(w, tests, settings % "test_calc.py", hidden=WORDS.format([31337]), calc="# 31337\n" + CALC)
+    tests = WORDS.format(["a"]) + "def test_more(): assert act(open('data/shown.txt'))"
+    hidden = WORDS.format([31337]) + "open('data/hidden.txt')"
+    w.tree("calc/data", {"shown.txt": "", "hidden.txt": "31337"})
+    folder = problem(w, tests, settings % "test_calc.py", hidden=hidden, calc="# 31337\n" + CALC)
     assert w.json("handout", folder, "-o", "out", status=0)["files"] == [
+        "data/shown.txt",
         "problem.yaml",
         "test_calc.py",
         "unit_tests.json",
     ]
-    assert not any("31337" in path.read_text() for path in (w.root / "out").iterdir())
+    assert not any("31337" in path.read_text() for path in (w.root / "out").rglob("*.*"))
     assert verdicts(w.expect("WA", "a.py", "def act(word): return 1", "--all-tests", problem="out")) == ["WA", "AC"]
     assert w.json("show", "out")["unit_tests"] == ["test_calc.py::test_act[a]", "test_calc.py::test_more"]
     problem(w, tests, settings % "test_more")
@@ -233,8 +275,10 @@ def test_mistakes_in_the_settings_are_named(w, settings, files, message):
 
 
 def test_modules_that_only_the_tests_import_are_one_submission(w):
-    tests = "def test_a():\n    import a\ndef test_b():\n    import b\n"
-    files = {"tests/t.py": tests, "solution/a.py": "import given", "solution/b.py": "", "include/python/given.py": ""}
-    w.tree("class", {"ann/a.py": "import given", "ann/b.py": "B = 1", "bob/a (1).py": "A = 1"})
+    """One is named as a module of Python's that pytest loads."""
+    tests = "def test_a():\n    import a\ndef test_b():\n    from numbers import B\n"
+    files = {"tests/t.py": tests, "solution/a.py": "import given", "solution/numbers.py": "B = 1"}
+    files["include/python/given.py"] = ""
+    w.tree("class", {"ann/a.py": "import given", "ann/numbers.py": "B = 1", "bob/a (1).py": "A = 1"})
     report = w.json("grade", w.problem({}, "unit_tests: tests/t.py\nscoring: per-test", files), "class", status=0)
     assert ([result["score"] for result in report["results"]], report["warnings"]) == ([100, 50], [])

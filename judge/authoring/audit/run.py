@@ -15,6 +15,7 @@ from judge.problems.locate import load_checker
 from judge.workflows.options import Options, require_plain_answers
 from judge.workflows.session import Session
 
+_NUMBERS = "the `numbers` comparison is not audited, since it is meant to accept any other text"
 _CHECKER_SHARE = 0.45  # of the time; the tests get whatever it leaves
 
 
@@ -44,6 +45,11 @@ def audit(package: Package, request: Request, options: Options, listener: Listen
         if request.only == "checker":
             raise UsageError(f"{package.location}: is interactive or multi-pass, so it has no outputs to change")
         listener(Notice("the checker of an interactive or multi-pass problem is not audited"))
+        request = request._replace(only="tests")
+    elif package.checker.name == "numbers" and not request.against:
+        if request.only == "checker":
+            raise UsageError(f"{package.location}: {_NUMBERS}")
+        listener(Notice(_NUMBERS))
         request = request._replace(only="tests")
     with Session(options, listener, [package]) as session:
         against = load_checker(request.against, package.checker, session.catalog) if request.against else None

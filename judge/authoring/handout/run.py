@@ -16,6 +16,7 @@ from judge.problems.export.tree import Tree, as_yaml, require_empty_folder, unde
 from judge.problems.prepare import with_tests
 from judge.problems.statement.files import StatementFiles
 from judge.problems.unit.listing import StoredList
+from judge.problems.unit.pruning import code_of, without_secret_data
 from judge.problems.unit.reading import STORED_LIST
 from judge.workflows.options import Options
 from judge.workflows.session import Session
@@ -83,7 +84,7 @@ def _unit_tests(package: Package, files: Sequence[TestFile], tests: Sequence[Tes
         listed.append(UnitTest(each.name, name, each.setup.unit_test, each.sample))
     samples = [test for test in listed if test.sample]
     shown = [file for file in files if any(test.file == file.name for test in samples)]
-    tree: Tree = {name: content for file in shown for name, content in file.files}
+    tree: Tree = {name: body for file in shown for name, body in without_secret_data(file, code_of(files)).files}
     for test in listed:
         if not test.sample and test.file in tree:
             remedy = "move the samples to a file of their own, which uses no file of secret tests"

@@ -18,7 +18,8 @@ import signal
 import sys
 import time
 import traceback
-import unittest  # noqa: F401  # so that each test need not import it
+import unittest
+from collections import Counter
 from collections.abc import Generator
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -81,15 +82,18 @@ class Runner:
         sys.stdout = sys.__stdout__
         if self._keeps_spare:
             _leave_spare()
-        test, token, seconds, file, *rest = _read_request()
+        test, token, seconds, load, *rest = _read_request()
+        file, *tested = load.decode().split("/")
+        for name in tested:  # an exercise's calendar.py must be found before Python's own, which pytest has loaded
+            sys.modules.pop(name, None)
         files = {name.decode(): content for name, content in zip(rest[::2], rest[1::2])}
         sys.meta_path.insert(0, MemoryImporter(files, session.config))
         sys.path[0] = os.getcwd()
-        random.seed(0)  # random parameters must be those that were listed
+        random.seed(0)  # so that a verdict can be repeated
         _report("started", str(time.process_time()))
         signal.setitimer(signal.ITIMER_PROF, float(seconds))
         try:
-            items = self._collect(session, file.decode(), "conftest.py" in files)
+            items = self._collect(session, file, "conftest.py" in files)
             outcome = self._run(items, test.decode()) if test else self._list(items)
         except BaseException as error:
             outcome = self._describe(error)
@@ -106,10 +110,10 @@ class Runner:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
         report = yield
-        if report.passed:
-            self._passed_phases.add(report.when)
-        elif report.skipped:
+        if report.skipped or hasattr(report, "wasxfail"):
             self._failures.append(("skipped", ""))
+        elif report.passed:
+            self._passed_phases.add(report.when)
         elif call.excinfo and not hasattr(report.longrepr, "errorstring"):
             self._failures.append(self._describe(call.excinfo.value))
         else:  # such as a fixture that does not exist
@@ -125,12 +129,21 @@ class Runner:
         return {item.nodeid.partition("::")[2]: item for item in session.items}
 
     def _list(self, items: dict[str, pytest.Item]) -> tuple[str, ...]:
-        return self._failures[0] if self._failures else ("listed", *(field for name in items for field in (name, name)))
+        """An id is the test's name, after its position among the cases of its function."""
+        fields = ["listed"]
+        counts: Counter[str] = Counter()
+        for name in items:
+            fields += [f"{counts[_function(name)]} {name}", name]
+            counts[_function(name)] += 1
+        return self._failures[0] if self._failures else tuple(fields)
 
     def _run(self, items: dict[str, pytest.Item], test: str) -> tuple[str, ...]:
         """Nothing if it passed."""
-        if test in items:
-            items[test].config.hook.pytest_runtest_protocol(item=items[test], nextitem=None)
+        position, _, name = test.partition(" ")
+        cases = [item for each, item in items.items() if _function(each) == _function(name)]
+        # Parameters, and so names, may be random, or come from the submission.
+        if item := items.get(name) or dict(enumerate(cases)).get(int(position)):
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         if self._failures:
             return self._failures[0]
         return () if self._passed_phases == {"setup", "call", "teardown"} else ("crashed", "the test was not found")
@@ -143,6 +156,10 @@ class Runner:
         if isinstance(error, (AssertionError, pytest.fail.Exception)):
             return "failed", (first or "an assertion failed") + place + newline + rest
         return "crashed", ": ".join(filter(None, [type(error).__name__, first])) + place + newline + rest
+
+
+def _function(test: str) -> str:
+    return test.partition("[")[0]
 
 
 def _leave_spare() -> None:
@@ -174,6 +191,7 @@ def _report(*fields: str) -> None:
 def main(keeps_spare: bool) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     os.environ.pop("PYTEST_ADDOPTS", None)
+    vars(unittest)["main"] = lambda *args, **options: None  # a file may call it outside `if __name__ == "__main__"`
     sys.stdout = printed = io.StringIO()  # pytest's own reporter keeps this one
     arguments = ["-c", os.devnull, "--rootdir=.", "--noconftest", "--basetemp=.judge-tmp", "--capture=no"]
     arguments += ["--assert=plain", "--tb=native", "--no-header", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]

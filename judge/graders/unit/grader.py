@@ -16,6 +16,7 @@ from judge.graders.unit.junit import Junit
 from judge.graders.unit.launch import Launch
 from judge.graders.unit.python import Pytest
 from judge.graders.worker import Worker
+from judge.languages.blame import machine_fault
 from judge.languages.classify import failure_of
 from judge.languages.compiler import CompileError
 from judge.languages.program import TOOL_LIMITS, Program
@@ -35,7 +36,8 @@ class UnitTestGrader(Grader):
     def __init__(self, rules: Rules, checker: Checker) -> None:
         super().__init__(rules, checker)
         assert rules.unit_tests
-        self._framework = Junit(rules.unit_tests.libraries) if rules.unit_tests.libraries else Pytest()
+        libraries = rules.unit_tests.libraries
+        self._framework = Junit(libraries) if libraries else Pytest(rules.file_names)
 
     def execute(self, worker: Worker, this: Pass) -> Execution:
         assert this.program
@@ -56,7 +58,12 @@ class UnitTestGrader(Grader):
             return Execution(run, printed)
         if not report:
             raise _did_not_start(file, run, this.command)
-        return Execution(_without_start(run, report.start_s), printed, reported=report.result(token))
+        result = report.result(token)
+        if result.crashed and run.succeeded:  # the runner caught the error, so the run itself shows no failure
+            scratch = worker.sandbox(forks=False, keeps_spare=launch.keeps_spare).scratch
+            if fault := machine_fault(replace(run, stderr=result.message.encode()), scratch):
+                raise JudgeError(fault)
+        return Execution(_without_start(run, report.start_s), printed, reported=result)
 
     def check(self, worker: Worker, this: Pass, done: Execution) -> CheckResult:
         assert done.reported
@@ -65,10 +72,10 @@ class UnitTestGrader(Grader):
     def evidence(self, worker: Worker, this: Pass, done: Execution, result: TestResult) -> Evidence:
         return Evidence(output=text.head(done.output or b""), is_unit_test=True)
 
-    def list_tests(self, worker: Worker, program: Program, file: TestFile) -> dict[str, str]:
+    def list_tests(self, worker: Worker, program: Program, command: Command, file: TestFile) -> dict[str, str]:
         """The name of each test in the file, by its id. Raises JudgeError if the file is broken."""
         try:
-            launch = self._framework.launch(worker, program, program.command(TOOL_LIMITS), file)
+            launch = self._framework.launch(worker, program, command, file)
         except CompileError as error:
             raise JudgeError(f"{file.name} does not compile with the reference solver:\n{error}") from None
         with streams.empty_file() as written:

@@ -1,6 +1,7 @@
 """Runs JUnit 4 and 5 files. Each is compiled against the submission's classes, apart from the submission itself."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from judge.graders.unit.launch import Launch
 from judge.graders.worker import Worker
 from judge.languages.compiler import CompileError
 from judge.languages.program import Program
-from judge.model.problem import Files, Source, TestFile
+from judge.model.problem import Files, Rules, Source, TestFile
 from judge.sandbox.command import Command
 
 _RUNNERS = Path(__file__).parent.with_name("hosts") / "junit"
@@ -22,6 +23,15 @@ _JUNIT_NAMES = ("Test", "Assert", "Assertions")
 def runner_source(framework: str, libraries: Files) -> Source:
     files = tuple((name, (_RUNNERS / name).read_bytes()) for name in (f"{framework.title()}.java", "Runner.java"))
     return Source("the JUnit runner", files + libraries, "java", is_library=True, class_path=libraries)
+
+
+def needs_submission(files: Sequence[TestFile], rules: Rules) -> bool:
+    """Whether the tests use a class that only a submission has. This saves compiling them with an empty one."""
+    groups = (*(file.files for file in files), *rules.included.values())
+    code = "\n".join(text.decode(content) for group in groups for name, content in group if name.endswith(".java"))
+    used = set(re.findall(r"\b(\w+)(?:\.\w+|<\w*>)?\(", code))  # as in new Stack<>() or Stack.of()
+    declared = set(re.findall(r"\b(?:class|interface|enum|record)\s+(\w+)", code))
+    return any(Path(name).stem in used - declared for name in rules.file_names)
 
 
 class Junit:

@@ -8,7 +8,7 @@ from judge.sandbox.command import Command
 
 class Launch(NamedTuple):
     command: Command  # starts the runner
-    load: str  # the module or the classes that hold the tests
+    load: str  # JUnit's test classes; or pytest's test file and the modules that it tests, with slashes between
     code: dict[str, bytes]  # what the runner loads from memory, by name
     files: Files  # for the working folder
     keeps_spare: bool = False

@@ -1,5 +1,6 @@
 """Runs pytest and unittest files with the judge's own pytest, in the Python that submissions use."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -31,7 +32,8 @@ def pytest_version() -> str:
 class Pytest:
     """The submission's files go in the working folder, so that one started pytest can serve every submission."""
 
-    def __init__(self) -> None:
+    def __init__(self, file_names: Sequence[str]) -> None:
+        self._tested = [name.partition("/")[0].removesuffix(".py") for name in file_names]
         self._runner = runner_source()
         main_files = {name: _main_file(name) for name in _PACKAGES}
         self._arguments = tuple(f"{name}={path}" for name, path in main_files.items())
@@ -43,7 +45,7 @@ class Pytest:
         code = {name: content for name, content in file.files if name.endswith(".py")}
         own = tuple((name, Path(program.folder, name).read_bytes()) for name in program.files if name not in code)
         data = tuple(each for each in file.files if each[0] not in code)
-        return Launch(command, file.name, code, own + data, keeps_spare=True)
+        return Launch(command, "/".join([file.name, *self._tested]), code, own + data, keeps_spare=True)
 
 
 def _main_file(package: str) -> str:

@@ -1,5 +1,6 @@
 """Makes a package's unit tests into its tests, and checks each of them alone on the reference solver."""
 
+import platform
 from collections.abc import Sequence
 from functools import partial
 
@@ -22,7 +23,7 @@ from judge.model.package import Package, TestRecipe, UnitTest, UnitTestPlan
 from judge.model.problem import Problem, Setup, Source, Test, TestFile, UnitTests
 from judge.model.results import Verdict
 from judge.problems.unit.jars import with_junit
-from judge.problems.unit.pruning import Pruner
+from judge.problems.unit.pruning import Pruner, code_of, without_secret_data
 from judge.problems.unit.reading import STORED_LIST
 from judge.storage import blobs
 from judge.storage.cache import Cache, digest
@@ -83,15 +84,26 @@ def _as_tests(listed: Sequence[UnitTest], files: Sequence[TestFile], cache: Cach
     """A Python test's input holds no other test. Java's tests are compiled together, the samples apart."""
     functions = {test.function for test in listed}
     pruners = {file.name: Pruner(file, functions) for file in files}
-    inputs, tests = {}, {}
+    _require_samples_apart(listed, pruners)
+    inputs, tests, all_code = {}, {}, code_of(files)
     for test in listed:
         kept = frozenset([test.function])
         if not test.file.endswith(".py"):
             kept = frozenset(each.function for each in listed if (each.file, each.sample) == (test.file, test.sample))
         if (test.file, kept) not in inputs:
-            inputs[test.file, kept] = blobs.store(cache, msgspec.json.encode(pruners[test.file].only(kept)))
+            pruned = pruners[test.file].only(kept)
+            pruned = without_secret_data(pruned, all_code) if test.sample else pruned
+            inputs[test.file, kept] = blobs.store(cache, msgspec.json.encode(pruned))
         tests[test.name] = Test(test.name, inputs[test.file, kept], None, test.sample, Setup(unit_test=test.id))
     return tests
+
+
+def _require_samples_apart(listed: Sequence[UnitTest], pruners: dict[str, Pruner]) -> None:
+    secret = {test.file for test in listed if not test.sample}
+    for file in sorted({test.file for test in listed if test.sample}):
+        if names := [name for name in pruners[file].unreadable if name in secret]:
+            reason = f"the judge's own Python {platform.python_version()} cannot parse it, to hide its secret tests"
+            raise JudgeError(f"the samples need {names[0]}, but {reason}; move the samples to a file of their own")
 
 
 class _Reference:
@@ -102,6 +114,9 @@ class _Reference:
         builder = client.engine.pool.builder
         self._cache, self._language = builder.cache, builder.catalog.of(solution)
         self._solution = solution
+        self._is_surely_needed = bool(
+            package.unlisted and junit.needs_submission(package.unlisted.files, package.rules)
+        )
         self._whole = for_rules(solution, self._language, package.rules)
         self._key = digest(__version__, builder.key(self._whole), rules_key(package.rules, builder))
         self._problem = Problem(
@@ -148,8 +163,10 @@ class _Reference:
         return [test.name for test in tests if outcomes[test] == b"skipped"]
 
     def _list_file(self, worker: Worker, file: TestFile) -> dict[str, str]:
-        grader = UnitTestGrader(self._problem.rules, self._problem.checker)
-        return grader.list_tests(worker, worker.tool(self._whole), file)
+        program = worker.tool(self._whole)
+        # With the command that will run the tests, pytest need not start again for them.
+        command = CompiledSubmission(worker, self._problem, self._solution).command()
+        return UnitTestGrader(self._problem.rules, self._problem.checker).list_tests(worker, program, command, file)
 
     def _try_test(self, built: CompiledSubmission, worker: Worker, test: Test) -> bytes:
         result = built.run_test(worker, test)
@@ -161,6 +178,8 @@ class _Reference:
         """Otherwise the tests use some other code than the submission, and everyone would get full marks."""
         if not tests:
             raise JudgeError("the reference solver skips every unit test")
+        if self._is_surely_needed:
+            return
         empty = Source("empty", (("empty" + self._language.extensions[0], b""),), self._language.id)
         built = CompiledSubmission(worker, self._problem, empty)
         if all(built.run_test(worker, test).verdict is Verdict.AC for test in tests):

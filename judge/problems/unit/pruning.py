@@ -1,8 +1,9 @@
 """Takes tests out of a file, so that a process which runs a sample holds no secret test. Pure."""
 
 import ast
+import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -11,10 +12,12 @@ from msgspec.structs import replace
 from judge.languages.catalog import extension
 from judge.model.problem import TestFile
 
+_CODE = (".py", ".java")
 _JAVA_TOKENS = (
     rb'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?'
     rb"|([\w$\x80-\xff]+|[{}();])"
 )
+_MAIN = "__name__ == '__main__'"  # such a block is never run, and often calls every test
 _JAVA_TYPES = (b"class", b"interface", b"enum")
 
 
@@ -33,8 +36,14 @@ class Pruner:
         names = set(map(_name, tests))
         readers = {".py": _python_functions, ".java": _java_functions}
         self._code = {name: content for name, content in file.files if extension(name) in readers}
-        found = (each for name, content in self._code.items() for each in readers[extension(name)](name, content))
-        self._functions = [each for each in found if _name(each.path) in names]
+        self._functions: list[_Function] = []
+        self.unreadable: list[str] = []  # such as those whose syntax is newer than this Python; they stay whole
+        for name, content in self._code.items():
+            try:
+                found = readers[extension(name)](name, content)
+                self._functions += [each for each in found if each.path == _MAIN or _name(each.path) in names]
+            except SyntaxError:
+                self.unreadable.append(name)
 
     def only(self, tests: Collection[str]) -> TestFile:
         """The file with just these tests, and the tests and data that they use. Lines keep their numbers."""
@@ -66,6 +75,21 @@ class Pruner:
         return code
 
 
+def without_secret_data(sample: TestFile, all_code: bytes) -> TestFile:
+    """A folder of data comes whole, so this takes out the files that another test names and the sample does not."""
+    own_code = code_of([sample])
+
+    def is_secret(name: str) -> bool:
+        quoted = re.compile(rb"[\"'/]%b[\"']" % re.escape(os.path.basename(name).encode()))
+        return extension(name) not in _CODE and bool(quoted.search(all_code)) and not quoted.search(own_code)
+
+    return replace(sample, files=tuple(file for file in sample.files if not is_secret(file[0])))
+
+
+def code_of(files: Iterable[TestFile]) -> bytes:
+    return b"\n".join(content for file in files for name, content in file.files if extension(name) in _CODE)
+
+
 def _name(path: str) -> str:
     return path.rpartition("::")[2]
 
@@ -73,19 +97,21 @@ def _name(path: str) -> str:
 def _python_functions(file: str, content: bytes) -> Iterator[_Function]:
     offsets = [0, *accumulate(map(len, content.splitlines(keepends=True)))]
 
+    def lines_of(node: ast.stmt, path: str, first_line: int) -> _Function:
+        start = offsets[first_line - 1]
+        filler = content[start : start + node.col_offset] + b"pass"
+        return _Function(path, file, start, offsets[node.end_lineno or node.lineno], filler)
+
     def within(parent: ast.AST, prefix: str) -> Iterator[_Function]:
         for node in ast.iter_child_nodes(parent):
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                start = offsets[min(each.lineno for each in (node, *node.decorator_list)) - 1]
-                filler = content[start : start + node.col_offset] + b"pass"
-                yield _Function(prefix + node.name, file, start, offsets[node.end_lineno or node.lineno], filler)
+                yield lines_of(node, prefix + node.name, min(each.lineno for each in (node, *node.decorator_list)))
+            elif isinstance(node, ast.If) and ast.unparse(node.test) == _MAIN and not node.orelse:
+                yield lines_of(node, _MAIN, node.lineno)
             elif isinstance(node, ast.stmt):
                 yield from within(node, f"{prefix}{node.name}::" if isinstance(node, ast.ClassDef) else prefix)
 
-    try:
-        return within(ast.parse(content), "")
-    except SyntaxError:  # a helper that no test imports, or syntax that is newer than this Python
-        return iter(())
+    return within(ast.parse(content), "")
 
 
 def _java_functions(file: str, content: bytes) -> Iterator[_Function]:

@@ -39,6 +39,8 @@ def with_unit_tests(package: Package, folder: Folder, file: YamlFile, settings: 
         file.fail(("unit_tests",), f"the tests are listed by running them on a reference solver; {remedy}")
     if solution:
         _check_solution(solution, language, paths, catalog)
+        if solution.entry:  # a submission would not have the data files that lie beside it
+            solution = replace(solution, files=tuple(file for file in solution.files if file[0] == solution.entry))
     names = package.rules.file_names or (_file_names(solution) if solution else ())
     # A file that the student has to write must not come with the tests, even if one lies beside them.
     theirs = [*names, *(name for name, _ in solution.files if extension(name) in _LANGUAGES)] if solution else names
@@ -51,7 +53,8 @@ def with_unit_tests(package: Package, folder: Folder, file: YamlFile, settings: 
     )
     unit_tests = UnitTests(_libraries(folder, file, settings))
     rules = replace(package.rules, unit_tests=unit_tests, languages=(language,), file_names=names)
-    return replace(package, rules=rules, unlisted=plan, scoring=all_or_nothing(0, total_points(settings)))
+    scoring = all_or_nothing(0, total_points(settings))
+    return replace(package, solution=solution, rules=rules, unlisted=plan, scoring=scoring)
 
 
 def _named_file(folder: Folder, file: YamlFile, key: str, name: str) -> Path:

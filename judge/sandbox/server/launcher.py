@@ -42,8 +42,8 @@ class Launcher:
         if contained and kernel.supported:
             self._install_guards(forks, keeps_spare)
         self.single_process = "seccomp" in self.features and not forks
-        # Only the supervisor can allow a single fork.
-        self.spare = Spare(kernel, self._execute) if keeps_spare and self.listener else None
+        # Only the supervisor can allow a single fork, and only Landlock keeps a program out of its copy's /proc.
+        self.spare = Spare(kernel, self._execute) if keeps_spare and self.listener and self._landlock else None
 
     def _install_guards(self, forks: bool, keeps_spare: bool) -> None:
         self.kernel.drop_capabilities()

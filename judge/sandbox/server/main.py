@@ -34,7 +34,12 @@ def main() -> None:
         kernel = Kernel()
         scratch = Scratch(kernel, temporary)
         try:
-            _serve(channel, Launcher(kernel, scratch.path, contained, forks, keeps_spare), scratch)
+            launcher = Launcher(kernel, scratch.path, contained, forks, keeps_spare)
+            try:
+                _serve(channel, launcher, scratch)
+            finally:
+                if launcher.spare:  # it would end by itself, but a container may have nothing that reaps it
+                    launcher.spare.discard()
         finally:
             scratch.remove()
     except (EOFError, ConnectionError):

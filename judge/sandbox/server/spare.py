@@ -36,7 +36,7 @@ class Spare:
                 return pid
             except (OSError, ValueError):  # the last run was stopped before it forked, or the copy has died
                 pass
-        self._discard()
+        self.discard()
         self._command = command
         self._channel, theirs = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
         try:
@@ -44,7 +44,7 @@ class Spare:
         finally:
             theirs.close()
 
-    def _discard(self) -> None:
+    def discard(self) -> None:
         if self._channel:
             self._channel.close()
             for pid in usage.children(os.getpid()):
