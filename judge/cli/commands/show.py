@@ -9,6 +9,7 @@ from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.style import console
 from judge.workflows.options import load_problem
 from judge.workflows.samples import samples, with_unit_tests_listed
+from judge.workflows.shown_limit import with_derived_limit
 
 
 def main(arguments: Namespace) -> int:
@@ -16,6 +17,7 @@ def main(arguments: Namespace) -> int:
     package = load_problem(arguments.problem, options)
     with ProgressDisplay() as progress:
         package = with_unit_tests_listed(package, options, progress)
+        package = with_derived_limit(package, options, progress)
         shown = samples(package, options, progress)
     if arguments.json:
         details = {"statement": package.statement, "samples": [sample._asdict() for sample in shown]}
