@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -26,7 +26,7 @@ def with_names(source: Source, language: Language, wanted: Sequence[str]) -> Sou
         if not found and len(names) == 1:
             found = [each for each in code if len(code) == 1 or not re.fullmatch(_TEST_FILE, _stem(each))]
         if len(found) == 1:
-            moves = _with_neighbours(found[0], name, files)
+            moves = _with_neighbours(found[0], name, others, taken=[*files, name])
             files = {moves.get(each, each): content for each, content in files.items()}
             entry = entry and moves.get(entry, entry)
     return replace(source, files=tuple(sorted(files.items())), entry=entry, language=language.id) if names else source
@@ -37,12 +37,12 @@ def is_version_of(name: str, wanted: str) -> bool:
     return re.fullmatch(rf"(?i){re.escape(_stem(wanted))}( ?\(\d+\)|-\d+| - copy)*", _stem(name)) is not None
 
 
-def _with_neighbours(old: str, new: str, names: Collection[str]) -> dict[str, str]:
+def _with_neighbours(old: str, new: str, names: Sequence[str], taken: Sequence[str]) -> dict[str, str]:
     """New names by old ones. When src/stack.py becomes stack.py, src/node.py must become node.py to be imported."""
     folder = os.path.dirname(old) + "/"
     inside = [name for name in names if name.startswith(folder)]
     moves = {name: os.path.join(os.path.dirname(new), name.removeprefix(folder)) for name in inside}
-    return {name: moved for name, moved in moves.items() if moved not in (*names, new)} | {old: new}
+    return {name: moved for name, moved in moves.items() if moved not in taken} | {old: new}
 
 
 def _stem(name: str) -> str:
