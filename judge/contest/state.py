@@ -31,15 +31,19 @@ class Contest:
         self.finalized: datetime | None = None
         self.jury_changes: list[journal.Change] = []
         self.recorded: dict[tuple[int, int | None], RecordedMark] = {}  # from the record, and not from the journal
-        self.apply(first)
+        self._kept_freeze_start: datetime | None = None  # from before the end was moved
+        self.lineup = first.lineup
+        self._combine()
 
     def apply(self, change: journal.Change) -> None:
         if change.by:
             self.jury_changes.append(change)
         match change:
             case journal.FilesRead():
+                self._keep_freeze_start(change.lineup.settings)
                 self.lineup = change.lineup
                 self._combine()
+                self._forget_early_thaw()
             case journal.Submitted(entry=entry):
                 self.entries[entry.id] = entry
                 self.by_team.setdefault(entry.team, []).append(entry.id)
@@ -55,8 +59,10 @@ class Contest:
                 self.added_teams[change.username] = change.team
                 self._combine()
             case journal.Rescheduled():
-                self.rescheduled, self.thawed = change, None
+                self._keep_freeze_start(self.lineup.settings)
+                self.rescheduled = change
                 self._combine()
+                self._forget_early_thaw()
             case journal.Thawed():
                 self.thawed = change.time
             case journal.Finalized():
@@ -94,17 +100,33 @@ class Contest:
 
     def freeze_after_moving(self, start: datetime, end: datetime | None) -> timedelta | None:
         """A freeze that hides a verdict keeps its start, so that a later end does not show that verdict."""
-        frozen = self.settings.freeze_start
-        if frozen and start <= frozen and any(map(self.is_frozen, self.entries.values())):
+        frozen = self.settings.freeze_start or self._kept_freeze_start  # an earlier end may have left no freeze
+        hides = frozen and not self.thawed and any(entry.time >= frozen for entry in self.entries.values())
+        if frozen and hides and start <= frozen:
             if end is None:
                 raise Refused("conflict", "the scoreboard is frozen, so the contest needs an end")
             return max(end - frozen, timedelta()) if end else None
         freeze = self.settings.freeze or self.lineup.settings.freeze
         return min(freeze, end - start) if freeze and end else None
 
+    def _keep_freeze_start(self, in_files: Settings) -> None:
+        """Call it before the end may move. If the files give the freeze a new length, that is taken as it is."""
+        if in_files.freeze != self.lineup.settings.freeze:
+            self._kept_freeze_start = None
+        elif any(map(self.is_frozen, self.entries.values())):
+            self._kept_freeze_start = self.settings.freeze_start
+
+    def _forget_early_thaw(self) -> None:
+        """A thaw from before the new end, such as that of a rehearsal, must not switch the freeze off."""
+        if self.thawed and not self.phase(self.thawed).ended:
+            self.thawed = None
+
     def _combine(self) -> None:
         """Lays the jury's changes over the files. A team that has submitted stays, even if the files drop it."""
-        self.settings = replace(self.lineup.settings, start=self.lineup.settings.start or self.opened)
+        start, kept = self.lineup.settings.start or self.opened, self._kept_freeze_start
+        self.settings = replace(self.lineup.settings, start=start)
+        if kept and (frozen := self.settings.freeze_start) and (end := self.settings.end) and start <= kept < frozen:
+            self.settings = replace(self.settings, freeze=end - kept)
         if moved := self.rescheduled:
             self.settings = replace(self.settings, start=moved.start, duration=moved.duration, freeze=moved.freeze)
         self.problems = {problem.id: problem for problem in self.lineup.problems}
