@@ -14,12 +14,6 @@ from support import SETTINGS, SUM_CHECKER, Workspace, numbered_tests, wait_until
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
-# By default, each of Dask's processes wakes 150 times a second to gather figures for its dashboard.
-NO_MONITORING = {
-    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
-    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s",
-    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
-}
 
 
 class Machines:
@@ -30,7 +24,7 @@ class Machines:
         home = self.root / name
         home.mkdir(parents=True)
         env = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-        env |= {"JUDGE_CACHE": str(home / "cache"), "TMPDIR": str(home), **NO_MONITORING}
+        env |= {"JUDGE_CACHE": str(home / "cache"), "TMPDIR": str(home)}
         with (home / "log").open("w") as log:
             process = subprocess.Popen(command, cwd=home, env=env, stdout=log, stderr=log, start_new_session=True)
         self.processes.append(process)
