@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 from PIL import Image
+from rich.console import Console
 
 from judge.errors import UsageError
 from judge.problems.export.latex import to_latex
@@ -17,6 +18,7 @@ from judge.problems.statement.read import read_statement
 from judge.problems.statement.safe_html import parse_html
 from judge.reports.statement.formula_text import formula_text
 from judge.reports.statement.fragment import problem_html
+from judge.reports.statement.terminal import show_statement
 from judge.workflows.options import load_problem
 
 SECRET = "nobody-may-read-this"
@@ -202,6 +204,64 @@ def test_any_statement_gives_html_that_runs_and_loads_nothing(package, pieces, s
         assert not [name for name in element.attrib if name in ("style", "id") or name.startswith("on")]
         assert element.get("href", "https://").startswith("https://")
         assert element.get("class") != "typst"
+
+
+@pytest.mark.parametrize(
+    ("formula", "text"),
+    [
+        (r"\frac{a}{b}^2", "(a/b)²"),
+        (r"\frac{1}{2}(a+b)", "(1/2)(a + b)"),
+        (r"2{\frac{1}{n}}", "2(1/n)"),
+        (r"\dfrac{a}{b}c", "(a/b)c"),
+        (r"\frac{n}{2}!", "(n/2)!"),
+        (r"a \div \frac{b}{c}", "a ÷ (b/c)"),
+        (r"(\frac{a}{b} + 1)", "(a/b + 1)"),
+        (r"\sqrt{2}3", "√2 3"),
+        (r"2^n m + a_1 2 + f_i(x)", "2^n m + a_1 2 + f_i(x)"),
+        (r"a^{n \bmod m + 1}", "a^(n mod m+1)"),
+    ],
+)
+def test_a_formula_keeps_its_meaning_as_text(package, formula, text):
+    assert brief(shown(package, f"${formula}$")[0]) == f"<p>${text}$</p>"
+
+
+def test_a_power_without_braces_gets_a_warning(package):
+    (warning,) = shown(package, "$10^18$ $10^{18}$ $10^9 + 7$", "md")[1]
+    assert warning.endswith("only the 1 is raised; write ^{18}")
+
+
+def test_a_bar_that_cuts_a_formula_in_a_table_gets_a_warning(package):
+    html, (warning,) = shown(package, "| a | b |\n|-|-|\n| 1 | $\\|s\\| < 9$ |\n| 2 | $|s| < 9$ |\n", "md")
+    assert "$|s| < 9$" in brief(html)
+    assert "line 4 of the statement has more cells" in warning
+
+
+def test_long_markdown_reads_the_same_as_short(package):
+    markdown = "## In\n$\\odd a<b$ & <br> ![](<a b.png>)\n\n```\n\n<x>\n```\n\n{{nextsample}}\n\n|a|\n|-|\n|b|\n"
+    assert shown(package, markdown + "\n" * 5000, "md") == shown(package, markdown, "md")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "complaint"),
+    [("<div>" * 50_000, "nested more than 100"), (f"[a]: http://{'x' * 50_000}\n\n" + "[a] " * 6000, "256 MiB")],
+    ids=["nesting", "one long link many times"],
+)
+def test_markdown_that_costs_too_much_is_refused(package, markdown, complaint):
+    with pytest.raises(UsageError, match=complaint):
+        shown(package, markdown, "md")
+
+
+def test_pictures_have_a_time_limit(package, monkeypatch):
+    monkeypatch.setattr("judge.problems.statement.pictures._SECONDS", 0)
+    with pytest.raises(UsageError, match="pictures that take more than"):
+        shown(package, "![](<a b.png>)", "md")
+
+
+@pytest.mark.parametrize("start", ["<ul><li>" * 14, "<table><tr><td>" * 12, "<table><tr>" + "<td colspan=99>" * 9])
+def test_a_terminal_shows_what_is_deep_or_wide(package, start):
+    out = Console(file=io.StringIO(), width=50)
+    show_statement(out, replace(package, statement=start + "innermost"))
+    assert "innermost" in out.file.getvalue()
 
 
 def test_markdown_is_exported_as_latex_that_reads_the_same(package):

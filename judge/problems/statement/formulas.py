@@ -16,6 +16,7 @@ ROW_ENVIRONMENTS = {"align": "rl", "aligned": "rl", "split": "rl", "eqnarray": "
 ROW_ENVIRONMENTS |= {"gather": "c", "gathered": "c", "multline": "c"}
 _TEXT_COMMANDS = ("\\text", "\\texttt", "\\textbf", "\\textit", "\\emph")
 _DEFINITION = re.compile(r"\\(newcommand|newenvironment|def|DeclareMathOperator)(?![A-Za-z])")
+_UNBRACED_POWER = re.compile(r"\^ ?(-?\d\d+|-\d)")
 _MAX_TOKENS = 5000
 
 
@@ -39,6 +40,8 @@ def formula_html(formula: list[str], display: bool, warn: Warn) -> str:
     except Exception:  # the library's errors have no common base
         warn(f"cannot read the formula {typed[:60]}; it is shown as it was typed")
         return f"<code>{escape(typed)}</code>"
+    if power := _UNBRACED_POWER.search(typed):
+        warn(f"in the formula {typed[:60]}, only the {power[1][0]} is raised; write ^{{{power[1][:20]}}}")
     for command in unknown:
         warn(f"the statement's {command[:60]} is not understood, and is shown as it was typed")
     return html

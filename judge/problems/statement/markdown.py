@@ -1,7 +1,7 @@
 """Converts Markdown to HTML, which is not yet safe."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -53,10 +53,25 @@ def markdown_to_html(markdown: str, files: StatementFiles) -> str:
 
     for name in rules:
         parser.add_render_rule(name, render)
-    html = str(parser.render(markdown))
+    env: dict[str, Any] = {}
+    tokens = parser.parse(markdown, env)
+    for number in _overfull_rows(tokens, re.split(r"\r\n?|\n", markdown)):
+        files.warn(f"line {number} of the statement has more cells than its table; in a cell, write \\| for |")
+    html = str(parser.renderer.render(tokens, parser.options, env))
     for mark, replacement in _SAMPLE_MARKS.items():
         html = html.replace(mark, replacement)
     return html
+
+
+def _overfull_rows(tokens: Sequence[Token], lines: Sequence[str]) -> Iterator[int]:
+    """Their line numbers. Markdown drops the extra cells, and takes the bars of $|s|$ for the ends of cells."""
+    columns = 0
+    for token in tokens:
+        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
+        if token.type == "tr_open" and token.map and columns:
+            row = lines[token.map[0]].strip(" \t>").removeprefix("|")
+            if any(cell.strip() for cell in re.split(r"(?<!\\)\|", row)[columns:]):
+                yield token.map[0] + 1
 
 
 def _known_tags(token: Token) -> str:

@@ -6,6 +6,7 @@ import io
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -19,6 +20,7 @@ _MAX_BYTES = 32 * MIB
 _MAX_PIXELS = 80_000_000
 _MAX_PDFS = 50
 _PDF_SECONDS = 30
+_SECONDS = 60  # for all of them: a file of a few KiB can hold 80 megapixels
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".pdf", ".svg")  # LaTeX lets a name go without one
 _SVG = re.compile(rb"(\xef\xbb\xbf)?\s*(<[?!].{0,4000})?<svg\b", re.DOTALL)
 
@@ -31,8 +33,10 @@ class _Picture(NamedTuple):
 
 def embed_pictures(tree: Element, files: StatementFiles) -> None:
     """Gives each <img> a data: address, or replaces it with a note that says which picture is missing."""
-    room, pdfs = _MAX_BYTES, 0
+    room, pdfs, deadline = _MAX_BYTES, 0, time.monotonic() + _SECONDS
     for element in tree.iter("img"):
+        if time.monotonic() >= deadline:
+            files.fail(f"has pictures that take more than {_SECONDS} s to read, the limit; use fewer or smaller ones")
         name, path = unquote(element.get("src", "")), picture_file(element, files)
         data = text.read_bounded(path, files.folder.display_path(path), _MAX_BYTES) if path else b""
         room, pdfs = room - len(data), pdfs + data.startswith(b"%PDF-")

@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element
 
 from judge import text
 from judge.model.package import Package
+from judge.problems.statement.bounded import read_markdown
 from judge.problems.statement.files import StatementFiles
 from judge.problems.statement.latex import latex_to_html
-from judge.problems.statement.markdown import markdown_to_html
 from judge.problems.statement.safe_html import plain_text, safe_tree
 
 _MAX_CHARACTERS = 1 << 18
@@ -18,10 +18,10 @@ def read_statement(package: Package, files: StatementFiles) -> Element:
     if len(files.latex or package.statement) > _MAX_CHARACTERS:
         files.fail(f"is longer than {text.count(_MAX_CHARACTERS, 'character')}, the limit; keep pictures in files")
     if files.latex is None:
-        html = markdown_to_html(package.statement, files)
+        tree = read_markdown(package, files)
     else:
         html = latex_to_html(f"\\def\\timelimit{{{package.limits.time_s:g}}}{files.latex}", files)  # as in BAPCtools
-    tree = safe_tree(html, files.fail)
+        tree = safe_tree(html, files.fail)
     _remove_title(tree, package)
     for parent in list(tree.iter()):
         _group_columns(parent)

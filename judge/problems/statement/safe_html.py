@@ -1,7 +1,9 @@
 """The HTML that a statement may hold: no script, style, id, form or frame, and no address that loads by itself."""
 
+import re
 from collections.abc import Callable
 from html.parser import HTMLParser
+from itertools import accumulate
 from typing import NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 
@@ -42,10 +44,15 @@ _CLASSES = {
 }
 _VOID_TAGS = ("br", "hr", "img")
 _MAX_DEPTH = 100
+_TOO_DEEP = f"is nested more than {_MAX_DEPTH} levels deep, the limit; look for a missing closing tag"
+_CONTAINER = re.compile(r"(?i)<(/?)(?:blockquote|center|div|dl|figure|ol|pre|table|ul)\b")
 
 
 def safe_tree(html: str, fail: Callable[[str], NoReturn]) -> Element:
     """A <div> with what is allowed of `html`. The caller must still replace each picture's `src`."""
+    depths = accumulate(-1 if closes else 1 for closes in _CONTAINER.findall(html))
+    if any(depth > 10 * _MAX_DEPTH for depth in depths):  # only an estimate, but the parser would take seconds
+        fail(_TOO_DEEP)
     cleaned = nh3.clean(
         html,
         tags=HTML_TAGS | _MATH_TAGS,
@@ -58,7 +65,7 @@ def safe_tree(html: str, fail: Callable[[str], NoReturn]) -> Element:
     for _ in range(_MAX_DEPTH):
         level = [child for element in level for child in element]
     if level:
-        fail(f"is nested more than {_MAX_DEPTH} levels deep, the limit; look for a missing closing tag")
+        fail(_TOO_DEEP)
     return tree
 
 

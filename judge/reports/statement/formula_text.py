@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _UNSPACED = "()[]{}⌊⌋⌈⌉⟨⟩|‖/!.∑∏∫¬"
 _ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "˙": "\u0307", "→": "\u20d7", "⏞": "", "⏟": ""}
+_FRACTION_NEEDS_BRACKETS = {"before": (*")]/÷", "mod"), "after": (*"([/!∑∏∫",)}
 _SCRIPT_MARKS = {"msub": "_", "munder": "_", "msup": "^", "mover": "^", "msubsup": "_^", "munderover": "_^"}
 
 
@@ -25,7 +26,8 @@ def _text(node: Element) -> str:
         if node[-1].text in _ACCENTS and node.tag in ("mover", "munder"):
             return _operand(parts[0]) + _ACCENTS[node[-1].text]
         scripts = "".join(map(_script, marks, parts[1:]))
-        return parts[0].rstrip() + scripts + " " * (node[0].tag == "mo" and node[0].text not in (*")]}|⌋⌉",))
+        base = f"({parts[0]})" if _is_fraction(node[0]) or _unwrapped(node[0]).tag == "mroot" else parts[0].rstrip()
+        return base + scripts + " " * (node[0].tag == "mo" and node[0].text not in (*")]}|⌋⌉",))
     match node.tag, parts:
         case "mfrac", [top, bottom]:
             return (
@@ -37,6 +39,8 @@ def _text(node: Element) -> str:
             return "√" + _operand("".join(parts))
         case "menclose", _ if node.get("notation") == "top":
             return "".join(each + "\u0305" for each in "".join(parts))
+        case "menclose", _ if "strike" in node.get("notation", ""):
+            return "".join(each + "\u0336" for each in "".join(parts))
         case "mtable", _:
             return "\n" + "\n".join(parts)
         case "mtr", _:
@@ -47,11 +51,29 @@ def _text(node: Element) -> str:
             return ""
         case "mrow", ["{", rows] if node[1].tag == "mtable":  # cases
             return rows.replace("\n", "\n\u00a0\u00a0")
-    for index, child in enumerate(node):  # 2(1/n) is not 21/n
-        neighbours = [*node[max(index - 1, 0) : index], *node[index + 1 : index + 2]]
-        if child.tag == "mfrac" and any(each.tag != "mo" or each.text == "/" for each in neighbours):
-            parts[index] = f"({parts[index]})"
-    return "".join(parts)
+    return "".join(_set_apart(node, index, part) for index, part in enumerate(parts))
+
+
+def _set_apart(row: Element, index: int, text: str) -> str:
+    """Keeps an element from running into its neighbours: 2(1/n) is not 21/n, and 2^n m is not 2^nm."""
+    sides = {"before": row[max(index - 1, 0) : index], "after": row[index + 1 : index + 2]}
+    if _is_fraction(row[index]):
+        beside = ((each, _FRACTION_NEEDS_BRACKETS[side]) for side in sides for each in sides[side])
+        return f"({text})" if any(each.tag != "mo" or each.text in signs for each, signs in beside) else text
+    tag = _unwrapped(row[index]).tag
+    is_open = tag in ("msqrt", *_SCRIPT_MARKS) and text[-1:].isalnum()
+    touches = any(each.tag != "mo" or (tag == "msqrt" and each.text in ("(", "!")) for each in sides["after"])
+    return text + " " * (is_open and touches)
+
+
+def _unwrapped(node: Element) -> Element:
+    while node.tag in ("mrow", "mstyle") and len(node) == 1:
+        node = node[0]
+    return node
+
+
+def _is_fraction(node: Element) -> bool:
+    return _unwrapped(node).tag == "mfrac" and _unwrapped(node).get("linethickness") != "0"
 
 
 def _token(token: Element) -> str:
@@ -66,7 +88,7 @@ def _token(token: Element) -> str:
 
 
 def _script(mark: str, text: str) -> str:
-    text = text.replace(" ", "")
+    text = re.sub(r"\B | \B", "", text)  # those between two words stay, as in n mod m
     if mark + text == "^∘":
         return "°"
     if mark == "^" and re.fullmatch("-?[0-9]+|\u2032+", text):

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.measure import Measurement
 from rich.padding import Padding
-from rich.table import Table
+from rich.segment import Segment
 from rich.text import Text
 
 from judge.model.package import Package
@@ -20,6 +22,27 @@ from judge.reports.terminal.style import plain, table
 _STYLES = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "u": "underline", "s": "strike"}
 _STYLES |= {"del": "strike", "code": "cyan", "tt": "cyan", "kbd": "cyan"}
 _INLINE = {*_STYLES, "a", "br", "img", "math", "small", "span", "sub", "sup"}
+_MAX_COLUMNS, _MAX_CELLS = 25, 2000  # a larger table is shown as lines of text
+_LEAST_WIDTH = 10
+
+
+@dataclass
+class _Item:
+    """Of a list. Rich's own grid would do, but its time doubles with each level of nesting."""
+
+    mark: str
+    body: RenderableType
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement(*(len(self.mark) + each for each in Measurement.get(console, options, self.body)))
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        if options.max_width < len(self.mark) + _LEAST_WIDTH:
+            yield self.body
+            return
+        inner = options.update(width=options.max_width - len(self.mark), height=None)
+        for number, line in enumerate(console.render_lines(self.body, inner, pad=False) or [[]]):
+            yield from (Segment(" " * len(self.mark) if number else self.mark), *line, Segment.line())
 
 
 def show_statement(out: Console, package: Package) -> None:
@@ -46,12 +69,12 @@ def _blocks(parent: Element) -> Iterator[RenderableType]:
     line = _words(parent.text)
     for child in parent:
         if child.tag in _INLINE and child.get("display") != "block":
-            line += _inline(child)
+            line.append_text(_inline(child))
         else:
             yield from _trimmed(line)
             yield from _block(child)
             line = Text()
-        line += _words(child.tail)
+        line.append_text(_words(child.tail))
     yield from _trimmed(line)
 
 
@@ -62,27 +85,39 @@ def _block(element: Element) -> Iterator[RenderableType]:
     elif re.fullmatch("h[1-6]", element.tag):
         yield from _trimmed(Text.assemble(_inline(element), style="bold"))
     elif element.tag in ("ul", "ol"):
-        items = Table.grid(padding=(0, 1))
-        items.add_column(justify="right")
-        items.add_column(overflow="fold")
-        first = int(start) if re.fullmatch("[0-9]{1,9}", start := element.get("start", "")) else 1
-        for number, item in enumerate(element, first):
-            name = chr(ord("a") + (number - 1) % 26) if element.get("type") == "a" else number
-            items.add_row(f" {name}." if element.tag == "ol" else " -", Group(*_blocks(item)))
-        yield items
+        yield Group(*_items(element))
     elif element.tag == "table":
         yield from (block for caption in element.findall("caption") for block in _blocks(caption))
-        if rows := [[Group(*_blocks(cell)) for cell in _cells(row)] for row in element.findall("*/tr")]:
-            grid = table(*[""] * max(map(len, rows)))
-            for column, header in zip(grid.columns, rows[0], strict=False):
-                column.header = header
-            for row in rows[1:]:
-                grid.add_row(*row)
-            yield grid
+        if rows := element.findall("*/tr"):
+            yield _table(rows)
     elif element.tag == "blockquote":
         yield Padding(_spaced(list(_blocks(element))), (0, 0, 0, 4), expand=False)
     else:
         yield from _blocks(element)
+
+
+def _items(listing: Element) -> Iterator[_Item]:
+    first = int(start) if re.fullmatch("[0-9]{1,9}", start := listing.get("start", "")) else 1
+    numbers = range(first, first + len(listing))
+    names = [chr(ord("a") + (each - 1) % 26) if listing.get("type") == "a" else str(each) for each in numbers]
+    width = max(map(len, names), default=0)
+    for name, item in zip(names, listing, strict=True):
+        yield _Item(f" {name:>{width}}. " if listing.tag == "ol" else " - ", Group(*_blocks(item)))
+
+
+def _table(rows: list[Element]) -> RenderableType:
+    for inner in [each for row in rows for each in row.iter("table")]:
+        inner.tag = "div"  # shown as a line for each cell, since Rich's time doubles with each level of tables
+    count = max(len(list(_cells(row))) for row in rows)
+    if count > _MAX_COLUMNS or count * len(rows) > _MAX_CELLS:
+        return Group(*(Text(" | ").join(map(_inline, row)) for row in rows))
+    grid = table(*[""] * count)
+    header, *body = ([Group(*_blocks(cell)) for cell in _cells(row)] for row in rows)
+    for column, cell in zip(grid.columns, header, strict=False):
+        column.header = cell
+    for cells in body:
+        grid.add_row(*cells)
+    return grid
 
 
 def _cells(row: Element) -> Iterator[Element]:
@@ -100,7 +135,7 @@ def _inline(element: Element) -> Text:
         return _shown("\n" if element.tag == "br" else f"[picture: {element.get('alt') or element.get('src')}]")
     text = _words(element.text)
     for child in element:
-        text += _inline(child) + _words(child.tail)
+        text.append_text(_inline(child)).append_text(_words(child.tail))
     if element.tag in ("sub", "sup") and not text.plain.startswith("["):
         return Text("_" if element.tag == "sub" else "^") + text
     text.stylize(_STYLES.get(element.tag, ""))
