@@ -21,6 +21,11 @@ def wants_testlib(files: Files) -> bool:
     return any(TESTLIB.encode() in content and re.search(included, content) for _, content in files)
 
 
+def own_code(source: Source | None) -> bytes:
+    """A program's files as one text to search, without testlib.h."""
+    return b"\n".join(content for name, content in source.files if name != TESTLIB) if source else b""
+
+
 def read_testlib(named: str | Path | None) -> bytes | None:
     if not (named := named or os.environ.get("JUDGE_TESTLIB")):
         return None

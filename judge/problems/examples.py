@@ -1,5 +1,6 @@
 """Reads a native problem's example submissions, and what their folders and submissions.yaml expect of them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -35,6 +36,8 @@ _FOR_INFORMATION = ("authors", "model_solution")
 def with_examples(package: Package, folder: Folder, catalog: Catalog) -> Package:
     """Adds the examples and, if the time limit is to be derived, the runs that set it."""
     top = folder.find("submissions")
+    if top:
+        _pass_over_misplaced_rules(folder, top)
     sources = list(_read_sources(folder, top)) if top else []
     rules = _Rules(folder.yaml(path), package, sources) if top and (path := folder.find(FILE, within=top)) else None
     examples = []
@@ -44,16 +47,29 @@ def with_examples(package: Package, folder: Folder, catalog: Catalog) -> Package
         own = rules.of(source) if rules else []
         source = with_language_and_entry(source, own, catalog)
         expectations = [each for rule in own if rules for each in rules.expectations(rule)]
-        # As in Kattis, verdicts under the folder's own name replace what the folder means.
-        if not any(rule[:2] == (kind, None) and (rule.wanted.permitted or rule.wanted.required) for rule in own):
-            (by_folder,) = expecting(*_VERDICTS_BY_FOLDER[kind].split())
-            expectations.insert(0, replace(by_folder, or_partial_score=kind == "partially_accepted"))
-        examples.append(Example(source, tuple(expectations)))
+        examples.append(Example(source, (*_by_folder(kind, own), *expectations)))
         if not any(rule.tests is None and rule.wanted.use_for_time_limit is False for rule in own):
             runs += [(source, None)] * (kind == "accepted")
             runs += [(source, rules.tests(rule)) for rule in own if rules and rule.wanted.sets_time_limit]
     timing = package.timing and replace(package.timing, runs=tuple(runs))
     return replace(package, examples=tuple(examples), timing=timing)
+
+
+def _by_folder(kind: str, rules: Sequence[Rule]) -> list[Expectation]:
+    """What the folder expects. As in Kattis, `permitted` and `required` under its name each replace only that half."""
+    (usual,) = expecting(*_VERDICTS_BY_FOLDER[kind].split())
+    own = next((rule.wanted for rule in rules if rule[:2] == (kind, None)), Requirements())
+    if kind in ("partially_accepted", "compile_error") or not (own.permitted or own.required):
+        return [replace(usual, or_partial_score=kind == "partially_accepted")]
+    if kind == "accepted":
+        return [] if own.permitted else [usual]
+    return [] if own.required else [Expectation(required=usual.verdicts)]
+
+
+def _pass_over_misplaced_rules(folder: Folder, top: Path) -> None:
+    for path in (*folder.entries(), *folder.entries(top)):
+        if re.fullmatch(r"(?i)submissions?\.ya?ml", path.name) and (path.parent, path.name.lower()) != (top, FILE):
+            folder.pass_over(path, f"only submissions/{FILE} says what to expect of the examples")
 
 
 def _read_sources(folder: Folder, top: Path) -> Iterator[Source]:

@@ -8,7 +8,7 @@ from typing import Literal
 from judge import text
 from judge.errors import suggestion
 from judge.languages.catalog import extension
-from judge.languages.testlib import TESTLIB
+from judge.languages.testlib import TESTLIB, own_code
 from judge.model.package import Generation, Generator
 from judge.model.problem import Source
 from judge.problems.commands import SEED, SIZE, arguments_of, split_command
@@ -117,7 +117,7 @@ def misread_options(plan: Mapping[str, Generation]) -> Iterator[str]:
     calls = {(call.generator.source.name, call.argv, str(call.args)): call for call in plan.values()}
     for call in calls.values():
         source = call.generator.source
-        code = b"".join(content for name, content in source.files if name != TESTLIB).decode(errors="replace")
+        code = own_code(source).decode(errors="replace")
         keys = re.findall(r'\b(?:has_)?opt\s*(?:<[^;()]*>)?\s*\(\s*"([^"]+)"', code) if TESTLIB in code else []
         words = arguments_of(call)
         for word, following in zip(words, [*words[1:], "-end"], strict=False):

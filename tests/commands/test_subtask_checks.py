@@ -56,6 +56,12 @@ def test_bounds_that_nothing_checks_get_a_warning(w):
     assert "no validator" in warning
 
 
+def test_a_bound_that_the_validator_ignores_gets_a_warning(w):
+    problem = w.problem(TESTS, SETTINGS + GROUPS.replace("top:", "max_a:"), {"validator.py": PROGRAM})
+    (warning,) = w.json("verify", problem, status=0)["warnings"]
+    assert "validator.py never mentions max_a of" in warning
+
+
 def test_examples_are_held_to_scores_and_to_verdicts_by_group(w):
     rules = """
     partially_accepted/right.py:
@@ -93,6 +99,26 @@ def test_a_rule_that_would_check_nothing_is_refused(w, rules, complaint):
     said = w.refused("verify", with_rules(w, rules, a=SMALL_ONLY))
     assert "submissions.yaml, line 1" in said
     assert complaint in said
+
+
+def test_permitting_more_verdicts_does_not_let_a_wrong_solution_be_right(w):
+    rules = "wrong_answer: {permitted: [AC, WA, TLE]}\npartially_accepted: {permitted: [AC, WA]}"
+    problem = with_rules(w, rules, full=SUM_PY)
+    w.write("sum/submissions/wrong_answer/right.py", SUM_PY)
+    w.write("sum/submissions/submissions.yml", "")
+    report = w.json("verify", problem, status=1)
+    assert [finding["message"] for finding in report["findings"]] == [
+        "partially_accepted/full.py: expected part of the points, got all: AC",
+        "wrong_answer/right.py: expected WA for some test, got AC",
+    ]
+    assert any("submissions.yml" in warning for warning in report["warnings"])
+
+
+def test_a_validator_that_takes_its_arguments_for_files_still_works_with_groups(w):
+    validator = "import fileinput\nfor line in fileinput.input(): assert len(line) < 5"
+    settings = SETTINGS + "groups: [{name: small, points: 30}, {name: large, points: 70}]"
+    (finding,) = messages(w, w.problem(TESTS, settings, {"validator.py": validator}))
+    assert finding.startswith("secret/large/1: in group large: AssertionError")
 
 
 def test_bounds_and_expectations_are_exported(w):

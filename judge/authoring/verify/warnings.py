@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from checkers.text import parse_float, token_batches
-from judge.languages.testlib import TESTLIB
+from judge.languages.testlib import own_code
 from judge.model.package import Package
 from judge.model.problem import MIB, Blob, Checker, Problem, Test
 
@@ -32,12 +32,15 @@ def data_warnings(problem: Problem) -> Iterator[str]:
 def subtask_warnings(package: Package) -> Iterator[str]:
     """Says so if nothing holds the tests to the bounds of their subtasks."""
     bounded = [each.name for each in package.subtasks if each.validator_args]
+    keys = dict.fromkeys(key for each in package.subtasks for key in each.validator_args)
     if bounded and not package.validators:
         yield f"there is no validator, so nothing checks the validator_args of {_first_few(bounded)}"
     for source in (validator.source for validator in package.validators if bounded):
-        code = b"".join(content for name, content in source.files if name != TESTLIB)
+        code = own_code(source)
         if b"registerValidation" in code and not re.search(rb"prepareOpts|argv\s*\[\s*[^\s\]]", code):
             yield f"{source.name} does not read validator_args: testlib's `opt` needs prepareOpts(argc, argv) first"
+        elif unread := [key for key in keys if not re.search(rb"\b%b\b" % re.escape(key.encode()), code)]:
+            yield f"{source.name} never mentions {_first_few(unread)} of validator_args, so it may not check that bound"
 
 
 def _first_few(names: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from judge.errors import UsageError
-from judge.languages.testlib import TESTLIB
+from judge.languages.testlib import own_code
 from judge.model.package import Package, TestRecipe
 from judge.model.problem import Test
 from judge.model.scoring import Case, Group
@@ -33,8 +33,8 @@ def gives_partial_scores(package: Package) -> bool:
     if checker.source and checker.name == "kattis":
         return any(re.search(rb"score(_multiplier)?\.txt", content) for _, content in checker.source.files)
     if checker.source and not package.native:  # a Polygon checker, which always has a source
-        return any(map(gives_points, (package.checker, package.rules.interactor))) or any(
-            b"_pc(" in content for name, content in checker.source.files if name != TESTLIB
+        return any(map(gives_points, (package.checker, package.rules.interactor))) or b"_pc(" in own_code(
+            checker.source
         )
     return checker.source is not None
 

@@ -7,7 +7,7 @@ import re
 from msgspec.structs import replace
 
 from judge.errors import UsageError
-from judge.languages.testlib import TESTLIB
+from judge.languages.testlib import own_code
 from judge.model.package import Package
 from judge.model.problem import MIB
 from judge.problems.export.data import is_scored
@@ -21,7 +21,7 @@ def is_polygon(package: Package) -> bool:
 def exportable(package: Package) -> Package:
     """Refuses what Kattis would judge differently. Polygon states no output limit, so ours is rounded up."""
     programs = [each for each in (package.checker, package.rules.interactor) if each and each.source]
-    code = b"".join(body for each in programs if each.source for name, body in each.source.files if name != TESTLIB)
+    code = b"\n".join(own_code(each.source) for each in programs)
     absolute = any(gives_points(each) and each.options["points"] == "absolute" for each in programs)
     unsupported = {
         "a checker that gives absolute points; make them a percentage": absolute and is_scored(package),

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from judge.languages.testlib import TESTLIB
+from judge.languages.testlib import TESTLIB, own_code
 from judge.model.package import Package, Validator
 from judge.model.problem import MIB, Checker, Limits, Rules
 from judge.problems.folder import Folder
@@ -93,8 +93,7 @@ def _takes_group(checker: Checker) -> bool:
 
 
 def gives_points(program: Checker | None) -> bool:
-    files = program.source.files if program and program.source else ()
-    return any(re.search(rb"""\b(quitp|_points)\b|["']points\b""", code) for name, code in files if name != TESTLIB)
+    return bool(program and re.search(rb"""\b(quitp|_points)\b|["']points\b""", own_code(program.source)))
 
 
 def _validators(programs: Programs, root: Element, notes: list[str]) -> tuple[Validator, ...]:
