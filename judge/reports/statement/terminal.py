@@ -37,10 +37,11 @@ class _Item:
         return Measurement(*(len(self.mark) + each for each in Measurement.get(console, options, self.body)))
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        if options.max_width < len(self.mark) + _LEAST_WIDTH:
-            yield self.body
+        room = options.max_width - len(self.mark)
+        if room < _LEAST_WIDTH and room < Measurement.get(console, options, self.body).minimum:
+            yield self.body  # there is no room to indent it
             return
-        inner = options.update(width=options.max_width - len(self.mark), height=None)
+        inner = options.update(width=room, height=None)
         for number, line in enumerate(console.render_lines(self.body, inner, pad=False) or [[]]):
             yield from (Segment(" " * len(self.mark) if number else self.mark), *line, Segment.line())
 
