@@ -9,7 +9,7 @@ from judge.model.results import Lateness
 
 
 def due_for(settings: Settings, name: str) -> datetime | None:
-    return settings.extensions.get(name, settings.due)
+    return _extension(settings, name) or settings.due
 
 
 def days_late(settings: Settings, name: str, time: datetime) -> int:
@@ -25,7 +25,7 @@ def share_kept(settings: Settings, name: str, time: datetime) -> Fraction:
 
 def lateness(settings: Settings, name: str, time: datetime | None, flagged: bool = False) -> Lateness:
     """Work with no time is on time unless a course site flagged it, which counts as a day without an extension."""
-    extension = settings.extensions.get(name)
+    extension = _extension(settings, name)
     if time and settings.end and time >= settings.end:
         return Lateness(after_end=True, penalty=Fraction(100))
     if time and ((days := days_late(settings, name, time)) or (settings.due and time > settings.due)):
@@ -34,6 +34,12 @@ def lateness(settings: Settings, name: str, time: datetime | None, flagged: bool
         days = 0 if extension else 1
         return Lateness(days=days, penalty=_penalty(settings, days), flagged=True, extension=extension)
     return Lateness()
+
+
+def _extension(settings: Settings, name: str) -> datetime | None:
+    """None once the class's deadline has been moved past it."""
+    extension = settings.extensions.get(name)
+    return None if extension and settings.due and extension < settings.due else extension
 
 
 def _penalty(settings: Settings, days: int) -> Fraction:

@@ -85,9 +85,11 @@ def owed(record: Record, cell: Cell, judged: Collection[int]) -> list[Submission
 
 
 def standing_judging(record: Record, submission: int) -> Judging | None:
-    """The latest that gave a verdict, or else the latest."""
+    """The latest that gave a verdict in a language that is still allowed, or else the latest."""
     judgings = record.judgings.get(submission, [])
     with_verdict = [each for each in judgings if each.verdict is not Verdict.UNJUDGED]
+    if (assignment := assignment_of(record, record.submissions[submission].cell)) and assignment.languages:
+        with_verdict = [each for each in with_verdict if each.language in (None, *assignment.languages)]
     return (with_verdict or judgings)[-1] if judgings else None
 
 

@@ -89,6 +89,8 @@ def _check_keys(fields: Fields, path: Path, warn: Callable[[str], None]) -> None
         if close := difflib.get_close_matches(key.lower(), _KEYS, n=1, cutoff=0.75):
             fields.file.fail((key,), f"unknown key '{key}'; did you mean '{close[0]}'?")
         warn(f"{path}: the key '{key}' is not known here, and has no effect")
+    if {"due", "penalty"} <= fields.values.keys() and not {"late_penalty", "rules"} & fields.values.keys():
+        warn(f"{path}: `penalty` is in minutes, for ICPC rules; to take points off late work, write `late_penalty`")
 
 
 def _settings(fields: Fields, default_id: str) -> Settings:
@@ -100,7 +102,6 @@ def _settings(fields: Fields, default_id: str) -> Settings:
     is_scored = fields.get(*_TYPE, kind=Literal["pass-fail", "score"]) == "score"
     name = fields.get(*_ID, parse=values.parse_id) or default_id
     penalty = fields.get(*_PENALTY, parse=values.parse_penalty)
-    extensions = Fields.of(fields.file, fields.values.get("extensions", {}), ("extensions",))
     return Settings(
         id=name,
         name=fields.get(*_NAME) or name,
@@ -111,8 +112,18 @@ def _settings(fields: Fields, default_id: str) -> Settings:
         penalty_minutes=20 if penalty is None else penalty,
         due=due,
         late_penalty=fields.get("late_penalty", parse=values.parse_percent) or values.parse_percent("0"),
-        extensions={who: extensions.get(who, parse=values.parse_time) for who in extensions.values},
+        extensions=_extensions(fields),
     )
+
+
+def _extensions(fields: Fields) -> dict[str, datetime]:
+    """YAML reads both `{Lee, Ann: TIME}` and `{ann:TIME}` as having a name without a value."""
+    file, at, written = fields.file, ("extensions",), fields.values.get("extensions", {})
+    extensions = Fields.of(file, written, at)
+    for who in written:
+        if who not in extensions.values:
+            file.fail((*at, who), f"extensions: '{who}' has no time; write each as in \"Lee, Ann\": TIME")
+    return {who: extensions.get(who, parse=values.parse_time) for who in written}
 
 
 def _freeze(fields: Fields, duration: timedelta | None) -> timedelta | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.contest.assignments import assignment_of
+from judge.contest.hand_ins import cells_with_work
 from judge.contest.names import choices, people_called
 from judge.errors import UsageError, suggestion
 from judge.importers.contest_file import ContestFile
@@ -34,14 +35,17 @@ def record_assignment(
         assignment = replace(
             assignment,
             file=relative(file.path),
-            people=frozenset(people),
+            people=frozenset(people - _in_other_sections(record, batch, relative(file.path))),
             settings=file.settings,
             rule=file.settings.rule if file.names_a_rule else None,
             languages=tuple(languages),
             extended=_extended(file, _class_of(record, people, problems), roster is not None, warn),
         )
-    elif earlier := [each.file for cell in batch.cells if (each := assignment_of(record, cell)) and each.rule]:
-        warn(f"the deadline and the rule of {earlier[0]} still hold; to change them, edit it and grade with it")
+    elif earlier := {each.file: each for cell in batch.cells if (each := assignment_of(record, cell)) and each.rule}:
+        warn(f"the deadline and the rule of {min(earlier)} still hold; to change them, edit it and grade with it")
+        for each in earlier.values():
+            if found := _newly_extended(record, each):
+                store.add_assignment(replace(each, people=frozenset(), extended=each.extended | found))
     if [assignment] != record.assignments[-1:]:
         store.add_assignment(assignment)
 
@@ -56,10 +60,28 @@ def graded_with(book: Gradebook, file: ContestFile) -> Assignment | None:
     return replace(readings[-1], people=frozenset(own | (book.record.people.keys() - others)))
 
 
-def latest_roster(book: Gradebook, problems: Collection[int]) -> RosterFile | None:
-    rosters = (each.roster for each in reversed(book.record.assignments) if set(each.problems) & set(problems))
-    roster = next(filter(None, rosters), None)
+def latest_roster(book: Gradebook, problems: Collection[int], file: ContestFile | None) -> RosterFile | None:
+    """The one that was given with this file comes first, since another section's file may have the same problems."""
+    related = [each for each in reversed(book.record.assignments) if set(each.problems) & set(problems)]
+    own = [each for each in related if file and each.file == book.store.database.relative(file.path)]
+    roster = next((each.roster for each in own + related if each.roster), None)
     return roster and replace(roster, path=str(Path(book.store.database.folder, roster.path)))
+
+
+def _in_other_sections(record: Record, batch: Batch, file: str) -> set[int]:
+    """Those who are only on the roster here, and whose work another file has graded. They keep its deadline."""
+    problems = {version.problem for version in batch.versions.values()}
+    work = cells_with_work(record, problems, batch.paths)
+    here = {cell.person for cell, paths in work.items() if paths & batch.paths}
+    return {cell.person for cell in work if (other := assignment_of(record, cell)) and other.file != file} - here
+
+
+def _newly_extended(record: Record, assignment: Assignment) -> dict[int, str]:
+    """The extensions of students who had handed in nothing when the file was read."""
+    people = _class_of(record, (), assignment.problems)
+    names = assignment.settings.extensions.keys() - assignment.extended.values() if assignment.settings else set()
+    called = {name: people_called(people, name) for name in sorted(names)}
+    return {found[0]: name for name, found in called.items() if len(found) == 1 and found[0] not in assignment.extended}
 
 
 def _class_of(record: Record, found: Collection[int], problems: Collection[int]) -> dict[int, Author]:
@@ -80,6 +102,8 @@ def _extended(
             raise UsageError(f"{place} is the same student as '{extended[found[0]]}'; keep one")
         if file.settings.end and file.settings.extensions[name] > file.settings.end:
             raise UsageError(f"{place} is after the end; lengthen `duration`")
+        if file.settings.due and file.settings.extensions[name] < file.settings.due:
+            warn(f"{place} is before `due`, so it has no effect")
         if found:
             extended[found[0]] = name
             continue

@@ -167,3 +167,43 @@ def test_graded_attempts_earn_what_they_would_on_the_server(rule):
             entries += [Entry(number, "ann", "sum", "python", time, ruling=ruling)] * (time < settings.end)
         served = score_cell(settings, sorted(entries, key=lambda each: each.time), version.max_score)
         assert mark_of(record, cell).score == served.score
+
+
+def test_an_extension_never_shortens_the_time_and_waits_for_its_student(course):
+    w = course
+    w.write("hw.yaml", FILE + "extensions: {ann: 2026-09-30T12:00:00+02:00, cy: 2026-10-09T12:00:00+02:00}\n")
+    w.write(f"class/{blackboard('ann', '01-09-00-00')}", SUM_PY)
+    w.write(f"later/{blackboard('cy', '08-09-00-00')}", SUM_PY)
+    assert "'ann' is before `due`" in w.judge("grade", "hw.yaml", "class").stderr
+    w.json("grade", "sum", "later")
+    assert marks(w.json("report", "hw.yaml")) == {"ann": 100, "cy": 100}
+
+
+@pytest.mark.parametrize("written", ["{Lee, Ann: 2026-10-09T12:00:00Z}", "{ann:2026-10-09T12:00:00Z}", "\n  ann:"])
+def test_an_extension_without_a_time_is_refused(course, written):
+    course.write("hw.yaml", f"{FILE}extensions: {written}\n")
+    assert "has no time" in course.refused("grade", "hw.yaml", "class")
+
+
+def test_a_penalty_in_minutes_is_not_taken_for_a_late_penalty(course):
+    course.write("hw.yaml", FILE.replace("late_penalty", "penalty")), course.write("class/ann.py", SUM_PY)
+    assert "write `late_penalty`" in course.judge("grade", "hw.yaml", "class", "--dry-run").stderr
+
+
+def test_sections_that_share_a_roster_keep_their_deadlines_and_their_sheets(course):
+    w = course
+    w.write("b.yaml", FILE.replace("10-01", "10-04"))
+    w.write(f"a/{blackboard('ann', '01-09-00-00')}", SUM_PY), w.write(f"b/{blackboard('bob', '03-09-00-00')}", SUM_PY)
+    for file, section in ("b.yaml", "b"), ("hw.yaml", "a"):
+        sheet = f"Student,ID,Section,{section} (7)\nPoints Possible,,,10\nann,1,A,\nbob,2,B,\n"
+        graded = w.json("grade", file, section, "--roster", w.write(f"{section}.csv", sheet))
+    assert marks(graded) == {"ann": 100, "bob": 100}
+    assert "'b (7)' filled in" in w.judge("report", "b.yaml", "--lms-csv", "back.csv").stderr
+
+
+def test_a_language_that_is_no_longer_allowed_loses_its_mark(course):
+    w = course
+    w.write("class/ann.py", SUM_PY)
+    for languages, mark in ("python", 100), ("cpp", None), ("python", 100):
+        w.write("hw.yaml", f"{FILE}languages: [{languages}]\n")
+        assert marks(w.json("grade", "hw.yaml", "class")) == {"ann": mark}

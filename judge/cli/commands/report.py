@@ -31,7 +31,7 @@ def main(arguments: Namespace) -> int:
             )
         else:
             problems, cells = selection.everything(book)
-        if arguments.lms_csv and (roster := latest_roster(book, problems)):
+        if arguments.lms_csv and (roster := latest_roster(book, problems, file)):
             _default_to(roster.path, roster.encoding, roster.columns, arguments)
         write_reports(report_on(book, cells, problems, ProgressDisplay()), arguments)
     return 0
