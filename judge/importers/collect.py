@@ -55,6 +55,7 @@ def collect(
             file.origin = origin
             files[file.identity].append(file)
 
+    _warn_of_folders_as_authors(files, names, warn_of_guess)
     details = (file.site for own in files.values() for file in own)
     if time := next((each.attempt for each in details if each.attempt and not each.time and not each.number), None):
         warn(f"the time '{time}' is not understood, so it cannot order attempts or show lateness; download in English")
@@ -70,3 +71,15 @@ def collect(
         own = [file for identity in author.identities for file in files[identity]]
         rows += builder.submissions(author, sorted(own, key=lambda file: position[file.origin]))
     return rows
+
+
+def _warn_of_folders_as_authors(
+    files: Mapping[Identity, list[SubmittedFile]], problems: ProblemNames, warn: Callable[[str], None]
+) -> None:
+    """Beside other PATHs, `email/` is taken as an author, though its one file may be a classmate's, `bob.py`."""
+    names = {identity.name.casefold() for identity in files}
+    for identity, (file, *others) in files.items():
+        stem = file.node.stem
+        is_lone = not others and identity.name == Path(file.origin).name
+        if is_lone and stem.casefold() in names - {identity.name.casefold()} and not problems.is_generic(stem):
+            warn(f"{file.node.shown_as}: taken as the work of {identity.name}; if it is {stem}'s, name the file itself")

@@ -34,6 +34,7 @@ def match_roster(authors: Sequence[Author], roster: Roster, warn: Callable[[str]
     for author, rows in found.items():
         if len(rows) == 1 and (claims[min(rows)] <= 1 or matcher.is_certain(author, rows)):
             matched[min(rows)].append(author)
+            matcher.warn_of_another_id(author, min(rows))
             continue
         unmatched.append(author)
         if rows:
@@ -60,10 +61,11 @@ class _Matcher:
         self._prefixes = Counter(prefix for prefix, rest in splits if self._first(name_keys(rest)))
         self._evidence = {author: self._look_up(author) for author in authors}
         # The students who are found by name show whether the download's ids are the roster's kind of id.
-        votes = {bool(by_name & by_id) for author, (by_name, by_id) in self._evidence.items() if author.id and by_name}
+        votes = [bool(by_name & by_id) for author, (by_name, by_id) in self._evidence.items() if author.id and by_name]
         is_canvas_export = any(heading.startswith("SIS ") for heading in roster.headings)
         self._ids_differ = False in votes
         self._ids_agree = not self._ids_differ and (bool(votes) or is_canvas_export)
+        self._most_ids_agree = is_canvas_export or 2 * sum(votes) >= len(votes)
 
     def rows(self, author: Author) -> set[int]:
         by_name, by_id = self._evidence[author]
@@ -71,7 +73,7 @@ class _Matcher:
             return by_name & by_id or by_name
         owner = self._roster.students[min(by_id)]
         conflict = f"the roster gives the id of {_shown(author)} to {owner.name}"
-        use_ids = f"if the ids are right, use {self._roster.flag('name', 'first', 'last')}"
+        use_ids = self._use_ids()
         if by_name:
             self._warn(f"{conflict}, but the name decides; {use_ids}")
             return by_name
@@ -85,6 +87,16 @@ class _Matcher:
             return by_id
         self._warn(f"{conflict}, who does not get the work; {use_ids}")
         return set()
+
+    def warn_of_another_id(self, author: Author, row: int) -> None:
+        """The author may be a namesake of this student, from another class."""
+        student = self._roster.students[row]
+        if author.id and student.ids and self._most_ids_agree and not self._evidence[author].by_id:
+            conflict = f"the roster gives {student.name} another id than that of {_shown(author)}"
+            self._warn(f"{conflict}, but the name decides; {self._use_ids()}")
+
+    def _use_ids(self) -> str:
+        return f"if the ids are right, use {self._roster.flag('name', 'first', 'last')}"
 
     def is_certain(self, author: Author, rows: set[int]) -> bool:
         """Whether an id or a login gives these rows."""

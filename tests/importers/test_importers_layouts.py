@@ -166,3 +166,10 @@ def test_the_example_class(inbox):
     rows = inbox.collect(examples / "class", roster=examples / "roster.csv")
     assert [bool(row.files) for row in rows] == [True] * 4 + [False] * 2
     assert not inbox.warnings
+
+
+def test_a_folder_that_holds_only_a_classmates_file_is_pointed_out(inbox):
+    download, email = inbox.put(["ann.py", "bob.py"]), inbox.put(["bob.py"], "email")
+    assert inbox.summary(download, email)[-1] == "email|deathstar|bob.py"
+    assert inbox.warnings == ["email/bob.py: taken as the work of email; if it is bob's, name the file itself"]
+    assert inbox.summary(download, email / "bob.py")[1:] == ["bob|deathstar|bob.py"] * 2

@@ -174,6 +174,13 @@ def test_an_id_is_trusted_where_the_classmates_ids_fit_their_names(inbox):
     assert "Ann Lee, who gets the work" in inbox.warnings[0]
 
 
+def test_a_namesake_with_another_id_is_pointed_out_where_the_classmates_ids_fit(inbox):
+    roster, files = "name,id\nBob Ray,11\nAnn Lee,12\n", ["raybob_11_501_a.py", "leeann_99_502_a.py"]
+    assert owners(inbox, roster, files) == {"11": files[0], "12": files[1]}
+    _, columns = shlex.split(inbox.warnings[0].rpartition(" use ")[2])
+    assert owners(inbox, roster, files, columns=columns) == {"11": files[0]}
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_nobody_gets_anothers_work_when_ids_collide(inbox, seed):
     rng = random.Random(seed)
