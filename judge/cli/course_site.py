@@ -13,7 +13,7 @@ from judge.reports.course_site.columns import MarkColumn, find_mark_column
 from judge.reports.course_site.letters import letters_zip
 from judge.reports.course_site.sheet import filled_sheet
 from judge.reports.terminal.progress import warn
-from judge.workflows.course_site import authors_by_row, problems_left_out, return_addresses
+from judge.workflows.course_site import authors_by_row, is_for_another_assignment, problems_left_out, return_addresses
 
 
 def open_sheet(arguments: Namespace, title: str) -> tuple[Roster, MarkColumn]:
@@ -28,9 +28,15 @@ def sheet_file(report: Report, record: Record, arguments: Namespace) -> bytes:
         warn(f"{arguments.lms_csv}: {message}")
 
     roster, column = open_sheet(arguments, report.title)
-    if names := text.first_few(problems_left_out(record, {each.number for each in report.problems})):
+    problems = {each.number for each in report.problems}
+    if names := text.first_few(problems_left_out(record, problems)):
         warn_of_sheet(f"leaves out {names}, though that was graded with these problems; to add it, name them all")
     authors = authors_by_row(record, roster, warn_of_sheet)
+    if is_for_another_assignment(record, problems, roster, authors):
+        warn_of_sheet(
+            f"{arguments.roster} seems to be another assignment's worksheet, since its participant numbers are not "
+            "those of the download; name the right one with --roster"
+        )
     content, summary = filled_sheet(report, roster, column, authors, warn_of_sheet)
     print(text.printable(f"{arguments.lms_csv}: {summary}"), file=sys.stderr)
     return content

@@ -11,6 +11,7 @@ from judge.cli.shared import print_json
 from judge.errors import UsageError
 from judge.model.results import Report
 from judge.reports.documents import report_document
+from judge.reports.terminal.progress import warn
 from judge.storage.database import Database
 from judge.storage.record import RecordStore
 
@@ -86,7 +87,10 @@ def _write_letters(report: Report, folder: Path, reveal_secrets: bool) -> None:
     except OSError as error:
         raise UsageError(f"{error.filename}: {error.strerror}. {_RESULTS_ARE_KEPT}") from None
     for name, content in feedback_files(report, reveal_secrets):
-        write_file(folder / name, [content])
+        if (path := folder / name).is_file():
+            warn(f"{path} is not a letter, so it stays; move it away to get this student's letter")
+        else:
+            write_file(path, [content])
     if removed := sum(not path.exists() for path in older):
         message = f"{folder}: removed {text.count(removed, 'older letter')} that this report does not have"
         print(text.printable(message), file=sys.stderr)

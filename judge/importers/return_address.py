@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from judge.model.people import Author
 
-# Moodle reads the second field between underscores as the participant's number, or the group's.
+# Moodle reads the second field between underscores as the participant's number.
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?P<plugin>file|[a-z]+)")
 # Canvas reads the first two fields that are numbers as the user's id, and the id of a file that they handed in.
 # The id in an anonymous download is no user's.
@@ -14,6 +14,7 @@ _CANVAS = re.compile(r"(?!(?:LATE_)?anon_)(?P<name>.*?)_(?P<late>LATE_|late_)?(?
 
 class ReturnAddress(NamedTuple):
     site: Literal["Moodle", "Canvas"]
+    id: str  # the student's on that site
     prefix: str  # of the letter's name in the zip
 
 
@@ -25,10 +26,11 @@ def return_address(submission: str, author: Author) -> ReturnAddress | None:
     ids = {identity.id for identity in author.identities}
     for part in submission.split("/"):
         if (found := _MOODLE.match(part)) and found["id"] in ids:
-            return ReturnAddress("Moodle", f"{_plain(found['name'])}_{found['id']}_assignsubmission_{found['plugin']}/")
+            prefix = f"{_plain(found['name'])}_{found['id']}_assignsubmission_{found['plugin']}/"
+            return ReturnAddress("Moodle", found["id"], prefix)
         if (found := _CANVAS.match(part)) and found["id"] in ids:
             prefix = f"{_plain(found['name'])}_{found['late'] or ''}{found['id']}_{found['upload']}_"
-            return ReturnAddress("Canvas", prefix)
+            return ReturnAddress("Canvas", found["id"], prefix)
     return None
 
 

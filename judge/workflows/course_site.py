@@ -1,6 +1,6 @@
 """Who is who, for the files that go back to a course site."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 
 from judge.importers.people import recognise
 from judge.importers.return_address import ReturnAddress, return_address
@@ -42,3 +42,17 @@ def return_addresses(record: Record, problems: Collection[int]) -> dict[tuple[st
         if is_related and (address := return_address(each.name, author)):
             addresses[author.name, author.id] = address
     return addresses
+
+
+def is_for_another_assignment(
+    record: Record, problems: Collection[int], roster: Roster, authors: Mapping[int, Author]
+) -> bool:
+    """Whether a Moodle worksheet has none of the download's participant numbers. `authors` are by row."""
+    addresses = return_addresses(record, problems)
+    agreement = [
+        address.id == roster.students[row].id
+        for row, author in authors.items()
+        if (address := addresses.get((author.name, author.id))) and address.site == "Moodle"
+        if roster.students[row].id_is_temporary
+    ]
+    return bool(agreement) and not any(agreement)

@@ -135,3 +135,14 @@ def test_older_letters_leave_the_folder_and_other_files_stay(w):
     )
     names = sorted(path.stem for path in (w.root / "letters").iterdir())
     assert names == ["ann-edited", "ann_1", "bob_2", "cy"]
+    w.write("letters/ann_1.txt", "my notes")
+    assert "ann_1.txt is not a letter" in w.judge("report", "--feedback=letters").stderr
+    assert (w.root / "letters/ann_1.txt").read_text() == "my notes"
+
+
+def test_another_assignments_worksheet_is_pointed_out(w):
+    w.problem(), w.write("class/Ann_1_assignsubmission_file/a.py", SUM_PY)
+    right = w.write("right.csv", MOODLE.format("", ""))
+    wrong = w.write("wrong.csv", MOODLE.format("", "").replace("Participant ", "Participant 5"))
+    assert "another assignment" not in w.judge("grade", "sum", "class", "--roster", right, "--lms-csv=b.csv").stderr
+    assert "another assignment" in w.judge("report", "--roster", wrong, "--lms-csv=b.csv").stderr

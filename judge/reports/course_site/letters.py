@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from collections import Counter
 from collections.abc import Callable, Mapping
 
 from judge import text
@@ -20,21 +19,20 @@ def letters_zip(
     warn: Callable[[str], None],
 ) -> tuple[bytes, str]:
     """The file, and a sentence on what it holds. `addresses` are by each student's name and id."""
-    packed, taken, sites, left_out = io.BytesIO(), Counter[str](), set(), []
+    packed, sites, left_out = io.BytesIO(), set(), []
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for student, letter in letters(report, reveal_secrets):
             if address := addresses.get((student.author, student.author_id)):
                 sites.add(address.site)
-                taken[address.prefix] += 1  # a group's members share a folder
-                number = f".{taken[address.prefix]}" * (taken[address.prefix] > 1)
-                archive.writestr(f"{address.prefix}feedback{number}.txt", letter)
+                archive.writestr(f"{address.prefix}feedback.txt", letter)
             elif any(not result.is_absent or result.score is not None for result in student.results):
                 left_out.append(full_name(student.author, student.author_id))
     if len(sites) != 1:
+        cause = "both Moodle and Canvas" if sites else "neither Moodle nor Canvas, or name no student's id"
         raise UsageError(
-            f"--lms-zip: the submissions come from {'both Moodle and' if sites else 'neither Moodle nor'} Canvas, "
+            f"--lms-zip: the submissions come from {cause}, "
             "so the letters have no names to go back under; write them with --feedback. The results are kept"
         )
     if left_out:
         warn(f"{min(sites)}'s download has no file of {text.first_few(left_out)}; write their letters with --feedback")
-    return packed.getvalue(), f"{text.count(taken.total(), 'letter')} for {min(sites)}"
+    return packed.getvalue(), f"{text.count(len(archive.namelist()), 'letter')} for {min(sites)}"
