@@ -51,11 +51,12 @@ def record_assignment(
 
 
 def graded_with(book: Gradebook, file: ContestFile) -> Assignment | None:
-    """The latest reading of this file, with everyone but those whom only other files have graded."""
+    """The latest reading of this file, with everyone but those whom only other files have graded on its problems."""
     path = book.store.database.relative(file.path)
     if not (readings := [each for each in book.record.assignments if each.file == path]):
         return None
-    others = {person for each in book.record.assignments if each.file != path for person in each.people}
+    related = (each for each in book.record.assignments if set(each.problems) & set(readings[-1].problems))
+    others = {person for each in related if each.file != path for person in each.people}
     own = {person for each in readings for person in each.people}
     return replace(readings[-1], people=frozenset(own | (book.record.people.keys() - others)))
 

@@ -207,3 +207,19 @@ def test_a_language_that_is_no_longer_allowed_loses_its_mark(course):
     for languages, mark in ("python", 100), ("cpp", None), ("python", 100):
         w.write("hw.yaml", f"{FILE}languages: [{languages}]\n")
         assert marks(w.json("grade", "hw.yaml", "class")) == {"ann": mark}
+
+
+def test_a_student_from_an_earlier_assignment_is_in_the_report_of_a_later_one(course):
+    w = course
+    w.problem(name="other"), w.write("hw2.yaml", "problems: [other]\n")
+    w.write("first/cy.py", SUM_PY), w.write("second/ann.py", SUM_PY)
+    w.json("grade", "hw.yaml", "first"), w.json("grade", "hw2.yaml", "second")
+    w.json("mark", "cy", "other", 80, "--why", "on paper")
+    assert marks(w.json("report", "hw2.yaml")) == standings(w, "hw2.yaml") == {"ann": 100, "cy": 80}
+
+
+def test_a_student_with_nothing_to_judge_is_listed_once(course):
+    w = course
+    w.problem(name="other"), w.write("both.yaml", "problems: [sum, other]\n"), w.write("class/ann.pdf", "essay")
+    shown = w.judge("grade", "both.yaml", "class", "--roster", w.write("roster.csv", "name\nann\nbob\n")).stdout
+    assert (shown.count("only ann.pdf"), shown.count("bob: nothing was handed in")) == (1, 1)

@@ -1,6 +1,7 @@
 """The views of `judge grade` and `judge report`."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from rich.columns import Columns
@@ -27,12 +28,7 @@ def show_grades(out: Console, report: Report) -> None:
     for problem in problems:
         _show_tally(out, problem)
     several = len(problems) > 1
-    unscored = [
-        (result.author, result.submission or (result.problem if several else None), result.message)
-        for result in report.results
-        if result.score is None
-    ]
-    _show_list(out, "Without a score", unscored)
+    _show_list(out, "Without a score", list(_unscored(report.results, len(problems))))
     adjusted = [
         (result.author, result.problem if several else None, ", ".join(remarks))
         for result in report.results
@@ -52,6 +48,16 @@ def _show_list(out: Console, heading: str, lines: Sequence[Sequence[str | None]]
         out.print(Text(f"\n{heading}", "bold"))
     for parts in lines:
         out.print(plain("  " + ": ".join(filter(None, parts))), soft_wrap=True)
+
+
+def _unscored(results: Sequence[Result], problems: int) -> Iterator[tuple[str | None, ...]]:
+    """A student with nothing to judge has the same row for each problem, and gets one line."""
+    alike = defaultdict(list)
+    for result in results:
+        if result.score is None:
+            alike[result.author, result.author_id, result.submission, result.message].append(result.problem or "")
+    for (author, _, submission, message), own in alike.items():
+        yield author, submission or (", ".join(own) if len(own) < problems else None), message
 
 
 def _same_sources(report: Report) -> list[tuple[str, ...]]:
