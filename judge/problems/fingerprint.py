@@ -7,7 +7,8 @@ from judge.storage import blobs
 from judge.storage.cache import Cache, digest
 from judge.text import escape_surrogates
 
-_NOT_CONTENT = ("path", "location", "folders", "testdata", "notes", "examples", "waivers", "timing", "arrange")
+_NOT_CONTENT = ("path", "location", "folders", "testdata", "notes", "examples", "waivers", "timing", "arrange",
+                "subtasks")  # fmt: skip
 
 
 def fingerprint(package: Package, cache: Cache) -> str:

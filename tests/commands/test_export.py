@@ -157,7 +157,7 @@ def test_tests_are_made_and_keep_their_order(w):
     assert printed["files"] == sorted(str(path.relative_to(out)) for path in out.rglob("*") if path.is_file())
     answers = sorted((out / "data/secret").glob("*.ans"))
     assert [int(path.read_text()) for path in answers] == [*range(1, 12), 13]
-    assert answers[10].name == "11-gro_er_als_10.ans"
+    assert answers[10].name == "11-grosser_als_10.ans"
     assert read(out / "data/secret/test_group.yaml") == {"output_validator_args": ["case_sensitive"]}
     assert not (out / "output_validator").exists()
     assert read(export(w, problem, "again")[0] / "problem.yaml") == read(out / "problem.yaml")
@@ -194,7 +194,7 @@ def test_what_cannot_travel_is_told(w):
         ("limits: {time_factors: {python: 3}}", {}, "time_factors"),
         ("limits: {output: 0.5}", {}, "output limit"),
         ("scoring: per-test\npoints: 2.5", {}, "2.5 points"),
-        ("interactor: {protocol: testlib}", {"interactor.py": "pass"}, "testlib interactor"),
+        ("passes: 2", {"interactor.py": "pass"}, "testlib interactor"),
         ("checker: {protocol: kattis}", {"checker.py": "'score.txt'"}, "writes a score"),
         (SETTINGS, {"checker.java": "class A {}"}, "Java"),
     ],
