@@ -30,6 +30,7 @@ def main() -> int:
         gc.enable()
         status: int = command.main(arguments)
         sys.stdout.flush()
+        gc.freeze()
     except UsageError as error:
         return _fail(str(error), USAGE_ERROR)
     except JudgeError as error:

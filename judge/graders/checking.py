@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from checkers.forgiving import comparison
 from checkers.outcome import AnswerNeeded, apply_check
+from checkers.standard import STANDARD
 from judge.graders import external
 from judge.graders.integer_cache import open_integers
 from judge.graders.near_miss import near_miss
@@ -14,6 +15,7 @@ from judge.graders.protocols import CheckResult
 from judge.graders.worker import Worker
 from judge.model.problem import Checker, Files, Source, Test
 from judge.sandbox import streams
+from judge.storage import blobs
 
 
 def check(
@@ -37,6 +39,8 @@ def check(
 
 
 def _compare(checker: Checker, test: Test, output: bytes) -> CheckResult:
+    if checker.name in STANDARD and test.answer and blobs.is_small_copy_of(test.answer, output):
+        return CheckResult(1, "")  # the usual case, which needs no file to be read
     answer = None
     if test.answer:
         with open(test.answer.path, "rb", 0) as file:

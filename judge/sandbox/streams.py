@@ -55,8 +55,9 @@ def _sealed(stream: BinaryIO) -> BinaryIO:
     if not _IN_MEMORY:
         return stream
     fcntl.fcntl(stream, _ADD_SEALS, _SEAL_WRITE | _SEAL_GROW | _SEAL_SHRINK)
-    link = f"/proc/self/fd/{stream.fileno()}"
-    if not os.path.exists(link):
+    try:  # older kernels refuse even a read-only shared mapping of a sealed file that is open for writing
+        read_only = open(f"/proc/self/fd/{stream.fileno()}", "rb", buffering=0)  # noqa: SIM115
+    except FileNotFoundError:
         return stream
-    with stream:  # older kernels refuse even a read-only shared mapping of a sealed file that is open for writing
-        return open(link, "rb", buffering=0)
+    stream.close()
+    return read_only

@@ -96,6 +96,11 @@ def restore(cache: Cache, blob: Blob) -> int:
     return inode
 
 
+def is_small_copy_of(blob: Blob, data: bytes) -> bool:
+    """A large blob is quicker to read and compare than `data` is to hash."""
+    return len(data) == blob.size < _LARGE and hashlib.sha256(data).hexdigest() == blob.digest
+
+
 def excerpt(blob: Blob) -> str:
     with open(blob.path, "rb") as file:
         return text.head(file.read(text.EXCERPT_BYTES + 1))

@@ -13,19 +13,20 @@ _MAX_SAMPLE_S = 0.2  # a longer gap between samples means that the machine was s
 
 
 class IdleClock:
-    def __init__(self, requests: list[int], peer: int) -> None:
+    def __init__(self, requests: list[int], peer: int, started: float) -> None:
         """`requests` become readable when the program needs this server. `peer` is the interactor's server, or 0."""
         self.seconds = 0.0
         self._requests = requests
         self._peer = peer
         self._interactor: list[int] = []
-        self._sampled_at = time.monotonic()
+        self._sampled_at = started
         self._cpu_s = 0.0
 
     def sample(self, pids: list[int], cpu_s: float) -> None:
         """Counts the time since the last sample as idle if the program is idle now."""
         now = time.monotonic()
-        interval, was_computing = now - self._sampled_at, cpu_s - self._cpu_s > (now - self._sampled_at) / 2
+        interval = now - self._sampled_at
+        was_computing = cpu_s - self._cpu_s > interval / 2
         self._sampled_at, self._cpu_s = now, cpu_s
         if not was_computing and self._is_idle([*pids, *self._peer_pids()]):
             self.seconds += min(interval, _MAX_SAMPLE_S)

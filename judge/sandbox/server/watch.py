@@ -52,7 +52,7 @@ class RunMonitor:
             launcher.kernel, launcher.listener or -1, self._pid, command.tasks, command.memory, bool(launcher.spare)
         )
         self._requests = [self._stderr_pipe, *filter(None, [launcher.listener])]
-        self._idle = IdleClock(self._requests, command.peer)
+        self._idle: IdleClock | None = None  # most runs end before it is needed
 
     def finish(self, channel: int, child_signals: int) -> dict[str, object]:
         """Waits for the end and returns the fields of a RunResult. Any data on `channel` cancels the run."""
@@ -123,14 +123,15 @@ class RunMonitor:
         self._polls += 1
         if self._polls % _POLLS_PER_SLOW_CHECK:
             return ""
+        self._idle = self._idle or IdleClock(self._requests, command.peer, self._started)
         self._idle.sample(pids, self._cpu_s)
-        return self._check_wall_clock() or self._check_file_limits(
+        return self._check_wall_clock(self._idle.seconds) or self._check_file_limits(
             sum(each.deleted_file_bytes(self._scratch.path, command.scratch) for each in snapshots)
         )
 
-    def _check_wall_clock(self) -> str:
+    def _check_wall_clock(self, idle_s: float) -> str:
         elapsed, limit = time.monotonic() - self._started, self._command.wall_s
-        own_time = min(elapsed, self._cpu_s + self._idle.seconds)
+        own_time = min(elapsed, self._cpu_s + idle_s)
         if own_time <= limit and elapsed <= limit * _MAX_WALL_FACTOR:
             return ""
         self._reap(os.WNOHANG)  # it may have ended in time while the server waited for a core
