@@ -107,6 +107,7 @@ class Worker:
     def close(self) -> None:
         """Ends its processes. Unless it was interrupted, they start again when they are needed."""
         self.release_hosts()
+        self._tools.clear()  # which ends their leases on the cache
         with self._opening:
             while self._sandboxes:
                 self._sandboxes.popitem()[1].close()

@@ -1,3 +1,4 @@
+import gc
 import os
 import random
 import subprocess
@@ -9,7 +10,7 @@ import pytest
 import judge
 from judge.languages.catalog import Catalog
 from judge.storage.cache import Cache
-from support import SUM_PY, wait_until
+from support import SUM_CHECKER, SUM_PY, wait_until
 
 KIB = 1024
 
@@ -104,3 +105,14 @@ def test_doctor_shows_the_size_and_a_bad_limit_is_refused(w, cache):
     assert "KiB of 5 GiB" in w.judge("doctor", "--languages", "only-python.yaml").stdout
     w.env["JUDGE_CACHE_LIMIT"] = "lots"
     assert "JUDGE_CACHE_LIMIT: 'lots' is not a size" in w.refused("doctor")
+
+
+def test_a_call_leaves_no_lease_behind(w):
+    options = judge.Options(cache=w.root / "cache")
+    problem = judge.load_problem(w.problem(files={"checker.py": SUM_CHECKER}), options)
+    gc.disable()  # which could hide a lease that only a reference cycle keeps
+    try:
+        judge.run(problem, w.write("a.py", SUM_PY), options)
+        assert list(w.root.glob("cache/*/leases/*")) == []
+    finally:
+        gc.enable()
