@@ -63,7 +63,9 @@ def attempt_mark(record: Record, submission: Submission, lateness: Lateness, att
     """What one attempt earns by itself."""
     judging = standing_judging(record, submission.id)
     score = judging.score if judging else None
-    return Mark(submission, judging, attempts, score * lateness.share if score and lateness.penalty else score, lateness)
+    if score and lateness.penalty:
+        score *= lateness.share
+    return Mark(submission, judging, attempts, score, lateness)
 
 
 def or_by_hand(record: Record, cell: Cell, mark: Mark | None) -> Mark | None:

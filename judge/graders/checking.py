@@ -40,7 +40,7 @@ def check(
 
 def _compare(checker: Checker, test: Test, output: bytes) -> CheckResult:
     if checker.name in STANDARD and test.answer and blobs.is_small_copy_of(test.answer, output):
-        return CheckResult(1, "")  # the usual case, which needs no file to be read
+        return CheckResult(1.0, "")  # the usual case, which needs no file to be read
     answer = None
     if test.answer:
         with open(test.answer.path, "rb", 0) as file:
