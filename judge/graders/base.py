@@ -15,7 +15,8 @@ from judge.sandbox.command import Command, RunResult
 
 NEXT_PASS = "nextpass.in"  # a feedback file of this name asks for another pass, and is its input
 _PYTHON_PATH = ".judge"
-_SILENT_INPUT = b"import builtins\nread_line = input\nbuiltins.input = lambda prompt='': read_line()\n"
+_SITE_CUSTOMIZE = b"import builtins\nread_line = input\nbuiltins.input = lambda prompt='': read_line()\n"
+_SILENT_INPUT = ((f"{_PYTHON_PATH}/sitecustomize.py", _SITE_CUSTOMIZE),)
 
 
 class Pass(NamedTuple):
@@ -61,8 +62,10 @@ class Grader(ABC):
         if self.rules.input_file:
             files += ((self.rules.input_file, Path(this.test.input.path).read_bytes()),)
         if self.rules.ignore_prompts:
-            files += ((f"{_PYTHON_PATH}/sitecustomize.py", _SILENT_INPUT),)
-            command = replace(command, env=command.env | {"PYTHONPATH": f"{{scratch}}/{_PYTHON_PATH}"})
+            files += _SILENT_INPUT
+            warm = command.warm_start and replace(command.warm_start, files=command.warm_start.files + _SILENT_INPUT)
+            env = command.env | {"PYTHONPATH": f"{{scratch}}/{_PYTHON_PATH}"}
+            command = replace(command, env=env, warm_start=warm)
         if not (files or setup.args):
             return command  # the sandbox starts the very same command faster
         return replace(command, argv=command.argv + setup.args, files=command.files + files)

@@ -26,24 +26,23 @@ class Worker:
         self.builder = builder
         self.run_lock = run_lock
         self._working_languages: set[str] = set()
-        self._sandboxes: dict[tuple[bool, bool], Sandbox] = {(False, False): started} if started else {}
+        self._sandboxes: dict[bool, Sandbox] = {False: started} if started else {}  # by whether it allows forks
         self._hosts: dict[tuple[Source, Function], Host] = {}
         self._tools: dict[Source, Program | str] = {}
         self._opening = threading.Lock()
         self._interrupted = False
 
-    def sandbox(self, forks: bool, keeps_spare: bool = False) -> Sandbox:
+    def sandbox(self, forks: bool) -> Sandbox:
         """Submissions run where they cannot fork; compilers and a problem's programs, where they can."""
-        kind = forks, keeps_spare
         with self._opening:
-            if kind in self._sandboxes and self._sandboxes[kind].broken:
-                self._sandboxes.pop(kind).close()
-            if kind not in self._sandboxes:
-                self._sandboxes[kind] = self._open(*kind)
-            return self._sandboxes[kind]
+            if forks in self._sandboxes and self._sandboxes[forks].broken:
+                self._sandboxes.pop(forks).close()
+            if forks not in self._sandboxes:
+                self._sandboxes[forks] = self._open(forks)
+            return self._sandboxes[forks]
 
     def build(self, source: Source) -> Program:
-        return self.builder.build(source, lambda: self.sandbox(forks=True))
+        return self.builder.build(source, self.sandbox)
 
     def require_working(self, language: Language, afresh: bool = False) -> None:
         """Raises JudgeError unless the language passes its self-test, which is repeated after a failed compilation."""
@@ -92,9 +91,8 @@ class Worker:
     def cancel(self) -> None:
         """Stops the submission that it is running, whose result is no longer needed."""
         with self._opening:
-            for (forks, _), sandbox in self._sandboxes.items():
-                if not forks:
-                    sandbox.cancel()
+            if sandbox := self._sandboxes.get(False):
+                sandbox.cancel()
 
     def interrupt(self) -> None:
         with self._opening:
@@ -112,7 +110,7 @@ class Worker:
             while self._sandboxes:
                 self._sandboxes.popitem()[1].close()
 
-    def _open(self, forks: bool, keeps_spare: bool = False) -> Sandbox:
+    def _open(self, forks: bool) -> Sandbox:
         if self._interrupted:
             raise JudgeError("interrupted")
-        return Sandbox(self.builder.contained, forks, keeps_spare)
+        return Sandbox(self.builder.contained, forks)

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import JudgeError
-from judge.languages import jvm, precompiled
+from judge.languages import jvm, precompiled, warm_python
 from judge.languages.builds import keep, sound_manifest
 from judge.languages.catalog import Catalog, Language
 from judge.languages.compiler import CompileError, Compiler
@@ -71,19 +71,24 @@ class Builder:
         """Equal for sources that make the same program. Raises UsageError if it cannot be built here."""
         return self._plan(source)[2]
 
-    def build(self, source: Source, sandbox: Callable[[], Sandbox], afresh: bool = False) -> Program:
+    def build(self, source: Source, sandbox: Callable[[bool], Sandbox], afresh: bool = False) -> Program:
+        """`sandbox(forks)` gives a sandbox, and `afresh` ignores a cached build."""
         toolchain, layout, key = self._plan(source)
         folder = self.cache.path("builds", key)
         lease, files = self.cache.lease([folder]), f"{folder}/files"
+        runtime = self._view(toolchain, compiling=False)
+        warm = warm_python.warm_start(toolchain, layout, runtime, os.path.dirname(folder)) if self.contained else None
         with self._building[int(key[:2], 16)]:
             if not (manifest := sound_manifest(folder)) or afresh:
-                self._compile(toolchain, layout, key, sandbox(), source.is_library)
+                if warm and not afresh and warm_python.has_valid_syntax(toolchain, layout, warm, sandbox(False)):
+                    keep(self.cache, key, layout.entry, dict(layout.files))
+                else:
+                    self._compile(toolchain, layout, key, sandbox(True), source.is_library)
                 manifest = sound_manifest(folder)  # it may be another process's, if that was first
         if not manifest:
             raise JudgeError(DAMAGED)
-        runtime = self._view(toolchain, compiling=False)
         view, inode = View((*runtime.readable, files), runtime.listable), os.stat(files).st_ino
-        return Program(toolchain, files, manifest.entry, manifest.files, view, not self.contained, inode, lease)
+        return Program(toolchain, files, manifest.entry, manifest.files, view, not self.contained, inode, lease, warm)
 
     def plan_header(self, sources: Iterable[Source]) -> None:
         """If several of the sources include the same large header, has it precompiled before the first."""

@@ -171,6 +171,12 @@ class Catalog:
         )
 
 
+def is_built_in(language: Language) -> bool:
+    """Whether it is built in, and unchanged except for where its tool is."""
+    known = _built_in().get(language.id)
+    return known is not None and replace(language, tool=known.tool, install=known.install) == known
+
+
 @functools.cache
 def _built_in() -> Mapping[str, Language]:
     """Read without the checks that a user's file gets, which would slow the start of every command."""

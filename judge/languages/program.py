@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.languages.toolchain import Toolchain, fill
 from judge.model.problem import MIB, SCRIPTS, Files, Limits
-from judge.sandbox.command import Command
+from judge.sandbox.command import Command, WarmStart
 from judge.sandbox.visibility import View
 from judge.storage.eviction import Lease
 
@@ -33,6 +33,7 @@ class Program(Struct, frozen=True):
     inherits_env: bool
     inode: int  # of its folder
     lease: Lease
+    warm_start: WarmStart | None
 
     @property
     def is_intact(self) -> bool:
@@ -62,6 +63,7 @@ class Program(Struct, frozen=True):
             memory=self.memory_for(limits),
             output=limits.output,
             scratch=limits.scratch,
+            warm_start=self.warm_start,
         )
 
     def with_smaller_heaps(self, command: Command, limits: Limits) -> Iterator[Command]:

@@ -19,7 +19,7 @@ def run_self_test(builder: Builder, language: Language, sandbox: Callable[[bool]
     broken = f"{language.name} does not work here: a program that adds two numbers"
     source = Source("self-test", (("main", (language.hello or "").encode()),), language.id)
     try:
-        program = builder.build(source, lambda: sandbox(True), afresh)
+        program = builder.build(source, sandbox, afresh)
     except CompileError as error:
         raise JudgeError(f"{broken} does not compile: {error}") from None
     with streams.file_with(b"20 22\n") as given:

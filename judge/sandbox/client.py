@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import BinaryIO
 
-from msgspec.structs import asdict, replace
+from msgspec import to_builtins
+from msgspec.structs import replace
 
 from judge.errors import JudgeError
 from judge.sandbox import streams
@@ -25,8 +26,7 @@ _IMPORT_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(_
 class Sandbox:
     """Runs one command at a time. Only `cancel` and `interrupt` may be called from another thread."""
 
-    def __init__(self, contained: bool, forks: bool, keeps_spare: bool = False) -> None:
-        """With `keeps_spare`, every program must follow the protocol in server/spare.py, if it is given the socket."""
+    def __init__(self, contained: bool, forks: bool) -> None:
         self._channel, theirs = socket.socketpair()
         self._sending = threading.Lock()
         self._repeatable: Command | None = None
@@ -43,7 +43,7 @@ class Sandbox:
                 ],
                 setpgroup=0,  # Ctrl-C is for the judge, which then closes the channel
             )
-        self._send((temporary_folder(), contained, forks, keeps_spare))
+        self._send((temporary_folder(), contained, forks))
 
     @property
     def scratch(self) -> str:
@@ -71,7 +71,7 @@ class Sandbox:
     def start(self, command: Command, fds: Sequence[int]) -> None:
         """`fds` are its input, its output, and any more that it gets from descriptor 3 on."""
         if self.scratch:
-            self._send({} if command is self._repeatable else asdict(command), fds)
+            self._send({} if command is self._repeatable else to_builtins(command, builtin_types=[bytes]), fds)
             self._repeatable = None if command.files else command
 
     def wait(self) -> RunResult:
@@ -125,6 +125,12 @@ class Sandbox:
     def _lost(self) -> JudgeError:
         self.broken = True
         return JudgeError("the process that runs programs for the judge ended unexpectedly")
+
+
+def copies_source() -> bytes:
+    """The module with which a Python program becomes a warm process."""
+    with open(os.path.join(os.path.dirname(__file__), "copies.py"), "rb") as file:
+        return file.read()
 
 
 def temporary_folder() -> str:

@@ -7,6 +7,19 @@ from msgspec import Struct
 MAX_TASKS = 128
 
 
+class WarmStart(Struct, frozen=True, kw_only=True):
+    """A program whose copies each do what a command does, without repeating its start. See server/warm.py.
+
+    It has the command's environment, and these fields in place of the command's. A copy can read only what both allow.
+    """
+
+    argv: tuple[str, ...]
+    readable: tuple[str, ...]
+    inodes: tuple[int, ...]
+    listable: tuple[str, ...]
+    files: tuple[tuple[str, bytes | None], ...] = ()  # in the working folder only while it starts
+
+
 class Command(Struct, frozen=True, kw_only=True):
     """A program and its limits. Sizes are in bytes."""
 
@@ -26,6 +39,7 @@ class Command(Struct, frozen=True, kw_only=True):
     merge_stderr: bool = False
     count_stderr: bool = False  # towards `output`
     may_write: bool = True  # in its working folder
+    warm_start: WarmStart | None = None  # used only in a sandbox without forks that has all its guards
 
 
 class RunResult(Struct, frozen=True, kw_only=True):

@@ -1,11 +1,10 @@
 """Starts pytest once, and runs each test in a fresh copy of that process, which has seen no submission and no test.
 
-The request and the report are described in graders/unit/messages.py, and the copies in sandbox/server/spare.py.
+The request and the report are described in graders/unit/messages.py, and the copies in sandbox/server/warm.py.
 """
 
 from __future__ import annotations
 
-import _socket
 import ast
 import contextlib
 import ctypes
@@ -26,10 +25,10 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 import pytest
+from _judge_copies import become_copy  # type: ignore[import-not-found]
 from _pytest.assertion.rewrite import rewrite_asserts
 
-_REPORT, _SPARE = 3, 4
-_PR_SET_PDEATHSIG = 1
+_REPORT = 3
 _MAX_MESSAGE = 2000
 _UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "doctest", "junitxml", "pastebin", "stepwise", "setuponly",
                    "setupplan", "unraisableexception", "threadexception")  # fmt: skip
@@ -69,8 +68,8 @@ class ImportedModule(pytest.Module):
 class Runner:
     """A pytest plugin that takes over collecting and running."""
 
-    def __init__(self, keeps_spare: bool) -> None:
-        self._keeps_spare = keeps_spare
+    def __init__(self, is_warm: bool) -> None:
+        self._is_warm = is_warm
         self._root = os.getcwd() + "/"
         self._passed_phases: set[str] = set()
         self._failures: list[tuple[str, str]] = []
@@ -80,8 +79,9 @@ class Runner:
 
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
         sys.stdout = sys.__stdout__
-        if self._keeps_spare:
-            _leave_spare()
+        if self._is_warm:
+            gc.freeze()  # or each copy would have to copy every page that the collector looks at
+            become_copy(ctypes.CDLL(None).syscall)
         test, token, seconds, load, *rest = _read_request()
         file, *tested = load.decode().split("/")
         for name in tested:  # an exercise's calendar.py must be found before Python's own, which pytest has loaded
@@ -162,19 +162,6 @@ def _function(test: str) -> str:
     return test.partition("[")[0]
 
 
-def _leave_spare() -> None:
-    """Returns once now, and then once in each copy, when its run begins."""
-    libc, channel = ctypes.CDLL(None), _socket.socket(fileno=_SPARE)
-    gc.freeze()  # or each copy would have to copy every page that the collector looks at
-    while not (spare := os.fork()):
-        os.closerange(0, _SPARE)  # the next run's descriptors arrive at the lowest free numbers
-        if not channel.recvmsg(1, _socket.CMSG_SPACE(4 * _SPARE))[0]:
-            os._exit(0)
-        libc.prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-    channel.send(str(spare).encode())
-    channel.close()
-
-
 def _read_request() -> list[bytes]:
     fields = []
     with open(0, "rb", closefd=False) as request, open(os.devnull, "rb") as nothing:
@@ -188,12 +175,12 @@ def _report(*fields: str) -> None:
     os.write(_REPORT, "".join(field.replace("\0", "\\0") + "\0" for field in fields).encode(errors="backslashreplace"))
 
 
-def main(keeps_spare: bool) -> None:
+def main(is_warm: bool) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     os.environ.pop("PYTEST_ADDOPTS", None)
     vars(unittest)["main"] = lambda *args, **options: None  # a file may call it outside `if __name__ == "__main__"`
     sys.stdout = printed = io.StringIO()  # pytest's own reporter keeps this one
     arguments = ["-c", os.devnull, "--rootdir=.", "--noconftest", "--basetemp=.judge-tmp", "--capture=no"]
     arguments += ["--assert=plain", "--tb=native", "--no-header", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
-    pytest.main(arguments, [Runner(keeps_spare)])
+    pytest.main(arguments, [Runner(is_warm)])
     sys.exit(printed.getvalue())  # it returns only if it could not start

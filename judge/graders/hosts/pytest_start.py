@@ -1,9 +1,11 @@
-"""Starts the pytest runner. The arguments are the files of pytest and what it needs, which this Python may lack."""
+"""Starts the pytest runner. The arguments are the files of pytest and what it needs, which this Python may lack.
+
+A last argument `warm` makes it a warm process, whose copies run the tests.
+"""
 
 from __future__ import annotations
 
 import importlib
-import os
 import sys
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
@@ -18,11 +20,7 @@ class PackageFinder:
 
 
 if __name__ == "__main__":
-    try:
-        os.fstat(4)  # now, before anything else can be opened under that number
-        keeps_spare = True
-    except OSError:
-        keeps_spare = False
-    sys.meta_path.insert(0, PackageFinder(sys.argv[1:]))
+    is_warm = sys.argv[-1] == "warm"
+    sys.meta_path.insert(0, PackageFinder(sys.argv[1:-1] if is_warm else sys.argv[1:]))
     del sys.argv[1:]
-    importlib.import_module("_judge_pytest").main(keeps_spare)
+    importlib.import_module("_judge_pytest").main(is_warm)

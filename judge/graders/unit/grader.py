@@ -60,7 +60,7 @@ class UnitTestGrader(Grader):
             raise _did_not_start(file, run, this.command)
         result = report.result(token)
         if result.crashed and run.succeeded:  # the runner caught the error, so the run itself shows no failure
-            scratch = worker.sandbox(forks=False, keeps_spare=launch.keeps_spare).scratch
+            scratch = worker.sandbox(forks=False).scratch
             if fault := machine_fault(replace(run, stderr=result.message.encode()), scratch):
                 raise JudgeError(fault)
         return Execution(_without_start(run, report.start_s), printed, reported=result)
@@ -93,7 +93,7 @@ def _run(worker: Worker, launch: Launch, test: str, token: str, report: int) -> 
     cpu_s, wall_s = launch.command.cpu_s, launch.command.wall_s
     command = replace(launch.command, cpu_s=cpu_s + _START_S, wall_s=wall_s + _START_S, files=launch.files)
     with streams.file_with(messages.request(test, token, cpu_s, launch.load, launch.code)) as request:
-        return worker.sandbox(forks=False, keeps_spare=launch.keeps_spare).capture(command, request, report)
+        return worker.sandbox(forks=False).capture(command, request, report)
 
 
 def _without_start(run: RunResult, start_s: float) -> RunResult:

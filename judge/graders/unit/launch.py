@@ -11,4 +11,3 @@ class Launch(NamedTuple):
     load: str  # JUnit's test classes; or pytest's test file and the modules that it tests, with slashes between
     code: dict[str, bytes]  # what the runner loads from memory, by name
     files: Files  # for the working folder
-    keeps_spare: bool = False

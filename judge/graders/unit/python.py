@@ -11,7 +11,8 @@ from judge.graders.unit.launch import Launch
 from judge.graders.worker import Worker
 from judge.languages.program import Program
 from judge.model.problem import Source, TestFile
-from judge.sandbox.command import Command
+from judge.sandbox.client import copies_source
+from judge.sandbox.command import Command, WarmStart
 
 _HOSTS = Path(__file__).parent.with_name("hosts")
 _PACKAGES = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments", "py")
@@ -20,7 +21,7 @@ _PACKAGES = ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "pygments"
 def runner_source() -> Source:
     names = {"_judge_pytest.py": "pytest_runner.py", "_judge_start.py": "pytest_start.py"}
     files = tuple((name, (_HOSTS / own).read_bytes()) for name, own in names.items())
-    return Source("the pytest runner", files, "python", "_judge_start.py")
+    return Source("the pytest runner", (*files, ("_judge_copies.py", copies_source())), "python", "_judge_start.py")
 
 
 def pytest_version() -> str:
@@ -41,11 +42,13 @@ class Pytest:
 
     def launch(self, worker: Worker, program: Program, command: Command, file: TestFile) -> Launch:
         command = worker.tool(self._runner).in_place_of(command)
-        command = replace(command, argv=command.argv + self._arguments, readable=command.readable + self._packages)
+        argv, readable = command.argv + self._arguments, command.readable + self._packages
+        warm = WarmStart(argv=(*argv, "warm"), readable=readable, inodes=command.inodes, listable=command.listable)
+        command = replace(command, argv=argv, readable=readable, warm_start=warm)
         code = {name: content for name, content in file.files if name.endswith(".py")}
         own = tuple((name, Path(program.folder, name).read_bytes()) for name in program.files if name not in code)
         data = tuple(each for each in file.files if each[0] not in code)
-        return Launch(command, "/".join([file.name, *self._tested]), code, own + data, keeps_spare=True)
+        return Launch(command, "/".join([file.name, *self._tested]), code, own + data)
 
 
 def _main_file(package: str) -> str:

@@ -1,7 +1,9 @@
 """The Linux calls that Python does not wrap."""
 
+import _socket
 import ctypes
 import os
+import struct
 
 from judge.sandbox.server.syscalls import Syscalls
 
@@ -88,6 +90,15 @@ class Kernel:
                 os.kill(target, SIGKILL)
         except (ProcessLookupError, PermissionError):  # macOS answers EPERM for a group of zombies
             return
+
+    def send_fds(self, channel: int, message: bytes, fds: list[int]) -> None:
+        """The filter refuses `sendmsg`, so Python's own cannot be used."""
+        length = _socket.CMSG_LEN(4 * len(fds))
+        rights = struct.pack(f"Nii{len(fds)}i", length, _socket.SOL_SOCKET, _socket.SCM_RIGHTS, *fds)
+        control, data = ctypes.create_string_buffer(rights), ctypes.create_string_buffer(message)
+        vector = ctypes.create_string_buffer(struct.pack("PN", ctypes.addressof(data), len(message)))
+        header = struct.pack("PIPNPNi0P", 0, 0, ctypes.addressof(vector), 1, ctypes.addressof(control), length, 0)
+        self.call("sendmsg", channel, header, _socket.MSG_NOSIGNAL)
 
     def make_accessible(self, folder: str) -> None:
         if self.supported:

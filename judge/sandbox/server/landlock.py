@@ -38,6 +38,10 @@ def usable_version(kernel: Kernel) -> int:
     return 0
 
 
+def is_in_proc_self(path: str) -> bool:
+    return f"{path}/".startswith("/proc/self/")
+
+
 class Landlock:
     """Builds rulesets. It reuses the latest one, since consecutive runs are mostly of the same program."""
 
@@ -50,7 +54,7 @@ class Landlock:
         self._handled = (1 << _RIGHT_COUNT_BY_VERSION.get(version, 16)) - 1
         self._cached_for: object = None
         self._proc_self_paths: list[str] = []
-        self._ruleset = -1
+        self.ruleset = -1
 
     def prepare(self, readable: tuple[str, ...], listable: tuple[str, ...], may_write: bool, inodes: object) -> None:
         if self._cached_for == (readable, listable, may_write, inodes):
@@ -58,11 +62,11 @@ class Landlock:
         network = _TCP if self._version >= 4 else 0
         scoped = _SOCKETS_AND_SIGNALS if self._version >= SIGNAL_SCOPE_VERSION else 0
         attributes = struct.pack("QQQ", self._handled, network, scoped)
-        if self._ruleset >= 0:
-            os.close(self._ruleset)
-        self._cached_for, self._ruleset = None, -1
-        self._ruleset = self._kernel.call("landlock_create_ruleset", attributes, len(attributes))
-        self._proc_self_paths = [path for path in readable if f"{path}/".startswith("/proc/self/")]
+        if self.ruleset >= 0:
+            os.close(self.ruleset)
+        self._cached_for, self.ruleset = None, -1
+        self.ruleset = self._kernel.call("landlock_create_ruleset", attributes, len(attributes))
+        self._proc_self_paths = [path for path in readable if is_in_proc_self(path)]
         shared = [path for path in readable if path not in self._proc_self_paths]
         for paths, rights in ((shared, _READ), (listable, _READ_DIR), ([os.devnull], _WRITE)):
             for path in paths:
@@ -72,7 +76,7 @@ class Landlock:
             self._cached_for = (readable, listable, may_write, inodes)
 
     def restrict_self_call(self) -> "PreparedCall":
-        return self._kernel.prepare_call("landlock_restrict_self", self._ruleset)
+        return self._kernel.prepare_call("landlock_restrict_self", self.ruleset)
 
     def allow_proc_self(self) -> None:
         """Adds the rules for /proc/self paths. The child must call it, since "self" is the caller."""
@@ -90,6 +94,6 @@ class Landlock:
             if not stat.S_ISDIR(os.fstat(fd).st_mode):
                 rights &= _APPLY_TO_FILES
             rule = struct.pack("=Qi", rights & self._handled, fd)
-            self._kernel.call("landlock_add_rule", self._ruleset, _PATH_BENEATH, rule)
+            self._kernel.call("landlock_add_rule", self.ruleset, _PATH_BENEATH, rule)
         finally:
             os.close(fd)

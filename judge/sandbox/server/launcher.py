@@ -8,8 +8,14 @@ from _operator import call
 from itertools import starmap
 
 from judge.sandbox.server import landlock, seccomp, ulimits, usage
-from judge.sandbox.server.kernel import PR_SET_CHILD_SUBREAPER, PR_SET_DUMPABLE, Kernel, c_string_array
-from judge.sandbox.server.spare import Spare
+from judge.sandbox.server.kernel import (
+    PR_SET_CHILD_SUBREAPER,
+    PR_SET_DUMPABLE,
+    PR_SET_PDEATHSIG,
+    SIGKILL,
+    Kernel,
+    c_string_array,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,16 +27,18 @@ _CPU_BACKSTOP_S = 2  # RLIMIT_CPU counts whole seconds and fires early
 
 
 class Launcher:
-    def __init__(self, kernel: Kernel, scratch: str, contained: bool, forks: bool, keeps_spare: bool) -> None:
+    def __init__(self, kernel: Kernel, scratch: str, contained: bool, forks: bool) -> None:
         self.kernel = kernel
         self.contained = contained
         self.listener: int | None = None
         self.features = {"proc"} if usage.has_proc() else set()
         self.low_ulimits: dict[str, int] = {}  # for the latest command
+        self.warm_pids: set[int] = set()  # each leads a session whose processes may fork; see warm.py
         self._scratch = scratch
         self._landlock: landlock.Landlock | None = None
         self._pid = os.getpid()
         self._last_command: Command | None = None
+        self._rlimits: list[tuple[int, bytes]] = []
         self._exec_calls: list[PreparedCall] = []
         self._session_calls = kernel.new_session_calls()
         self._error_reader, self._error_writer = os.pipe()
@@ -40,12 +48,10 @@ class Launcher:
         ulimits.lift_soft_limits()
         kernel.prctl(PR_SET_CHILD_SUBREAPER, 1)
         if contained and kernel.supported:
-            self._install_guards(forks, keeps_spare)
+            self._install_guards(forks)
         self.single_process = "seccomp" in self.features and not forks
-        # Only the supervisor can allow a single fork, and only Landlock keeps a program out of its copy's /proc.
-        self.spare = Spare(kernel, self._execute) if keeps_spare and self.listener and self._landlock else None
 
-    def _install_guards(self, forks: bool, keeps_spare: bool) -> None:
+    def _install_guards(self, forks: bool) -> None:
         self.kernel.drop_capabilities()
         self.kernel.prctl(PR_SET_DUMPABLE, 0)
         if version := landlock.usable_version(self.kernel):
@@ -55,10 +61,8 @@ class Launcher:
         can_supervise = release >= (5, 5) and "proc" in self.features
         # A process can have only one seccomp listener, and some containers already use it.
         for supervised in (True, False) if can_supervise else (False,):
-            # Landlock would let a program signal its spare copy, which goes on to run someone else's code.
-            signals_scoped = version >= landlock.SIGNAL_SCOPE_VERSION and not (keeps_spare and supervised)
             try:
-                listener = seccomp.install(self.kernel, forks, supervised, signals_scoped)
+                listener = seccomp.install(self.kernel, forks, supervised, version >= landlock.SIGNAL_SCOPE_VERSION)
             except OSError:
                 continue
             self.features.add("seccomp")
@@ -67,15 +71,9 @@ class Launcher:
 
     def start(self, command: "Command", fds: list[int]) -> int:
         """Starts the program and returns its pid. `fds[i]` becomes its descriptor i, and must be at least len(fds)."""
-        return self.spare.start(command, fds) if self.spare else self._execute(command, fds)
-
-    def _execute(self, command: "Command", fds: list[int]) -> int:
         kernel, ruleset = self.kernel, self._landlock
-        if ruleset:
-            ruleset.prepare(command.readable, command.listable, command.may_write, command.inodes)
-        if command is not self._last_command:
-            self._last_command, self._exec_calls = command, self._prepare_exec(command)
-            self.low_ulimits = ulimits.too_low(max(command.scratch, command.output), command.memory, command.cpu_s)
+        self._prepare(command)
+        self._exec_calls = self._exec_calls or self._prepare_exec(command)
         calls: list[PreparedCall] = [(kernel.libc.dup2, fd, target) for target, fd in enumerate(fds)]
         calls += [ruleset.restrict_self_call(), *self._exec_calls] if ruleset else self._exec_calls
         if pid := kernel.fork():
@@ -92,10 +90,27 @@ class Launcher:
         finally:
             os._exit(127)
 
-    def _prepare_exec(self, command: "Command") -> "list[PreparedCall]":
-        libc = self.kernel.libc
-        env = {"HOME": self._scratch, "TMPDIR": self._scratch}
-        env.update((name, value.replace("{scratch}", self._scratch)) for name, value in command.env.items())
+    def can_start_warm(self, command: "Command") -> bool:
+        """Only the supervisor can tell who asks for a fork, and only Landlock keeps a copy away from its original."""
+        has_guards = self.single_process and self.listener and self._landlock
+        return bool(has_guards) and not any(map(landlock.is_in_proc_self, command.readable))
+
+    def calls_for_copy(self, command: "Command") -> "tuple[list[PreparedCall], int]":
+        """The system calls with which a warm process's copy does what a child does in `start`, and its ruleset."""
+        assert self._landlock
+        self._prepare(command)
+        number = self.kernel.syscalls.number
+        calls: list[PreparedCall] = [(number["setsid"],), (number["prctl"], PR_SET_PDEATHSIG, SIGKILL)]
+        return calls + [(number["setrlimit"], *limit) for limit in self._rlimits], self._landlock.ruleset
+
+    def _prepare(self, command: "Command") -> None:
+        if self._landlock:
+            self._landlock.prepare(command.readable, command.listable, command.may_write, command.inodes)
+        if command is not self._last_command:
+            self._last_command, self._exec_calls, self._rlimits = command, [], self._rlimits_of(command)
+            self.low_ulimits = ulimits.too_low(max(command.scratch, command.output), command.memory, command.cpu_s)
+
+    def _rlimits_of(self, command: "Command") -> list[tuple[int, bytes]]:
         limits = {resource.RLIMIT_CPU: _within_hard_limit(resource.RLIMIT_CPU, int(command.cpu_s) + _CPU_BACKSTOP_S)}
         if self.contained:
             largest_file = max(command.scratch, command.output) + 1
@@ -103,9 +118,15 @@ class Launcher:
         # Many solutions raise their own stack limit, which is harmless since memory is measured.
         stack = _within_hard_limit(resource.RLIMIT_STACK, command.memory + _STACK_HEADROOM)[0]
         limits[resource.RLIMIT_STACK] = stack, resource.getrlimit(resource.RLIMIT_STACK)[1]
+        return [(kind, _rlimit_struct(*pair)) for kind, pair in limits.items()]
+
+    def _prepare_exec(self, command: "Command") -> "list[PreparedCall]":
+        libc = self.kernel.libc
+        env = {"HOME": self._scratch, "TMPDIR": self._scratch}
+        env.update((name, value.replace("{scratch}", self._scratch)) for name, value in command.env.items())
         variables = c_string_array(f"{name}={value}" for name, value in env.items())
         return [
-            *((libc.setrlimit, kind, _rlimit_struct(*pair)) for kind, pair in limits.items()),
+            *((libc.setrlimit, *limit) for limit in self._rlimits),
             (libc.signal, _signal.SIGPIPE, None),
             (libc.execve, os.fsencode(command.argv[0]), c_string_array(command.argv), variables),
         ]

@@ -10,7 +10,12 @@ from judge.sandbox.server import wire
 from judge.sandbox.server.kernel import Kernel
 from judge.sandbox.server.launcher import Launcher
 from judge.sandbox.server.scratch import Scratch
+from judge.sandbox.server.warm import WarmProcesses
 from judge.sandbox.server.watch import RunMonitor
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _CHILD_FDS = 8
 _FALLBACK_FD_COUNT = 1024
@@ -30,16 +35,16 @@ def main() -> None:
     _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
     try:
-        (temporary, contained, forks, keeps_spare), _ = wire.receive(channel)
+        (temporary, contained, forks), _ = wire.receive(channel)
         kernel = Kernel()
         scratch = Scratch(kernel, temporary)
         try:
-            launcher = Launcher(kernel, scratch.path, contained, forks, keeps_spare)
+            launcher = Launcher(kernel, scratch.path, contained, forks)
+            warm = WarmProcesses(launcher, scratch, channel.fileno())
             try:
-                _serve(channel, launcher, scratch)
+                _serve(channel, launcher, warm, scratch)
             finally:
-                if launcher.spare:  # it would end by itself, but a container may have nothing that reaps it
-                    launcher.spare.discard()
+                warm.end()
         finally:
             scratch.remove()
     except (EOFError, ConnectionError):
@@ -47,23 +52,25 @@ def main() -> None:
     os._exit(0)  # the judge waits for this, and there is nothing to flush
 
 
-def _serve(channel: _socket.socket, launcher: Launcher, scratch: Scratch) -> None:
+def _serve(channel: _socket.socket, launcher: Launcher, warm: WarmProcesses, scratch: Scratch) -> None:
     child_signals, wake = os.pipe()
     os.set_blocking(wake, False)
     _signal.signal(_signal.SIGCHLD, lambda *_: None)
     _signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
     wire.send(channel, (scratch.path, sorted(launcher.features)))
     while True:
+        warm.wait_for_judge()
         request, fds = wire.receive(channel)
         if request is None:  # a cancellation; the run has already ended
             continue
         if request:  # an empty request repeats the previous command
-            command = types.SimpleNamespace(**request)
+            command: Any = types.SimpleNamespace(**request)
         try:
             try:
+                process = warm.with_copy_ready(command, fds)
                 scratch.reset(command.files)
                 command.files = request = ()  # or they would count towards the child's memory
-                monitor = RunMonitor(launcher, scratch, command, fds)  # type: ignore[arg-type]
+                monitor = RunMonitor(launcher, process, scratch, command, fds)
             finally:
                 for fd in fds:
                     os.close(fd)

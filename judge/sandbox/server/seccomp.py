@@ -91,6 +91,8 @@ def _rules(forks: bool, supervised: bool, signals_scoped: bool) -> dict[str, Cod
         "utimensat": _argument(1) + _when(_IF_EQUAL, 0, _FAKE_SUCCESS) + _REFUSE,
         # .NET and Mono set these for each new thread, and do not expect a failure.
         **dict.fromkeys(("sched_setaffinity", "sched_setscheduler"), _FAKE_SUCCESS),
+        # A warm process's copy starts its own session. A program that cannot fork already leads one, so it fails.
+        "setsid": _REFUSE if forks else _ALLOW,
         "mmap": _mmap_rule(supervised),
         "open": _open_rule(1),
         "openat": _open_rule(2),

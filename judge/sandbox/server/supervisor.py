@@ -16,17 +16,17 @@ _NOTIFICATION = struct.Struct("QIIiIQ6Q")
 
 
 class SeccompSupervisor:
-    """Answers the notifications of one run, and records what it refused."""
+    """Answers the notifications of one run, and records what it refused. Between runs there is no `leader`."""
 
     def __init__(
-        self, kernel: Kernel, listener: int, leader: int, max_tasks: int, memory: int, has_spare: bool
+        self, kernel: Kernel, listener: int, warm_pids: set[int], leader: int = 0, max_tasks: int = 0, memory: int = 0
     ) -> None:
         self._kernel = kernel
         self._listener = listener
+        self._warm_pids = warm_pids
         self._leader = leader
         self._max_tasks = max_tasks
         self._shared_bytes_left = memory
-        self._has_spare = self._may_fork = has_spare
         self.refused = ""
         self.refused_bytes = 0
 
@@ -34,12 +34,20 @@ class SeccompSupervisor:
         notification = ctypes.create_string_buffer(_NOTIFICATION.size)
         try:
             self._kernel.call("ioctl", self._listener, _RECEIVE, notification)
-            notification_id, _, _, number, _, _, *arguments = _NOTIFICATION.unpack(notification)
-            error = self._decide(number, arguments)
+            notification_id, caller, _, number, _, _, *arguments = _NOTIFICATION.unpack(notification)
+            error = 0 if self._is_warm(caller) else self._decide(number, arguments)
             reply = struct.pack("QqiI", notification_id, 0, -error, 0 if error else _CONTINUE)
             self._kernel.call("ioctl", self._listener, _SEND, reply)
-        except (FileNotFoundError, InterruptedError):  # the caller died or was interrupted meanwhile
+        except (
+            FileNotFoundError,
+            ProcessLookupError,
+            InterruptedError,
+        ):  # the caller died or was interrupted meanwhile
             return
+
+    def _is_warm(self, caller: int) -> bool:
+        """Whether it is the judge's own code. A copy leaves the warm process's session before it runs any other."""
+        return bool(self._warm_pids) and os.getsid(caller) in self._warm_pids
 
     def _decide(self, number: int, arguments: list[int]) -> int:
         """The errno to answer with, or 0 to let the call go on."""
@@ -49,9 +57,6 @@ class SeccompSupervisor:
         if number in (numbers["kill"], numbers["tkill"], numbers["tgkill"]):
             return self._decide_signal(ctypes.c_int(arguments[0]).value)
         if number != numbers["clone"] or not arguments[0] & CLONE_THREAD:
-            if self._may_fork:
-                self._may_fork = False
-                return 0
             self.refused = "fork"
             return errno.EPERM
         if len(os.listdir(f"/proc/{self._leader}/task")) >= self._max_tasks:
@@ -69,8 +74,6 @@ class SeccompSupervisor:
         return 0
 
     def _decide_signal(self, target: int) -> int:
-        if self._has_spare:  # the spare copy shares its session, so only its own threads are allowed
-            return 0 if os.path.exists(f"/proc/{self._leader}/task/{target}") else errno.EPERM
         try:
             ours = target in (0, -self._leader) or (target > 0 and os.getsid(target) == self._leader)
         except OSError:

@@ -14,6 +14,7 @@ from judge.sandbox.server.supervisor import SeccompSupervisor
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.sandbox.command import Command
+    from judge.sandbox.server.warm import WarmProcess
 
 _POLL_S = 0.005
 _TREE_POLL_S = 0.015  # finding a program's children means listing every process
@@ -25,7 +26,9 @@ _MAXRSS_PER_KIB = 1024 if sys.platform == "darwin" else 1
 
 
 class RunMonitor:
-    def __init__(self, launcher: Launcher, scratch: Scratch, command: "Command", fds: list[int]) -> None:
+    def __init__(
+        self, launcher: Launcher, warm: "WarmProcess | None", scratch: Scratch, command: "Command", fds: list[int]
+    ) -> None:
         """Starts the program. `fds` are its stdin, its stdout, then its descriptors from 3 on."""
         self._launcher = launcher
         self._scratch = scratch
@@ -42,14 +45,15 @@ class RunMonitor:
         self._output = os.dup(fds[1]) if command.output else None
         self._started = time.monotonic()
         try:
-            self._pid = launcher.start(command, [*fds[:2], fds[1] if command.merge_stderr else stderr, *fds[2:]])
+            own_fds = [*fds[:2], fds[1] if command.merge_stderr else stderr, *fds[2:]]
+            self._pid = (warm or launcher).start(command, own_fds)
         except OSError:
             self._close()
             raise
         finally:
             os.close(stderr)
         self._supervisor = SeccompSupervisor(
-            launcher.kernel, launcher.listener or -1, self._pid, command.tasks, command.memory, bool(launcher.spare)
+            launcher.kernel, launcher.listener or -1, launcher.warm_pids, self._pid, command.tasks, command.memory
         )
         self._requests = [self._stderr_pipe, *filter(None, [launcher.listener])]
         self._idle: IdleClock | None = None  # most runs end before it is needed
@@ -159,7 +163,7 @@ class RunMonitor:
         """Reaps ended children; without WNOHANG, waits for one first. Returns whether any child remains."""
         while True:
             try:
-                pid, status, used = os.wait4(self._pid if self._launcher.spare else -1, flags)
+                pid, status, used = os.wait4(self._pid if self._launcher.single_process else -1, flags)
             except ChildProcessError:
                 return False
             if not pid:

@@ -1,0 +1,72 @@
+"""Starts Python programs, and checks their syntax, in a copy of an interpreter that has already started."""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+from judge.languages.catalog import is_built_in
+from judge.languages.layout import Layout
+from judge.languages.program import environment, placeholders, wall_limit
+from judge.languages.toolchain import Toolchain, fill
+from judge.model.problem import Files, Limits
+from judge.sandbox import streams
+from judge.sandbox.client import Sandbox, copies_source
+from judge.sandbox.command import Command, WarmStart
+from judge.sandbox.visibility import View
+
+_FOLDER = ".judge-warm"
+_MAIN = b"import sys; loaded = set(sys.modules); import script; script.Script(loaded).run()"
+_CHECK = b"import sys; compile(sys.stdin.buffer.read(), 'main.py', 'exec')"
+# A tracer that is left on would be told of the judge's code that ends the script.
+_TRACES = rb"settrace|setprofile|addaudithook|monitoring|[Pp]rofile\(|\bpdb\b|\btrace\.Trace|breakpoint\("
+
+
+def warm_start(toolchain: Toolchain, layout: Layout, runtime: View, builds: str) -> WarmStart | None:
+    """None for a program that must start cold. `builds` is the folder of all builds; a copy can read only its own."""
+    language = toolchain.language
+    if language.id != "python" or not is_built_in(language):
+        return None
+    if any(re.search(_TRACES, content) for _, content in layout.files):
+        return None
+    os.makedirs(builds, exist_ok=True)
+    return WarmStart(
+        argv=(*_interpreter(toolchain), f"{_FOLDER}/start.py"),
+        readable=(*runtime.readable, builds),
+        inodes=(os.stat(builds).st_ino,),
+        listable=runtime.listable,
+        files=_files(),
+    )
+
+
+def has_valid_syntax(toolchain: Toolchain, layout: Layout, warm: WarmStart, sandbox: Sandbox) -> bool:
+    """False also if the check fails for any other reason, since only the language's own build may give a CE."""
+    if not layout.entry:
+        return False
+    limits = Limits()  # the usual ones, so that the same warm interpreter can then run the tests
+    command = Command(
+        argv=(*_interpreter(toolchain), "check.py"),
+        env=environment(toolchain, placeholders(toolchain, limits), inherit=False),
+        readable=warm.readable[:-1],  # without the builds
+        listable=warm.listable,
+        files=(("check.py", _CHECK),),
+        cpu_s=limits.time_s,
+        wall_s=wall_limit(limits.time_s),
+        memory=limits.memory,
+        output=limits.output,
+        scratch=limits.scratch,
+        warm_start=warm,
+    )
+    with streams.file_with(dict(layout.files)[layout.entry]) as source:
+        return sandbox.capture(command, source)[0].succeeded
+
+
+def _interpreter(toolchain: Toolchain) -> list[str]:
+    return [fill(word, toolchain.places) for word in toolchain.language.run[:-1]]
+
+
+@cache
+def _files() -> Files:
+    files = {path.name: path.read_bytes() for path in Path(__file__).with_name("supplied").glob("warm/*.py")}
+    files |= {"copies.py": copies_source(), "start.py": _MAIN}
+    return tuple((f"{_FOLDER}/{name}", content) for name, content in sorted(files.items()))
