@@ -130,10 +130,11 @@ def test_a_test_keeps_the_sandboxs_guards(w):
     found = outcomes(
         w,
         {
-            "fork_in_the_first": refused("os.fork() or os._exit(0)"),
-            "fork_in_a_copy": refused("os.fork() or os._exit(0)"),
-            "signal_the_group": refused("os.kill(0, 0)"),
-            "signal_the_spare": "for pid in range(os.getpid() + 1, os.getpid() + 300):\n " + refused("os.kill(pid, 0)"),
+            "fork": refused("os.fork() or os._exit(0)"),
+            "share_a_group": "assert os.getpgrp() == os.getsid(0) == os.getpid()",
+            "signal_the_warm_process_or_a_copy": (
+                "for pid in {*range(os.getppid(), os.getpid() + 300)} - {os.getpid()}:\n " + refused("os.kill(pid, 0)")
+            ),
             "read_the_problem": refused(f"open({str(w.root / 'calc/test_calc.py')!r})"),
             "read_the_test": refused("open(sys.modules['test_calc'].__file__)"),
             "read_the_request": "assert not open('/dev/stdin').read() and not os.read(0, 9)",

@@ -73,7 +73,7 @@ class WarmProcesses:
     def wait_for_judge(self) -> None:
         """Returns when the judge has sent something. Meanwhile, a copy for the next run may be made."""
         if self._launcher.warm_pids:
-            _allow_forks_until(self._launcher, {self._judge: select.POLLIN})
+            _wait(self._launcher, {self._judge: select.POLLIN}, allow_forks=True)
 
     def end(self) -> None:
         """They would end by themselves, but a container may have nothing that reaps them."""
@@ -98,7 +98,7 @@ class WarmProcess:
 
     def has_copy_ready(self) -> bool:
         """Waits for the next copy. If none comes, the warm process is ended."""
-        self._is_ready = self._is_ready or bool(self._reply())
+        self._is_ready = self._is_ready or bool(self._reply(allow_forks=True))
         return self._is_ready
 
     def start(self, command: "Command", fds: list[int]) -> int:
@@ -110,7 +110,7 @@ class WarmProcess:
             return self._launcher.start(command, fds)
         self._is_ready = False
         self._send(self._copy, request, [*fds, ruleset])
-        if not (pid := self._reply()):
+        if not (pid := self._reply(allow_forks=False)):
             return self._launcher.start(command, fds)
         self._copy.close()
         self._order_copy()
@@ -132,13 +132,12 @@ class WarmProcess:
         except OSError:
             self._kill()  # so there will be no reply
 
-    def _reply(self) -> bytes:
+    def _reply(self, allow_forks: bool) -> bytes:
         """Empty if the warm process or its copy has died or hangs, and then both are ended."""
         if self._copy.fileno() < 0:
             return b""
         awaited = {self._copy.fileno(): select.POLLIN, self._judge: select.POLLRDHUP}
-        ready = _allow_forks_until(self._launcher, awaited, time.monotonic() + _MAX_WAIT_S)
-        if self._copy.fileno() not in ready:
+        if self._copy.fileno() not in _wait(self._launcher, awaited, allow_forks, time.monotonic() + _MAX_WAIT_S):
             self._kill()  # a copy that has begun its run survives this, and replies
         try:
             reply = self._copy.recv(32)
@@ -167,13 +166,18 @@ class WarmProcess:
         return writer if fd else reader
 
 
-def _allow_forks_until(launcher: Launcher, awaited: dict[int, int], deadline: float | None = None) -> list[int]:
-    """Waits for the given poll events, while no program runs. Gives their descriptors, or none at the deadline."""
+def _wait(launcher: Launcher, awaited: dict[int, int], allow_forks: bool, deadline: float | None = None) -> list[int]:
+    """Waits for poll events, and gives their descriptors, or none at the deadline.
+
+    `allow_forks` answers the filter's notifications meanwhile, so no program may be running: its monitor must see them.
+    """
     assert launcher.listener
     supervisor = SeccompSupervisor(launcher.kernel, launcher.listener, launcher.warm_pids)
     events = select.poll()
-    for fd, mask in (*awaited.items(), (launcher.listener, select.POLLIN)):
+    for fd, mask in awaited.items():
         events.register(fd, mask)
+    if allow_forks:
+        events.register(launcher.listener, select.POLLIN)
     while True:
         ready = [fd for fd, _ in events.poll(deadline and max(deadline - time.monotonic(), 0) * 1000)]
         if launcher.listener not in ready:

@@ -42,6 +42,7 @@ class CFunctions:
         self.fopen = self._find("fopen", _Pointer)
         self.realpath = self._find("realpath", _String)
         self.run_file = self._find("PyRun_SimpleFileExFlags", _Int, (_Pointer, _String, _Int, _Pointer))
+        self.keep = self._find("Py_IncRef", _Int, (_Object,))
         self.enter_call = self._find("Py_EnterRecursiveCall")
         self.leave_call = self._find("Py_LeaveRecursiveCall")
         # It serves as an exception hook, and ignores the three arguments that a hook is given.

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 _TESTED_VERSIONS = range(10, 15)  # of CPython 3
 _FIRST_FREE_FD = 4
-_CALLS_BENEATH_SCRIPT = (b"",) * 2  # C functions, which count towards the recursion limit
+_SET_BY_RUN = ("__file__", "__cached__")
+_CALLS_BENEATH_SCRIPT = (b"",) * 3  # C functions, which count towards the recursion limit
 
 
 class Script:
@@ -68,13 +69,12 @@ class Script:
             delattr(sys, name)
         for name in sys.modules.keys() - self._cold_modules:
             del sys.modules[name]
-        own = vars(sys.modules["__main__"])
-        for path in (own["__file__"], sys.path[0]):
+        for path in [path for path in sys.path_importer_cache if path.startswith(sys.path[0])]:
             del sys.path_importer_cache[path]
+        own = vars(sys.modules["__main__"])
+        self._c.keep(own)  # Python uses it after the hook returns, without a reference of its own
         sys.modules["__main__"] = main = type(sys)("__main__")
-        # Running the script adds the last two.
-        vars(main).update((name, own[name]) for name in own if name.startswith("__"))
-        del main.__file__, vars(main)["__cached__"]
+        vars(main).update((name, own[name]) for name in own if name.startswith("__") and name not in _SET_BY_RUN)
 
     def _finish(self, status: int) -> None:
         """The script has ended, but not by SystemExit. If it failed, returning makes Python exit as it should."""

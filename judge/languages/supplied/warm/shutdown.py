@@ -1,4 +1,4 @@
-"""Runs in the sandbox. Tells when Python's shutdown, which costs more than most tests, would do nothing but free memory."""
+"""Runs in the sandbox. Tells when Python's shutdown, which costs more than most tests, would only free memory."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from atexit import _ncallbacks as count_exit_functions
 from gc import callbacks as collector_callbacks
 from gc import get_objects
 
-__builtins__ = dict(vars(builtins))  # the script may replace a built-in function
+# The script may replace a built-in function.
+__builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
 _MAX_NEW_BLOCKS = 50_000  # listing more objects would add to the script's time and memory
 
@@ -45,22 +46,16 @@ class Shutdown:
         objects = get_objects(0) + get_objects(1)
         if id(self._first_object) not in map(id, objects):  # some of them have moved to the oldest generation
             return False
-        # Any other metaclass could run code when its classes are looked at.
-        if not {*map(type, map(type, objects))} <= {type, ABCMeta}:
+        classes = [each for each in objects if issubclass(type(each), type)]  # their instances may not be listed
+        classes += map(type, objects)
+        if not {*map(type, classes)} <= {type, ABCMeta}:  # another metaclass could run code when it is looked at
             return False
-        kinds = {*map(type, objects)}
-        if any(issubclass(kind, type) for kind in kinds - {type, ABCMeta}) or {ProxyType, CallableProxyType} & kinds:
+        if any(hasattr(each, "__del__") or each in (ProxyType, CallableProxyType) for each in {*classes}):
             return False
-        # The collector does not list every object, but it does list every class.
-        classes = kinds | {each for each in objects if type(each) in (type, ABCMeta)}
-        if any(hasattr(kind, "__del__") for kind in classes):
-            return False
-        callbacks = (
-            ReferenceType.__callback__.__get__(each) for each in objects if issubclass(type(each), ReferenceType)
-        )
-        return all(callback is None or _is_of_abc(callback) for callback in callbacks)
+        return all(_is_silent(each) for each in objects if issubclass(type(each), ReferenceType))
 
 
-def _is_of_abc(callback: object) -> bool:
-    """Whether it only drops a class from the cache of an abstract base class."""
-    return type(callback) is type(len) and callback.__name__ == "_destroy"  # type: ignore[attr-defined]
+def _is_silent(reference: object) -> bool:
+    """Whether a weak reference has no callback, or one that only drops a class from an abstract base class's cache."""
+    callback = vars(ReferenceType)["__callback__"].__get__(reference)
+    return callback is None or (type(callback) is type(len) and callback.__name__ == "_destroy")
