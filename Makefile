@@ -29,7 +29,7 @@ lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/lint-imports --no-cache
 
 bench: $(VENV)/.judge
-	$(BIN)/python -m benchmarks.speed $(VENV)/peers $(ROWS)
+	$(BIN)/python -m benchmarks.speed --peers $(VENV)/peers $(ROWS)
 
 clean:
 	rm -rf $(VENV)

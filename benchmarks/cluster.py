@@ -13,7 +13,8 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.common import judge, race, sum_problem
+from benchmarks.common import judge, sum_problem
+from benchmarks.rounds import race
 from judge import Cluster, Grading, Judged, Options, grade, load_problem
 
 SUBMISSIONS, TESTS = 200, 10
@@ -76,7 +77,8 @@ def main() -> None:
         time.sleep(8)
         address = json.loads(contact.read_text())["address"]
         timers = {"local": partial(grading, root, "-j", 2), "cluster": partial(grading, root, "--cluster", address)}
-        race(timers, "cluster/local", rounds=3, warm_up=False)
+        rounds = race(timers, rounds=3, warm_up=False)
+        print(f"  cluster/local: {rounds.times('cluster', 'local')}, {rounds.ratio('cluster', 'local')}", flush=True)
         cost_of_a_result(root, address, scheduler)
 
 

@@ -1,28 +1,37 @@
 """What the benchmarks share: a made-up problem, and a timed command."""
 
 import os
-import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.rounds import Timer
+
 JUDGE = str(Path(sys.executable).with_name("judge"))
-Timer = Callable[[], float]
+PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))  # the one that the judge runs programs on
+GXX = ("g++", "-O2", "-std=gnu++20")
+SUM = '#include <iostream>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << "\\n"; }\n'
 
 
 class Measure(NamedTuple):
     seconds: float
+    cpu_seconds: float  # with every process that it waited for
     memory_mib: float  # of its largest process
     stdout: str
 
 
-def timed(root: Path, command: Sequence[object]) -> Measure:
-    """Runs a command that must succeed, with its cache under `root`."""
-    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
-    env["JUDGE_CACHE"] = str(root / "cache")
+def environment(root: Path) -> dict[str, str]:
+    """Ours, without the options for runtimes that the judge would not pass on."""
+    env = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "JAVA_TOOL", "_JAVA"))}
+    return env | {"JUDGE_CACHE": str(root / "cache")}
+
+
+def timed(root: Path, command: Sequence[object], exit_status: int = 0) -> Measure:
+    """Runs a command that must end with `exit_status`, with its cache under `root`."""
+    env = environment(root)
     with (root / "stdout").open("w+") as stdout, (root / "stderr").open("w+") as stderr:
         started = time.perf_counter()
         process = subprocess.Popen(
@@ -32,13 +41,23 @@ def timed(root: Path, command: Sequence[object]) -> Measure:
         seconds = time.perf_counter() - started
         process.returncode = status
     printed = (root / "stdout").read_text()
-    if status:
+    if os.waitstatus_to_exitcode(status) != exit_status:
         sys.exit(f"{command} failed:\n{printed[-2000:]}{(root / 'stderr').read_text()[-2000:]}")
-    return Measure(seconds, usage.ru_maxrss / 1024, printed)
+    return Measure(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, printed)
 
 
 def judge(root: Path, *arguments: object) -> Measure:
     return timed(root, [JUDGE, *arguments])
+
+
+def command(root: Path, *words: object) -> Timer:
+    return lambda: timed(root, words).seconds
+
+
+def compiled(root: Path, name: str, source: str) -> Path:
+    (root / f"{name}.cpp").write_text(source)
+    timed(root, [*GXX, f"{name}.cpp", "-o", name])
+    return root / name
 
 
 def sum_problem(folder: Path, tests: int) -> Path:
@@ -48,16 +67,3 @@ def sum_problem(folder: Path, tests: int) -> Path:
         (folder / f"testdata/{number}.in").write_text(f"{number} 7\n")
         (folder / f"testdata/{number}.ans").write_text(f"{number + 7}\n")
     return folder
-
-
-def race(timers: Mapping[str, Timer], ratios: str, rounds: int, warm_up: bool = True) -> None:
-    """Runs the timers in turn, round after round. Each ratio, written a/b, is taken within a round."""
-    times = [{name: timer() for name, timer in timers.items()} for _ in range(rounds + warm_up)][warm_up:]
-    print(
-        "  " + ", ".join(f"{name} {statistics.median(each[name] for each in times) * 1000:.1f}" for name in timers),
-        "ms",
-    )
-    for ratio in ratios.split(", "):
-        above, below = ratio.split("/")
-        values = sorted(each[above] / each[below] for each in times)
-        print(f"  {ratio}: {statistics.median(values):.2f} ({values[0]:.2f} to {values[-1]:.2f})", flush=True)

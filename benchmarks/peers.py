@@ -1,13 +1,12 @@
 """oj and BAPCtools, in an environment of their own, set to judge the same tests as we do."""
 
-import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
+from benchmarks.common import PYTHON
+
 REQUIREMENTS = ("online-judge-tools", "bapctools", "setuptools")
-PYTHON = os.path.realpath(getattr(sys, "_base_executable", sys.executable))  # the one that runs our checkers too
 
 _OJ_CHECKER = "import sys\nsys.exit(int(open(sys.argv[2]).read()) != sum(map(int, open(sys.argv[1]).read().split())))\n"
 _KATTIS_CHECKER = (
