@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from judge.languages.catalog import is_built_in
+from judge.languages.first_imports import first_imports
 from judge.languages.layout import Layout
 from judge.languages.program import environment, placeholders, wall_limit
 from judge.languages.toolchain import Toolchain, fill
@@ -16,10 +17,19 @@ from judge.sandbox.command import Command, WarmStart
 from judge.sandbox.visibility import View
 
 _FOLDER = ".judge-warm"
-_MAIN = b"import sys; loaded = set(sys.modules); import script; script.Script(loaded).run()"
+_MAIN = b"""\
+import sys
+for name in sys.argv[1:]:
+    __import__(name)
+loaded = set(sys.modules)
+import script
+script.Script(loaded).run()
+"""
 _CHECK = b"import sys; compile(sys.stdin.buffer.read(), 'main.py', 'exec')"
 # A tracer that is left on would be told of the judge's code that ends the script.
-_TRACES = rb"settrace|setprofile|addaudithook|monitoring|[Pp]rofile\(|\bpdb\b|\btrace\.Trace|breakpoint\("
+_TRACES = rb"settrace|setprofile|addaudithook|sys\.monitoring|\b(pdb|bdb|cProfile)\b"
+# When a cycle is collected depends on how many objects were made before the script, and a finalizer would show that.
+_FINALIZES = rb"__del__|weakref"
 
 
 def warm_start(toolchain: Toolchain, layout: Layout, runtime: View, builds: str) -> WarmStart | None:
@@ -27,11 +37,11 @@ def warm_start(toolchain: Toolchain, layout: Layout, runtime: View, builds: str)
     language = toolchain.language
     if language.id != "python" or not is_built_in(language):
         return None
-    if any(re.search(_TRACES, content) for _, content in layout.files):
+    if any(re.search(words, content) for _, content in layout.files for words in (_TRACES, _FINALIZES)):
         return None
     os.makedirs(builds, exist_ok=True)
     return WarmStart(
-        argv=(*_interpreter(toolchain), f"{_FOLDER}/start.py"),
+        argv=(*_interpreter(toolchain), f"{_FOLDER}/start.py", *first_imports(layout)),
         readable=(*runtime.readable, builds),
         inodes=(os.stat(builds).st_ino,),
         listable=runtime.listable,

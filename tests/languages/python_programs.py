@@ -113,6 +113,18 @@ OWN_MODULES = {
     "package": {"main.py": "from a import b\nprint(b.__file__)", "a/__init__.py": "", "a/b.py": ""},
     "loaded_again": "import ctypes, functools, itertools, socket\nprint(functools.partial(ctypes.c_int, 1)())",
 }
+ALL_FIRST = """\
+import bisect, collections, copy, dataclasses, datetime, decimal, enum, fractions, functools, heapq, json, operator
+import random, re, statistics, string, sys, typing
+"""
+FIRST_IMPORTS = {
+    "modules": ALL_FIRST + "print(sorted(sys.modules), sorted(vars(sys)), list(globals()))",
+    "used": ALL_FIRST + "print(statistics.mean([fractions.Fraction(1, 3)]), decimal.Decimal(1) / 3, typing.List[int])",
+    "unflushed": ALL_FIRST + "re.file = open('out', 'w')\nre.file.write('1')",
+    "depth": ALL_FIRST + DEPTH + "print(depth())",
+    "missing_name": "from collections import nothing\nimport re\n",
+    "replaced_by_own": {"main.py": "import collections\nprint(1)", "keyword.py": "print(2)\niskeyword = 0"},
+}
 RANDOM = {
     "seeded": "import random\nrandom.seed(1)\nprint(random.random())",
     "hashes": "print(hash('a'), {'a', 'b', 'c', 'd'})",
@@ -136,7 +148,6 @@ TRACEBACKS = {
     "warning": "import warnings\nwarnings.warn('x', stacklevel=2)\nprint(1 is 1)",
     "hook": "import sys\nsys.excepthook = lambda kind, *_: print(kind)\n1 / 0",
     "syntax_in_module": {"main.py": "import other", "other.py": "def"},
-    "tracer": "import sys\nsys.setprofile(lambda frame, event, _: print(frame.f_code.co_name, event))",
 }
 PROGRAMS = {
     "main": MAIN,
@@ -147,6 +158,7 @@ PROGRAMS = {
     "files": FILES,
     "recursion": RECURSION,
     "own_modules": OWN_MODULES,
+    "first_imports": FIRST_IMPORTS,
     "random": RANDOM,
     "descriptors": DESCRIPTORS,
     "tracebacks": TRACEBACKS,

@@ -16,6 +16,8 @@ from judge.graders.exclusive import ExclusiveRunLock
 from judge.graders.worker import Worker
 from judge.languages.builder import Builder
 from judge.languages.catalog import Catalog
+from judge.languages.first_imports import first_imports
+from judge.languages.layout import lay_out
 from judge.model.problem import Limits, Source
 from judge.sandbox import streams
 from judge.storage.cache import Cache
@@ -57,7 +59,11 @@ def printed(worker, program):
 @pytest.mark.parametrize("topic", PROGRAMS)
 def test_a_warm_start_cannot_be_told_from_a_cold_one(worker, topic):
     commands = {name: command_of(worker, program) for name, program in PROGRAMS[topic].items()}
-    warm = {name: observe(worker, command) for name, command in commands.items()}
+    # A source that names a finalizer starts cold, but a library's finalizer must run warm too.
+    usual = command_of(worker, "").warm_start
+    warm = {
+        name: observe(worker, replace(each, warm_start=each.warm_start or usual)) for name, each in commands.items()
+    }
     cold = {name: observe(worker, replace(command, warm_start=None)) for name, command in commands.items()}
     assert warm == cold
 
@@ -68,6 +74,11 @@ def test_the_comparison_is_between_a_warm_and_a_cold_start(worker):
         b"True\n",
         b"False\n",
     ]
+
+
+@pytest.mark.parametrize("program", ["import sys\nsys.setprofile(print)", "class A:\n def __del__(self): pass"])
+def test_a_program_that_could_tell_starts_cold(worker, program):
+    assert command_of(worker, program).warm_start is None
 
 
 def test_streams_that_are_pipes_look_as_they_do_cold(worker):
@@ -89,7 +100,25 @@ def test_a_refusal_is_explained_however_early_it_comes(worker):
 
 
 def test_each_run_has_its_own_random_numbers(worker):
-    assert len({printed(worker, "import random\nprint(random.random())") for _ in range(3)}) == 3
+    for before in ("", "x = 1\n"):  # imported ahead of time, and not
+        assert len({printed(worker, before + "import random\nprint(random.random())") for _ in range(3)}) == 3
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [
+        ("import sys, re as r, random\nfrom collections import (deque, Counter)\n", "collections random re"),
+        ('\ufeff# a\r\n"""b\r\nimport json\r\n"""\r\n\r\nimport heapq  # c\r\n', "heapq"),
+        ("import re\nx = 1\nimport random\n", "re"),
+        ("import helper\nimport random\n", ""),
+        ("import re; x = 1\n", ""),
+        ("import sys\n'''\nimport re\n'''\n", ""),
+        ("if x:\n    import re\n", ""),
+    ],
+)
+def test_only_a_scripts_first_imports_are_made_ahead(start, expected):
+    source = Source("program", (("main.py", start.encode()),))
+    assert first_imports(lay_out(source, Catalog().named("python"))) == expected.split()
 
 
 def test_a_run_leaves_nothing_for_the_next(worker):
@@ -163,9 +192,9 @@ def test_a_killed_warm_interpreter_is_replaced_and_costs_no_run(worker):
 
 def test_few_warm_interpreters_are_kept(worker):
     command = command_of(worker, f"print({IS_WARM})")
-    for more in range(6):
+    for more in range(10):
         assert observe(worker, replace(command, memory=command.memory + more))[0] == b"True\n"
-    assert len({os.getsid(each.pid) for each in psutil.Process(worker.sandbox(forks=False).pid).children()}) <= 3
+    assert len({os.getsid(each.pid) for each in psutil.Process(worker.sandbox(forks=False).pid).children()}) <= 8
 
 
 def test_verdicts_and_messages_are_those_of_a_cold_start(w):

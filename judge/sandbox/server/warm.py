@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from judge.sandbox.command import Command
 
 _MFD_CLOEXEC = 1
-_MAX_KEPT = 3
+_MAX_KEPT = 8
 _MAX_WAIT_S = 60
 _MAX_REQUEST_BYTES = 1 << 16
 _NO_LIMIT = 1 << 60  # a copy cannot raise a limit, so each sets its own
