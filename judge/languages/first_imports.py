@@ -10,8 +10,10 @@ from pathlib import PurePath
 from judge.languages.layout import Layout
 
 # Importing one of these reads no input, prints nothing and starts no thread. `random` seeds itself again in each copy.
-_SLOW = frozenset(("bisect", "collections", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions",
-                   "functools", "heapq", "json", "operator", "random", "re", "statistics", "string", "typing"))  # fmt: skip
+_SLOW = frozenset((
+    "bisect", "collections", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "heapq",
+    "json", "operator", "random", "re", "statistics", "string", "typing",
+))  # fmt: skip
 # The same holds for these, but they are too quick to be worth an interpreter of their own.
 _QUICK = frozenset(("__future__", "abc", "array", "io", "itertools", "math", "os", "sys", "time"))
 _MAX_BYTES = 8192

@@ -136,7 +136,8 @@ class WarmProcess:
         """Empty if the warm process or its copy has died or hangs, and then both are ended."""
         if self._copy.fileno() < 0:
             return b""
-        awaited = {self._copy.fileno(): select.POLLIN, self._judge: select.POLLRDHUP}
+        closed = dict.fromkeys((self._judge, self._orders.fileno()), select.POLLRDHUP)
+        awaited = {self._copy.fileno(): select.POLLIN} | closed
         if self._copy.fileno() not in _wait(self._launcher, awaited, allow_forks, time.monotonic() + _MAX_WAIT_S):
             self._kill()  # a copy that has begun its run survives this, and replies
         try:
