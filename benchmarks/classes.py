@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks import dmoj
 from benchmarks.common import GXX, PYTHON, environment, judge
 from benchmarks.rounds import race
 from benchmarks.students import hand_in, mode_problem
@@ -83,13 +84,23 @@ def by_loop(root: Path, problem: Path, course: Course) -> float:
     return time.perf_counter() - started
 
 
+def by_dmoj(root: Path, peer: dmoj.Dmoj, course: Course) -> float:
+    _, submissions = hand_in(root, course.language, course.file_name, course.students)
+    return peer.grade(submissions)
+
+
 def graded(course: Course, setup: Setup) -> list[Line]:
-    problem = mode_problem(setup.root / "mode", course.tests)
-    # The loop has only the system's file cache to warm, and one student does that.
-    by_judge(setup.root, problem, course)
-    by_loop(setup.root, problem, course._replace(students=1))
-    contenders = {"judge": by_judge, "a bare loop": by_loop}
-    timers = {name: partial(grade, setup.root, problem, course) for name, grade in contenders.items()}
-    rounds = race(timers, setup.rounds, warm_up=False)
+    root = setup.root
+    problem = mode_problem(root / "mode", course.tests)
+    ours, loop = partial(by_judge, root, problem, course), partial(by_loop, root, problem, course)
+    others = {}
+    if setup.peers:
+        peer = dmoj.Dmoj(setup.peers, root / "dmoj", sorted(problem.glob("testdata/*.in")))
+        others[dmoj.NAME] = partial(by_dmoj, root, peer, course)
+    ours()  # fills the judge's cache, and for all of them the system's
+    rounds = race({"a bare loop": loop, "judge": ours, **others}, setup.rounds, warm_up=False, once=others)
     work = f"{course.students} {course.work}, {course.tests} tests"
-    return [as_fast(work, rounds, "judge", "a bare loop", course.goal)]
+    return [
+        as_fast(work, rounds, "judge", "a bare loop", course.goal),
+        *(as_fast("", rounds, "judge", name) for name in others),
+    ]

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.common import judge, sum_problem
-from benchmarks.rounds import race
+from benchmarks.rounds import race, spread
 from judge import Cluster, Grading, Judged, Options, grade, load_problem
 
 SUBMISSIONS, TESTS = 200, 10
@@ -78,7 +78,8 @@ def main() -> None:
         address = json.loads(contact.read_text())["address"]
         timers = {"local": partial(grading, root, "-j", 2), "cluster": partial(grading, root, "--cluster", address)}
         rounds = race(timers, rounds=3, warm_up=False)
-        print(f"  cluster/local: {rounds.times('cluster', 'local')}, {rounds.ratio('cluster', 'local')}", flush=True)
+        ratio = spread(rounds.ratios("cluster", "local"))
+        print(f"  cluster/local: {rounds.times('cluster', 'local')}, {ratio}", flush=True)
         cost_of_a_result(root, address, scheduler)
 
 

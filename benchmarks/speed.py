@@ -14,13 +14,13 @@ ROWS: dict[str, tuple[Callable[[Setup], list[Line]], int]] = {
     "python": (partial(classes.graded, classes.PYTHON_COURSE), 3),
     "java": (partial(classes.graded, classes.JAVA_COURSE), 3),
     "cpp": (partial(classes.graded, classes.CPP_COURSE), 3),
-    "tests": (tiny_tests.compared, 7),
+    "tests": (tiny_tests.compared, 5),
     "checker": (tiny_tests.checked, 3),
     "wrong": (wrong_output.last_token, 3),
-    "jobs": (costs.two_jobs, 5),
+    "jobs": (costs.two_jobs, 3),
     "help": (costs.start_up, 30),
     "table": (costs.large_table, 9),
-    "compile": (costs.compilations, 2),
+    "compile": (costs.compilations, 1),
     "scaling": (costs.scaling, 3),
 }
 

@@ -11,7 +11,7 @@ import yaml
 
 
 class Submission(NamedTuple):
-    source: Path  # in a folder named after its author
+    source: Path
     verdict: str
 
 

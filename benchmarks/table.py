@@ -1,11 +1,14 @@
 """The lines of the speed table, in Markdown."""
 
+import operator
+import statistics
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.rounds import Ratio, Rounds
+from benchmarks.rounds import Rounds, spread
 
-HEADER = "| Row | Work | Time | Ratio | Goal | Aim |\n|---|---|---|---|---|---|"
+HEADER = "| Row | Work | Time | Ratio | Reach | Aim |\n|---|---|---|---|---|---|"
 
 
 class Setup(NamedTuple):
@@ -25,7 +28,7 @@ class Line(NamedTuple):
     work: str
     time: str
     ratio: str
-    goal: str = ""
+    reach: str = ""
     aim: str = ""
 
     def markdown(self, row: str) -> str:
@@ -33,18 +36,20 @@ class Line(NamedTuple):
 
 
 def as_fast(work: str, rounds: Rounds, ours: str, other: str, goal: Goal | None = None) -> Line:
-    ratio = rounds.ratio(other, ours)
-    return Line(work, rounds.times(ours, other), f"{ratio} as fast as {other}", *_marks(ratio, goal, at_least=True))
+    if other in rounds.unavailable:
+        return Line(work, "", f"{other} did not run: {rounds.unavailable[other]}")
+    ratios = rounds.ratios(other, ours)
+    marks = _marks(ratios, goal, operator.ge)
+    return Line(work, rounds.times(ours, other), f"{spread(ratios)} as fast as {other}", *marks)
 
 
 def as_long(work: str, rounds: Rounds, ours: str, other: str, goal: Goal | None = None) -> Line:
-    ratio = rounds.ratio(ours, other)
-    return Line(work, rounds.times(ours, other), f"{ratio} the time of {other}", *_marks(ratio, goal, at_least=False))
+    ratios = rounds.ratios(ours, other)
+    marks = _marks(ratios, goal, operator.le)
+    return Line(work, rounds.times(ours, other), f"{spread(ratios)} the time of {other}", *marks)
 
 
-def _marks(ratio: Ratio, goal: Goal | None, at_least: bool) -> list[str]:
-    marks = []
-    for bound in filter(None, goal or ()):
-        met = ratio.median >= bound if at_least else ratio.median <= bound
-        marks.append(f"{bound:g}\N{MULTIPLICATION SIGN}, {'met' if met else 'missed'}")
-    return marks
+def _marks(ratios: list[float], goal: Goal | None, meets: Callable[[float, float], bool]) -> list[str]:
+    median = statistics.median(ratios)
+    bounds = filter(None, goal or ())
+    return [f"{bound:g}\N{MULTIPLICATION SIGN}, {'met' if meets(median, bound) else 'missed'}" for bound in bounds]

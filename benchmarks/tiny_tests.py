@@ -5,9 +5,10 @@ import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks import peers
+from benchmarks import dmoj, peers
 from benchmarks.common import JUDGE, SUM, command, compiled, sum_problem
 from benchmarks.rounds import Timer, race
+from benchmarks.students import Submission
 from benchmarks.table import Goal, Line, Setup, as_fast, as_long
 
 CHECKER = "def check(given, output, answer):\n    return int(output.int() == sum(given.ints(2)))\n"
@@ -27,9 +28,15 @@ def peer_timers(setup: Setup, tests: Path, program: Path, checker: bool) -> dict
     root, tools = setup.root, setup.peers
     if not tools:
         return {}
+    source, inputs = program.with_suffix(".cpp"), sorted(tests.glob("*.in"))
+    every_test = dmoj.Dmoj(tools, root / "dmoj", inputs, checker)
+    one_test = dmoj.Dmoj(tools, root / "dmoj-one", inputs[:1], checker)
+    submissions = [Submission(source, "AC")]
     return {
         "oj": command(root, *peers.oj(tools, root, tests, program, checker)),
-        "BAPCtools": command(root, *peers.bapctools(tools, root, tests, program.with_suffix(".cpp"), checker)),
+        "BAPCtools": command(root, *peers.bapctools(tools, root, tests, source, checker)),
+        # It alone compiles each time, so that is taken off, along with its start.
+        dmoj.NAME: lambda: every_test.grade(submissions) - one_test.grade(submissions),
     }
 
 
