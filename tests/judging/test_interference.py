@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import shutil
 import signal
 import time
@@ -12,7 +13,7 @@ import pytest
 
 from support import SETTINGS, SUM_PY, needs, sum_c, wait_until
 
-PAUSING = "import time; open('started', 'w'); time.sleep(0.6)\n" + SUM_PY
+PAUSING = "import os, time; open(f'pid-{os.getpid()}', 'w'); open('started', 'w'); time.sleep(0.6)\n" + SUM_PY
 ONE_TEST = {"1": ("1 2\n", "3\n")}
 
 
@@ -39,8 +40,9 @@ def test_a_suspended_machine(w):
 
 
 def test_a_signal_from_outside(w):
-    def terminate(processes):
-        next(process for process in processes if "main.py" in process.cmdline()[-1]).send_signal(signal.SIGTERM)
+    def terminate(_):
+        (mark,) = w.temporary.glob("*/pid-*")
+        os.kill(int(mark.name.removeprefix("pid-")), signal.SIGTERM)
 
     assert verdict_despite(w, terminate, w.problem(ONE_TEST)) == ("AC", "")
 
