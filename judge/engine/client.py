@@ -85,6 +85,7 @@ class EngineClient:
     def judge_all(self, stage: str, jobs: Sequence[Job]) -> list[Result]:
         """The results in order, with progress counted in tests."""
         self.engine.pool.builder.plan_header(job.source for job in jobs)
+        self.engine.pool.builder.warm_java.expect(len(jobs))
         self.emit(Started(stage, sum(len(job.problem.tests) for job in jobs)))
         results = {}
         with contextlib.closing(self.judge(enumerate(jobs), count_tests=True)) as judged:

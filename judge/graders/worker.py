@@ -8,6 +8,7 @@ from judge.graders.hosting import Function, Host, with_host
 from judge.languages.builder import Builder
 from judge.languages.catalog import Language
 from judge.languages.compiler import CompileError
+from judge.languages.javac_host import JavacHost
 from judge.languages.messages import Messages
 from judge.languages.program import Program
 from judge.languages.selftest import run_self_test
@@ -29,6 +30,7 @@ class Worker:
         self._sandboxes: dict[tuple[bool, bool], Sandbox] = {(False, False): started} if started else {}
         self._hosts: dict[tuple[Source, Function], Host] = {}
         self._tools: dict[Source, Program | str] = {}
+        self._javac: JavacHost | None = None
         self._opening = threading.Lock()
         self._interrupted = False
 
@@ -43,7 +45,7 @@ class Worker:
             return self._sandboxes[kind]
 
     def build(self, source: Source) -> Program:
-        return self.builder.build(source, lambda: self.sandbox(forks=True))
+        return self.builder.build(source, lambda: self.sandbox(forks=True), javac=self._javac_host)
 
     def require_working(self, language: Language, afresh: bool = False) -> None:
         """Raises JudgeError unless the language passes its self-test, which is repeated after a failed compilation."""
@@ -103,6 +105,8 @@ class Worker:
                 sandbox.interrupt()
             for host in self._hosts.values():
                 host.interrupt()
+            if self._javac:
+                self._javac.interrupt()
 
     def close(self) -> None:
         """Ends its processes. Unless it was interrupted, they start again when they are needed."""
@@ -111,6 +115,19 @@ class Worker:
         with self._opening:
             while self._sandboxes:
                 self._sandboxes.popitem()[1].close()
+            self._close_javac_host()
+
+    def _javac_host(self) -> JavacHost:
+        with self._opening:
+            if not self._javac or self._javac.sandbox.broken:
+                self._close_javac_host()
+                self._javac = JavacHost(self._open(forks=True))
+            return self._javac
+
+    def _close_javac_host(self) -> None:
+        if self._javac:
+            self._javac.close()
+            self._javac = None
 
     def _open(self, forks: bool, keeps_spare: bool = False) -> Sandbox:
         if self._interrupted:

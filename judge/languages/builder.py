@@ -13,12 +13,14 @@ from judge.languages import jvm, precompiled
 from judge.languages.builds import keep, sound_manifest
 from judge.languages.catalog import Catalog, Language
 from judge.languages.compiler import CompileError, Compiler
+from judge.languages.javac_host import JavacHost
 from judge.languages.layout import Layout, lay_out
 from judge.languages.library import Libraries
 from judge.languages.program import Program
 from judge.languages.semaphores import with_semaphores
 from judge.languages.testlib import with_testlib
 from judge.languages.toolchain import Toolchain, resolve
+from judge.languages.warm_java import WarmJava
 from judge.model.problem import SCRIPTS, Source
 from judge.sandbox.client import Sandbox
 from judge.sandbox.visibility import View, view_hiding
@@ -43,6 +45,7 @@ class Builder:
         self.catalog = catalog
         self.contained = contained
         self.secrets = frozenset(secrets)
+        self.warm_java = WarmJava(cache)
         self._toolchains: dict[tuple[str, tuple[str, ...]], Toolchain] = {}
         self._views: dict[tuple[str, bool], View] = {}
         self._has_compiled: dict[str, bool] = {}
@@ -71,13 +74,19 @@ class Builder:
         """Equal for sources that make the same program. Raises UsageError if it cannot be built here."""
         return self._plan(source)[2]
 
-    def build(self, source: Source, sandbox: Callable[[], Sandbox], afresh: bool = False) -> Program:
+    def build(
+        self,
+        source: Source,
+        sandbox: Callable[[], Sandbox],
+        afresh: bool = False,
+        javac: Callable[[], JavacHost] | None = None,
+    ) -> Program:
         toolchain, layout, key = self._plan(source)
         folder = self.cache.path("builds", key)
         lease, files = self.cache.lease([folder]), f"{folder}/files"
         with self._building[int(key[:2], 16)]:
             if not (manifest := sound_manifest(folder)) or afresh:
-                self._compile(toolchain, layout, key, sandbox(), source.is_library)
+                self._compile(toolchain, layout, key, sandbox(), source.is_library, javac)
                 manifest = sound_manifest(folder)  # it may be another process's, if that was first
         if not manifest:
             raise JudgeError(DAMAGED)
@@ -117,7 +126,15 @@ class Builder:
             self._views[key] = view_hiding(paths, self.secrets)
         return self._views[key]
 
-    def _compile(self, toolchain: Toolchain, layout: Layout, key: str, sandbox: Sandbox, is_library: bool) -> None:
+    def _compile(
+        self,
+        toolchain: Toolchain,
+        layout: Layout,
+        key: str,
+        sandbox: Sandbox,
+        is_library: bool,
+        javac: Callable[[], JavacHost] | None,
+    ) -> None:
         """A failure is not kept, since the next try may find a mended toolchain."""
         language, products = toolchain.language, {}
         if language.build and (layout.entry or language.jvm or not is_library):
@@ -126,6 +143,8 @@ class Builder:
             with self._libraries.added_to(plain) as compiler:
                 if precompiled.begins_with_header(language, layout):
                     products = self._compile_with_header(compiler, layout)
+                elif javac:
+                    products = self.warm_java.compile(compiler, layout, javac)
                 products = products or compiler.run(layout, toolchain.build)
             self._has_compiled[language.id] = True
         entry = layout.entry

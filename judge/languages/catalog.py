@@ -171,6 +171,11 @@ class Catalog:
         )
 
 
+def is_built_in(language: Language) -> bool:
+    """Whether no languages file has added or changed it."""
+    return language == _built_in().get(language.id)
+
+
 @functools.cache
 def _built_in() -> Mapping[str, Language]:
     """Read without the checks that a user's file gets, which would slow the start of every command."""

@@ -42,14 +42,14 @@ class Compiler(Struct, frozen=True):
     def run(self, layout: Layout, words: Sequence[str], header: Path | None = None) -> dict[str, Path]:
         """The files that it makes, which last until the sandbox's next run. `header` is included first."""
         with streams.file_with(b"") as nothing, streams.empty_file() as printed:
-            run = self.sandbox.run(self._command(layout, words, header), [nothing.fileno(), printed.fileno()])
+            run = self.sandbox.run(self.command(layout, words, header), [nothing.fileno(), printed.fileno()])
             message = text.decode_start(streams.contents(printed, _MESSAGE_BYTES))
         scratch = self.sandbox.scratch
         if not run.succeeded:
             raise _failure(run, message.replace(scratch + "/", "").strip(), scratch, self.limits)
-        return _products(scratch)
+        return products_in(scratch)
 
-    def _command(self, layout: Layout, words: Sequence[str], header: Path | None) -> Command:
+    def command(self, layout: Layout, words: Sequence[str], header: Path | None = None) -> Command:
         values = placeholders(self.toolchain, self.limits) | {"entry": layout.entry}
         env = environment(self.toolchain, values, self.inherits_env)
         folders = [str(header.parent)] if header else []
@@ -91,7 +91,7 @@ def _failure(run: RunResult, printed: str, scratch: str, limits: Limits) -> Comp
     return CompileError(f"the compiler {failure.message}\n{printed}".strip())
 
 
-def _products(scratch: str) -> dict[str, Path]:
+def products_in(scratch: str) -> dict[str, Path]:
     """Skips links, since the judge would follow them with its own rights."""
     products = {}
     for parent, folders, names in os.walk(scratch):

@@ -39,6 +39,7 @@ class BatchJudge:
         # A second round is needed only where the latest hand-in cannot be judged, and an earlier one counts.
         while cells := [cell for cell in cells if not self._settle(cell)]:
             submissions = [each for cell in cells for each in owed(self._record, cell, self._judged)]
+            self._session.builder.warm_java.expect(len(submissions))
             with contextlib.closing(self._session.judge(self._jobs(submissions))) as outcomes:
                 for submission, outcome in outcomes:
                     self._save(submission, self._unless_python_forgotten(submission, outcome))
