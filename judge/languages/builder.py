@@ -107,7 +107,7 @@ class Builder:
                 wanted.add(key)
 
     def _header_key(self, toolchain: Toolchain) -> str:
-        return digest(toolchain.key, precompiled.HEADER, self.contained)
+        return digest(toolchain.key, precompiled.header_texts(toolchain.language), self.contained)
 
     def compiler_failed(self, language: Language) -> bool:
         """Whether this language's latest compilation failed."""
@@ -173,10 +173,8 @@ class Builder:
             if key in self._headers_tried:
                 return False
             self._headers_tried.add(key)
-        language = compiler.toolchain.language
-        header = precompiled.header_layout(language)
         try:
-            keep(self.cache, key, "", dict(header.files) | compiler.run(header, precompiled.header_build(language)))
+            keep(self.cache, key, "", precompiled.compile_header(compiler))
         except JudgeError:
             return False
         return True
