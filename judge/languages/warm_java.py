@@ -40,7 +40,10 @@ class WarmJava:
         self._compilations += 1
         if self._compilations < _WORTH_A_HOST or self._cannot_start:
             return {}
-        host = own_host()
+        try:
+            host = own_host()
+        except OSError:  # there is no room for another process
+            return {}
         with contextlib.suppress(*_FAILURES):
             if not host.is_running:
                 self.start(host, compiler)
