@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import JudgeError
-from judge.languages import jvm, precompiled, warm_python
+from judge.languages import jvm, precompiled
 from judge.languages.builds import keep, sound_manifest
 from judge.languages.catalog import Catalog, Language
 from judge.languages.compiler import CompileError, Compiler
@@ -21,6 +21,7 @@ from judge.languages.semaphores import with_semaphores
 from judge.languages.testlib import with_testlib
 from judge.languages.toolchain import Toolchain, resolve
 from judge.languages.warm_java import WarmJava
+from judge.languages.warm_python import has_valid_syntax, warm_start
 from judge.model.problem import SCRIPTS, Source
 from judge.sandbox.client import Sandbox
 from judge.sandbox.visibility import View, view_hiding
@@ -86,10 +87,10 @@ class Builder:
         folder = self.cache.path("builds", key)
         lease, files = self.cache.lease([folder]), f"{folder}/files"
         runtime = self._view(toolchain, compiling=False)
-        warm = warm_python.warm_start(toolchain, layout, runtime, os.path.dirname(folder)) if self.contained else None
+        warm = warm_start(toolchain, layout, runtime, os.path.dirname(folder)) if self.contained else None
         with self._building[int(key[:2], 16)]:
             if not (manifest := sound_manifest(folder)) or afresh:
-                if warm and not afresh and warm_python.has_valid_syntax(toolchain, layout, warm, sandbox(False)):
+                if warm and not afresh and has_valid_syntax(toolchain, layout, runtime, warm, sandbox(False)):
                     keep(self.cache, key, layout.entry, dict(layout.files))
                 else:
                     self._compile(toolchain, layout, key, sandbox(True), source.is_library, javac)

@@ -24,7 +24,7 @@ _IMPORT = re.compile(r"from +(\w+) +import [\w ,*()]+|import +([\w ,]+)")
 def first_imports(layout: Layout) -> list[str]:
     """In order of name. None of them if one of the program's own files could take the place of a standard module."""
     own = {part.partition(".")[0] for name, _ in layout.files for part in PurePath(name).parts}
-    if not own.isdisjoint(sys.stdlib_module_names):
+    if "org" in own or not own.isdisjoint(sys.stdlib_module_names):  # `copy` looks for Jython's package, org
         return []
     start = dict(layout.files).get(layout.entry, b"")[:_MAX_BYTES].decode("utf-8-sig", "replace").replace("\r", "\n")
     found: set[str] = set()

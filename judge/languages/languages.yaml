@@ -14,6 +14,8 @@ python: &python
       - |
         import sys
         print("\n".join([sys.executable, sys.base_prefix + "/lib", sys.base_prefix + "/share/zoneinfo"] + sys.path))
+        if sys.version_info >= (3, 14):  # it finds the size of its stack there, and otherwise assumes 4 MB
+            print("/proc/self/maps")
   build: ["{tool}", -E, -S, -c, 'import sys; sys.path[:1] = []; sys.tracebacklimit = 0; compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")', "{entry}"]
   run: ["{tool}", -s, -B, "{build}/{entry}"]
   entries: [main, __main__]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -43,13 +44,13 @@ def warm_start(toolchain: Toolchain, layout: Layout, runtime: View, builds: str)
     return WarmStart(
         argv=(*_interpreter(toolchain), f"{_FOLDER}/start.py", *first_imports(layout)),
         readable=(*runtime.readable, builds),
-        inodes=(os.stat(builds).st_ino,),
         listable=runtime.listable,
+        watched=package_folders(runtime.readable),
         files=_files(),
     )
 
 
-def has_valid_syntax(toolchain: Toolchain, layout: Layout, warm: WarmStart, sandbox: Sandbox) -> bool:
+def has_valid_syntax(toolchain: Toolchain, layout: Layout, runtime: View, warm: WarmStart, sandbox: Sandbox) -> bool:
     """False also if the check fails for any other reason, since only the language's own build may give a CE."""
     if not layout.entry:
         return False
@@ -57,8 +58,8 @@ def has_valid_syntax(toolchain: Toolchain, layout: Layout, warm: WarmStart, sand
     command = Command(
         argv=(*_interpreter(toolchain), "check.py"),
         env=environment(toolchain, placeholders(toolchain, limits), inherit=False),
-        readable=warm.readable[:-1],  # without the builds
-        listable=warm.listable,
+        readable=runtime.readable,
+        listable=runtime.listable,
         files=(("check.py", _CHECK),),
         cpu_s=limits.time_s,
         wall_s=wall_limit(limits.time_s),
@@ -69,6 +70,11 @@ def has_valid_syntax(toolchain: Toolchain, layout: Layout, warm: WarmStart, sand
     )
     with streams.file_with(dict(layout.files)[layout.entry]) as source:
         return sandbox.capture(command, source)[0].succeeded
+
+
+def package_folders(paths: Iterable[str]) -> tuple[str, ...]:
+    """Installing a package changes one of these, and may change how Python starts."""
+    return tuple(path for path in paths if path.endswith("-packages"))
 
 
 def _interpreter(toolchain: Toolchain) -> list[str]:

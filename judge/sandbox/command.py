@@ -10,13 +10,13 @@ MAX_TASKS = 128
 class WarmStart(Struct, frozen=True, kw_only=True):
     """A program whose copies each do what a command does, without repeating its start. See server/warm.py.
 
-    It has the command's environment, and these fields in place of the command's. A copy can read only what both allow.
+    It has the command's environment. A copy can read only what both this and the command allow, and nothing in /proc.
     """
 
     argv: tuple[str, ...]
     readable: tuple[str, ...]
-    inodes: tuple[int, ...]
     listable: tuple[str, ...]
+    watched: tuple[str, ...]  # it is started again if one of these folders changes, or a readable path is replaced
     files: tuple[tuple[str, bytes | None], ...] = ()  # in the working folder only while it starts
 
 

@@ -34,7 +34,9 @@ def become_copy(syscall: Callable[..., int]) -> list[str]:
     server.close()
     for target, fd in enumerate(fds):
         posix.dup2(fd, target)
-    posix.closerange(len(fds), ruleset + 1)
+    for fd in (*fds, ruleset):
+        if fd >= len(fds):
+            posix.close(fd)
     return list(argv)
 
 

@@ -139,7 +139,12 @@ def test_a_test_keeps_the_sandboxs_guards(w):
             "read_the_test": refused("open(sys.modules['test_calc'].__file__)"),
             "read_the_request": "assert not open('/dev/stdin').read() and not os.read(0, 9)",
             "read_the_report": refused("open('/dev/fd/3')"),
-            "reach_the_server": refused("os.fstat(4)"),
+            "reach_the_server": (
+                "import pathlib\nfor n in range(99): assert not pathlib.Path(f'/dev/fd/{n}').is_socket()"
+            ),
+            "log_with_a_file_open": (
+                "import logging\nwith open('own', 'w'): logging.error('x')\nassert not open('own').read()"
+            ),
         },
     )
     assert set(found.values()) == {("AC", "")}

@@ -89,15 +89,14 @@ FILES = {
     "closed": "import sys\nprint(1)\nsys.stdout.close()",
     "detached": "import sys\nout = sys.stdout.detach()\nout.write(b'1')",
     "text_and_bytes": "import sys\nprint(1)\nsys.stdout.buffer.write(b'2')\nsys.stderr.write('no line end')",
+    "own_flush": "import os, sys\nprint(1)\nsys.stdout.flush = lambda: os.write(1, b'f')",
+    "database": "import _sqlite3\ndb = _sqlite3.connect('db')\ndb.execute('begin').execute('create table t (x)')",
     "c_library": "import ctypes\nctypes.CDLL(None).printf(b'1')\nprint(2)",
 }
 RECURSION = {
     "depth": DEPTH + "print(depth())",
     "raised_limit": DEPTH + "import sys\nsys.setrecursionlimit(20000)\nprint(depth())",
-    # From 3.14 on, this depth is set by the bytes of C stack in use.
-    "cached": "import functools, sys\nsys.setrecursionlimit(30000)\n@functools.cache\n"
-    + DEPTH
-    + "print(depth() // (1 if sys.version_info < (3, 14) else 1000))",
+    "cached": "import functools, sys\nsys.setrecursionlimit(30000)\n@functools.cache\n" + DEPTH + "print(depth())",
     "in_c": "x = []\ntry:\n for n in range(1600): repr(x := [x])\nfinally: print(n)",
     "in_thread": DEPTH + "import threading\nthreading.Thread(target=lambda: print(depth())).start()",
     "c_stack": "import sys\nsys.setrecursionlimit(10**6)\nx = []\nfor _ in range(9000): x = [x]\nprint(len(repr(x)))",
@@ -123,6 +122,7 @@ FIRST_IMPORTS = {
     "unflushed": ALL_FIRST + "re.file = open('out', 'w')\nre.file.write('1')",
     "depth": ALL_FIRST + DEPTH + "print(depth())",
     "missing_name": "from collections import nothing\nimport re\n",
+    "jython": {"main.py": "import copy\nprint(1)", "org.py": "print(2)"},
     "replaced_by_own": {"main.py": "import collections\nprint(1)", "keyword.py": "print(2)\niskeyword = 0"},
 }
 RANDOM = {
@@ -133,7 +133,7 @@ DESCRIPTORS = {
     "raw": "import os\nos.write(1, os.read(0, 3))\nprint(input())",
     "read_ahead": "import os\nprint(input())\nprint(len(os.read(0, 10**6)))",
     "open_0": "print(len(open(0).read()), file=open(1, 'w'))",
-    "open": "import os\nprint([fd for fd in range(99) if os.path.exists(f'/dev/fd/{fd}')], os.dup(0))",
+    "open": "import os\nprint(sum(os.path.exists(f'/dev/fd/{fd}') for fd in range(99)), os.dup(0))",
     "flags": "import fcntl as f\nprint([(f.fcntl(fd, f.F_GETFD), f.fcntl(fd, f.F_GETFL)) for fd in range(3)])",
     "streams": "import sys\nfor s in sys.stdin, sys.stdout, sys.stderr: print(s, s.seekable(), s.line_buffering)",
     "seek": "import sys\ninput()\nsys.stdin.seek(0)\nprint(input(), sys.stdout.tell())",

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import signal
+import subprocess
 from pathlib import Path
 
 import psutil
@@ -27,7 +28,7 @@ INPUT = b"1 2\n" * 5000
 # The warm interpreter has made a class of this name, which stays known to `object`.
 IS_WARM = "any(each.__name__ == 'CFunctions' for each in object.__subclasses__())"
 # Any change to the definition makes Python start cold.
-COLD = {"python": {"tool": os.environ.get("JUDGE_TEST_PYTHON", "/usr/bin/python3"), "entries": ["main"]}}
+COLD = {"python": {"tool": os.environ.get("JUDGE_TEST_PYTHON", "/usr/bin/python3"), "name": "Cold Python"}}
 
 
 @pytest.fixture(scope="module")
@@ -188,6 +189,51 @@ def test_a_killed_warm_interpreter_is_replaced_and_costs_no_run(worker):
     runs = [observe(worker, command) for _ in range(3)]
     assert [run[1:] for run in runs] == [(b"", {}, 0, 0, "", "")] * 3
     assert runs[-1][0] == b"True\n"
+
+
+@pytest.fixture
+def own_python(tmp_path):
+    """A worker with its own cache and virtual environment, and that environment's folder of packages."""
+    subprocess.run([COLD["python"]["tool"], "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
+    builder = Builder(Cache(tmp_path / "cache"), Catalog(python=tmp_path / "venv/bin/python"), (), contained=True)
+    worker = Worker(builder, ExclusiveRunLock())
+    yield worker, next(tmp_path.glob("venv/lib/python3*/site-packages"))
+    worker.close()
+
+
+def test_a_cache_or_packages_that_were_made_again_can_be_read(own_python):
+    worker, packages = own_python
+    early = command_of(worker, "").warm_start
+    for folder in (worker.builder.cache.folder, packages.parent):
+        shutil.rmtree(folder)
+        packages.mkdir(parents=True, exist_ok=True)
+        (packages / "course.py").write_text(f"name = {folder.name!r}")
+        command = replace(command_of(worker, f"import course\nprint(course.name, {IS_WARM})"), warm_start=early)
+        assert observe(worker, command)[0].decode() == f"{folder.name} True\n"
+
+
+def test_start_up_code_that_is_added_later_runs(own_python):
+    worker, packages = own_python
+    program = f"import sys\nprint(getattr(sys, 'added', 0), {IS_WARM})"
+    assert printed(worker, program) == "0 True"
+    (packages / "a.pth").write_text("import sys; sys.added = 1")
+    assert printed(worker, program) == "1 True"
+
+
+@pytest.mark.parametrize(
+    "hook", ["import random; random.seed(1)", "import sys; sys.stdin = sys.stdin", "import os; os.dup(0)"]
+)
+def test_start_up_code_that_is_meant_for_each_run_makes_it_cold(own_python, hook):
+    worker, packages = own_python
+    (packages / "a.pth").write_text("import hook")
+    (packages / "hook.py").write_text(hook)
+    assert printed(worker, f"print({IS_WARM})") == "False"
+
+
+def test_recursion_through_a_cache_may_use_the_whole_stack(worker):
+    """Python 3.12 and 3.13 have a fixed limit of their own."""
+    program = "import functools, sys\nsys.setrecursionlimit(10**6)\nf = functools.cache(lambda n: n and f(n - 1))\n"
+    assert printed(worker, program + "print(0 if sys.version_info.minor in (12, 13) else f(20000))") == "0"
 
 
 def test_few_warm_interpreters_are_kept(worker):

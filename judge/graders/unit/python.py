@@ -10,6 +10,7 @@ from judge.errors import JudgeError
 from judge.graders.unit.launch import Launch
 from judge.graders.worker import Worker
 from judge.languages.program import Program
+from judge.languages.warm_python import package_folders
 from judge.model.problem import Source, TestFile
 from judge.sandbox.client import copies_source
 from judge.sandbox.command import Command, WarmStart
@@ -43,7 +44,8 @@ class Pytest:
     def launch(self, worker: Worker, program: Program, command: Command, file: TestFile) -> Launch:
         command = worker.tool(self._runner).in_place_of(command)
         argv, readable = command.argv + self._arguments, command.readable + self._packages
-        warm = WarmStart(argv=(*argv, "warm"), readable=readable, inodes=command.inodes, listable=command.listable)
+        watched = package_folders(readable)
+        warm = WarmStart(argv=(*argv, "warm"), readable=readable, listable=command.listable, watched=watched)
         command = replace(command, argv=argv, readable=readable, warm_start=warm)
         code = {name: content for name, content in file.files if name.endswith(".py")}
         own = tuple((name, Path(program.folder, name).read_bytes()) for name in program.files if name not in code)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _STACK_HEADROOM = 16 << 20  # so that endless recursion is measured over the memory limit before it faults
 _CPU_BACKSTOP_S = 2  # RLIMIT_CPU counts whole seconds and fires early
+_WARM_FILE_BYTES = 1 << 20  # more than any file that a warm process starts from
 
 
 class Launcher:
@@ -50,6 +51,9 @@ class Launcher:
         if contained and kernel.supported:
             self._install_guards(forks)
         self.single_process = "seccomp" in self.features and not forks
+        # Only the supervisor can tell who asks for a fork, and only Landlock keeps a copy away from its original.
+        has_guards = self.single_process and self.listener and self._landlock
+        self.can_start_warm = bool(has_guards) and "-f" not in ulimits.too_low(_WARM_FILE_BYTES, 0, 0)
 
     def _install_guards(self, forks: bool) -> None:
         self.kernel.drop_capabilities()
@@ -72,7 +76,7 @@ class Launcher:
     def start(self, command: "Command", fds: list[int]) -> int:
         """Starts the program and returns its pid. `fds[i]` becomes its descriptor i, and must be at least len(fds)."""
         kernel, ruleset = self.kernel, self._landlock
-        self._prepare(command)
+        self._prepare(command, command.readable)
         self._exec_calls = self._exec_calls or self._prepare_exec(command)
         calls: list[PreparedCall] = [(kernel.libc.dup2, fd, target) for target, fd in enumerate(fds)]
         calls += [ruleset.restrict_self_call(), *self._exec_calls] if ruleset else self._exec_calls
@@ -90,22 +94,17 @@ class Launcher:
         finally:
             os._exit(127)
 
-    def can_start_warm(self, command: "Command") -> bool:
-        """Only the supervisor can tell who asks for a fork, and only Landlock keeps a copy away from its original."""
-        has_guards = self.single_process and self.listener and self._landlock
-        return bool(has_guards) and not any(map(landlock.is_in_proc_self, command.readable))
-
     def calls_for_copy(self, command: "Command") -> "tuple[list[PreparedCall], int]":
         """The system calls with which a warm process's copy does what a child does in `start`, and its ruleset."""
         assert self._landlock
-        self._prepare(command)
+        self._prepare(command, tuple(path for path in command.readable if not landlock.is_in_proc_self(path)))
         number = self.kernel.syscalls.number
         calls: list[PreparedCall] = [(number["setsid"],), (number["prctl"], PR_SET_PDEATHSIG, SIGKILL)]
         return calls + [(number["setrlimit"], *limit) for limit in self._rlimits], self._landlock.ruleset
 
-    def _prepare(self, command: "Command") -> None:
+    def _prepare(self, command: "Command", readable: tuple[str, ...]) -> None:
         if self._landlock:
-            self._landlock.prepare(command.readable, command.listable, command.may_write, command.inodes)
+            self._landlock.prepare(readable, command.listable, command.may_write, command.inodes)
         if command is not self._last_command:
             self._last_command, self._exec_calls, self._rlimits = command, [], self._rlimits_of(command)
             self.low_ulimits = ulimits.too_low(max(command.scratch, command.output), command.memory, command.cpu_s)

@@ -10,7 +10,7 @@ from judge.sandbox.server import wire
 from judge.sandbox.server.kernel import Kernel
 from judge.sandbox.server.launcher import Launcher
 from judge.sandbox.server.scratch import Scratch
-from judge.sandbox.server.warm import WarmProcesses
+from judge.sandbox.server.warm_pool import WarmPool
 from judge.sandbox.server.watch import RunMonitor
 
 TYPE_CHECKING = False
@@ -40,7 +40,7 @@ def main() -> None:
         scratch = Scratch(kernel, temporary)
         try:
             launcher = Launcher(kernel, scratch.path, contained, forks)
-            warm = WarmProcesses(launcher, scratch, channel.fileno())
+            warm = WarmPool(launcher, scratch, channel.fileno())
             try:
                 _serve(channel, launcher, warm, scratch)
             finally:
@@ -52,7 +52,7 @@ def main() -> None:
     os._exit(0)  # the judge waits for this, and there is nothing to flush
 
 
-def _serve(channel: _socket.socket, launcher: Launcher, warm: WarmProcesses, scratch: Scratch) -> None:
+def _serve(channel: _socket.socket, launcher: Launcher, warm: WarmPool, scratch: Scratch) -> None:
     child_signals, wake = os.pipe()
     os.set_blocking(wake, False)
     _signal.signal(_signal.SIGCHLD, lambda *_: None)

@@ -14,71 +14,18 @@ import _socket
 import marshal
 import os
 import select
-import stat
 import time
-import types
 
 from judge.sandbox.server.launcher import Launcher
-from judge.sandbox.server.scratch import Scratch
 from judge.sandbox.server.supervisor import SeccompSupervisor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from judge.sandbox.command import Command
 
 _MFD_CLOEXEC = 1
-_MAX_KEPT = 8
-_MAX_WAIT_S = 60
+_MAX_WAIT_S = 20
 _MAX_REQUEST_BYTES = 1 << 16
-_NO_LIMIT = 1 << 60  # a copy cannot raise a limit, so each sets its own
-_NO_CPU_LIMIT_S = 10**9
-
-
-class WarmProcesses:
-    """The warm processes of one server, most recently used last."""
-
-    def __init__(self, launcher: Launcher, scratch: Scratch, judge: int) -> None:
-        self._launcher = launcher
-        self._scratch = scratch
-        self._judge = judge
-        self._kept: dict[object, WarmProcess | None] = {}  # None for one that could not start
-
-    def with_copy_ready(self, command: "Command", fds: list[int]) -> "WarmProcess | None":
-        """None if the command must start cold. It may change the scratch folder."""
-        warm_start: Any = command.warm_start
-        if not (warm_start and self._launcher.can_start_warm(command)):
-            return None
-        # A program keeps what it learns as it starts: its environment, its stack size, and which streams are files.
-        are_files = [stat.S_ISREG(os.fstat(fd).st_mode) for fd in fds[:2]]
-        are_files.append(command.merge_stderr and are_files[1])
-        key = (*warm_start.values(), *command.env.items(), command.memory, *are_files)
-        if key in self._kept:
-            process = self._kept.pop(key)
-            if process is None or process.has_copy_ready():
-                self._kept[key] = process
-                return process
-        if len(self._kept) >= _MAX_KEPT and (oldest := self._kept.pop(next(iter(self._kept)))):
-            oldest.end()
-        self._scratch.reset(warm_start["files"])
-        limits = {"cpu_s": _NO_CPU_LIMIT_S, "scratch": _NO_LIMIT, "may_write": True}
-        own_command: Any = types.SimpleNamespace(**vars(command) | limits | warm_start)
-        self._kept[key] = process = WarmProcess(self._launcher, self._judge, own_command, are_files)
-        if not process.has_copy_ready():
-            self._launcher.start_error()  # which must not be taken for the program's
-            self._kept[key] = None
-        return self._kept[key]
-
-    def wait_for_judge(self) -> None:
-        """Returns when the judge has sent something. Meanwhile, a copy for the next run may be made."""
-        if self._launcher.warm_pids:
-            _wait(self._launcher, {self._judge: select.POLLIN}, allow_forks=True)
-
-    def end(self) -> None:
-        """They would end by themselves, but a container may have nothing that reaps them."""
-        for process in filter(None, self._kept.values()):
-            process.end()
 
 
 class WarmProcess:
@@ -138,7 +85,7 @@ class WarmProcess:
             return b""
         closed = dict.fromkeys((self._judge, self._orders.fileno()), select.POLLRDHUP)
         awaited = {self._copy.fileno(): select.POLLIN} | closed
-        if self._copy.fileno() not in _wait(self._launcher, awaited, allow_forks, time.monotonic() + _MAX_WAIT_S):
+        if self._copy.fileno() not in wait_for(self._launcher, awaited, allow_forks, time.monotonic() + _MAX_WAIT_S):
             self._kill()  # a copy that has begun its run survives this, and replies
         try:
             reply = self._copy.recv(32)
@@ -167,7 +114,9 @@ class WarmProcess:
         return writer if fd else reader
 
 
-def _wait(launcher: Launcher, awaited: dict[int, int], allow_forks: bool, deadline: float | None = None) -> list[int]:
+def wait_for(
+    launcher: Launcher, awaited: dict[int, int], allow_forks: bool, deadline: float | None = None
+) -> list[int]:
     """Waits for poll events, and gives their descriptors, or none at the deadline.
 
     `allow_forks` answers the filter's notifications meanwhile, so no program may be running: its monitor must see them.

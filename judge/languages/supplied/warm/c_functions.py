@@ -38,7 +38,6 @@ class CFunctions:
     def __init__(self) -> None:
         self._handle = _ctypes.dlopen(None)  # type: ignore[arg-type]
         self.syscall = self._find("syscall")
-        self.exit = self._find("exit")
         self.fopen = self._find("fopen", _Pointer)
         self.realpath = self._find("realpath", _String)
         self.run_file = self._find("PyRun_SimpleFileExFlags", _Int, (_Pointer, _String, _Int, _Pointer))

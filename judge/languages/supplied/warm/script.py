@@ -10,22 +10,20 @@ import gc
 import posix
 import sys
 from _functools import partial  # type: ignore[import-not-found]
-from _thread import _count as count_threads
 from itertools import starmap
 
 from c_functions import CFunctions  # type: ignore[import-not-found]
 from copies import become_copy  # type: ignore[import-not-found]
 from shutdown import Shutdown  # type: ignore[import-not-found]
+from startup import can_be_shared  # type: ignore[import-not-found]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import NoReturn
 
-_TESTED_VERSIONS = range(10, 15)  # of CPython 3
-_FIRST_FREE_FD = 4
 _SET_BY_RUN = ("__file__", "__cached__")
-_CALLS_BENEATH_SCRIPT = (b"",) * 3  # C functions, which count towards the recursion limit
+_CALLS_BENEATH_SCRIPT = (b"partial", b"next", b"run_file")  # each counts towards the recursion limit
 
 
 class Script:
@@ -34,16 +32,19 @@ class Script:
         self._cold_modules = cold_modules
         self._exception_hook = sys.excepthook
         self._c = CFunctions()
-        self._exit = SystemExit
+        self._exit_at_once, self._exit = posix._exit, SystemExit  # kept now, since the script may replace them
 
     def run(self) -> NoReturn:
-        """Ends the running script with an exception, so that Python calls a hook that runs the real one.
+        """Runs the script with no Python frame beneath it, which a traceback or a deep recursion would meet.
 
-        The hook is made of C functions, so neither a traceback nor a deep recursion meets a frame beneath the script.
+        1. This raises an exception. Python leaves every frame, and calls the exception hook.
+        2. The hook is made of C functions. It takes one item from `_prepare`, which forks the copies.
+        3. In a copy, it passes that item to `run_file`, and the script's result to `_finish`.
         """
-        if not _is_supported():
+        if not can_be_shared(self._cold_modules):
             posix._exit(1)
-        hook = sys.excepthook = partial(self._c.next, map(self._finish, starmap(self._c.run_file, self._prepare())))
+        results = starmap(self._c.run_file, self._prepare())
+        hook = sys.excepthook = partial(self._c.next, map(self._finish, results))
         raise RuntimeError(hook)  # which keeps the hook alive
 
     def _prepare(self) -> Iterator[tuple[object, ...]]:
@@ -54,6 +55,8 @@ class Script:
         self._shutdown = Shutdown()
         sys.orig_argv[:] = argv = become_copy(self._c.syscall)
         sys.argv[:] = argv[options:]
+        if threading := sys.modules.get("threading"):  # before Python 3.13, a fork leaves this out
+            threading.main_thread()._native_id = threading.get_native_id()
         path = sys.argv[0].encode(errors="surrogateescape")
         if not (file := self._c.fopen(path, b"rbe")):
             posix.execv(argv[0], argv)  # so that Python says why in its own words
@@ -82,12 +85,5 @@ class Script:
             self._c.enter_call(name)
         if not status:
             if self._shutdown.can_be_skipped():
-                self._c.exit(0)
+                self._exit_at_once(0)
             raise self._exit
-
-
-def _is_supported() -> bool:
-    """Code that the Python itself runs at its start may have opened a file or started a thread, which a copy lacks."""
-    is_tested = sys.implementation.name == "cpython" and sys.version_info.minor in _TESTED_VERSIONS
-    posix.close(first_free := posix.dup(0))
-    return is_tested and "t" not in sys.abiflags and first_free == _FIRST_FREE_FD and not count_threads()
