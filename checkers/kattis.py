@@ -9,7 +9,7 @@ from itertools import zip_longest
 from checkers.errors import WrongAnswer
 from checkers.reader import Reader
 from checkers.standard import compare_tokens
-from checkers.text import excerpt, line_number, parse_float
+from checkers.text import common_prefix_length, excerpt, line_number, parse_float
 
 _SWITCHES = ("case_sensitive", "space_change_sensitive")
 _TOLERANCES = ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance")
@@ -52,7 +52,9 @@ def _number(token: bytes) -> float | None:
 
 
 def _compare_whitespace(printed: bytes, expected: bytes) -> None:
-    for printed_run, expected_run in zip_longest(_WHITESPACE_RUN.finditer(printed), _WHITESPACE_RUN.finditer(expected)):
+    start = len(printed[: common_prefix_length(printed, expected)].rstrip())
+    runs = _WHITESPACE_RUN.finditer(printed, start), _WHITESPACE_RUN.finditer(expected, start)
+    for printed_run, expected_run in zip_longest(*runs):
         got, wanted = printed_run[0] if printed_run else b"", expected_run[0] if expected_run else b""
         if got != wanted:
             line = line_number(printed, printed_run.start() if printed_run else len(printed))

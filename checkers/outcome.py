@@ -6,13 +6,14 @@ from collections.abc import Callable
 from numbers import Real
 from typing import NamedTuple, NoReturn
 
-from checkers.errors import WrongAnswer
+from checkers.errors import Mismatch, Place, WrongAnswer
 from checkers.reader import Reader
 
 
 class Outcome(NamedTuple):
     share: float
     message: str
+    place: Place | None = None
 
 
 class JuryFault(Exception):
@@ -43,6 +44,8 @@ def apply_check(
     try:
         share = _as_share(check(given_reader, output_reader, answer_reader))
         output_reader.end()
+    except Mismatch as error:
+        return Outcome(0.0, str(error), error.place)
     except WrongAnswer as error:
         return Outcome(0.0, str(error) or "the checker rejected the output")
     return Outcome(share, "" if share == 1 else f"the checker gave {share * 100:g}% of the points")

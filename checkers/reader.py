@@ -13,10 +13,10 @@ from checkers.text import (
     TOKEN,
     WHITESPACE,
     excerpt,
+    line_and_token,
     line_number,
     parse_float,
     parse_int,
-    token_position,
 )
 
 _INTEGER_BYTES = b"-0123456789"
@@ -149,9 +149,9 @@ class Reader:
 
     def _reject(self, token: bytes, expected: str) -> NoReturn:
         """Raises `fault` about the token just read. An empty token means the end of the data."""
-        position = token_position(self._data, self._offset - len(token))
+        line, number = line_and_token(self._data, self._offset - len(token))
         got = excerpt(token) or f"the end of the {self._name}"
-        raise self._fault(f"{self._name} {position}: expected {expected}, got {got}") from None
+        raise self._fault(f"{self._name} line {line}, token {number}: expected {expected}, got {got}") from None
 
     def _fail_on_line(self, offset: builtins.int, message: str) -> NoReturn:
         raise self._fault(f"{self._name} line {line_number(self._data, offset)}: {message}") from None

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from checkers.text import character_start, line_number
+from checkers.text import character_start
 from judge.errors import UsageError
 
 _EXCERPT_LINES = 6
@@ -99,10 +99,9 @@ def head(data: bytes, max_lines: int = _EXCERPT_LINES) -> str:
     return "\n".join([_shortened(line) for line in lines[:max_lines]] + ["..."] * more)
 
 
-def around(data: bytes, offset: int) -> str:
-    """A few lines around an offset. If they are not the first, a line above them says which they are."""
+def around(data: bytes, offset: int, number: int) -> str:
+    """A few lines around an offset in line `number`. If they are not the first, a line above says which they are."""
     start = first = data.rfind(b"\n", 0, offset) + 1
-    number = line_number(data, offset)
     context = number - 1 if number <= _EXCERPT_LINES else _CONTEXT_LINES
     lines: list[str] = []
     for _ in range(context):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from checkers.errors import Place
 from judge.graders.protocols import CheckResult
 from judge.graders.worker import Worker
 from judge.languages.program import Program
@@ -35,6 +36,7 @@ class Execution(NamedTuple):
     rejected_first: bool = False  # by the interactor, so how the submission then ended does not matter
     interactor_was_slow: bool = False  # it slept, and may have used up the submission's wall-clock time
     reported: CheckResult | None = None  # by a unit test
+    place: Place | None = None  # of the mistake in `output`, once it is checked
 
 
 class Grader(ABC):

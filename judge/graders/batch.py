@@ -31,4 +31,5 @@ class BatchGrader(Grader):
     def evidence(self, worker: Worker, this: Pass, done: Execution, result: TestResult) -> Evidence:
         # With a special judge, the jury's answer is only one of many and would mislead.
         answer = None if self.checker.source else this.test.answer
-        return Evidence(input_excerpt(this.test.input), *output_excerpts(result.message, done.output or b"", answer))
+        excerpts = output_excerpts(result.message, done.output or b"", answer, done.place)
+        return Evidence(input_excerpt(this.test.input), *excerpts)

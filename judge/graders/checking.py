@@ -45,17 +45,28 @@ def _compare(checker: Checker, test: Test, output: bytes) -> CheckResult:
     if test.answer:
         with open(test.answer.path, "rb", 0) as file:
             answer = file.read()
-    if checker.dialect == "hydro":
-        output, answer = _with_plain_line_ends(output), answer and _with_plain_line_ends(answer)
+    if checker.dialect != "hydro":
+        return _compare_bytes(checker, test, output, answer)
+    plain_output, plain_answer = _with_plain_line_ends(output), answer and _with_plain_line_ends(answer)
+    result = _compare_bytes(checker, test, plain_output, plain_answer)
+    return result if plain_output is output and plain_answer is answer else result._replace(place=None)
+
+
+def _compare_bytes(checker: Checker, test: Test, output: bytes, answer: bytes | None) -> CheckResult:
     if checker.name == "kattis":
         from checkers.kattis import default_validator
 
-        return CheckResult(*apply_check(default_validator(test.setup.checker_args), b"", output, answer))
+        share, message, place = apply_check(default_validator(test.setup.checker_args), b"", output, answer)
+        return CheckResult(share, message, place=place)
     compare = comparison(checker.name, checker.options)
-    share, message = apply_check(compare, b"", output, answer)
+    share, message, place = apply_check(compare, b"", output, answer)
     if not share and answer and checker.name != "numbers":
         message += near_miss(output, answer, lambda *texts: apply_check(compare, b"", *texts).share == 1)
-    return CheckResult(share, message)
+    if place and checker.options.get("ignore_case"):
+        # The place is one in lower case, where letters outside ASCII may have another length.
+        by_tokens = checker.name in ("tokens", "floats")
+        place = place if by_tokens and output.isascii() and answer and answer.isascii() else None
+    return CheckResult(share, message, place=place)
 
 
 def as_python_checker(checker: Checker) -> Source:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from checkers.errors import Place
 from judge import text
 from judge.errors import JudgeError
 from judge.model.problem import Checker, Files
@@ -36,6 +37,7 @@ class CheckResult(NamedTuple):
     scored: bool = False  # it left a score file
     team_message: str | None = None  # if set, `message` is only for the jury
     crashed: bool = False  # a unit test did not reach its end
+    place: Place | None = None  # of the mistake that a standard comparison found
 
     @property
     def verdict(self) -> Verdict:

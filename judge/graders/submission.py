@@ -131,7 +131,7 @@ class CompiledSubmission:
                 scored=checked.scored,
                 team_message=checked.team_message,
             )
-            feedback = checked.feedback
+            feedback, done = checked.feedback, done._replace(place=checked.place)
         if result.verdict is not Verdict.AC:
             if fault := ulimit_fault(done.run):
                 raise JudgeError(fault)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from checkers.outcome import Outcome, apply_check
+from checkers.outcome import apply_check
 from checkers.standard import STANDARD, exact, floats, lines, tokens
 
 TEXTS = st.lists(st.sampled_from([b"a", b"\xff", b" ", b"\n", b"\r\n"]), max_size=4).map(b"".join)
@@ -39,7 +39,7 @@ def test_accepts_exactly_the_same_normal_form(name, common, left, right):
     ],
 )
 def test_messages(check, output, answer, message):
-    assert apply_check(check, b"", output, answer) == Outcome(0, message)
+    assert apply_check(check, b"", output, answer)[:2] == (0, message)
 
 
 @pytest.mark.parametrize("name", STANDARD)

@@ -57,7 +57,7 @@ def test_checker_looks_at_every_case_and_length(and_array, case, k):
     cases[case][k] += 1
     wanted = cases[case][k]
     message = f"case {case + 1}: f(a)[{k + 1}] mod {P} is {wanted - 1}, but b[{k + 1}] is {wanted}"
-    assert and_array.check(input_of(*cases), spaced(a * 3)) == (0, message)
+    assert and_array.check(input_of(*cases), spaced(a * 3))[:2] == (0, message)
 
 
 def test_binomials_that_wrap(and_array):

@@ -33,7 +33,7 @@ def check(module: Any, request: dict[str, Any], files: list[int]) -> dict[str, A
         given = _contents(fds["given"])
     answer = _contents(fds["answer"]) if "answer" in fds else None
     try:
-        share, message = apply_check(module.check, given, _contents(fds["output"]), answer)
+        share, message, _ = apply_check(module.check, given, _contents(fds["output"]), answer)
     except AnswerNeeded as error:
         return {"error": str(error), "needs_answer": True}
     return {"share": share, "message": message}

@@ -29,7 +29,8 @@ _UNCAUGHT = r"(?m)^(Traceback \(most recent|\w*Error: )"
 def check(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
     from checkers.outcome import apply_check
 
-    return apply_check(_load(program).check, given.read_bytes(), sys.stdin.buffer.read(), answer.read_bytes())
+    outcome = apply_check(_load(program).check, given.read_bytes(), sys.stdin.buffer.read(), answer.read_bytes())
+    return outcome.share, outcome.message
 
 
 def testlib(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
