@@ -31,12 +31,15 @@ T = TypeVar("T")
 class WorkerPool:
     """A backend. Any thread may call any method."""
 
-    def __init__(self, builder: Builder, size: int, mode: Mode, started: Sandbox | None = None) -> None:
-        """Raises UsageError if `mode` is strict and this machine lacks a guard. `started` is for the first worker."""
+    def __init__(
+        self, builder: Builder, size: int, mode: Mode, started: Sandbox | None = None, for_host: Sandbox | None = None
+    ) -> None:
+        """Raises UsageError if `mode` is strict and a guard is missing. The first worker gets the sandboxes."""
         self.builder = builder
         self.capacity = size
         self._run_lock = ExclusiveRunLock()
-        self._workers = [Worker(builder, self._run_lock, None if index else started) for index in range(size)]
+        self._workers = [Worker(builder, self._run_lock, started, for_host)]
+        self._workers += [Worker(builder, self._run_lock) for _ in range(size - 1)]
         self._idle = self._workers[::-1]  # a stack, so that the worker used last is used next
         self._threads = ThreadPoolExecutor(size, thread_name_prefix="judge")
         self._scheduler = Scheduler()

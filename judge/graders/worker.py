@@ -21,8 +21,14 @@ _MAX_HOSTS = 3
 class Worker:
     """Only `cancel` and `interrupt` may be called from another thread."""
 
-    def __init__(self, builder: Builder, run_lock: ExclusiveRunLock, started: Sandbox | None = None) -> None:
-        """`started` is its sandbox for submissions, if that is already running."""
+    def __init__(
+        self,
+        builder: Builder,
+        run_lock: ExclusiveRunLock,
+        started: Sandbox | None = None,
+        for_host: Sandbox | None = None,
+    ) -> None:
+        """`started` is its sandbox for submissions, and `for_host` its first host's, if they are already running."""
         self.builder = builder
         self.run_lock = run_lock
         self._working_languages: set[str] = set()
@@ -31,6 +37,7 @@ class Worker:
         self._tools: dict[Source, Program | str] = {}
         self._opening = threading.Lock()
         self._interrupted = False
+        self._for_host = for_host
 
     def sandbox(self, forks: bool, keeps_spare: bool = False) -> Sandbox:
         """Submissions run where they cannot fork; compilers and a problem's programs, where they can."""
@@ -81,13 +88,17 @@ class Worker:
         with self._opening:
             if key in self._hosts or len(self._hosts) >= _MAX_HOSTS:
                 self._hosts.pop(key if key in self._hosts else next(iter(self._hosts))).close()
-            self._hosts[key] = Host(self._open(forks=True), program, source, function)
+            sandbox, self._for_host = self._for_host or self._open(forks=True), None
+            self._hosts[key] = Host(sandbox, program, source, function)
         return self._hosts[key]
 
     def release_hosts(self) -> None:
         with self._opening:
             while self._hosts:
                 self._hosts.popitem()[1].close()
+            if self._for_host:
+                self._for_host.close()
+                self._for_host = None
 
     def cancel(self) -> None:
         """Stops the submission that it is running, whose result is no longer needed."""
@@ -103,6 +114,8 @@ class Worker:
                 sandbox.interrupt()
             for host in self._hosts.values():
                 host.interrupt()
+            if self._for_host:
+                self._for_host.interrupt()
 
     def close(self) -> None:
         """Ends its processes. Unless it was interrupted, they start again when they are needed."""

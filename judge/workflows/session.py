@@ -1,6 +1,6 @@
 """The engine, cache and languages behind one command.
 
-The engine's modules are imported late, while the first sandbox's process is starting.
+The engine's modules are imported late, while the first sandboxes' processes are starting.
 """
 
 from collections.abc import Iterable, Sequence
@@ -53,12 +53,14 @@ class Session(EngineClient):
         memory = max((options.applied_to(package).limits.memory for package in packages), default=256 * MIB)
         size = min(options.jobs or machine.default_jobs(memory), _MAX_JOBS)
         sandbox = Sandbox(contained, forks=False)
+        needs_host = not cluster and any(package.checker.name == "python" for package in packages)
+        for_host = Sandbox(contained, forks=True) if needs_host else None
         from judge.engine.engine import Engine
         from judge.engine.pool import WorkerPool
         from judge.languages.builder import Builder
 
         self.builder = Builder(self.cache, self.catalog, secrets, contained, testlib)
-        pool = WorkerPool(self.builder, size, options.sandbox or "auto", sandbox)
+        pool = WorkerPool(self.builder, size, options.sandbox or "auto", sandbox, for_host)
         self._warnings: dict[str, None] = {}
         self._derived_limits: dict[str, float] = {}
         self._leases: list[Lease] = []  # on the prepared problems' test files

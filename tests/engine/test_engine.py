@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import CancelledError
 
+import psutil
 import pytest
 
 import judge
@@ -11,7 +12,7 @@ from judge.model.problem import Source
 from judge.storage.database import Database
 from judge.storage.runs import RunStore
 from judge.workflows.session import Session
-from support import SETTINGS, SUM_PY, numbered_tests, wait_until
+from support import SETTINGS, SUM_CHECKER, SUM_PY, numbered_tests, wait_until
 
 
 @pytest.fixture
@@ -167,3 +168,14 @@ def test_a_job_that_is_not_parallel_runs_no_test_after_its_failure(w):
         wrong = Job(problem, Source("a.py", (("a.py", b"print(0)"),), "python"), parallel=False)
         assert session.engine.submit(wrong, 0, while_it_is_stored).result().result.verdict == "WA"
         assert tested == [0]
+
+
+def test_a_checkers_sandbox_ends_with_the_session_even_if_it_was_never_used(w, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(w.temporary))
+    package = judge.load_problem(w.problem(files={"checker.py": SUM_CHECKER}))
+    before = set(psutil.Process().children())
+    with Session(judge.Options(jobs=1), None, [package]):
+        started = set(psutil.Process().children()) - before
+    assert len(started) == 2
+    assert not any(process.is_running() for process in started)
+    assert not list(w.temporary.iterdir())

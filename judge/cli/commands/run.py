@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from judge.cli.shared import exit_status, flags_to_repeat, options_from, print_json
 from judge.errors import UsageError
+from judge.model.events import Event, Listener, Started
 from judge.model.results import Verdict
 from judge.reports.documents import report_document
 from judge.reports.terminal.progress import ProgressDisplay
@@ -15,8 +16,6 @@ from judge.workflows.run import only_tests, run
 
 
 def main(arguments: Namespace) -> int:
-    if not arguments.json:  # rich loads while the judge would only be waiting for its first processes
-        threading.Thread(target=importlib.import_module, args=["judge.reports.terminal.runs"]).start()
     return _watch(arguments) if arguments.watch else _judge(arguments)
 
 
@@ -49,7 +48,7 @@ def _judge(arguments: Namespace) -> int:
             package = with_unit_tests_listed(package, options, progress)
             # A derived limit must still come from all of the tests.
             package = only_tests(with_derived_limit(package, options, progress), arguments.test)
-        report = run(package, arguments.sources, options, progress)
+        report = run(package, arguments.sources, options, progress if arguments.json else _loading_view(progress))
     if arguments.json:
         print_json(report_document(report))
     else:
@@ -59,3 +58,14 @@ def _judge(arguments: Namespace) -> int:
         show_run(console(), report, package.location, flags_to_repeat(arguments))
     verdicts = {result.verdict for result in report.results}
     return exit_status(verdicts, failed=verdicts != {Verdict.AC})
+
+
+def _loading_view(listener: Listener) -> Listener:
+    """Has rich imported while the judge only waits for a compiler, a checker or the tests."""
+
+    def listen(event: Event) -> None:
+        if isinstance(event, Started):
+            threading.Thread(target=importlib.import_module, args=["judge.reports.terminal.runs"]).start()
+        listener(event)
+
+    return listen
