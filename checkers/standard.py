@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from io import BytesIO
 from itertools import compress, count, zip_longest
@@ -19,10 +20,10 @@ from checkers.text import (
     line_number,
     line_offset,
     parse_float,
-    token_offset,
     token_start,
 )
 
+_NOT_SPACE = re.compile(rb"\S")
 _ROUNDING_SLACK = 1e-15  # in binary, 0.500001 - 0.5 comes out just above 1e-6
 _MAX_CUT_BYTES = 3  # an excerpt may end this much sooner, so as not to cut a character
 
@@ -128,8 +129,12 @@ class _TokenBatches:
         return self._tokens[self._taken] if self.fill() else None
 
     def offset(self, index: int) -> int:
-        """Where a token of this chunk starts. The next one to be taken has the index 0."""
-        return token_offset(self._data, self._taken + index, self._chunk_start)
+        """Where a token of this chunk starts, or else where the last one ends. The next to be taken has index 0."""
+        end = self._chunk_start
+        for token in self._tokens[: self._taken + index]:
+            end = self._data.index(token, end) + len(token)
+        found = _NOT_SPACE.search(self._data, end)
+        return found.start() if found else len(self._data.rstrip())
 
 
 def _token_mismatch(

@@ -96,9 +96,9 @@ def _count_tokens(chunk: bytes) -> int:
     return shape.count(b" x") + shape.startswith(b"x")
 
 
-def token_offset(data: bytes, index: int, start: int = 0) -> int:
-    """Where the token with this index, counted from `start`, begins, or where the last one ends if there are fewer."""
-    for begin, end in chunks(data, start, len(data)):
+def token_offset(data: bytes, index: int) -> int:
+    """Where the token with this index starts, or where the last one ends if there are fewer."""
+    for begin, end in chunks(data, 0, len(data)):
         pieces = data[begin:end].split(None, index)
         if index < len(pieces):
             return end - len(pieces[index])

@@ -110,12 +110,12 @@ class Worker:
     def interrupt(self) -> None:
         with self._opening:
             self._interrupted = True
+            if self._for_host:
+                self._for_host.interrupt()
             for sandbox in self._sandboxes.values():
                 sandbox.interrupt()
             for host in self._hosts.values():
                 host.interrupt()
-            if self._for_host:
-                self._for_host.interrupt()
 
     def close(self) -> None:
         """Ends its processes. Unless it was interrupted, they start again when they are needed."""

@@ -118,3 +118,11 @@ def test_the_first_difference_in_whitespace(tmp_path):
         wanted, got = (checkers_text.excerpt(each[at].encode()) for each in (gaps, changed))
         line = "".join(gaps[:at]).count("\n") + 1
         assert result.message == f"line {line}: expected the whitespace '{wanted}', got '{got}'"
+
+
+def test_excerpts_are_of_the_real_output_where_line_ends_are_changed_for_the_comparison(tmp_path):
+    output, answer = b"1\r\n" * 30 + b"wrong\r\n", b"1\n" * 30 + b"right\n"
+    result, blob = checked(tmp_path, problem.Checker("lines", dialect="hydro"), output, answer)
+    assert result.message == "line 31: expected 'right', got 'wrong'"
+    shown = output_excerpts(result.message, output, blob, result.place)
+    assert shown == ("... (from line 28)\n1\r\n1\r\n1\r\nwrong\r", "... (from line 28)\n1\n1\n1\nright")
