@@ -22,8 +22,14 @@ _MAX_HOSTS = 3
 class Worker:
     """Only `cancel` and `interrupt` may be called from another thread."""
 
-    def __init__(self, builder: Builder, run_lock: ExclusiveRunLock, started: Sandbox | None = None) -> None:
-        """`started` is its sandbox for submissions, if that is already running."""
+    def __init__(
+        self,
+        builder: Builder,
+        run_lock: ExclusiveRunLock,
+        started: Sandbox | None = None,
+        for_host: Sandbox | None = None,
+    ) -> None:
+        """`started` is its sandbox for submissions, and `for_host` its first host's, if they are already running."""
         self.builder = builder
         self.run_lock = run_lock
         self._working_languages: set[str] = set()
@@ -33,6 +39,7 @@ class Worker:
         self._javac: JavacHost | None = None
         self._opening = threading.Lock()
         self._interrupted = False
+        self._for_host = for_host
 
     def sandbox(self, forks: bool) -> Sandbox:
         """Submissions run where they cannot fork; compilers and a problem's programs, where they can."""
@@ -82,13 +89,17 @@ class Worker:
         with self._opening:
             if key in self._hosts or len(self._hosts) >= _MAX_HOSTS:
                 self._hosts.pop(key if key in self._hosts else next(iter(self._hosts))).close()
-            self._hosts[key] = Host(self._open(forks=True), program, source, function)
+            sandbox, self._for_host = self._for_host or self._open(forks=True), None
+            self._hosts[key] = Host(sandbox, program, source, function)
         return self._hosts[key]
 
     def release_hosts(self) -> None:
         with self._opening:
             while self._hosts:
                 self._hosts.popitem()[1].close()
+            if self._for_host:
+                self._for_host.close()
+                self._for_host = None
 
     def cancel(self) -> None:
         """Stops the submission that it is running, whose result is no longer needed."""
@@ -99,6 +110,8 @@ class Worker:
     def interrupt(self) -> None:
         with self._opening:
             self._interrupted = True
+            if self._for_host:
+                self._for_host.interrupt()
             for sandbox in self._sandboxes.values():
                 sandbox.interrupt()
             for host in self._hosts.values():
