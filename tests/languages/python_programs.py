@@ -10,7 +10,7 @@ DEPTH = "def depth(n=0):\n try: return depth(n + 1)\n except RecursionError: ret
 
 MAIN = {
     "globals": "print([(name, type(value).__name__) for name, value in globals().items()], __name__, __spec__)",
-    "file": "print(__file__, __cached__, __loader__.name, __loader__.path, __package__, __doc__)",
+    "file": "print(__file__, globals().get('__cached__', 0), __loader__.name, __loader__.path, __package__, __doc__)",
     "module": "import __main__, sys\nx = 1\nprint(__main__.x, vars(__main__) is globals(), sys.modules['__main__'])",
     "pickle": "import pickle\nclass A: pass\nprint(type(pickle.loads(pickle.dumps(A()))))",
     "dataclass": "from dataclasses import dataclass\n@dataclass\nclass A:\n x: 'int'\nprint(A(1))",

@@ -6,7 +6,7 @@ import posix
 import sys
 from _thread import _count as count_threads
 
-_TESTED_VERSIONS = range(10, 15)  # of CPython 3
+_TESTED_VERSIONS = range(10, 16)  # of CPython 3
 _FREE_FDS = [4, 5, 6, 7]
 # Start-up code with one of these words may prepare something for each run, such as its input or its random numbers.
 _PER_RUN_WORDS = (b"seed(", b"Random(", b"stdin", b"stdout")
@@ -29,7 +29,7 @@ def _startup_files(modules: set[str]) -> list[str]:
     added = [name for name in modules - {"__main__"} if name.partition(".")[0] not in sys.stdlib_module_names]
     files = [getattr(sys.modules[name], "__file__", None) or "" for name in added]
     for folder in sys.path:
-        if folder.endswith("-packages"):
+        if folder.endswith("-packages") and posix.access(folder, posix.R_OK):
             files += [f"{folder}/{name}" for name in posix.listdir(folder) if name.endswith(".pth")]
     return files
 
