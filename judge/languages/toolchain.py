@@ -46,6 +46,11 @@ def fill(template: str, values: Mapping[str, object]) -> str:
     return re.sub(r"\{(\w+)\}", lambda match: str(values.get(match[1], match[0])), template)
 
 
+def package_folders(paths: Iterable[str]) -> tuple[str, ...]:
+    """Installing a Python package changes the date of one of these."""
+    return tuple(path for path in paths if path.endswith("-packages"))
+
+
 def resolve(language: Language, cache: Cache) -> Toolchain:
     probe = _cached_probe(language, _search(language), cache)
     folder = os.path.dirname(probe.tool)
@@ -57,8 +62,7 @@ def resolve(language: Language, cache: Cache) -> Toolchain:
                 reads += _matches(f"{prefix}/{fill(part, {'machine': os.uname().machine})}")
     for pattern in language.reads:
         reads += _matches(os.path.expanduser(fill(pattern, places)))
-    # Installing a package changes the date of the folder that it goes into.
-    stamps = _stamps([probe.tool, *(path for path in probe.found if path.endswith("-packages"))])
+    stamps = _stamps([probe.tool, *package_folders(probe.found)])
     library = language.library
     if library and any(map(os.path.exists, _matches(fill(library.unless, places)))):
         library = None

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from judge.languages.catalog import is_built_in
 from judge.languages.first_imports import first_imports
 from judge.languages.layout import Layout
 from judge.languages.program import environment, placeholders, wall_limit
-from judge.languages.toolchain import Toolchain, fill
+from judge.languages.toolchain import Toolchain, fill, package_folders
 from judge.model.problem import Files, Limits
 from judge.sandbox import streams
 from judge.sandbox.client import Sandbox, copies_source
@@ -40,7 +39,7 @@ def warm_start(toolchain: Toolchain, layout: Layout, runtime: View, builds: str)
         return None
     if any(re.search(words, content) for _, content in layout.files for words in (_TRACES, _FINALIZES)):
         return None
-    os.makedirs(builds, exist_ok=True)
+    os.makedirs(builds, exist_ok=True)  # or the warm interpreter would have to start again after the first build
     return WarmStart(
         argv=(*_interpreter(toolchain), f"{_FOLDER}/start.py", *first_imports(layout)),
         readable=(*runtime.readable, builds),
@@ -70,11 +69,6 @@ def has_valid_syntax(toolchain: Toolchain, layout: Layout, runtime: View, warm: 
     )
     with streams.file_with(dict(layout.files)[layout.entry]) as source:
         return sandbox.capture(command, source)[0].succeeded
-
-
-def package_folders(paths: Iterable[str]) -> tuple[str, ...]:
-    """Installing a package changes one of these, and may change how Python starts."""
-    return tuple(path for path in paths if path.endswith("-packages"))
 
 
 def _interpreter(toolchain: Toolchain) -> list[str]:

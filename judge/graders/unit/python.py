@@ -10,7 +10,7 @@ from judge.errors import JudgeError
 from judge.graders.unit.launch import Launch
 from judge.graders.worker import Worker
 from judge.languages.program import Program
-from judge.languages.warm_python import package_folders
+from judge.languages.toolchain import package_folders
 from judge.model.problem import Source, TestFile
 from judge.sandbox.client import copies_source
 from judge.sandbox.command import Command, WarmStart

@@ -38,12 +38,8 @@ class SeccompSupervisor:
             error = 0 if self._is_warm(caller) else self._decide(number, arguments)
             reply = struct.pack("QqiI", notification_id, 0, -error, 0 if error else _CONTINUE)
             self._kernel.call("ioctl", self._listener, _SEND, reply)
-        except (
-            FileNotFoundError,
-            ProcessLookupError,
-            InterruptedError,
-        ):  # the caller died or was interrupted meanwhile
-            return
+        except (FileNotFoundError, ProcessLookupError, InterruptedError):
+            return  # the caller died or was interrupted meanwhile
 
     def _is_warm(self, caller: int) -> bool:
         """Whether it is the judge's own code. A copy leaves the warm process's session before it runs any other."""

@@ -4,7 +4,9 @@ import os
 import select
 import stat
 import types
+from itertools import filterfalse
 
+from judge.sandbox.server.landlock import is_in_proc_self
 from judge.sandbox.server.launcher import Launcher
 from judge.sandbox.server.scratch import Scratch
 from judge.sandbox.server.warm import WarmProcess, wait_for
@@ -83,11 +85,10 @@ class WarmPool:
 def _stamps(readable: tuple[str, ...], watched: tuple[str, ...]) -> tuple[int, ...]:
     """A Landlock rule stays with the inode, so a warm process cannot read a folder that was deleted and made again."""
     found = []
-    for path in readable:
+    for path in filterfalse(is_in_proc_self, readable):
         try:
             info = os.stat(path)
         except OSError:
             continue
-        if not path.startswith("/proc/"):
-            found += [info.st_ino, info.st_mtime_ns if path in watched else 0]
+        found += [info.st_ino, info.st_mtime_ns if path in watched else 0]
     return tuple(found)
