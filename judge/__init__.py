@@ -8,9 +8,9 @@ if TYPE_CHECKING:
     from judge.model.events import Advanced, Event, Judged, Notice, Started, Tested
     from judge.model.package import Package
     from judge.model.results import Report, Result, TestResult, Verdict
+    from judge.record.course import read_results
     from judge.workflows.grade import Grading, grade
     from judge.workflows.options import Options, load_problem, load_problems
-    from judge.workflows.reporting import read_results
     from judge.workflows.run import run
 
 __all__ = [
@@ -20,7 +20,7 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = "errors model.events model.package model.results"
-_HOMES += " workflows.options workflows.run workflows.grade workflows.reporting"
+_HOMES += " workflows.options workflows.run workflows.grade record.course"
 
 if not TYPE_CHECKING:
 
@@ -30,7 +30,7 @@ if not TYPE_CHECKING:
         from judge.errors import refuse_windows
 
         for home in _HOMES.split() if name in __all__ else ():
-            if home.startswith("workflows"):
+            if home.startswith(("workflows", "record")):
                 refuse_windows()
             if value := getattr(importlib.import_module(f"judge.{home}"), name, None):
                 return value

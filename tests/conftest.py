@@ -9,7 +9,18 @@ pytest.register_assert_rewrite("support")
 from support import Workspace  # noqa: E402
 
 QUIET = ("disable-background-networking", "disable-component-update", "disable-sync", "no-first-run", "disable-quic")
-SLOW_FOLDERS = ("cluster", "commands", "sandbox", "languages", "exercises", "audit", "server", "stress", "judging")
+SLOW_FOLDERS = (
+    "cluster",
+    "term",
+    "commands",
+    "sandbox",
+    "languages",
+    "exercises",
+    "audit",
+    "server",
+    "stress",
+    "judging",
+)
 
 
 def pytest_collection_modifyitems(items):

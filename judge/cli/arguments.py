@@ -96,15 +96,20 @@ def _mark(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("points", metavar="POINTS", nargs="?", help="the final mark, with no late penalty taken off")
     parser.add_argument("--why", metavar="TEXT", default="", help="the reason, which the student's letter shows too")
     parser.add_argument("--undo", action="store_true", help="take the mark back, so that the tests give it again")
-    flags.add_db(parser)
+    flags.add_assignment(parser, "needed if several have the problem")
 
 
 def _history(parser: argparse.ArgumentParser) -> None:
-    flags.add_db(parser)
+    flags.add_assignment(parser, "list only its work")
     parser.add_argument("--author", metavar="NAME", help="one student, by name or id, with why each attempt failed")
     parser.add_argument("--problem", metavar="NAME", help="one problem; its path, if two have that name")
     parser.add_argument("--export", metavar="DIR", help="write the sources into a folder that is absent or empty")
     parser.add_argument("--final", action="store_true", help="only each student's final attempt, as for JPlag or Dolos")
+
+
+def _backup(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="the copy, which must not exist yet")
+    parser.add_argument("--db", metavar="FILE", default="results.db", help="the results; default: results.db")
 
 
 def _standings(parser: argparse.ArgumentParser) -> None:
@@ -184,6 +189,7 @@ _COMMANDS = {
     "report": ("write reports from kept results", _report),
     "mark": ("set a student's mark by hand, or take that back", _mark),
     "history": ("list and export everything that was handed in", _history),
+    "backup": ("copy the results database, even while it is served", _backup),
     "serve": ("run a live contest in the browser", _serve),
     "standings": ("show the scoreboard of a contest or an event feed", _standings),
     "new": ("write a small, complete problem to start from", _new),

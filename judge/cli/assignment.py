@@ -3,10 +3,17 @@
 from argparse import Namespace
 from pathlib import Path
 
+from judge.contest.files.contest_file import ContestFile, read_contest_file
 from judge.errors import UsageError
-from judge.importers.contest_file import ContestFile, read_contest_file
+from judge.record.listed_problems import is_contest
 from judge.reports.terminal.progress import warn
-from judge.workflows.contest_problems import is_contest
+
+
+def named_assignment(arguments: Namespace) -> ContestFile | None:
+    """Gives the file that --assignment names. Afterwards `arguments.db` is always set."""
+    file = read_contest_file(Path(arguments.assignment), warn) if arguments.assignment else None
+    arguments.db = arguments.db or (file and file.db) or "results.db"
+    return file
 
 
 def apply_assignment_file(arguments: Namespace) -> ContestFile | None:

@@ -10,7 +10,7 @@ def add_roster(parser: argparse.ArgumentParser, effect: str = "adds the absent a
 
 
 def add_report(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--db", metavar="FILE", help="the results; default: the assignment's `db`, or results.db")
+    _add_db(parser)
     parser.add_argument("--csv", metavar="FILE", help="write a gradebook")
     parser.add_argument("--html", metavar="FILE", help="write one self-contained page")
     parser.add_argument("--junit", metavar="FILE", help="write JUnit XML")
@@ -21,8 +21,13 @@ def add_report(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lms-zip", metavar="FILE", help="pack the feedback for upload to Moodle or Canvas")
 
 
-def add_db(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--db", metavar="FILE", default="results.db", help="the results; default: results.db")
+def add_assignment(parser: argparse.ArgumentParser, effect: str) -> None:
+    parser.add_argument("--assignment", metavar="FILE", help=f"an assignment or contest file: {effect}")
+    _add_db(parser)
+
+
+def _add_db(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--db", metavar="FILE", help="the results; default: the assignment's `db`, or results.db")
 
 
 def add_cluster(parser: argparse.ArgumentParser) -> None:

@@ -3,17 +3,17 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from judge import text
 from judge.cli.shared import print_json
 from judge.errors import UsageError
 from judge.model.results import Report
+from judge.record.reporting import Part
 from judge.reports.documents import report_document
 from judge.reports.terminal.progress import warn
-from judge.storage.database import Database
-from judge.storage.record import RecordStore
+from judge.reports.totals import with_own_columns
 
 _LETTER_START_BYTES = 4096
 _RESULTS_ARE_KEPT = "The results are kept; `judge report` writes it again"
@@ -42,7 +42,8 @@ def output_paths(arguments: Namespace) -> tuple[Path, ...]:
     return tuple(paths)
 
 
-def write_reports(report: Report, arguments: Namespace) -> None:
+def write_files(report: Report, parts: Sequence[Part], arguments: Namespace) -> None:
+    report = with_own_columns(report)
     if arguments.csv:
         from judge.reports.gradebook import gradebook_csv
 
@@ -54,22 +55,28 @@ def write_reports(report: Report, arguments: Namespace) -> None:
     if arguments.html:
         from judge.reports.page import html_page
 
-        with Database(Path(arguments.db), writable=False) as database:
-            store = RecordStore(database)
-            write_file(
-                Path(arguments.html), html_page(report, lambda result: store.source(int(result.submission_id or 0)))
-            )
+        page = html_page(report, lambda result: parts[0].book.store.source(int(result.submission_id or 0)))
+        write_file(Path(arguments.html), page)
     if arguments.feedback:
         _write_letters(report, Path(arguments.feedback), arguments.reveal_secrets)
-    if arguments.lms_csv or arguments.lms_zip:
-        _write_for_course_site(report, arguments)
+    if arguments.lms_csv:
+        from judge.cli.course_site import sheet_file
+
+        write_file(Path(arguments.lms_csv), [sheet_file(report, parts, arguments)])
+    if arguments.lms_zip:
+        from judge.cli.course_site import zip_file
+
+        write_file(Path(arguments.lms_zip), [zip_file(report, parts, arguments)])
+
+
+def print_report(report: Report, arguments: Namespace) -> None:
     if arguments.json:
         print_json(report_document(report))
     else:
         from judge.reports.terminal.standings import show_grades
         from judge.reports.terminal.style import console
 
-        show_grades(console(), report)
+        show_grades(console(), with_own_columns(report))
 
 
 def _write_letters(report: Report, folder: Path, reveal_secrets: bool) -> None:
@@ -94,17 +101,6 @@ def _write_letters(report: Report, folder: Path, reveal_secrets: bool) -> None:
     if removed := sum(not path.exists() for path in older):
         message = f"{folder}: removed {text.count(removed, 'older letter')} that this report does not have"
         print(text.printable(message), file=sys.stderr)
-
-
-def _write_for_course_site(report: Report, arguments: Namespace) -> None:
-    from judge.cli.course_site import sheet_file, zip_file
-
-    with Database(Path(arguments.db), writable=False) as database:
-        record = RecordStore(database).load()
-    if arguments.lms_csv:
-        write_file(Path(arguments.lms_csv), [sheet_file(report, record, arguments)])
-    if arguments.lms_zip:
-        write_file(Path(arguments.lms_zip), [zip_file(report, record, arguments)])
 
 
 def write_file(path: Path, chunks: Iterable[str | bytes], remedy: str = _RESULTS_ARE_KEPT) -> None:

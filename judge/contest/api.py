@@ -4,10 +4,11 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import Any
 
-from judge.contest.lateness import share_kept
-from judge.contest.rules import points
+from judge.contest.lateness import lateness
+from judge.contest.marks import Work, points
 from judge.model.contest import Account, Affiliation, ContestLanguage, ContestProblem, Phase, Settings, Team
-from judge.model.live import BoardCell, BoardRow, Clarification, Entry, Scoreboard
+from judge.model.live import BoardCell, BoardRow, Scoreboard
+from judge.model.record import Clarification, Judging, MarkByHand, Submission
 from judge.model.results import Verdict
 from judge.version import __version__
 
@@ -32,7 +33,7 @@ JUDGEMENT_TYPES = [
     }.items()
 ]
 NO_END = timedelta(days=3650)  # the API requires a duration
-_RENAMED = {Verdict.RE: "RTE", Verdict.PA: "WA"}  # the API has no verdict for a partial score
+_RENAMED = {Verdict.RE: "RTE", Verdict.PA: "WA", Verdict.UNJUDGED: "JE"}  # the API lacks the last two
 
 
 def absolute_time(time: datetime) -> str:
@@ -41,7 +42,7 @@ def absolute_time(time: datetime) -> str:
 
 def relative_time(span: timedelta) -> str:
     seconds, milliseconds = divmod(abs(span) // timedelta(milliseconds=1), 1000)
-    sign = "-" * (span < timedelta())
+    sign = "-" if span < timedelta() else ""
     return f"{sign}{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}.{milliseconds:03}"
 
 
@@ -103,50 +104,59 @@ def account_object(account: Account) -> Object:
     return {"id": name, "username": name, "name": account.name or name, "type": account.type, "team_id": account.team}
 
 
-def submission_object(settings: Settings, entry: Entry, with_files: bool) -> Object:
-    href = f"contests/{settings.id}/submissions/{entry.id}/files"
+def submission_object(work: Work, submission: Submission, with_files: bool) -> Object:
+    href = f"contests/{work.settings.id}/submissions/{submission.id}/files"
     return {
-        "id": str(entry.id),
-        "language_id": entry.language,
-        "problem_id": entry.problem,
-        "team_id": entry.team,
-        **_times(settings, entry.time),
-        "entry_point": entry.entry_point if with_files and entry.language not in ("c", "cpp") else None,
+        "id": str(submission.id),
+        "language_id": submission.language,
+        "problem_id": work.problem.id,
+        "team_id": work.team.id,
+        **_times(work.settings, _time_of(work.settings, submission)),
+        "entry_point": submission.entry_point if with_files and submission.language not in ("c", "cpp") else None,
         "files": [{"href": href, "filename": "files.zip", "mime": "application/zip"}] if with_files else [],
     }
 
 
-def judgement_object(settings: Settings, entry: Entry, with_run_time: bool) -> Object:
-    ruling = entry.ruling
-    assert ruling
+def judgement_id(judging: Judging) -> str:
+    return f"by-hand-{judging.by_hand.id}" if judging.by_hand else str(judging.id)
+
+
+def judgement_object(work: Work, submission: Submission, by_hand: MarkByHand | None, with_run_time: bool) -> Object:
+    """The API has no mark by hand, so each of that problem's judgements gets the mark as its score."""
+    settings, judging, started = work.settings, submission.judging, _time_of(work.settings, submission)
+    assert judging
+    score = by_hand.score if by_hand else points(work, submission)
     # The API has no subtasks. Without them, `judge standings` could not add up an IOI contest from its feed.
-    subtasks, share = ruling.subtasks if settings.rule == "ioi" else {}, share_kept(settings, entry.team, entry.time)
+    subtasks = judging.subtasks if settings.rule == "ioi" and not by_hand else ()
+    share = lateness(settings, work.team, submission).share
     return _without_nulls(
-        id=str(ruling.id),
-        submission_id=str(entry.id),
-        judgement_type_id=_RENAMED.get(ruling.verdict, ruling.verdict.value),
-        score=None if settings.rule == "icpc" else _number(max(points(settings, entry), Fraction())),
-        subtasks={name: _number(score * share) for name, score in subtasks.items()} or None,
-        **_times(settings, entry.time, "start_"),
-        **_times(settings, max(entry.time, ruling.time), "end_"),
-        max_run_time=round(ruling.time_s, 3) if with_run_time and ruling.time_s is not None else None,
+        id=judgement_id(judging),
+        submission_id=str(submission.id),
+        judgement_type_id=_RENAMED.get(judging.verdict, judging.verdict.value),
+        score=None if settings.rule == "icpc" else _number(max(score or Fraction(), Fraction())),
+        subtasks={each.name: _number(each.score * share) for each in subtasks} or None,
+        **_times(settings, started, "start_"),
+        **_times(settings, max(started, judging.time), "end_"),
+        max_run_time=round(judging.time_s, 3) if with_run_time and judging.time_s is not None else None,
     )
 
 
-def clarification_object(settings: Settings, clarification: Clarification) -> Object:
+def clarification_object(
+    settings: Settings, clarification: Clarification, team: Team | None, problem: ContestProblem | None
+) -> Object:
     return {
         "id": str(clarification.id),
-        "from_team_id": clarification.from_team,
-        "to_team_id": clarification.to_team,
+        "from_team_id": team.id if team and clarification.from_person else None,
+        "to_team_id": team.id if team and clarification.to_person else None,
         "reply_to_id": clarification.reply_to and str(clarification.reply_to),
-        "problem_id": clarification.problem,
+        "problem_id": problem and problem.id,
         "text": clarification.text,
         **_times(settings, clarification.time),
     }
 
 
 def scoreboard_object(board: Scoreboard, now: datetime) -> Object:
-    is_icpc = board.settings.rule == "icpc"
+    is_icpc = not board.by_points
 
     def cell_object(problem: ContestProblem, cell: BoardCell) -> Object:
         counts = {"problem_id": problem.id, "num_judged": cell.judged, "num_pending": cell.pending}
@@ -167,6 +177,13 @@ def scoreboard_object(board: Scoreboard, now: datetime) -> Object:
         "state": state_object(board.phase),
         "rows": list(map(row_object, board.rows)),
     }
+
+
+def _time_of(settings: Settings, submission: Submission) -> datetime:
+    """A time within the contest, since other tools leave out the rest. A graded file may have none, or an earlier."""
+    assert settings.start
+    time = min(submission.time, settings.end - timedelta(milliseconds=1)) if settings.end else submission.time
+    return max(time, settings.start)
 
 
 def _times(settings: Settings, time: datetime, prefix: str = "") -> Object:

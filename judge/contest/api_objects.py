@@ -6,11 +6,11 @@ from typing import NamedTuple
 from judge.contest import api, visibility
 from judge.contest.api import Object
 from judge.contest.state import Contest
-from judge.model.contest import JURY, PUBLIC, Account, Phase, Team
-from judge.model.live import Clarification, Entry
+from judge.model.contest import JURY, PUBLIC, Account, ContestLanguage, Phase, Team
+from judge.model.record import Clarification, Submission
 
 # An object refers only to those of earlier kinds.
-LINEUP_KINDS: tuple[str, ...] = (
+CONFIG_KINDS: tuple[str, ...] = (
     "contest",
     "state",
     "judgement-types",
@@ -20,7 +20,7 @@ LINEUP_KINDS: tuple[str, ...] = (
     "organizations",
     "teams",
 )
-KINDS = (*LINEUP_KINDS, "submissions", "judgements", "clarifications")
+KINDS = (*CONFIG_KINDS, "submissions", "judgements", "clarifications")
 
 
 class Versions(NamedTuple):
@@ -28,13 +28,13 @@ class Versions(NamedTuple):
 
     jury: Object | None = None
     public: Object | None = None
-    team: str | None = None
+    person: int = 0
     own: Object | None = None
 
     def seen_by(self, viewer: Account) -> Object | None:
         if viewer.is_jury:
             return self.jury
-        return self.own if self.team and viewer.team == self.team else self.public
+        return self.own if self.person and viewer.person == self.person else self.public
 
 
 ABSENT = Versions()
@@ -45,7 +45,7 @@ class ApiObjects:
     def __init__(self, contest: Contest, phase: Phase) -> None:
         self._contest, self._phase = contest, phase
 
-    def lineup(self) -> Iterator[Item]:
+    def config(self) -> Iterator[Item]:
         contest, settings = self._contest, self._contest.settings
 
         def for_all(kind: str, data: Object, name: str | None) -> Item:
@@ -54,7 +54,7 @@ class ApiObjects:
         yield for_all("contest", api.contest_object(settings), None)
         yield for_all("state", api.state_object(self._phase), None)
         yield from (for_all("judgement-types", each, str(each["id"])) for each in api.JUDGEMENT_TYPES)
-        yield from (for_all("languages", api.language_object(each), each.id) for each in contest.languages.values())
+        yield from map(self.language, contest.languages.values())
         for ordinal, problem in enumerate(contest.problems.values()):
             data = api.problem_object(settings, problem, ordinal)
             yield (
@@ -62,41 +62,48 @@ class ApiObjects:
                 problem.id,
                 Versions(data, data if visibility.sees_problems(PUBLIC, self._phase) else None),
             )
-        for kind, listed in ("groups", contest.lineup.groups), ("organizations", contest.lineup.organizations):
+        for kind, listed in ("groups", contest.config.groups), ("organizations", contest.config.organizations):
             yield from (for_all(kind, api.affiliation_object(each), each.id) for each in listed)
-        yield from map(self.team, contest.teams.values())
+        yield from map(self.team, contest.participants())
 
     def work(self) -> Iterator[Item]:
         contest = self._contest
-        yield from map(self.submission, contest.entries.values())
-        yield from filter(None, map(self.judgement, contest.entries.values()))
+        yield from map(self.submission, contest.submissions.values())
+        yield from filter(None, map(self.judgement, contest.submissions.values()))
         yield from map(self.clarification, contest.clarifications.values())
+
+    def language(self, language: ContestLanguage) -> Item:
+        data = api.language_object(language)
+        return "languages", language.id, Versions(data, data)
 
     def team(self, team: Team) -> Item:
         def seen(viewer: Account) -> Object | None:
-            return api.team_object(team) if visibility.sees_team(viewer, team) else None
+            is_there = self._contest.takes_part(team.person) and visibility.sees_team(viewer, team)
+            return api.team_object(team) if is_there else None
 
-        return "teams", team.id, _versions(seen, team.id)
+        return "teams", team.id, _versions(seen, team.person)
 
-    def submission(self, entry: Entry) -> Item:
+    def submission(self, submission: Submission) -> Item:
         def seen(viewer: Account) -> Object | None:
-            if not visibility.sees_submission(viewer, self._contest, entry, self._phase):
+            if not visibility.sees_submission(viewer, self._contest, submission, self._phase):
                 return None
-            return api.submission_object(
-                self._contest.settings, entry, visibility.sees_work(viewer, entry, self._phase)
-            )
+            with_files = visibility.sees_work(viewer, submission, self._phase)
+            return api.submission_object(self._contest.alone(submission), submission, with_files)
 
-        return "submissions", str(entry.id), _versions(seen, entry.team)
+        return "submissions", str(submission.id), _versions(seen, submission.person)
 
-    def judgement(self, entry: Entry) -> Item | None:
+    def judgement(self, submission: Submission) -> Item | None:
+        contest = self._contest
+
         def seen(viewer: Account) -> Object | None:
-            if not visibility.sees_verdict(viewer, self._contest, entry, self._phase):
+            if not visibility.sees_verdict(viewer, contest, submission, self._phase):
                 return None
-            return api.judgement_object(self._contest.settings, entry, with_run_time=viewer.is_jury)
+            by_hand = visibility.shown_mark_by_hand(viewer, contest, submission.cell)
+            return api.judgement_object(contest.alone(submission), submission, by_hand, with_run_time=viewer.is_jury)
 
-        if not entry.ruling or not self._contest.counts(entry):
+        if not submission.judging or not contest.counts(submission):
             return None
-        return "judgements", str(entry.ruling.id), _versions(seen, entry.team)
+        return "judgements", api.judgement_id(submission.judging), _versions(seen, submission.person)
 
     def clarification(self, clarification: Clarification) -> Item:
         contest = self._contest
@@ -105,16 +112,16 @@ class ApiObjects:
             if not visibility.sees_clarification(viewer, clarification, self._phase):
                 return None
             shown = visibility.shown_clarification(viewer, contest, clarification, self._phase)
-            data = api.clarification_object(contest.settings, shown)
-            return data if shown.problem in contest.problems else data | {"problem_id": None}
+            team, problem = contest.teams.get(shown.person), contest.problems.get(shown.problem)
+            return api.clarification_object(contest.settings, shown, team, problem)
 
         question = contest.clarifications.get(clarification.reply_to or 0, clarification)
-        return "clarifications", str(clarification.id), _versions(seen, clarification.team or question.team)
+        return "clarifications", str(clarification.id), _versions(seen, clarification.person or question.person)
 
 
-def _versions(seen: Callable[[Account], Object | None], team: str | None) -> Versions:
-    jury, public, own = seen(JURY), seen(PUBLIC), seen(Account("", type="team", team=team)) if team else None
-    if jury is None:
+def _versions(seen: Callable[[Account], Object | None], person: int) -> Versions:
+    if (jury := seen(JURY)) is None:
         return ABSENT
+    public, own = seen(PUBLIC), seen(Account("", type="team", person=person)) if person else None
     public = jury if public == jury else public  # equal objects share their memory
-    return Versions(jury, public, team, jury if own == jury else public if own == public else own)
+    return Versions(jury, public, person, jury if own == jury else public if own == public else own)

@@ -3,14 +3,18 @@
 Events follow from the journal alone, so a token names the same event after a restart.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from judge.contest import api, visibility
 from judge.contest.api import Object
-from judge.contest.api_objects import ABSENT, KINDS, LINEUP_KINDS, ApiObjects, Versions
+from judge.contest.api_objects import ABSENT, CONFIG_KINDS, KINDS, ApiObjects, Versions
 from judge.contest.state import Contest
 from judge.errors import Refused
-from judge.model import journal
-from judge.model.contest import Account
+from judge.model.contest import Account, Phase
+from judge.model.record import Change, Clarification, Edition
+
+_ABOUT_TEAMS = ("teams", "groups", "organizations", "submissions", "judgements")
 
 
 class _Event(NamedTuple):
@@ -27,50 +31,70 @@ class FeedPage(NamedTuple):
 
 
 class Feed:
+    """It begins where the assignment was first served. Work that was graded before that is in its first events."""
+
     def __init__(self, contest: Contest) -> None:
         self._contest = contest
-        self._prefix = f"{int(contest.opened.timestamp()):x}-"  # so that another contest's token is refused
         self._objects: dict[str, dict[str | None, Versions]] = {kind: {} for kind in KINDS}
         self._events: list[_Event] = []
         self._judgement_of: dict[int, str] = {}
         self._basis: object = None  # what the submissions, judgements and clarifications were last made from
-        self.phase = contest.phase(contest.opened)  # as of the last change
-        self._publish_everything()
+        self.phase = Phase()  # as of the last change
 
-    def follow(self, change: journal.Change) -> None:
-        """Call it with each change, once the contest has applied it."""
-        before, self.phase = self.phase, self._contest.phase(change.time)
-        if before != self.phase or isinstance(change, journal.FilesRead | journal.Rescheduled):
+    def follow(self, change: Change, touched: Sequence[int] | None) -> None:
+        """Call it with each change once the contest has applied it, and with what that gave."""
+        contest = self._contest
+        if not contest.config.first_served:
+            return
+        before, self.phase = self.phase, contest.phase(change.time)
+        is_over = bool(self.phase.end_of_updates)
+        if touched is None and not isinstance(change.row, Edition):
+            self._basis = None
+        if touched is None or (before != self.phase and not is_over):
             self._publish_everything()
-        match change:
-            case journal.Submitted():
-                self._publish_entry(change.entry.id)
-            case journal.Ruled() | journal.Ignored() | journal.Restored():
-                self._publish_entry(change.submission)
-            case journal.Clarified():
-                self._publish(*self._current().clarification(change.clarification))
-            case journal.TeamAdded():
-                self._publish(*self._current().team(change.team))
+        for number in touched or ():
+            self._publish_submission(number)
+        if isinstance(change.row, Clarification):
+            clarification = contest.clarifications[change.row.id]
+            if team := contest.teams.get(clarification.person):
+                self._publish(*self._current().team(team))
+            self._publish(*self._current().clarification(clarification))
+        if before != self.phase and is_over:  # that state must be the last event
+            self._publish_everything()
 
     def objects(self, viewer: Account, kind: str) -> list[Object]:
-        return [seen for versions in self._objects[kind].values() if (seen := versions.seen_by(viewer))]
+        return [seen for versions in self._objects[kind].values() if (seen := self._seen(viewer, kind, versions))]
 
     def object(self, viewer: Account, kind: str, name: str | None) -> Object | None:
-        return self._objects[kind].get(name, ABSENT).seen_by(viewer)
+        return self._seen(viewer, kind, self._objects[kind].get(name, ABSENT))
 
     def page(self, viewer: Account, since_token: str | None, limit: int) -> FeedPage:
-        position = 0 if since_token is None else self._position(since_token)
+        prefix = self._token_prefix()
+        position = 0 if since_token is None else self._position(since_token, prefix)
         events: list[Object] = []
         while position < len(self._events) and len(events) < limit:
             kind, name, before, after = self._events[position]
             position += 1
-            if (data := after.seen_by(viewer)) != before.seen_by(viewer):
-                events.append({"type": kind, "id": name, "data": data, "token": f"{self._prefix}{position}"})
+            if (data := self._seen(viewer, kind, after)) != self._seen(viewer, kind, before):
+                events.append({"type": kind, "id": name, "data": data, "token": f"{prefix}{position}"})
         ended = position == len(self._events) and self.phase.end_of_updates is not None
-        return FeedPage(events, f"{self._prefix}{position}", ended)
+        return FeedPage(events, f"{prefix}{position}", ended)
 
-    def _position(self, token: str) -> int:
-        digits = token.removeprefix(self._prefix)
+    def _seen(self, viewer: Account, kind: str, versions: Versions) -> Object | None:
+        """Today's `scoreboard` setting holds for the events of the past too."""
+        is_own = bool(versions.person) and versions.person == viewer.person
+        if kind in _ABOUT_TEAMS and not (is_own or visibility.sees_other_teams(viewer, self._contest.settings)):
+            return None
+        return versions.seen_by(viewer)
+
+    def _token_prefix(self) -> str:
+        """A token is refused if it is from another contest, or from when the feed showed more or less."""
+        first_served = self._contest.config.first_served
+        assert first_served
+        return f"{round(first_served.timestamp() * 1000):x}-{self._contest.settings.scoreboard}-"
+
+    def _position(self, token: str, prefix: str) -> int:
+        digits = token.removeprefix(prefix)
         if digits == token or not digits.isdecimal() or len(digits) > 18 or int(digits) > len(self._events):
             raise Refused("invalid", "since_token is not a token of this feed; read it again from the start")
         return int(digits)
@@ -86,25 +110,35 @@ class Feed:
             if after == ABSENT:
                 del self._objects[kind][name]
 
-    def _publish_entry(self, number: int) -> None:
+    def _publish_submission(self, number: int) -> None:
         """Version 2023-06 cannot mark a judgement as replaced, so the earlier one is deleted."""
-        entry = self._contest.entries[number]
-        judgement = self._current().judgement(entry)
+        contest, current = self._contest, self._current()
+        submission = contest.submissions[number]
+        team, judgement = contest.teams[submission.person], current.judgement(submission)
+        if not submission.withdrawn:  # it may be the first that is seen of its team or its language
+            if team.id not in self._objects["teams"]:
+                self._publish(*current.team(team))
+            if submission.language and submission.language not in self._objects["languages"]:
+                self._publish(*current.language(contest.languages[submission.language]))
         if (old := self._judgement_of.get(number)) and not (judgement and judgement[1] == old):
             self._publish("judgements", old, ABSENT)
-        self._publish(*self._current().submission(entry))
+        self._publish(*current.submission(submission))
         if judgement:
             self._publish(*judgement)
             self._judgement_of[number] = str(judgement[1])
+        if submission.withdrawn:
+            self._publish(*current.team(team))
 
     def _publish_everything(self) -> None:
         """Going through every submission is slow, so they are skipped if nothing that they depend on has changed."""
-        contest, items, kinds = self._contest, list(self._current().lineup()), LINEUP_KINDS
-        hidden = {team.id for team in contest.teams.values() if team.hidden}
-        basis = contest.settings, set(contest.problems), hidden, self.phase.started, contest.thawed
+        contest, items, kinds = self._contest, list(self._current().config()), CONFIG_KINDS
+        teams = [(team.id, team.hidden, team.extension) for team in contest.teams.values()]
+        problems = [(each.number, each.id, each.max_score) for each in contest.problems.values()]
+        basis = contest.settings, contest.config.allowed_languages, problems, teams, self.phase.started
         if basis != self._basis:
             self._basis, items, kinds = basis, [*items, *self._current().work()], KINDS
-            self._judgement_of = {each.id: str(each.ruling.id) for each in contest.entries.values() if each.ruling}
+            judged = (each.judging for each in contest.submissions.values() if each.judging)
+            self._judgement_of = {each.submission: api.judgement_id(each) for each in judged}
         if self.phase.end_of_updates:  # that state must be the last event
             items.sort(key=lambda item: item[0] == "state")
         kept = {(kind, name) for kind, name, versions in items if versions != ABSENT}

@@ -1,28 +1,31 @@
 """The jury's changes, in words."""
 
 from judge import text
-from judge.model import journal
+from judge.contest.state import Contest
+from judge.model import record
 
 
-def describe(change: journal.Change) -> str:
+def describe(contest: Contest, change: record.Decision | record.Clarification) -> str:
     match change:
-        case journal.Ruled(ruling=ruling):
-            return f"set submission {change.submission} to {ruling.verdict}: {ruling.reason}"
-        case journal.Ignored():
+        case record.VerdictByHand():
+            return f"set submission {change.submission} to {change.verdict}: {change.reason}"
+        case record.Ignored():
             return f"ignored submission {change.submission}: {change.reason}"
-        case journal.Restored():
+        case record.Restored():
             return f"restored submission {change.submission}: {change.reason}"
-        case journal.Clarified(clarification=sent):
-            return f"wrote to {sent.to_team or 'everyone'}: {sent.text}"
-        case journal.TeamAdded():
-            return f"added the team {change.team.name} ({change.username})"
-        case journal.PasswordReset():
+        case record.Clarification():
+            team = contest.teams.get(contest.person(change.to_person))
+            return f"wrote to {team.id if team else 'everyone'}: {change.text}"
+        case record.TeamAdded():
+            return f"added the team {change.name} ({change.username})"
+        case record.PasswordReset():
             return f"reset the password of {change.username}"
-        case journal.Rescheduled(start=start, duration=duration):
+        case record.Rescheduled(start=start, duration=duration):
             end = f"end at {(start + duration).isoformat(timespec='seconds')}" if duration else "have no end"
             return f"moved the contest to start at {start.isoformat(timespec='seconds')} and {end}"
-        case journal.ProblemMended():
-            return f"loaded a new version of {change.problem}"
-        case journal.RejudgeApplied():
-            return f"applied a rejudge of {text.count(change.count, 'submission')} to {change.problem}"
-    return "thawed the scoreboard" if isinstance(change, journal.Thawed) else "finalized the results"
+        case record.ProblemMended():
+            return f"loaded a new version of {contest.problem(change.problem).id}"
+        case record.RejudgeApplied():
+            count = text.count(change.count, "submission")
+            return f"applied a rejudge of {count} to {contest.problem(change.problem).id}"
+    return "thawed the scoreboard" if isinstance(change, record.Thawed) else "finalized the results"

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge import text
-from judge.contest.rules import recorded_cell, score_cell, takes_the_place
+from judge.contest.marks import Mark, Work, mark
 from judge.contest.state import Contest
-from judge.model.contest import ContestProblem, Phase, Team
-from judge.model.live import BoardCell, BoardRow, Entry, Ruling, Scoreboard
+from judge.model.contest import Phase, Team
+from judge.model.live import BoardCell, BoardRow, Scoreboard
+from judge.model.record import Cell, Judging
 
 _EMPTY = BoardCell()
 
@@ -24,23 +25,31 @@ class _Scored(NamedTuple):
 
 
 class Ranking:
-    """The jury's scoreboard, or the public's. `rulings` stand in for the real ones, to preview a rejudge."""
+    """The jury's scoreboard, or the public's. `judgings` stand in for the real ones, to preview a rejudge."""
 
-    def __init__(self, contest: Contest, public: bool, rulings: Mapping[int, Ruling] | None = None) -> None:
+    def __init__(self, contest: Contest, public: bool, judgings: Mapping[int, Judging] | None = None) -> None:
         self._contest = contest
         self._public = public
-        self._rulings = rulings or {}
-        self._scored: dict[str, _Scored] = {}
+        self._judgings = judgings or {}
+        self._scored: dict[int, _Scored] = {}
         self._board: Scoreboard | None = None
         self._is_current = False
 
-    def forget(self, team: str | None = None) -> None:
-        """Call it when a team's submissions change, or with no team when anything else does."""
+    def forget(self, person: int | None = None) -> None:
+        """Call it when a team's submissions change, or with nobody when anything else does."""
         self._is_current = False
-        if team is None:
+        if person is None:
             self._scored.clear()
         else:
-            self._scored.pop(team, None)
+            self._scored.pop(person, None)
+
+    def previewing(self, judgings: Mapping[int, Judging]) -> "Ranking":
+        """The ranking if these judgings stood. It shares the rows of the teams that they do not touch."""
+        preview = Ranking(self._contest, self._public, judgings)
+        preview._scored = dict(self._scored)
+        for number in judgings:
+            preview.forget(self._contest.submissions[number].person)
+        return preview
 
     def scoreboard(self, phase: Phase) -> Scoreboard:
         """Gives the same object until its content changes, so a hidden verdict does not even change that."""
@@ -52,21 +61,24 @@ class Ranking:
 
     def row(self, team: Team) -> BoardRow:
         """One team's row with no rank, even if the team is hidden."""
-        if team.id not in self._scored:
-            self._scored[team.id] = self._score(team)
-        return self._scored[team.id].row
+        return self._scored_row(team).row
+
+    def _scored_row(self, team: Team) -> _Scored:
+        if team.person not in self._scored:
+            self._scored[team.person] = self._score(team)
+        return self._scored[team.person]
 
     def _build(self, phase: Phase) -> Scoreboard:
         contest = self._contest
-        teams = [team for team in contest.teams.values() if not team.hidden]
-        self._scored |= {team.id: self._score(team) for team in teams if team.id not in self._scored}
-        scored = sorted((self._scored[team.id] for team in teams), key=lambda each: (each.merit, each.name))
+        scored = [self._scored_row(team) for team in contest.participants() if not team.hidden]
+        scored.sort(key=lambda each: (each.merit, each.name))
         rows, problems = self._ranked(scored), tuple(contest.problems.values())
         if self._public and not phase.started:
             rows, problems = (replace(row, cells=()) for row in rows), ()
         before = {row.team.id: row for row in self._board.rows} if self._board else {}
         return Scoreboard(
-            settings=replace(contest.settings, extensions={}),
+            settings=contest.settings,
+            by_points=ranks_by_points(contest),
             phase=phase,
             frozen=self._public and phase.is_frozen,
             problems=problems,
@@ -88,20 +100,18 @@ class Ranking:
             yield replace(each.row, rank=rank, cells=cells)
 
     def _score(self, team: Team) -> _Scored:
-        contest, settings = self._contest, self._contest.settings
-        by_problem: dict[str, list[Entry]] = {}
-        for entry in sorted(filter(contest.counts, contest.entries_of(team.id)), key=lambda entry: entry.time):
-            by_problem.setdefault(entry.problem, []).append(self._as_seen(entry))
+        contest, by_points = self._contest, ranks_by_points(self._contest)
         cells, claims = [], {}
-        for column, problem in enumerate(contest.problems.values()):
-            entries = by_problem.get(problem.id, [])
-            cell = score_cell(settings, entries, problem.max_score) if entries else _EMPTY
-            cells.append(self._or_recorded(cell, team, problem))
-            for entry in entries if settings.rule == "icpc" else ():
-                if entry.is_pending or (cell.solved and entry.id == cell.submission):
-                    claims[column] = entry.time, not entry.is_pending
-                    break
-        names = (each.name for each in contest.lineup.organizations if each.id == team.organization)
+        for column, problem in enumerate(contest.problems):
+            work = self._as_seen(contest.work(Cell(team.person, problem)))
+            found = mark(work)
+            cells.append(_board_cell(found))
+            if not by_points and found.pending:
+                pending = (each.time for each in work.submissions if each.is_pending and contest.counts(each))
+                claims[column] = min(pending, default=work.submissions[0].time), False
+            elif not by_points and found.solved and found.submission:
+                claims[column] = found.submission.time, True
+        names = (each.name for each in contest.config.organizations if each.id == team.organization)
         row = BoardRow(
             rank=0,
             team=team,
@@ -112,16 +122,41 @@ class Ranking:
             minute=max((cell.minute for cell in cells if cell.minute is not None), default=None),
             cells=tuple(cells),
         )
-        merit = (-row.solved, row.penalty, row.minute or 0) if settings.rule == "icpc" else (-row.score,)
+        merit = (-row.score,) if by_points else (-row.solved, row.penalty, row.minute or 0)
         return _Scored(row, merit, (text.natural_key(team.name), team.id), claims)
 
-    def _or_recorded(self, cell: BoardCell, team: Team, problem: ContestProblem) -> BoardCell:
-        mark = self._contest.recorded.get((team.person, problem.number))
-        if not mark or (self._public and self._contest.is_frozen(mark)):
-            return cell
-        return recorded_cell(mark, problem.max_score) if takes_the_place(self._contest.settings, mark, cell) else cell
+    def _as_seen(self, work: Work) -> Work:
+        contest, submissions = self._contest, work.submissions
+        if self._judgings:
+            submissions = [replace(each, judging=self._judgings.get(each.id, each.judging)) for each in submissions]
+        if not self._public:
+            return work._replace(submissions=submissions)
+        submissions = [
+            replace(each, judging=None) if contest.is_frozen(each) and contest.counts(each) else each
+            for each in submissions
+        ]
+        is_hidden = work.by_hand and contest.schedule.hides(work.by_hand.time)
+        return work._replace(submissions=submissions, by_hand=None if is_hidden else work.by_hand)
 
-    def _as_seen(self, entry: Entry) -> Entry:
-        if self._public and self._contest.is_frozen(entry):
-            return replace(entry, ruling=None)
-        return replace(entry, ruling=self._rulings[entry.id]) if entry.id in self._rulings else entry
+
+def ranks_by_points(contest: Contest) -> bool:
+    """Work that was only graded has no minutes to rank by."""
+    return contest.settings.rule != "icpc" or not contest.config.first_served
+
+
+def only_own_row(board: Scoreboard, own: BoardRow | None) -> Scoreboard:
+    """The scoreboard for one who may see no other team. It tells nothing of them, not even by a rank."""
+    return replace(board, frozen=False, rows=(replace(own, rank=1),) if own else ())
+
+
+def _board_cell(found: Mark) -> BoardCell:
+    if not (found.tries or found.pending or found.by_hand):
+        return _EMPTY
+    return BoardCell(
+        judged=found.tries or int(found.by_hand is not None),
+        pending=found.pending,
+        solved=found.solved,
+        score=found.score or Fraction(),
+        minute=found.minute,
+        penalty=found.penalty,
+    )

@@ -1,149 +1,348 @@
-"""A contest as its changes have left it. Replaying the journal gives the same state after any restart."""
+"""An assignment or a contest in memory. Every command gets it by replaying the journal, so they all agree."""
 
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime, timezone
+from fractions import Fraction
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.errors import Refused
-from judge.model import journal
-from judge.model.contest import ContestLanguage, ContestProblem, Lineup, Phase, Settings, Team
-from judge.model.live import Clarification, Entry, RecordedMark
+from judge.contest.lateness import is_within_contest
+from judge.contest.marks import Mark, Work, mark
+from judge.contest.schedule import Schedule
+from judge.model import record
+from judge.model.contest import ContestConfig, ContestLanguage, ContestProblem, Phase, Settings, Team
+from judge.model.record import Cell, Change, Clarification, Edition, Judging, MarkByHand, Row, Submission
+from judge.model.results import Verdict
+
+_NO_PROBLEM = ContestProblem(id="", max_score=Fraction())
+
+
+class Rejudge(Struct):
+    """A rejudge that has been started, and is neither applied nor discarded."""
+
+    started: record.RejudgeStarted
+    before: dict[int, Judging]  # by submission, the judging that stood at the start
+    after: dict[int, Judging] = {}  # those that have run so far
 
 
 class Contest:
-    """Not thread-safe."""
+    """People and problems are named by their ids in the record. It is not thread-safe."""
 
-    lineup: Lineup  # as the files have it
-    settings: Settings  # with the jury's changes
-
-    def __init__(self, first: journal.FilesRead) -> None:
-        self.opened = first.time
-        self.problems: dict[str, ContestProblem] = {}
-        self.languages: dict[str, ContestLanguage] = {}  # also those that are no longer offered, but were used
-        self.teams: dict[str, Team] = {}
-        self.entries: dict[int, Entry] = {}
-        self.by_team: dict[str, list[int]] = {}
+    def __init__(self, first: Edition) -> None:
+        self.config: ContestConfig = first.config
+        self.schedule = Schedule(first.config)
+        self.problems: dict[int, ContestProblem] = {}
+        self.languages: dict[str, ContestLanguage] = {}  # also those that are not offered, but were used
+        self.teams: dict[int, Team] = {}  # everyone who ever had a place; see `takes_part`
+        self.submissions: dict[int, Submission] = {}
+        self.cells: dict[Cell, list[int]] = defaultdict(list)  # the ids of each one's submissions
+        self.hand_ins: dict[Cell, list[record.HandIn]] = defaultdict(list)
+        self.marks_by_hand: dict[Cell, list[MarkByHand]] = defaultdict(list)  # oldest first
+        self.corrections: dict[tuple[Cell, str], Submission] = {}  # by the cell and the PATH that each corrects
         self.clarifications: dict[int, Clarification] = {}
-        self.added_teams: dict[str, Team] = {}  # by the username that the jury gave each
-        self.rescheduled: journal.Rescheduled | None = None
-        self.thawed: datetime | None = None
-        self.finalized: datetime | None = None
-        self.jury_changes: list[journal.Change] = []
-        self.recorded: dict[tuple[int, int | None], RecordedMark] = {}  # from the record, and not from the journal
-        self._kept_freeze_start: datetime | None = None  # from before the end was moved
-        self.lineup = first.lineup
-        self._combine()
+        self.rejudges: dict[int, Rejudge] = {}
+        self.jury_changes: list[record.Decision | Clarification] = []
+        self._by_person: dict[int, list[int]] = defaultdict(list)
+        self._in_dialogue: set[int] = set()  # the people who have asked or been answered
+        self._earlier_judgings: dict[int, list[Judging]] = defaultdict(list)  # all but a submission's only one
+        self._merged: dict[int, int] = {}
+        self._read(first)
 
-    def apply(self, change: journal.Change) -> None:
-        if change.by:
-            self.jury_changes.append(change)
-        match change:
-            case journal.FilesRead():
-                self._keep_freeze_start(change.lineup.settings)
-                self.lineup = change.lineup
-                self._combine()
-                self._forget_early_thaw()
-            case journal.Submitted(entry=entry):
-                self.entries[entry.id] = entry
-                self.by_team.setdefault(entry.team, []).append(entry.id)
-            case journal.Ruled(submission=number):
-                self.entries[number] = replace(self.entries[number], ruling=change.ruling)
-            case journal.Ignored(submission=number):
-                self.entries[number] = replace(self.entries[number], ignored=change.reason)
-            case journal.Restored(submission=number):
-                self.entries[number] = replace(self.entries[number], ignored="")
-            case journal.Clarified(clarification=clarification):
-                self.clarifications[clarification.id] = clarification
-            case journal.TeamAdded():
-                self.added_teams[change.username] = change.team
-                self._combine()
-            case journal.Rescheduled():
-                self._keep_freeze_start(self.lineup.settings)
-                self.rescheduled = change
-                self._combine()
-                self._forget_early_thaw()
-            case journal.Thawed():
-                self.thawed = change.time
-            case journal.Finalized():
-                self.finalized = change.time
+    @property
+    def settings(self) -> Settings:
+        """With the jury's changes."""
+        return self.schedule.settings
+
+    @property
+    def is_final(self) -> bool:
+        return self.schedule.finalized is not None
 
     def phase(self, now: datetime) -> Phase:
-        def passed(time: datetime | None) -> datetime | None:
-            return time if time and time <= now else None
+        return self.schedule.phase(now)
 
-        frozen, ended = passed(self.settings.freeze_start), passed(self.settings.end)
-        thawed = self.thawed if frozen else None
-        is_over = self.finalized and (thawed or not frozen)
-        return Phase(
-            started=passed(self.settings.start),
-            frozen=frozen,
-            ended=ended,
-            thawed=thawed,
-            finalized=self.finalized,
-            end_of_updates=max(filter(None, (self.finalized, thawed))) if is_over else None,
+    def person(self, number: int) -> int:
+        """Who this person is now, since they may have turned out to be another."""
+        while number in self._merged:
+            number = self._merged[number]
+        return number
+
+    def problem(self, number: int) -> ContestProblem:
+        """Also one that the file no longer lists."""
+        former = (each for each in self.config.former_problems if each.number == number)
+        return self.problems.get(number) or next(former, _NO_PROBLEM)
+
+    def submissions_of(self, person: int) -> list[Submission]:
+        """In the order in which the judge saw them."""
+        return [self.submissions[number] for number in self._by_person.get(person, ())]
+
+    def judgings_of(self, submission: Submission) -> Sequence[Judging]:
+        """Oldest first."""
+        return self._earlier_judgings.get(submission.id) or ([submission.judging] if submission.judging else [])
+
+    def language_of(self, submission: Submission) -> str | None:
+        """The one that it was last judged in, or else the one that it came with."""
+        languages = (each.language for each in reversed(self.judgings_of(submission)))
+        return next(filter(None, languages), submission.language or None)
+
+    def takes_part(self, person: int) -> bool:
+        """Whether they are listed, or have work or a question. Such a team stays even if the files drop it."""
+        if person not in self.teams:
+            return False
+        if self.teams[person].listed_in or person in self._in_dialogue:
+            return True
+        if any(not self.submissions[number].withdrawn for number in self._by_person.get(person, ())):
+            return True
+        return any(self.mark_by_hand(Cell(person, problem)) for problem in self.problems)
+
+    def participants(self) -> list[Team]:
+        return [team for person, team in self.teams.items() if self.takes_part(person)]
+
+    def mark_by_hand(self, cell: Cell) -> MarkByHand | None:
+        """The latest, unless it was taken back."""
+        marks = self.marks_by_hand.get(cell)
+        return marks[-1] if marks and marks[-1].score is not None else None
+
+    def work(self, cell: Cell) -> Work:
+        submissions = [self.submissions[number] for number in self.cells.get(cell, ())]
+        problem, team = self.problem(cell.problem), self.teams[cell.person]
+        return Work(self.settings, problem, team, submissions, self.hand_ins.get(cell, ()), self.mark_by_hand(cell))
+
+    def alone(self, submission: Submission) -> Work:
+        """The work of one who had handed in only this."""
+        return Work(self.settings, self.problem(submission.problem), self.teams[submission.person], [submission])
+
+    def mark(self, cell: Cell) -> Mark:
+        return mark(self.work(cell))
+
+    def counts(self, submission: Submission) -> bool:
+        """Whether it is a try at one of the problems, which the scoreboard and the Contest API know of."""
+        judging = submission.judging
+        if submission.ignored or submission.withdrawn or submission.problem not in self.problems:
+            return False
+        is_program = not judging or judging.verdict is not Verdict.UNJUDGED or judging.retryable
+        return bool(submission.source) and is_program and is_within_contest(self.settings, submission)
+
+    def is_frozen(self, submission: Submission) -> bool:
+        """Whether the freeze hides its verdict. That goes by when it was submitted, not by when it was judged."""
+        return self.schedule.hides(submission.time)
+
+    def is_outdated(self, submission: Submission) -> bool:
+        """Whether its score is from another version of the problem, or is in a language that is no longer allowed."""
+        judging = submission.judging
+        if not judging or judging.score is None or judging.by_hand or self.is_final:
+            return False
+        version = self.problem(submission.problem).version
+        return judging.version not in ("", version) or not self._is_allowed(submission, judging)
+
+    def applicable(self, rejudge: Rejudge) -> dict[int, Judging]:
+        """What applying it would change: not a JE, nor a submission that has got another verdict since its start."""
+        return {
+            number: judging
+            for number, judging in sorted(rejudge.after.items())
+            if judging.score is not None and self.submissions[number].judging == rejudge.before[number]
+        }
+
+    def apply(self, change: Change) -> Sequence[int] | None:
+        """Gives the ids of the submissions that it touched, or None if anything may have changed."""
+        row = change.row
+        if not isinstance(row, Edition | Submission | Judging) and row.by:
+            self.jury_changes.append(row)
+        if self.is_final and isinstance(row, Edition | Submission | Judging | MarkByHand | record.Withdrawn):
+            self.schedule.last_update = change.time
+        match row:
+            case Submission():
+                self._add_submission(row)
+                return [row.id]
+            case Judging(rejudge=0):
+                return self._add_judging(row)
+            case Judging():
+                if row.rejudge in self.rejudges:
+                    self.rejudges[row.rejudge].after[row.submission] = row
+                return []
+            case Clarification():
+                sender, receiver = self.person(row.from_person), self.person(row.to_person)
+                self.clarifications[row.id] = replace(row, from_person=sender, to_person=receiver)
+                self._in_dialogue.add(sender or receiver)
+                return []
+            case Edition():
+                self._read(row)
+                return None
+        return self._decide(row)
+
+    def _decide(self, decision: record.Decision) -> Sequence[int] | None:
+        match decision:
+            case record.HandIn():
+                self.hand_ins[self.submissions[decision.submissions[0]].cell].append(decision)
+                return decision.submissions
+            case record.Corrects():
+                correction = self.submissions[decision.submission]
+                self.corrections[correction.cell, decision.path] = correction
+            case record.FoundAgain(submission=number, name=name, late=late, submitted_at=time):
+                self._put(replace(self.submissions[number], name=name, late=late, submitted_at=time))
+                return [number]
+            case record.Withdrawn(submission=number):
+                self.submissions[number] = replace(self.submissions[number], withdrawn=True)
+                return [number]
+            case record.Ignored(submission=number) | record.Restored(submission=number):
+                reason = decision.reason if isinstance(decision, record.Ignored) else ""
+                self.submissions[number] = replace(self.submissions[number], ignored=reason)
+                return [number]
+            case record.VerdictByHand():
+                return self._add_judging(self._as_judging(decision))
+            case MarkByHand():
+                cell = Cell(self.person(decision.person), decision.problem)
+                self.marks_by_hand[cell].append(decision)
+                return None
+            case record.Merged():
+                self._merge(decision.person, decision.into)
+                return None
+            case record.Adopted():
+                self._give_up(set(decision.cells))
+                return None
+            case record.Rescheduled():
+                self.schedule.move(decision)
+                return None
+            case record.Thawed():
+                self.schedule.thawed = decision.time
+                return None
+            case record.Finalized():
+                self.schedule.finalized = decision.time
+                return None
+            case record.RejudgeStarted():
+                self._start_rejudge(decision)
+            case record.RejudgeDiscarded():
+                self.rejudges.pop(decision.rejudge, None)
+            case record.RejudgeApplied() if rejudge := self.rejudges.pop(decision.rejudge, None):
+                return [number for each in self.applicable(rejudge).values() for number in self._add_judging(each)]
+        return []
+
+    def _read(self, edition: Edition) -> None:
+        earlier, zone, versions = self.config, self.settings.zone, self._versions()
+        self.config = edition.config
+        self.schedule.read(edition.config)
+        self.problems = {problem.number: problem for problem in self.config.problems}
+        for team in edition.teams:
+            self.teams[self.person(team.person)] = replace(team, person=self.person(team.person))
+        if self.config.languages != earlier.languages or not self.languages:
+            used = {each.language for each in self.submissions.values()}
+            kept = (each for each in self.languages.values() if each.id in used)
+            self.languages = {each.id: each for each in (*kept, *self.config.languages)}
+        if (self.settings.zone, self.config.allowed_languages) != (zone, earlier.allowed_languages):
+            for each in list(self.submissions.values()):
+                self._put(replace(each, judging=self._standing(each, self.judgings_of(each))))
+        changed = {problem for problem, _ in versions.items() - self._versions().items()}
+        self.rejudges = {key: each for key, each in self.rejudges.items() if each.started.problem not in changed}
+
+    def _versions(self) -> dict[int, str]:
+        return {number: problem.version for number, problem in self.problems.items()}
+
+    def _add_submission(self, submission: Submission) -> None:
+        self._put(submission := replace(submission, person=self.person(submission.person)))
+        self.cells[submission.cell].append(submission.id)
+        self._by_person[submission.person].append(submission.id)
+        if (language := submission.language) and language not in self.languages:
+            self.languages[language] = ContestLanguage(language, language, ())
+
+    def _put(self, submission: Submission) -> None:
+        """Stores it with its `time`. That has a fixed offset, since Python compares times of one zone by the clock."""
+        time = submission.submitted_at or submission.received_at
+        if not time.tzinfo:
+            offset = time.replace(tzinfo=self.settings.zone or UTC).utcoffset()
+            time = time.replace(tzinfo=timezone(offset) if offset else UTC)
+        self.submissions[submission.id] = replace(submission, time=time)
+        self.schedule.last_submission = max(time, self.schedule.last_submission or time)
+
+    def _add_judging(self, judging: Judging) -> list[int]:
+        if not (submission := self.submissions.get(judging.submission)):  # it was adopted while it was being judged
+            return []
+        judgings = [*self.judgings_of(submission), judging]
+        if len(judgings) > 1:
+            self._earlier_judgings[submission.id] = judgings
+        self.submissions[submission.id] = replace(submission, judging=self._standing(submission, judgings))
+        return [submission.id]
+
+    def _standing(self, submission: Submission, judgings: Sequence[Judging]) -> Judging | None:
+        """The latest with a verdict, or else the latest. Only a rejudge that the jury applies replaces its own."""
+        standing = None
+        for each in judgings:
+            has_verdict = each.verdict is not Verdict.UNJUDGED and self._is_allowed(submission, each)
+            is_overruled = standing and standing.by_hand and not (each.by_hand or each.rejudge)
+            if has_verdict and not is_overruled:
+                standing = each
+        return standing or (judgings[-1] if judgings else None)
+
+    def _is_allowed(self, submission: Submission, judging: Judging) -> bool:
+        """What the server has once taken stays allowed."""
+        allowed = self.config.allowed_languages
+        return not (allowed and submission.path) or judging.language in (None, *allowed)
+
+    def _as_judging(self, decision: record.VerdictByHand) -> Judging:
+        """It keeps the subtasks that the tests gave, scaled down if the score is lowered, so raising costs none."""
+        judgings = self.judgings_of(self.submissions[decision.submission])
+        tested = next((each for each in reversed(judgings) if each.score is not None and not each.by_hand), None)
+        share = min(decision.score / tested.score, Fraction(1)) if tested and tested.score else Fraction()
+        return Judging(
+            submission=decision.submission,
+            time=decision.time,
+            verdict=decision.verdict,
+            score=decision.score,
+            subtasks=tuple(each._replace(score=each.score * share) for each in (tested.subtasks if tested else ())),
+            by_hand=decision,
         )
 
-    def entries_of(self, team: str) -> list[Entry]:
-        """Oldest first."""
-        return [self.entries[number] for number in self.by_team.get(team, ())]
+    def _start_rejudge(self, started: record.RejudgeStarted) -> None:
+        """It replaces an open rejudge of the same submissions. A verdict by hand stays, unless it alone is named."""
+        target = started.problem, started.submission
+        self.rejudges = {
+            key: each
+            for key, each in self.rejudges.items()
+            if (each.started.problem, each.started.submission) != target
+        }
+        named = [self.submissions[started.submission]] if started.submission else self.submissions.values()
+        before = {
+            each.id: each.judging
+            for each in named
+            if each.problem == started.problem and not each.withdrawn and each.judging and each.score is not None
+            if started.submission or not each.judging.by_hand
+        }
+        self.rejudges[started.id] = Rejudge(started, before)
 
-    def counts(self, entry: Entry) -> bool:
-        start, end = self.settings.start, self.settings.end
-        in_time = start is not None and start <= entry.time and (end is None or entry.time < end)
-        return in_time and not entry.ignored and entry.problem in self.problems
+    def _merge(self, person: int, into: int) -> None:
+        self._merged[person] = into
+        if (team := self.teams.pop(person, None)) and (team.listed_in or into not in self.teams):
+            self.teams[into] = replace(team, person=into)
+        for number in self._by_person.pop(person, ()):
+            self.submissions[number] = replace(self.submissions[number], person=into)
+            self._by_person[into] = sorted([*self._by_person[into], number])
+        for cell in [cell for cell in (*self.cells, *self.marks_by_hand) if cell.person == person]:
+            own = cell._replace(person=into)
+            self.cells[own] = sorted(self.cells[own] + self.cells.pop(cell, []))
+            self.hand_ins[own] += self.hand_ins.pop(cell, [])
+            marks = self.marks_by_hand[own] + self.marks_by_hand.pop(cell, [])
+            self.marks_by_hand[own] = sorted(marks, key=lambda each: each.id)
+        self.corrections = {
+            (self.submissions[each.id].cell, path): each for (_, path), each in self.corrections.items()
+        }
+        for each in [each for each in self.clarifications.values() if each.person == person]:
+            self.apply(Change(0, each.time, replace(each, by="")))
 
-    def is_frozen(self, entry: Entry | RecordedMark) -> bool:
-        """Whether the freeze hides its verdict. That goes by when it was submitted, not by when it was judged."""
-        freeze_start = self.settings.freeze_start
-        return bool(freeze_start and entry.time >= freeze_start and not self.thawed)
-
-    def freeze_after_moving(self, start: datetime, end: datetime | None) -> timedelta | None:
-        """A freeze that hides a verdict keeps its start, so that a later end does not show that verdict."""
-        frozen = self.settings.freeze_start or self._kept_freeze_start  # an earlier end may have left no freeze
-        hides = frozen and not self.thawed and any(entry.time >= frozen for entry in self.entries.values())
-        if frozen and hides and start <= frozen:
-            if end is None:
-                raise Refused("conflict", "the scoreboard is frozen, so the contest needs an end")
-            return max(end - frozen, timedelta()) if end else None
-        freeze = self.settings.freeze or self.lineup.settings.freeze
-        return min(freeze, end - start) if freeze and end else None
-
-    def _keep_freeze_start(self, in_files: Settings) -> None:
-        """Call it before the end may move. If the files give the freeze a new length, that is taken as it is."""
-        if in_files.freeze != self.lineup.settings.freeze:
-            self._kept_freeze_start = None
-        elif any(map(self.is_frozen, self.entries.values())):
-            self._kept_freeze_start = self.settings.freeze_start
-
-    def _forget_early_thaw(self) -> None:
-        """A thaw from before the new end, such as that of a rehearsal, must not switch the freeze off."""
-        if self.thawed and not self.phase(self.thawed).ended:
-            self.thawed = None
-
-    def _combine(self) -> None:
-        """Lays the jury's changes over the files. A team that has submitted stays, even if the files drop it."""
-        start, kept = self.lineup.settings.start or self.opened, self._kept_freeze_start
-        self.settings = replace(self.lineup.settings, start=start)
-        if kept and (frozen := self.settings.freeze_start) and (end := self.settings.end) and start <= kept < frozen:
-            self.settings = replace(self.settings, freeze=end - kept)
-        if moved := self.rescheduled:
-            self.settings = replace(self.settings, start=moved.start, duration=moved.duration, freeze=moved.freeze)
-        self.problems = {problem.id: problem for problem in self.lineup.problems}
-        used = {entry.language for entry in self.entries.values()}
-        languages = [*(each for each in self.languages.values() if each.id in used), *self.lineup.languages]
-        self.languages = {language.id: language for language in languages}
-        active = {*self.by_team, *(each.team for each in self.clarifications.values())}
-        teams = [*(each for each in self.teams.values() if each.id in active), *self.lineup.teams]
-        self.teams = {team.id: team for team in [*teams, *self.added_teams.values()]}
+    def _give_up(self, cells: set[Cell]) -> None:
+        for cell in cells:
+            for number in self.cells.pop(cell, ()):
+                del self.submissions[number]
+                self._by_person[cell.person].remove(number)
+            self.hand_ins.pop(cell, None)
+            self.marks_by_hand.pop(cell, None)
+        self.corrections = {key: each for key, each in self.corrections.items() if key[0] not in cells}
 
 
-def replay(changes: Iterable[journal.Change]) -> Contest | None:
-    """None if there are no changes."""
-    contest = None
-    for change in changes:
-        if contest:
-            contest.apply(change)
-        elif isinstance(change, journal.FilesRead):
-            contest = Contest(change)
+def replay(rows: Iterable[Row], time: datetime) -> Contest:
+    """The contest that these rows make, for one that has no journal. The first is an edition."""
+    first, *rest = rows
+    assert isinstance(first, Edition)
+    contest = Contest(first)
+    for row in rest:
+        contest.apply(Change(0, time, row))
     return contest

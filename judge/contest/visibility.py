@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from judge.contest.state import Contest
-from judge.model.contest import Account, Phase, Rule, Team
-from judge.model.live import Clarification, Entry, Update
+from judge.model.contest import Account, Phase, Rule, Settings, Team
+from judge.model.live import Update
 from judge.model.problem import Problem
+from judge.model.record import Cell, Clarification, MarkByHand, Submission
 from judge.model.results import Result, TestResult, Verdict
 
 _BY_THE_JURY = "decided by the jury"
@@ -15,33 +16,51 @@ def sees_problems(viewer: Account, phase: Phase) -> bool:
     return viewer.is_jury or phase.started is not None
 
 
+def sees_other_teams(viewer: Account, settings: Settings) -> bool:
+    """Their names, submissions and marks. If not, the functions below hold only for the viewer's own team."""
+    if settings.scoreboard == "teams":
+        return viewer.is_jury or bool(viewer.username)
+    return viewer.is_jury or settings.scoreboard == "public"
+
+
 def sees_team(viewer: Account, team: Team) -> bool:
-    return viewer.is_jury or not team.hidden or viewer.team == team.id
+    return viewer.is_jury or not team.hidden or viewer.person == team.person
 
 
-def sees_work(viewer: Account, entry: Entry, phase: Phase) -> bool:
-    """Its source, its tests and its verdict."""
-    return viewer.is_jury or (viewer.team == entry.team and sees_problems(viewer, phase))
-
-
-def sees_submission(viewer: Account, contest: Contest, entry: Entry, phase: Phase) -> bool:
-    """That it was made, as the scoreboard shows."""
-    return contest.counts(entry) and sees_problems(viewer, phase) and sees_team(viewer, contest.teams[entry.team])
-
-
-def sees_verdict(viewer: Account, contest: Contest, entry: Entry, phase: Phase) -> bool:
-    if not entry.ruling or not sees_submission(viewer, contest, entry, phase):
+def sees_work(viewer: Account, submission: Submission, phase: Phase) -> bool:
+    """Its source, its tests and its verdict. A file that was withdrawn may be another student's."""
+    if submission.withdrawn or not submission.problem:
         return False
-    return viewer.is_jury or (not entry.is_pending and (viewer.team == entry.team or not contest.is_frozen(entry)))
+    return viewer.is_jury or (viewer.person == submission.person and sees_problems(viewer, phase))
+
+
+def sees_submission(viewer: Account, contest: Contest, submission: Submission, phase: Phase) -> bool:
+    """That it was made, as the scoreboard shows."""
+    team = contest.teams[submission.person]
+    return contest.counts(submission) and sees_problems(viewer, phase) and sees_team(viewer, team)
+
+
+def sees_verdict(viewer: Account, contest: Contest, submission: Submission, phase: Phase) -> bool:
+    if not submission.judging or not sees_submission(viewer, contest, submission, phase):
+        return False
+    is_shown = viewer.person == submission.person or not contest.is_frozen(submission)
+    return viewer.is_jury or (submission.score is not None and is_shown)
 
 
 def sees_clarification(viewer: Account, clarification: Clarification, phase: Phase) -> bool:
-    is_for_viewer = clarification.team in (None, viewer.team)
+    is_for_viewer = clarification.person in (0, viewer.person)
     return viewer.is_jury or (is_for_viewer and (not clarification.problem or sees_problems(viewer, phase)))
 
 
 def may_be_told(viewer: Account, update: Update) -> bool:
-    return viewer.is_jury or update.public or (update.team is not None and update.team == viewer.team)
+    return viewer.is_jury or update.public or (update.person != 0 and update.person == viewer.person)
+
+
+def shown_mark_by_hand(viewer: Account, contest: Contest, cell: Cell) -> MarkByHand | None:
+    """One that was set during the freeze may tell of a frozen submission."""
+    by_hand = contest.mark_by_hand(cell)
+    is_hidden = by_hand and contest.schedule.hides(by_hand.time) and viewer.person != cell.person
+    return None if is_hidden and not viewer.is_jury else by_hand
 
 
 def shown_clarification(viewer: Account, contest: Contest, clarification: Clarification, phase: Phase) -> Clarification:
@@ -52,16 +71,17 @@ def shown_clarification(viewer: Account, contest: Contest, clarification: Clarif
     return clarification
 
 
-def shown_entry(viewer: Account, entry: Entry, rule: Rule) -> Entry:
+def shown_submission(viewer: Account, submission: Submission, rule: Rule) -> Submission:
     """For its own team: a judge error looks pending, and the jury's reasons and the secret tests' times are gone."""
     if viewer.is_jury:
-        return entry
-    ruling = None if entry.is_pending else entry.ruling
-    if ruling:
-        ruling = replace(ruling, time_s=None, reason=ruling.reason and _BY_THE_JURY)
-    if ruling and rule == "icpc":
-        ruling = replace(ruling, score=None, subtasks={})
-    return replace(entry, ruling=ruling, ignored=entry.ignored and _BY_THE_JURY)
+        return submission
+    judging = None if submission.is_pending else submission.judging
+    if judging:
+        by_hand = judging.by_hand and replace(judging.by_hand, by="", reason=_BY_THE_JURY)
+        judging = replace(judging, time_s=None, by_hand=by_hand)
+    if judging and rule == "icpc":
+        judging = replace(judging, score=None, subtasks=())
+    return replace(submission, judging=judging, ignored=submission.ignored and _BY_THE_JURY)
 
 
 def shown_result(viewer: Account, result: Result, rule: Rule, problem: Problem) -> Result:

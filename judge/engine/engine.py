@@ -2,20 +2,17 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from judge.engine.backend import Backend, Outcome, TestCallback, or_fail, resolve
 from judge.engine.pool import WorkerPool
-from judge.engine.reuse import ResultReuse
+from judge.engine.reuse import ResultReuse, StoredRuns
 from judge.graders.worker import Worker
 from judge.languages.messages import Messages
 from judge.model.job import Job
 from judge.model.problem import Source
-
-if TYPE_CHECKING:
-    from judge.storage.runs import RunStore
 
 T = TypeVar("T")
 
@@ -31,7 +28,7 @@ class Engine:
         self.backend = cluster or pool
         self._submit = self.backend.submit
 
-    def reuse_results(self, store: "RunStore", rerun: bool = False) -> None:
+    def reuse_results(self, store: StoredRuns, rerun: bool = False) -> None:
         """From now on, runs only what `store` cannot answer."""
         self._submit = ResultReuse(self.backend, self.pool.builder, store, rerun).submit
 

@@ -1,10 +1,10 @@
 """Answers jobs from the stored runs where it can, and stores each new run as it arrives."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import Future
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
@@ -18,8 +18,17 @@ from judge.model.problem import Problem
 from judge.model.results import Result, TestResult, Verdict
 from judge.storage.cache import digest
 
-if TYPE_CHECKING:  # `judge run` needs no SQLite
-    from judge.storage.runs import RunStore
+
+class StoredRuns(Protocol):
+    """The outcome of each program on each test. Both are named by digests."""
+
+    def recall(self, program: str) -> tuple[str | None, str | None, dict[str, TestResult]]: ...
+
+    def add_run(self, program: str, test: str, outcome: TestResult) -> None: ...
+
+    def add_program(self, program: str, worker: str | None, error: str | None) -> None: ...
+
+    def forget(self, program: str, tests: Collection[str]) -> None: ...
 
 
 class _Request(NamedTuple):
@@ -34,7 +43,7 @@ class _Request(NamedTuple):
 class ResultReuse:
     """Stands in front of a backend. With `rerun`, it forgets each program's runs when it first meets the program."""
 
-    def __init__(self, backend: Backend, builder: Builder, store: "RunStore", rerun: bool) -> None:
+    def __init__(self, backend: Backend, builder: Builder, store: StoredRuns, rerun: bool) -> None:
         self._backend = backend
         self._builder = builder
         self._store = store

@@ -27,7 +27,10 @@ USUAL_HEADINGS: Headings = {
     ),
     "email": ("email", "email address", "mail", "e-mail-adresse"),
     "group": ("group", "gruppe"),
+    "submitted_at": ("submitted at", "last modified (submission)", "zuletzt geändert (abgabe)"),
+    "status": ("status",),  # as in Moodle's `Draft (not submitted)`
 }
+ABOUT_WORK = ("submitted_at", "status")  # the kinds that say nothing of who a student is
 
 
 def parse_columns(flag: str) -> Headings:

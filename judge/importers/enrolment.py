@@ -121,7 +121,7 @@ class _Matcher:
             return rows
         # Moodle's participant number is some other kind of id only by chance.
         students = self._roster.students
-        numbered = {row for row in rows if students[row].id_is_temporary and students[row].id == identity.id}
+        numbered = {row for row in rows if students[row].participant == identity.id}
         return numbered or (rows if is_anonymous(identity.name) else rows & self._first(name_keys(identity.name)))
 
     def _without_group(self, author: Author, by_id: set[int]) -> set[int]:

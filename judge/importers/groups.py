@@ -31,7 +31,7 @@ def share_group_work(
             continue
         warn(f"the work of {identity.name} counts for {text.count(len(students), 'member')} of that group")
         for student in students:
-            member = replace(identity, name=student.name, id=student.id)
+            member = replace(identity, name=student.name, id=student.participant or student.id)
             shared[member] += [replace(file, identity=member) for file in own]
     return shared
 

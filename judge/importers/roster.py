@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from judge.errors import UsageError, suggestion
-from judge.importers.columns import USUAL_HEADINGS, Headings, find_columns, heading_key, parse_columns
+from judge.importers.columns import ABOUT_WORK, USUAL_HEADINGS, Headings, find_columns, heading_key, parse_columns
 from judge.importers.keys import name_words
 from judge.importers.table import Table, read_table
 from judge.model.people import Student
@@ -55,12 +55,17 @@ def load_roster(
 ) -> Roster:
     """`encoding` and `columns` are the values of --encoding and --roster-columns."""
     headings = parse_columns(columns) if columns else USUAL_HEADINGS
-    known = {heading_key(heading) for kind, own in headings.items() if kind != "group" for heading in own}
+    known = {
+        heading_key(heading) for kind, own in headings.items() if kind not in ("group", *ABOUT_WORK) for heading in own
+    }
     table = read_table(path, encoding, lambda cells: len(known.intersection(map(heading_key, cells))), warn)
     found = find_columns(table.rows[0].cells, headings)
     if columns:
         _check_named_columns(table, headings)
-    elif not any(found.values()):
+        # A time that went unread would cost no late penalty, so these are found by their usual headings too.
+        usual = find_columns(table.rows[0].cells, USUAL_HEADINGS)
+        found |= {kind: found[kind] or usual[kind] for kind in ABOUT_WORK}
+    elif not any(own for kind, own in found.items() if kind not in ABOUT_WORK):
         raise UsageError(
             f"{path}:1: no column is headed name, id, email or username; add a line such as 'name,id', "
             "or name the columns, as in --roster-columns 'first=Prénom,last=Nom,id=No'"
@@ -135,8 +140,10 @@ def _students(table: Table, columns: dict[str, list[int]], warn: Callable[[str],
 def _student(cells: dict[str, list[str]]) -> Student | None:
     ids = [re.sub(r'^="(.*)"$|^\'(.*)|^(\d+)\.0$', r"\1\2\3", each) for each in cells["id"]]
     participants = [re.sub(r"^\D+", "", each) for each in cells["participant"]]
-    is_temporary = bool(participants or (ids and _PARTICIPANT.fullmatch(ids[0])))
-    ids = participants + [_PARTICIPANT.sub(r"\1", each) for each in ids]
+    numbered = [found[1] for each in ids if (found := _PARTICIPANT.fullmatch(each))]
+    shown = participants + [_PARTICIPANT.sub(r"\1", each) for each in ids]  # a lasting id, if the sheet has one
+    ids = list(dict.fromkeys(participants + numbered + shown))
+    is_temporary = bool(participants or numbered)
     logins = cells["login"] + cells["email"]
     # Next to a First name column, a Name column holds the last name.
     if cells["first"] and not cells["last"] and not any(_holds(name, cells["first"][0]) for name in cells["name"]):
@@ -144,7 +151,7 @@ def _student(cells: dict[str, list[str]]) -> Student | None:
     joined = " ".join(cells["first"][:1] + cells["last"][:1])
     names = [joined] if cells["first"] and cells["last"] else [*cells["name"], joined, *logins, *ids]
     name = next((name for name in names if re.search(r"\w", name)), None)
-    return Student(name, next(iter(ids + logins), None), tuple(ids), tuple(logins), is_temporary) if name else None
+    return Student(name, next(iter(shown + logins), None), tuple(ids), tuple(logins), is_temporary) if name else None
 
 
 def _holds(name: str, first_name: str) -> bool:

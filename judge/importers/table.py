@@ -114,6 +114,7 @@ def _find_headings(lines: list[str], score: Callable[[list[str]], int]) -> _Head
 
 def _rows(path: Path, lines: list[str], start: int, separator: str) -> list[Row]:
     # The blank line at the end is a row of its own, unless a quote was left open.
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_BYTES))  # Moodle puts a whole online text into one cell
     reader = csv.reader([*lines[start:], "\n"], delimiter=separator, skipinitialspace=True)
     rows, first = [], start
     try:

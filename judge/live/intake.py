@@ -6,20 +6,16 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from judge import text
-from judge.contest import lateness
 from judge.errors import Refused, UsageError
 from judge.graders.sources import for_rules
 from judge.languages.catalog import extension
 from judge.languages.sources import is_ignored_name
-from judge.live.judging import LiveJudge, source_name
-from judge.live.ledger import CANNOT_SAVE, Ledger, now
+from judge.live.judging import LiveJudge
 from judge.live.problems import ServedProblem
-from judge.model import journal
+from judge.live.state import CANNOT_SAVE, LiveState
 from judge.model.contest import Account, Phase
-from judge.model.live import Clarification, Entry
 from judge.model.problem import MIB, Files, Source
-from judge.model.record import Cell
-from judge.storage.encoding import timestamp
+from judge.model.record import Clarification, Submission, now
 
 MAX_SOURCE_BYTES = 256 << 10
 MAX_FILES = 50
@@ -35,8 +31,8 @@ def checked_source(
 ) -> Source:
     """What is refused here costs no penalty."""
     files = _checked_files(files)
-    with judge.ledger.lock:
-        offered = judge.ledger.contest.lineup.languages
+    with judge.state.lock:
+        offered = judge.state.contest.config.languages
     allowed = {each.id: each for each in offered if each.id in (served.problem.rules.languages or [each.id])}
     if not language:
         suffixes = {extension(name) for name, _ in files} & judge.session.catalog.extensions
@@ -45,7 +41,7 @@ def checked_source(
         raise Refused("invalid", f"choose one of this problem's languages: {', '.join(allowed)}")
     if entry_point and not _is_plain_name(entry_point):
         raise Refused("invalid", "the entry point must be the name of a file or a class")
-    source = Source(source_name(files), files, language, entry_point or None)
+    source = Source(files[0][0] if len(files) == 1 else f"{len(files)} files", files, language, entry_point or None)
     definition = judge.session.catalog.named(language)
     try:
         judge.session.builder.layout(for_rules(source, definition, served.problem.rules), definition)
@@ -54,25 +50,29 @@ def checked_source(
     return source
 
 
-def submit(judge: LiveJudge, team: str, served: ServedProblem, source: Source) -> Entry:
-    ledger, time = judge.ledger, now()  # taken first, so that waiting for the disk costs the team nothing
-    if shutil.disk_usage(ledger.records.database.folder).free < _RESERVE_BYTES:
-        ledger.disk_error = f"less than {text.size(_RESERVE_BYTES)} of disk is free, so submissions are refused"
+def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source) -> Submission:
+    state, time = judge.state, now()  # taken first, so that waiting for the disk costs the team nothing
+    if shutil.disk_usage(state.store.database.folder).free < _RESERVE_BYTES:
+        state.disk_error = f"less than {text.size(_RESERVE_BYTES)} of disk is free, so submissions are refused"
         raise Refused("disk full", CANNOT_SAVE)
-    with ledger.writing() as changes:
-        contest = ledger.contest
+    with state.writing():
+        contest = state.contest
         require_running(contest.phase(time))
-        if sum(each.ruling is None and judge.is_owed(each) for each in contest.entries_of(team)) >= MAX_WAITING:
+        waiting = (each for each in contest.submissions_of(person) if not (each.judging or each.path))
+        if sum(map(judge.needs_judging, waiting)) >= MAX_WAITING:
             raise Refused("too many", f"you have {MAX_WAITING} submissions waiting; send this one after a verdict")
-        cell = Cell(contest.teams[team].person, served.listed.number)
-        late = lateness.days_late(contest.settings, team, time)
-        number = ledger.records.add_submission(
-            cell, source.name, "", source.files, late > 0, timestamp(time.timestamp())
+        draft = Submission(
+            person=person,
+            problem=served.listed.number,
+            name=source.name,
+            language=source.language or "",
+            entry_point=source.entry,
+            received_at=time,
+            submitted_at=time,
         )
-        entry = Entry(number, team, served.listed.id, source.language or "", time, source.entry)
-        changes.append(journal.Submitted(entry, time=now()))
-    judge.judge(entry)
-    return entry
+        number = state.store.add_submission(state.assignment.id, draft, source.files).id
+    judge.judge(submission := contest.submissions[number])
+    return submission
 
 
 def require_running(phase: Phase) -> None:
@@ -80,31 +80,28 @@ def require_running(phase: Phase) -> None:
         raise Refused("forbidden", "the contest has ended" if phase.started else "the contest has not started")
 
 
-def require_not_final(ledger: Ledger) -> None:
-    if ledger.contest.finalized:
+def require_not_final(state: LiveState) -> None:
+    if state.contest.is_final:
         raise Refused("conflict", "the results are final, so nothing can change")
 
 
-def team_of(account: Account) -> str:
-    if not account.team:
+def person_of(account: Account) -> int:
+    if not account.person:
         raise Refused("forbidden", "only a team can do this")
-    return account.team
+    return account.person
 
 
-def clarify(ledger: Ledger, draft: Clarification, by: str = "") -> Clarification:
+def clarify(state: LiveState, draft: Clarification) -> Clarification:
     """Saves a question or an answer, with its id and time filled in."""
-    with ledger.writing() as changes:
-        require_not_final(ledger)
-        earlier = ledger.contest.clarifications
-        answered = {each.reply_to for each in earlier.values()}
-        unanswered = [
-            each for each in earlier.values() if each.from_team == draft.from_team and each.id not in answered
-        ]
-        if draft.from_team and len(unanswered) >= MAX_WAITING:
+    with state.writing():
+        require_not_final(state)
+        earlier = state.contest.clarifications.values()
+        answered = {each.reply_to for each in earlier}
+        unanswered = [each for each in earlier if each.from_person == draft.from_person and each.id not in answered]
+        if draft.from_person and len(unanswered) >= MAX_WAITING:
             raise Refused("too many", f"you have {MAX_WAITING} unanswered questions; wait for an answer")
-        sent = replace(draft, id=len(earlier) + 1, time=now(), text=checked_text(draft.text, "message"))
-        changes.append(journal.Clarified(sent, time=sent.time, by=by))
-    return sent
+        number = state.add(replace(draft, time=now(), text=checked_text(draft.text, "message")))
+    return state.contest.clarifications[number]
 
 
 def checked_text(written: str, what: str, limit: int = MAX_TEXT) -> str:

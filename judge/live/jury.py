@@ -3,23 +3,22 @@
 from datetime import datetime
 from fractions import Fraction
 
-from msgspec.structs import replace
-
 from judge import text
+from judge.contest.files.values import as_id
 from judge.contest.log import describe
 from judge.errors import Refused
-from judge.importers.contest_values import as_id
 from judge.live.intake import checked_text, clarify, require_not_final
-from judge.live.judging import LiveJudge, source_name
-from judge.live.ledger import now
+from judge.live.judging import LiveJudge
 from judge.live.logins import Logins, hash_password
 from judge.live.passwords import new_password
-from judge.live.recording import record_result, record_teams
 from judge.live.rejudging import Rejudging
-from judge.model import journal
-from judge.model.contest import Account, Login, Team
-from judge.model.live import Alert, Clarification, Entry, Queued, Rejudge
-from judge.model.results import Result, Verdict
+from judge.model import record
+from judge.model.contest import ADDED_BY_JURY, Account, Login, Team
+from judge.model.live import Alert, Queued, RejudgePreview
+from judge.model.people import Author, Identity
+from judge.model.record import Clarification, Edition, Submission, now
+from judge.model.results import Verdict
+from judge.record.people import identify
 
 _MAX_NAME, _MAX_USERNAME, _MIN_PASSWORD = 100, 36, 8
 _NOT_FINAL_VERDICTS = (Verdict.JE, Verdict.SKIPPED, Verdict.UNJUDGED)
@@ -30,7 +29,7 @@ class Jury:
         if not member.is_jury:
             raise Refused("forbidden", "only the jury can do this")
         self._by, self._judge, self._logins, self._rejudging = member.username, judge, logins, rejudging
-        self._ledger, self._contest = judge.ledger, judge.ledger.contest
+        self._state, self._contest = judge.state, judge.state.contest
 
     def queue(self) -> list[Queued]:
         return self._judge.queue()
@@ -43,8 +42,8 @@ class Jury:
 
     def log(self) -> list[tuple[datetime, str, str]]:
         """When, who and what. Oldest first."""
-        with self._ledger.lock:
-            return [(change.time, change.by, describe(change)) for change in self._contest.jury_changes]
+        with self._state.lock:
+            return [(change.time, change.by, describe(self._contest, change)) for change in self._contest.jury_changes]
 
     def answer(
         self,
@@ -55,34 +54,45 @@ class Jury:
         to_all: bool = False,
     ) -> Clarification:
         """A reply goes to the team that asked, unless `to_all`. With no question and no team, it is an announcement."""
-        if reply_to is not None:
-            if not (question := self._contest.clarifications.get(reply_to)):
-                raise Refused("missing", "there is no such question")
-            to_team, problem = question.team or to_team, problem or question.problem
-        if to_team and to_team not in self._contest.teams:
+        contest = self._contest
+        with self._state.lock:
+            person = next((each.person for each in contest.teams.values() if each.id == to_team), 0)
+        about = next((each.number for each in contest.config.problems if each.id == problem), 0)
+        if to_team and not person:
             raise Refused("missing", "there is no such team")
-        if problem and problem not in self._contest.problems:
+        if problem and not about:
             raise Refused("missing", "there is no such problem")
-        to_team = None if to_all else to_team or None
+        if reply_to is not None:
+            if not (question := contest.clarifications.get(reply_to)):
+                raise Refused("missing", "there is no such question")
+            person, about = question.person or person, about or question.problem
         draft = Clarification(
-            id=0, time=now(), text=message, problem=problem or None, to_team=to_team, reply_to=reply_to
+            time=now(), by=self._by, text=message, problem=about, to_person=0 if to_all else person, reply_to=reply_to
         )
-        return clarify(self._ledger, draft, self._by)
+        return clarify(self._state, draft)
 
     def add_team(self, name: str, username: str) -> Login:
         name = " ".join(checked_text(name, "team's name", _MAX_NAME).split())
         username = checked_text(username, "username", _MAX_USERNAME)
         if as_id(username) != username:
             raise Refused("invalid", "a username may have only letters from A to Z, digits, _, - and .")
-        hashed = hash_password(password := new_password())
-        with self._ledger.writing() as changes:
-            require_not_final(self._ledger)
-            if self._logins.account(username) or username.casefold() in map(str.casefold, self._contest.teams):
+        hashed, state = hash_password(password := new_password()), self._state
+        with state.writing():
+            require_not_final(state)
+            ids = {team.id.casefold() for team in self._contest.teams.values()}
+            if self._logins.account(username) or username.casefold() in ids:
                 raise Refused("conflict", f"the username {username} is taken; choose another")
-            (team,) = record_teams(self._ledger.records, [Team(username, name)], {}, {})
-            self._ledger.journal.set_password_hash(username.casefold(), hashed)
-            changes.append(journal.TeamAdded(team, username, time=now(), by=self._by))
-        self._logins.changed(login := Login(Account(username, name, "team", team.id), password), hashed, is_made=True)
+            author = Author(name, username, (Identity(name),), team=username)
+            (person,) = identify(state.store, [author], lambda _: None, apart_from=self._contest.teams)
+            state.add(
+                Edition(
+                    config=self._contest.config, teams=(Team(username, name, person=person, listed_in=ADDED_BY_JURY),)
+                )
+            )
+            state.add(record.TeamAdded(name, username, time=now(), by=self._by))
+            login = Login(Account(username, name, "team", username, person), password)
+            key = self._logins.save_password(login.account, hashed)
+        self._logins.changed(key, login, hashed, is_made=True)
         return login
 
     def reset_password(self, username: str, password: str | None = None) -> Login:
@@ -93,107 +103,94 @@ class Jury:
             raise Refused("invalid", f"a password needs at least {_MIN_PASSWORD} characters")
         login = Login(account, password or new_password())
         hashed = hash_password(login.password)
-        with self._ledger.writing() as changes:
-            self._ledger.journal.set_password_hash(account.username.casefold(), hashed)
-            changes.append(journal.PasswordReset(account.username, time=now(), by=self._by))
-        self._logins.changed(login, hashed, is_made=not password)
+        with self._state.writing():
+            key = self._logins.save_password(account, hashed)
+            self._state.add(record.PasswordReset(account.username, time=now(), by=self._by))
+        self._logins.changed(key, login, hashed, is_made=not password)
         return login
 
     def reschedule(self, start: datetime, end: datetime | None) -> None:
-        with self._ledger.writing() as changes:
-            require_not_final(self._ledger)
+        with self._state.writing():
+            require_not_final(self._state)
             if not all(time.tzinfo and 1970 < time.year < 2900 for time in (start, end or start)):
                 raise Refused("invalid", "write each time with its zone, as in 2027-01-15T18:00:00+01:00")
             if end and end <= start:
                 raise Refused("invalid", "the end must come after the start")
-            freeze = self._contest.freeze_after_moving(start, end)
+            freeze = self._contest.schedule.freeze_after_moving(start, end)
             duration = end - start if end else None
-            changes.append(journal.Rescheduled(start, duration, freeze, time=now(), by=self._by))
+            self._state.add(record.Rescheduled(start, duration, freeze, time=now(), by=self._by))
 
     def ignore(self, submission: int, reason: str) -> None:
-        with self._ledger.writing() as changes:
-            self._entry(submission)
-            changes.append(journal.Ignored(submission, checked_text(reason, "reason"), time=now(), by=self._by))
+        with self._state.writing():
+            self._submission(submission)
+            self._state.add(record.Ignored(submission, checked_text(reason, "reason"), time=now(), by=self._by))
 
     def restore(self, submission: int, reason: str) -> None:
-        with self._ledger.writing() as changes:
-            if not (entry := self._entry(submission)).ignored:
+        with self._state.writing():
+            if not self._submission(submission).ignored:
                 raise Refused("conflict", "this submission is not ignored")
-            changes.append(journal.Restored(submission, checked_text(reason, "reason"), time=now(), by=self._by))
-        if entry.is_pending:
-            self._judge.judge(entry)
+            self._state.add(record.Restored(submission, checked_text(reason, "reason"), time=now(), by=self._by))
+        self._judge.judge(self._contest.submissions[submission])
 
     def set_verdict(self, submission: int, verdict: Verdict, reason: str, score: Fraction | None = None) -> None:
         """With no score, AC earns every point and any other verdict none."""
         reason = checked_text(reason, "reason")
-        with self._ledger.writing() as changes:
-            entry = self._entry(submission)
-            served = self._judge.problems[entry.problem]
-            top = served.listed.max_score
+        with self._state.writing():
+            top = self._contest.problems[self._submission(submission).problem].max_score
             if verdict in _NOT_FINAL_VERDICTS:
                 raise Refused("invalid", f"{verdict} is not a verdict that the jury can give")
             if (score is None and verdict is Verdict.PA) or not 0 <= (score or 0) <= top:
                 raise Refused("invalid", f"give a score from 0 to {float(top):g}")
-            result = Result(
-                problem=entry.problem,
-                submission=source_name(self._ledger.records.source(submission)),
-                language=entry.language,
-                verdict=verdict,
-                message=f"set by {self._by}: {reason}",
-                score=top * (verdict is Verdict.AC) if score is None else score,
-                max_score=top,
-                failed_test=None,
-            )
-            changes.append(
-                replace(record_result(self._ledger.records, served, submission, result, reason), by=self._by)
-            )
+            if score is None:
+                score = top if verdict is Verdict.AC else Fraction()
+            self._state.add(record.VerdictByHand(submission, verdict, score, reason, time=now(), by=self._by))
 
-    def rejudge(self, problem: str, submission: int | None = None) -> Rejudge:
+    def rejudge(self, problem: str, submission: int | None = None) -> RejudgePreview:
         """Reads the problem from disk again, and judges all of its submissions, or one, for a preview."""
-        if problem not in self._judge.problems or (submission and self._entry(submission).problem != problem):
+        number = next((each.number for each in self._contest.config.problems if each.id == problem), None)
+        if not number or (submission and self._submission(submission).problem != number):
             raise Refused("missing", "there is no such problem")
-        return self._rejudging.start(problem, submission, self._by)
+        return self._rejudging.start(number, submission, self._by)
 
-    def rejudges(self) -> list[Rejudge]:
+    def rejudges(self) -> list[RejudgePreview]:
         return self._rejudging.previews()
 
     def apply(self, rejudge: int) -> None:
         self._rejudging.apply(rejudge, self._by)
 
-    def drop(self, rejudge: int) -> None:
-        self._rejudging.drop(rejudge)
+    def discard(self, rejudge: int) -> None:
+        self._rejudging.discard(rejudge)
 
     def retry(self) -> None:
         """Judges each submission with JE again."""
         self._judge.judge_pending()
 
     def thaw(self) -> None:
-        with self._ledger.writing() as changes:
-            phase = self._ledger.phase()
+        with self._state.writing():
+            phase = self._state.phase()
             if not (phase.is_frozen and phase.ended):
                 raise Refused(
                     "conflict", "the contest has not ended" if phase.is_frozen else "the scoreboard is not frozen"
                 )
-            changes.append(journal.Thawed(time=now(), by=self._by))
+            self._state.add(record.Thawed(time=now(), by=self._by))
 
     def finalize(self) -> None:
         """Declares the results final. The public scoreboard stays frozen until the thaw, as the resolver needs."""
-        with self._ledger.writing() as changes:
-            require_not_final(self._ledger)
-            if not self._ledger.phase().ended:
+        with self._state.writing():
+            require_not_final(self._state)
+            if not self._state.phase().ended:
                 raise Refused("conflict", "the contest has not ended; wait, or move the end")
-            if pending := sum(
-                each.is_pending and self._contest.counts(each) for each in self._contest.entries.values()
-            ):
+            sent = self._contest.submissions.values()
+            if pending := sum(each.is_pending and self._contest.counts(each) for each in sent):
                 raise Refused("conflict", f"no verdict yet for {text.count(pending, 'submission')}; wait, or give one")
             if self.rejudges():
                 raise Refused("conflict", "a rejudge is open; apply it or discard it")
-            changes.append(journal.Finalized(time=now(), by=self._by))
+            self._state.add(record.Finalized(time=now(), by=self._by))
 
-    def _entry(self, submission: int) -> Entry:
+    def _submission(self, number: int) -> Submission:
         """One that may still change."""
-        require_not_final(self._ledger)
-        entry = self._contest.entries.get(submission)
-        if not entry or entry.problem not in self._judge.problems:
+        require_not_final(self._state)
+        submission = self._contest.submissions.get(number)
+        if not submission or submission.withdrawn or submission.problem not in self._contest.problems:
             raise Refused("missing", "there is no such submission")
-        return entry
+        return submission

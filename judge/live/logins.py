@@ -9,10 +9,15 @@ import hmac
 import secrets
 import time
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from judge.live.ledger import Ledger
-from judge.model.contest import Account, Login
+from msgspec.structs import replace
+
+from judge.live.passwords import made_passwords
+from judge.live.state import LiveState
+from judge.model.contest import ADDED_BY_JURY, Account, Login
+from judge.record.database import passwords_path
+from judge.record.logins import LoginStore
 
 _SCRYPT_COST = 14, 8, 1  # the logarithm of n; r; p
 _SESSION_S = 30 * 86400
@@ -39,79 +44,107 @@ def _keyed_digest(key: str, text: str) -> str:
 class Logins:
     """A username is matched without regard to case, since a phone capitalises it."""
 
-    def __init__(self, ledger: Ledger, from_files: Iterable[Login], made: Sequence[Login]) -> None:
-        self._ledger = ledger
-        self._from_files = {login.account.username.casefold(): login for login in (*from_files, *made)}
-        self._hashes = ledger.journal.password_hashes()  # by the username in lower case
-        self._made = {key: login for login in made if (key := login.account.username.casefold()) not in self._hashes}
-        self._sessions = ledger.journal.sessions()
+    def __init__(self, state: LiveState, from_files: Sequence[Login]) -> None:
+        """The password of one `from_files` is empty if the judge is to make it."""
+        self._state, self._store = state, LoginStore(state.store)
+        added = [each for each in state.contest.teams.values() if each.listed_in == ADDED_BY_JURY]
+        logins = [
+            *from_files,
+            *(Login(Account(each.id, each.name, "team", each.id, each.person), "") for each in added),
+        ]
+        with state.store.database.synced():
+            keys = self._store.keys([(account.username, account.person) for account, _ in logins])
+        self._keys = {account.username.casefold(): key for key, (account, _) in zip(keys, logins, strict=True)}
+        self._logins = dict(zip(keys, logins, strict=True))  # like all below, by key
+        # A password that another contest's jury set does not replace one in this contest's own files.
+        self._hashes = {
+            key: hashed
+            for key, assignment, hashed in self._store.password_hashes()
+            if key in self._logins and (assignment == state.assignment.id or not self._logins[key].password)
+        }
+        wanted = [key for key, login in self._logins.items() if not login.password and key not in self._hashes]
+        path = passwords_path(state.store.database.path)
+        passwords, self._new = made_passwords(wanted, path, self._store.database_id())
+        self._made = {key: Login(self._logins[key].account, passwords[key]) for key in wanted}
+        self._logins |= self._made
+        self.reset = [
+            login.account.username for key, login in zip(keys, from_files, strict=False) if key in self._hashes
+        ]
+        self._sessions = self._store.sessions()
         # A password that has matched its hash is remembered by a digest, so that each API call need not run scrypt.
-        self._key = secrets.token_hex(32)
+        self._secret = secrets.token_hex(32)
         self._matched: dict[str, str] = {}
 
     def made(self) -> list[Login]:
         """Those whose passwords the judge made. One from a reset or an added team is known only until a restart."""
         return list(self._made.values())
 
-    def changed(self, login: Login, hashed: str, is_made: bool) -> None:
-        """Call it once the hash is saved."""
-        key = login.account.username.casefold()
-        self._hashes[key] = hashed
+    def made_now(self) -> list[Login]:
+        """Those that were made at this start."""
+        return [login for key, login in self._made.items() if key in self._new]
+
+    def save_password(self, account: Account, hashed: str) -> str:
+        """Call it within `writing`, and then `changed` with the key that it gives."""
+        key = self._keys.get(account.username.casefold()) or self._store.keys([(account.username, account.person)])[0]
+        self._store.set_password_hash(key, self._state.assignment.id, hashed)
+        return key
+
+    def changed(self, key: str, login: Login, hashed: str, is_made: bool) -> None:
+        self._hashes[key], self._logins[key] = hashed, Login(login.account, "")
+        self._keys[login.account.username.casefold()] = key
         self._made.pop(key, None)
         if is_made:
             self._made[key] = login
 
     def accounts(self) -> list[Account]:
-        with self._ledger.lock:
-            names = dict.fromkeys([*self._from_files, *map(str.casefold, self._ledger.contest.added_teams)])
-        return list(filter(None, map(self.account, names)))
+        return list(map(self._account, list(self._logins)))
 
     def account(self, username: str) -> Account | None:
-        key = username.strip().casefold()
-        with self._ledger.lock:
-            for name, team in self._ledger.contest.added_teams.items():
-                if name.casefold() == key:
-                    return Account(name, team.name, "team", team.id)
-        return self._from_files[key].account if key in self._from_files else None
+        key = self._keys.get(username.strip().casefold())
+        return self._account(key) if key else None
 
     def check(self, username: str, password: str) -> Account | None:
-        if not (account := self.account(username)):
+        if not (key := self._keys.get(username.strip().casefold())):
             return None
-        key, given = account.username.casefold(), _keyed_digest(self._key, password)
+        given = _keyed_digest(self._secret, password)
         if not (stored := self._hashes.get(key)):
-            wanted = self._from_files[key].password if key in self._from_files else ""
-            return account if wanted and hmac.compare_digest(given, _keyed_digest(self._key, wanted)) else None
+            is_right = hmac.compare_digest(given, _keyed_digest(self._secret, self._logins[key].password))
+            return self._account(key) if is_right else None
         if not hmac.compare_digest(given, self._matched.get(stored, "")):
             _, log_n, r, p, salt, _ = stored.split("$")
             if not hmac.compare_digest(stored, _scrypt(password, int(log_n), int(r), int(p), salt)):
                 return None
             self._matched[stored] = given
-        return account
+        return self._account(key)
 
     def start_session(self, account: Account) -> str:
-        token, store = secrets.token_urlsafe(32), self._ledger.journal
-        session = account.username, self._proof(token, account), time.time() + _SESSION_S
-        with self._ledger.writing():
-            own = [key for key, (username, _, _) in list(self._sessions.items()) if username == account.username]
-            for key in (oldest := own[: 1 - _MAX_SESSIONS]):
-                store.remove_session(key)
-            store.add_session(_keyed_digest(token, "session"), *session)
-        for key in oldest:
-            self._sessions.pop(key, None)
+        token, key = secrets.token_urlsafe(32), self._keys[account.username.casefold()]
+        session = key, self._proof(token, key), time.time() + _SESSION_S
+        with self._state.writing():
+            own = [digest for digest, (owner, _, _) in list(self._sessions.items()) if owner == key]
+            for digest in (oldest := own[: 1 - _MAX_SESSIONS]):
+                self._store.remove_session(digest)
+            self._store.add_session(_keyed_digest(token, "session"), *session)
+        for digest in oldest:
+            self._sessions.pop(digest, None)
         self._sessions[_keyed_digest(token, "session")] = session
         return token
 
     def session(self, token: str) -> Account | None:
-        username, proof, expires = self._sessions.get(_keyed_digest(token, "session"), ("", "", 0.0))
-        account = self.account(username) if time.time() < expires else None
-        return account if account and hmac.compare_digest(proof, self._proof(token, account)) else None
+        key, proof, expires = self._sessions.get(_keyed_digest(token, "session"), ("", "", 0.0))
+        is_valid = key in self._logins and time.time() < expires
+        return self._account(key) if is_valid and hmac.compare_digest(proof, self._proof(token, key)) else None
 
     def end_session(self, token: str) -> None:
-        if self._sessions.pop(key := _keyed_digest(token, "session"), None):
-            with self._ledger.writing():
-                self._ledger.journal.remove_session(key)
+        if self._sessions.pop(digest := _keyed_digest(token, "session"), None):
+            with self._state.writing():
+                self._store.remove_session(digest)
 
-    def _proof(self, token: str, account: Account) -> str:
+    def _account(self, key: str) -> Account:
+        """`grade` may have found since that its person is one with another."""
+        account = self._logins[key].account
+        return replace(account, person=self._state.contest.person(account.person))
+
+    def _proof(self, token: str, key: str) -> str:
         """Ties a session to the password, so that it ends when that changes. Without the token it tells nothing."""
-        key = account.username.casefold()
-        return _keyed_digest(token, f"password {self._hashes.get(key) or self._from_files[key].password}")
+        return _keyed_digest(token, f"password {self._hashes.get(key) or self._logins[key].password}")

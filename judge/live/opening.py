@@ -1,119 +1,133 @@
 """Brings the database up to date with the contest's files at a start, and says where the two differ."""
 
-import fcntl
-import os
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TextIO
 
 from msgspec.structs import replace
 
 from judge import text
+from judge.contest.lateness import is_within_contest
 from judge.contest.log import describe
 from judge.contest.state import Contest
+from judge.contest.to_judge import outdated_verdicts
 from judge.errors import UsageError
+from judge.importers.roster import load_roster
 from judge.live.files import ContestFiles
-from judge.live.ledger import now
-from judge.live.problems import ServedProblem
-from judge.live.recording import graded_earlier, record_problem, record_teams
-from judge.model import journal
-from judge.model.contest import ContestLanguage, Lineup
-from judge.storage.database import Database
-from judge.storage.journal import JournalStore
-from judge.storage.record import RecordStore
+from judge.live.teams import enrol
+from judge.model.contest import (
+    ADDED_BY_JURY,
+    PRACTICE,
+    Account,
+    ContestConfig,
+    ContestLanguage,
+    ContestProblem,
+    Login,
+    RosterFile,
+    Settings,
+    Team,
+)
+from judge.model.people import Student
+from judge.model.record import now
+from judge.record import assignments
+from judge.record.enrolment import add_edition
+from judge.record.store import Assignment, Store
+
+_PRACTICE = ContestConfig(
+    settings=Settings(id="practice", name="Practice", rule="best"), file=PRACTICE, names_a_rule=True
+)
 
 
-def lock_database(db: Path) -> TextIO:
-    """Two servers on one database would judge each submission twice. The lock lasts until the file is closed."""
-    try:
-        file = open(f"{db}-lock", "a")  # noqa: SIM115
-    except OSError:
-        raise UsageError(f"{db}: cannot be opened; check that its folder exists and is writable") from None
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        file.close()
-        raise UsageError(
-            f"{db}: another `judge serve` is using it; stop that, or name another file with --db"
-        ) from None
-    return file
+def stored_assignment(store: Store, files: ContestFiles, problems: Sequence[ContestProblem]) -> int | None:
+    """The one that these files stand for, if it has been served or graded before."""
+
+    def shares_a_problem(config: ContestConfig) -> bool:
+        same = (assignments.same_problem(store.database, config, each, is_own_file=True) for each in problems)
+        return not files.file or any(same)
+
+    return assignments.stored_for_file(store, _as_read(store, files, None), shares_a_problem)
 
 
-def earlier_lineups(database: Database, db: Path, contest_id: str) -> list[Lineup]:
-    """What the files said at each earlier start. A database holds one contest."""
-    changes = JournalStore(database).changes()
-    lineups = [change.lineup for change in changes if isinstance(change, journal.FilesRead)]
-    if lineups and (held := lineups[0].settings.id) != contest_id:
-        raise UsageError(
-            f"{db}: holds the contest '{held}', not '{contest_id}'; name another file with --db, "
-            f"or if they are the same contest, put `id: {held}` in contest.yaml"
-        )
-    return lineups
+def remembered_roster(store: Store, config: ContestConfig | None) -> RosterFile | None:
+    roster = config.roster if config else None
+    return roster and replace(roster, path=str(store.database.absolute(roster.path)))
+
+
+def read_students(roster: RosterFile, warn: Callable[[str], None]) -> list[Student]:
+    return list(load_roster(Path(roster.path), roster.encoding, roster.columns, warn).students.values())
 
 
 def record_files(
-    database: Database,
+    store: Store,
     files: ContestFiles,
-    earlier: Sequence[Lineup],
-    problems: Sequence[ServedProblem],
+    students: Sequence[Student] | None,
+    problems: Sequence[ContestProblem],
     languages: tuple[ContestLanguage, ...],
-) -> dict[str, ServedProblem]:
-    """Gives the problems by id, each with its version in the record. Once the results are final, nothing is added."""
-    records, store = RecordStore(database), JournalStore(database)
-    if any(isinstance(change, journal.Finalized) for change in store.changes()):
-        listed = {each.id: each for each in earlier[-1].problems}
-        if missing := listed.keys() - {each.listed.id for each in problems}:
-            raise UsageError(f"the results are final, so the problem {min(missing)} cannot be removed; put it back")
-        return {
-            each.listed.id: each._replace(listed=listed[each.listed.id])
-            for each in problems
-            if each.listed.id in listed
-        }
-    file = database.relative(files.file.path if files.file else os.curdir)
-    numbers, people = graded_earlier(records.load(), file, files.people.teams.values(), files.students)
-    numbers |= {problem.id: problem.number for lineup in earlier for problem in lineup.problems}
-    people |= {team.id: team.person for lineup in earlier for team in lineup.teams}
-    with store.synced():
-        served = {each.listed.id: record_problem(records, each, numbers.get(each.listed.id)) for each in problems}
-        lineup = Lineup(
-            settings=files.settings,
-            problems=tuple(each.listed for each in served.values()),
-            languages=languages,
-            teams=record_teams(records, files.people.teams.values(), people, files.students),
-            organizations=files.people.organizations,
-            groups=files.people.groups,
-        )
-        if [lineup] != earlier[-1:]:
-            store.add(journal.FilesRead(lineup, time=now()))
-    return served
+    allowed_languages: tuple[str, ...],
+    python: str | Path | None,
+    warn: Callable[[str], None],
+) -> tuple[Assignment, list[Login]]:
+    """Gives the assignment, and its accounts. With no `students`, they are those whom the roster last listed."""
+    database, number = store.database, stored_assignment(store, files, problems)
+    assignment = Assignment(store, number) if number else None
+    contest = assignment.contest if assignment else None
+    earlier = contest.config if contest else None
+    config = _as_read(store, files, earlier)
+    for notice in assignments.file_notices(store, earlier, config) if files.file else ():
+        warn(notice)
+    config = replace(
+        assignments.with_problems(store, config, problems, [each.id for each in problems]),
+        roster=assignments.stored_roster(database, files.roster) or config.roster,
+        python=assignments.stored_python(database, python) if python else config.python,
+        first_served=config.first_served or now(),
+        languages=languages,
+        allowed_languages=allowed_languages,
+        organizations=files.people.organizations,
+        groups=files.people.groups,
+    )
+    roster, in_files = config.roster.path if config.roster else "", files.people
+    if students is None:
+        students = _listed_earlier(store, contest)
+    if not (files.file or students):
+        team = Login(Account("team", "Team", "team", "team"), "")
+        in_files = in_files._replace(logins=[team, *in_files.logins], teams={"team": Team("team", "Team")})
+    teams, logins = enrol(store, contest, in_files, students, roster or "(roster)", warn)
+    if assignment and contest and contest.is_final:
+        if missing := [each.id for each in config.former_problems if each.number in contest.problems]:
+            raise UsageError(f"the results are final, so the problem {missing[0]} cannot be removed; put it back")
+        assignment.catch_up()
+        return assignment, [each for each in logins if each.account.person in (0, *contest.teams)]
+    config = assignments.with_defaults(config, contest, "server")
+    return add_edition(store, assignment, config, teams, warn, knows_everyone=True), logins
 
 
-def notices(contest: Contest, files: ContestFiles) -> Iterator[str]:
-    if contest.finalized:
+def _as_read(store: Store, files: ContestFiles, earlier: ContestConfig | None) -> ContestConfig:
+    return assignments.file_config(store.database, files.file, earlier) if files.file else earlier or _PRACTICE
+
+
+def _listed_earlier(store: Store, contest: Contest | None) -> list[Student]:
+    people = store.people()
+    teams = (each for each in contest.teams.values() if each.listed_in) if contest else ()
+    return [student for each in teams if (student := people[each.person].student)]
+
+
+def notices(contest: Contest) -> Iterator[str]:
+    schedule, settings = contest.schedule, contest.settings
+    if contest.is_final:
         yield "the results are final, so changes to the contest's files have no effect on them"
         return
-    in_files = replace(files.settings, start=files.settings.start or contest.opened)
-    if contest.rescheduled and contest.settings != in_files:
-        yield f"the jury {describe(contest.rescheduled)}; that wins over the files"
-    elif contest.settings.freeze != in_files.freeze and (frozen := contest.settings.freeze_start):
+    if schedule.rescheduled and settings != schedule.in_files:
+        yield f"the jury {describe(contest, schedule.rescheduled)}; that wins over the files"
+    elif settings.freeze != schedule.in_files.freeze and (frozen := settings.freeze_start):
         yield f"the end has moved, but the freeze still starts at {frozen.isoformat(timespec='seconds')}"
-    reset = {change.username for change in contest.jury_changes if isinstance(change, journal.PasswordReset)}
-    if names := sorted(reset.intersection(account.username for account, _ in files.people.logins)):
-        yield f"the jury reset the password of {', '.join(names)}; that wins over the files"
-    if contest.added_teams:
-        yield f"the jury added {', '.join(contest.added_teams)}; that wins over the files"
-    outdated = Counter(
-        entry.problem
-        for entry in filter(contest.counts, contest.entries.values())
-        if entry.ruling and not entry.is_pending and not entry.ruling.reason
-        if entry.ruling.version != contest.problems[entry.problem].version
-    )
-    for problem, count in outdated.items():
-        yield f"{problem} has changed since {text.count(count, 'submission')} to it got a verdict; the jury can rejudge"
-    if left_out := sum(not contest.counts(entry) and not entry.ignored for entry in contest.entries.values()):
-        yield f"the contest's times or problems have changed, which leaves out {text.count(left_out, 'submission')}"
+    if settings.freeze and settings.scoreboard == "private":
+        yield "the freeze has no effect, since each team sees only its own marks; to show all, add `scoreboard: public`"
+    if added := [team.id for team in contest.teams.values() if team.listed_in == ADDED_BY_JURY]:
+        yield f"the jury added {', '.join(added)}; that wins over the files"
+    yield from outdated_verdicts(contest).values()
+    sent = (each for each in contest.submissions.values() if each.problem and not (each.ignored or each.withdrawn))
+    if count := sum(each.problem not in contest.problems or not is_within_contest(settings, each) for each in sent):
+        yield f"the contest's times or problems have changed, which leaves out {text.count(count, 'submission')}"
     if ended := contest.phase(now()).ended:
         yield f"the contest ended at {ended.isoformat(timespec='seconds')}, so nobody can submit; the jury can move it"
-    if not contest.teams:
+    if not contest.participants():
         yield "the contest has no team yet; write accounts.yaml, name a roster, or let the jury add teams"

@@ -3,12 +3,11 @@
 import json
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection
 from pathlib import Path
 
+from judge.contest.files.values import Fields, open_file
 from judge.errors import UsageError
-from judge.importers.contest_values import Fields, open_file
-from judge.model.contest import Login
 
 _FORMAT = "1"
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another on paper
@@ -19,12 +18,11 @@ def new_password() -> str:
     return "-".join("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(3))
 
 
-def passwords_path(db: Path) -> Path:
-    return db.with_name(f"{db.name}-passwords.yaml")
+def made_passwords(keys: Collection[str], path: Path, database_id: str) -> tuple[dict[str, str], set[str]]:
+    """Each account's password by its key, and the keys of those that are new.
 
-
-def with_made_passwords(logins: Sequence[Login], path: Path) -> list[Login]:
-    """Gives each its password from the file, so that a restart can print the same slips. New ones are added to it."""
+    They are kept in the file, so that a restart can print the same slips. One that another database left is replaced.
+    """
     known: dict[str, str] = {}
     if path.exists():
         file = open_file(path)
@@ -33,18 +31,19 @@ def with_made_passwords(logins: Sequence[Login], path: Path) -> list[Login]:
             file.fail(
                 ("format",), f"this judge reads format {_FORMAT}; upgrade it, or delete the file for new passwords"
             )
-        known = fields.get("passwords", kind=dict[str, str]) or {}
-    if new := {account.username: new_password() for account, _ in logins if not known.get(account.username)}:
-        _save(path, known := known | new)
-    return [Login(account, known[account.username]) for account, _ in logins]
+        if (fields.get("database") or "") == database_id:
+            known = {key.casefold(): word for key, word in (fields.get("passwords", kind=dict[str, str]) or {}).items()}
+    if new := {key: new_password() for key in keys if not known.get(key)}:
+        _save(path, database_id, known := known | new)
+    return known, set(new)
 
 
-def _save(path: Path, passwords: dict[str, str]) -> None:
+def _save(path: Path, database_id: str, passwords: dict[str, str]) -> None:
     lines = (f"  {json.dumps(name)}: {json.dumps(password)}\n" for name, password in passwords.items())
     temporary = path.with_suffix(".tmp")
     try:
         with open(temporary, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.writelines([f"format: {_FORMAT}\npasswords:\n", *lines])
+            file.writelines([f"format: {_FORMAT}\ndatabase: {json.dumps(database_id)}\npasswords:\n", *lines])
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(path)

@@ -20,9 +20,7 @@ from judge.model.package import Package
 from judge.model.problem import Problem, Source, Test
 from judge.model.results import Verdict
 from judge.model.scoring import all_or_nothing
-from judge.problems.fingerprint import fingerprint
 from judge.problems.prepare import with_tests
-from judge.workflows.contest_problems import ProblemFiles, allowed_languages
 from judge.workflows.samples import Sample, samples_of
 from judge.workflows.session import Session
 
@@ -33,11 +31,9 @@ class ServedProblem(NamedTuple):
     problem: Problem
     samples: list[Sample]
     on_samples: Problem  # the problem with only those tests
-    content: str  # its fingerprint
 
 
-def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
-    package = files.package
+def prepare(session: Session, listed: ContestProblem, package: Package) -> ServedProblem:
     try:
         package = with_tests(package, session)
         problem = session.prepare(package)
@@ -47,14 +43,11 @@ def prepare(session: Session, files: ProblemFiles) -> ServedProblem:
         raise JudgeError(f"{package.location}: {error}") from None
     samples = tuple(test for test in problem.tests if test.sample)
     return ServedProblem(
-        replace(
-            files.listed, time_s=problem.limits.time_s, test_count=len(problem.tests), max_score=problem.scoring.points
-        ),
+        replace(listed, time_s=problem.limits.time_s, test_count=len(problem.tests)),
         package,
         problem,
         samples_of(samples),
         replace(problem, tests=samples, scoring=all_or_nothing(len(samples), problem.scoring.points)),
-        fingerprint(session.options.applied_to(files.package), session.cache),
     )
 
 
@@ -97,7 +90,6 @@ def start_languages(
 ) -> tuple[ContestLanguage, ...]:
     """Those that the contest names, which must all be installed; or else all that are installed."""
     known = session.catalog.languages
-    named = allowed_languages(named, known, file, session.warn_once)
     wanted = [language for language in known.values() if language.id in named or not named]
     session.start_cluster([each.problem for each in problems], [Source("", (), each.id) for each in wanted])
     usable = []

@@ -1,12 +1,12 @@
 """Judges a problem's submissions again behind the live ones, and shows what would move before anything does."""
 
-import itertools
 import threading
 from concurrent.futures import Future
+from fractions import Fraction
 
 from msgspec.structs import replace
 
-from judge.contest.scoreboard import Ranking
+from judge.contest.state import Rejudge
 from judge.engine.backend import Outcome
 from judge.engine.engine import Engine
 from judge.errors import JudgeError, Refused, UsageError
@@ -15,169 +15,146 @@ from judge.live.dispatcher import Task
 from judge.live.files import ContestFiles
 from judge.live.intake import require_not_final
 from judge.live.judging import LiveJudge, judge_error
-from judge.live.ledger import now
-from judge.live.problems import ServedProblem
-from judge.live.recording import record_problem, record_result, ruling_of
-from judge.model import journal
-from judge.model.live import Entry, MovedRank, MovedVerdict, Rejudge, Ruling, Scoreboard, Update
-from judge.model.results import Result, Verdict
-from judge.storage.packed import packed
+from judge.model import record
+from judge.model.live import MovedRank, MovedVerdict, RejudgePreview, Update
+from judge.model.record import Edition, Judging, Submission, now
+from judge.model.results import Result
+from judge.record.listed_problems import as_stored
 
-
-class _Round:
-    """One rejudge. It is kept in memory only: the tests' runs are stored, so after a restart it is quickly redone."""
-
-    def __init__(self, number: int, served: ServedProblem, entries: list[Entry], rerun: bool) -> None:
-        self.id, self.served, self.rerun = number, served, rerun
-        self.entries = {entry.id: entry for entry in entries}
-        self.results: dict[int, tuple[Ruling, Result]] = {}
-        self.is_dropped = False
-        self.shown: tuple[Scoreboard, Rejudge] | None = None  # the last preview, and the scoreboard that it is of
+_GROWTH = 1.25  # while a rejudge runs, what it would move is worked out again only when this much more is done
 
 
 class Rejudging:
     def __init__(self, judge: LiveJudge, files: ContestFiles) -> None:
-        self._judge, self._ledger, self._files = judge, judge.ledger, files
-        self._rounds: dict[str, _Round] = {}  # by problem
-        self._ids = itertools.count(1)
+        self._judge, self._state, self._contest, self._files = judge, judge.state, judge.state.contest, files
         self._mending = threading.Lock()
+        self._shown: dict[int, tuple[int, RejudgePreview]] = {}  # by rejudge: the journal's last line, and the preview
 
-    def start(self, problem: str, submission: int | None, by: str) -> Rejudge:
+    def start(self, problem: int, submission: int | None, by: str) -> RejudgePreview:
         """Only what has changed runs, and verdicts set by hand stay. One submission that is named runs afresh."""
         with self._mending:
-            served = self._mend(problem, by)
+            self._mend(problem, by)
             self._judge.judge_pending(problem)
-            with self._ledger.writing(), self._ledger.lock:  # waits for an old version's verdict that is being saved
-                entries = [
-                    entry
-                    for entry in self._ledger.contest.entries.values()
-                    if entry.problem == problem and entry.ruling and not entry.is_pending
-                    if entry.id == submission or not (submission or entry.ruling.reason)
-                ]
-                if problem in self._rounds:
-                    self._rounds[problem].is_dropped = True
-                self._rounds[problem] = started = _Round(next(self._ids), served, entries, rerun=bool(submission))
-                preview = self._preview(started)
-        for entry in entries:
-            self._judge.dispatcher.add(_Rejudging(self._judge, started, entry))
-        self._ledger.notify(Update("jury"))
-        return preview
+            with self._state.writing():  # it waits for an old version's verdict that is being saved
+                number = self._state.add(record.RejudgeStarted(problem, submission, time=now()))
+            with self._state.lock:
+                rejudge = self._rejudge(number)
+                self._queue(rejudge)
+                return self._preview(rejudge)
 
-    def previews(self) -> list[Rejudge]:
-        with self._ledger.lock:
-            return list(map(self._preview, self._rounds.values()))
+    def resume(self) -> None:
+        """Goes on with those that a restart has interrupted."""
+        with self._state.lock:
+            for rejudge in self._contest.rejudges.values():
+                self._queue(rejudge)
+
+    def previews(self) -> list[RejudgePreview]:
+        with self._state.lock:
+            rejudges = self._contest.rejudges
+            self._shown = {number: each for number, each in self._shown.items() if number in rejudges}
+            previews = [(self._preview(each), each) for each in rejudges.values()]
+            failed = [{number: own for number, own in each.after.items() if own.score is None} for _, each in previews]
+        return [
+            replace(preview, errors=tuple(map(self._error, own.values())))
+            for (preview, _), own in zip(previews, failed, strict=True)
+        ]
 
     def apply(self, number: int, by: str) -> None:
-        with self._ledger.writing() as changes:
-            require_not_final(self._ledger)
-            with self._ledger.lock:
-                found = self._round(number)
-                if len(found.results) < len(found.entries):
-                    raise Refused("conflict", "this rejudge has not finished; wait for it")
-                applicable = self._applicable(found)
-            for submission in applicable:
-                result = found.results[submission][1]
-                result = replace(result, tests=tuple(result.tests))
-                changes.append(record_result(self._ledger.records, found.served, submission, result))
-            changes.append(journal.RejudgeApplied(found.served.listed.id, len(applicable), time=now(), by=by))
-        self._end(found)
+        with self._state.writing():
+            require_not_final(self._state)
+            rejudge = self._rejudge(number)
+            if len(rejudge.after) < len(rejudge.before):
+                raise Refused("conflict", "this rejudge has not finished; wait for it")
+            count = len(self._contest.applicable(rejudge))
+            self._state.add(record.RejudgeApplied(number, rejudge.started.problem, count, time=now(), by=by))
 
-    def drop(self, number: int) -> None:
-        with self._ledger.lock:
-            found = self._round(number)
-        self._end(found)
+    def discard(self, number: int) -> None:
+        with self._state.writing():
+            self._state.add(record.RejudgeDiscarded(self._rejudge(number).started.id, time=now()))
 
-    def _end(self, ended: _Round) -> None:
-        with self._ledger.lock:
-            ended.is_dropped = True
-            self._rounds = {problem: each for problem, each in self._rounds.items() if each is not ended}
-        self._ledger.notify(Update("jury"))
-
-    def _round(self, number: int) -> _Round:
-        if not (found := [each for each in self._rounds.values() if each.id == number]):
+    def _rejudge(self, number: int) -> Rejudge:
+        if number not in self._contest.rejudges:
             raise Refused("missing", "this rejudge was applied, discarded or replaced")
-        return found[0]
+        return self._contest.rejudges[number]
 
-    def _mend(self, problem: str, by: str) -> ServedProblem:
+    def _queue(self, rejudge: Rejudge) -> None:
+        for number in rejudge.before.keys() - rejudge.after.keys():
+            self._judge.dispatcher.add(_Rejudging(self._judge, rejudge.started, self._contest.submissions[number]))
+
+    def _mend(self, problem: int, by: str) -> None:
         """Reads the problem again. New submissions get the new version at once; a broken one changes nothing."""
-        require_not_final(self._ledger)
-        before = self._judge.problems[problem]
+        require_not_final(self._state)
+        session, folder = self._judge.session, self._state.store.database.folder
         try:
-            served = problems.prepare(self._judge.session, self._files.read_again(before.listed))
+            files = self._files.read_again(self._judge.problems[problem].listed)
+            served = problems.prepare(session, as_stored(files, folder, session.cache), files.package)
         except (UsageError, JudgeError) as error:
             raise Refused("conflict", f"the problem is broken, so it was left as it was: {error}") from None
-        with self._ledger.writing() as changes:
-            require_not_final(self._ledger)
-            served = record_problem(self._ledger.records, served, before.listed.number)
-            lineup = self._ledger.contest.lineup
-            if served.listed != before.listed:
-                listed = tuple(served.listed if each.id == problem else each for each in lineup.problems)
-                changes.append(journal.FilesRead(replace(lineup, problems=listed), time=now()))
-                changes.append(journal.ProblemMended(problem, time=now(), by=by))
+        with self._state.writing():
+            require_not_final(self._state)
+            config = self._contest.config
+            if served.listed != self._contest.problems[problem]:
+                listed = tuple(served.listed if each.number == problem else each for each in config.problems)
+                self._state.add(Edition(config=replace(config, problems=listed)))
+                self._state.add(record.ProblemMended(problem, time=now(), by=by))
         self._judge.problems[problem] = served  # even in the same version, a picture or a PDF may have changed
-        self._ledger.notify(Update("contest", public=True))
-        return served
+        self._state.notify(Update("contest", public=True))
 
-    def _applicable(self, found: _Round) -> dict[int, Ruling]:
-        """Leaves out a JE, and a submission whose verdict was set since the rejudge began."""
-        entries = self._ledger.contest.entries
-        return {
-            number: ruling
-            for number, (ruling, _) in sorted(found.results.items())
-            if ruling.verdict is not Verdict.JE and entries[number].ruling == found.entries[number].ruling
+    def _preview(self, rejudge: Rejudge) -> RejudgePreview:
+        number, done, line = rejudge.started.id, len(rejudge.after), self._state.assignment.last_change.id
+        if shown := self._shown.get(number):
+            is_running = done < len(rejudge.before)
+            if shown[0] == line or (is_running and done <= shown[1].done * _GROWTH):
+                return replace(shown[1], done=done)
+        submissions, board = self._contest.submissions, self._state.scoreboard(public=False)
+        judgings = {
+            key: judging
+            for key, judging in self._contest.applicable(rejudge).items()
+            if _outcome(judging) != _outcome(submissions[key].judging)
         }
-
-    def _preview(self, found: _Round) -> Rejudge:
-        contest, board = self._ledger.contest, self._ledger.scoreboard(public=False)
-        if found.shown and found.shown[0] is board and found.shown[1].done == len(found.results):
-            return found.shown[1]
-        rulings = {
-            number: ruling
-            for number, ruling in self._applicable(found).items()
-            if _outcome(ruling) != _outcome(contest.entries[number].ruling)
-        }
-        moved = Ranking(contest, False, rulings).scoreboard(board.phase) if rulings else board
+        moved = self._state.rankings[False].previewing(judgings).scoreboard(board.phase) if judgings else board
         before = {row.team.id: row for row in board.rows}
         ranks = (MovedRank(before[row.team.id], row) for row in moved.rows)
-        preview = Rejudge(
-            id=found.id,
-            problem=found.served.listed.id,
-            total=len(found.entries),
-            done=len(found.results),
-            verdicts=tuple(MovedVerdict(contest.entries[number], ruling) for number, ruling in rulings.items()),
+        preview = RejudgePreview(
+            id=number,
+            problem=rejudge.started.problem,
+            total=len(rejudge.before),
+            done=done,
+            verdicts=tuple(MovedVerdict(submissions[key], judging) for key, judging in judgings.items()),
             ranks=tuple(each for each in ranks if each.before.rank != each.after.rank),
-            errors=tuple(
-                (contest.entries[number], result.message)
-                for number, (_, result) in sorted(found.results.items())
-                if result.verdict is Verdict.JE
-            ),
         )
-        found.shown = board, preview
+        self._shown[number] = line, preview
         return preview
 
+    def _error(self, judging: Judging) -> tuple[Submission, str]:
+        submission = self._contest.submissions[judging.submission]
+        return submission, self._state.store.result(submission, judging, Fraction()).message
 
-def _outcome(ruling: Ruling | None) -> object:
-    return ruling and (ruling.verdict, ruling.score, ruling.subtasks)
+
+def _outcome(judging: Judging | None) -> object:
+    return judging and (judging.verdict, judging.score, judging.subtasks)
 
 
 class _Rejudging(Task):
-    def __init__(self, judge: LiveJudge, of: _Round, entry: Entry) -> None:
-        self._judge, self._round, self._entry = judge, of, entry
+    def __init__(self, judge: LiveJudge, rejudge: record.RejudgeStarted, submission: Submission) -> None:
+        self._judge, self._rejudge, self._submission = judge, rejudge, submission
+        self._served = judge.problems[submission.problem]
 
     def start(self, engine: Engine, priority: int) -> Future[Outcome] | None:
-        if self._round.is_dropped:
+        if self._rejudge.id not in self._judge.state.contest.rejudges:
             return None
-        return engine.submit(
-            replace(self._judge.job(self._entry, self._round.served), parallel=False, rerun=self._round.rerun), priority
-        )
+        job = self._judge.job(self._submission, self._served)
+        return engine.submit(replace(job, parallel=False, rerun=bool(self._rejudge.submission)), priority)
 
     def finish(self, outcome: Outcome) -> None:
-        self._keep(outcome.result)
+        self._save(outcome.result)
 
     def fail(self, error: Exception) -> None:
-        self._keep(judge_error(self._round.served, self._entry.language, error))
+        self._save(judge_error(self._submission.language, error))
 
-    def _keep(self, result: Result) -> None:
-        kept = ruling_of(self._round.served, result), packed(result)
-        with self._judge.ledger.lock:
-            self._round.results[self._entry.id] = kept
+    def _save(self, result: Result) -> None:
+        state, served = self._judge.state, self._served
+        with state.writing(synced=False):  # what a power cut loses is judged again
+            state.store.add_judging(
+                self._submission, served.listed.version, result, served.problem.scoring, rejudge=self._rejudge.id
+            )

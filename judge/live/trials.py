@@ -43,8 +43,8 @@ class Trials:
         if given and len(given) > MAX_INPUT_BYTES:
             raise Refused("too large", f"an input may be at most {text.size(MAX_INPUT_BYTES)}")
         shown = None if given is None else _shown(given)
-        trial = Trial(id=next(self._ids), problem=served.listed.id, language=source.language or "", input=shown)
-        with self._judge.ledger.lock:
+        trial = Trial(id=next(self._ids), problem=served.listed.number, language=source.language or "", input=shown)
+        with self._judge.state.lock:
             if (last := self.latest.get(account.username)) and not last.result:
                 raise Refused("too many", "your last trial has not finished; wait for it")
             self.latest[account.username] = trial
@@ -53,7 +53,7 @@ class Trials:
 
     def end(self, account: Account, trial: Trial) -> None:
         self.latest[account.username] = trial
-        self._judge.ledger.notify(Update("trial", team=account.team, id=trial.id))
+        self._judge.state.notify(Update("trial", person=account.person))
 
 
 class _Trying(Task):
@@ -62,7 +62,7 @@ class _Trying(Task):
     def __init__(
         self, trials: Trials, account: Account, trial: Trial, served: ServedProblem, source: Source, given: bytes | None
     ) -> None:
-        self.owner = account.team or f"jury {account.username}"
+        self.owner = str(account.person) if account.person else f"jury {account.username}"
         self._trials, self._account, self._trial = trials, account, trial
         self._served, self._source, self._given = served, source, given
 
@@ -76,7 +76,7 @@ class _Trying(Task):
         self._trials.end(self._account, done)
 
     def fail(self, error: Exception) -> None:
-        self.finish(replace(self._trial, result=judge_error(self._served, self._trial.language, error)))
+        self.finish(replace(self._trial, result=judge_error(self._trial.language, error)))
 
     def _run_on_input(self, worker: Worker) -> Trial:
         """It gets the first sample's arguments and files. No checker runs, since the input may not be legal."""

@@ -5,20 +5,22 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from judge.contest import api, lateness, rules, visibility
+from judge.contest import api, lateness, marks, visibility
 from judge.contest.access import access_object
 from judge.contest.api import Object
 from judge.contest.api_objects import KINDS
 from judge.contest.feed import FeedPage
+from judge.contest.marks import Mark
+from judge.contest.scoreboard import only_own_row
 from judge.errors import Refused
 from judge.live.judging import LiveJudge
-from judge.live.ledger import now
 from judge.live.logins import Logins
 from judge.live.problems import ServedProblem
 from judge.live.trials import Trials
 from judge.model.contest import Account, ContestLanguage, ContestProblem, Phase, Settings, Team
-from judge.model.live import BoardRow, Clarification, Entry, RecordedMark, Scoreboard, Trial
+from judge.model.live import BoardRow, Scoreboard, Trial
 from judge.model.problem import Files
+from judge.model.record import Cell, Clarification, Submission, now
 from judge.model.results import Lateness, Result, Verdict
 
 _TRIAL_FAILED = "the judge could not run this; tell the jury"
@@ -29,26 +31,32 @@ class View:
 
     def __init__(self, viewer: Account, judge: LiveJudge, logins: Logins, trials: Trials) -> None:
         self._viewer, self._judge, self._logins, self._trials = viewer, judge, logins, trials
-        self._ledger, self._contest = judge.ledger, judge.ledger.contest
+        self._state, self._contest = judge.state, judge.state.contest
 
     def settings(self) -> Settings:
-        return self._contest.settings if self._viewer.is_jury else replace(self._contest.settings, extensions={})
+        return self._contest.settings
 
     def phase(self) -> Phase:
-        return self._ledger.phase()
+        return self._state.phase()
 
     def due(self) -> datetime | None:
-        return lateness.due_for(self._contest.settings, self._viewer.team or "")
+        return lateness.due_for(self._contest.settings, self._contest.teams.get(self._viewer.person))
 
     def languages(self) -> tuple[ContestLanguage, ...]:
-        return self._contest.lineup.languages
+        return self._contest.config.languages
 
-    def teams(self) -> dict[str, Team]:
-        with self._ledger.lock:
-            return {key: team for key, team in self._contest.teams.items() if visibility.sees_team(self._viewer, team)}
+    def sees_other_teams(self) -> bool:
+        return visibility.sees_other_teams(self._viewer, self._contest.settings)
+
+    def teams(self) -> dict[int, Team]:
+        """By person."""
+        viewer = self._viewer
+        with self._state.lock:
+            teams = [each for each in self._contest.participants() if visibility.sees_team(viewer, each)]
+        return {each.person: each for each in teams if self.sees_other_teams() or each.person == viewer.person}
 
     def problems(self) -> tuple[ContestProblem, ...]:
-        return self._contest.lineup.problems if visibility.sees_problems(self._viewer, self.phase()) else ()
+        return self._contest.config.problems if visibility.sees_problems(self._viewer, self.phase()) else ()
 
     def problem(self, name: str) -> ServedProblem:
         """By its id, or else by its label."""
@@ -56,54 +64,60 @@ class View:
         found += [each for each in self.problems() if each.label.casefold() == name.casefold()]
         if not found:
             raise Refused("missing", "there is no such problem")
-        return self._judge.problems[found[0].id]
+        return self._judge.problems[found[0].number]
 
-    def scoreboard(self, public: bool = False) -> Scoreboard:
-        return self._ledger.scoreboard(public or not self._viewer.is_jury)
+    def scoreboard(self) -> Scoreboard:
+        board = self._state.scoreboard(public=not self._viewer.is_jury)
+        return board if self.sees_other_teams() else only_own_row(board, self.own_row())
 
     def own_row(self) -> BoardRow | None:
-        return self._ledger.own_row(self._viewer.team) if self._viewer.team else None
+        return self._state.own_row(self._viewer.person) if self._viewer.person else None
 
-    def mark_by_hand(self, problem: str) -> RecordedMark | None:
-        """The viewer's own."""
-        team = self._contest.teams.get(self._viewer.team or "")
-        mark = self._contest.recorded.get((team.person, self.problem(problem).listed.number)) if team else None
-        return mark if mark and mark.reason else None
+    def mark(self, problem: str) -> Mark | None:
+        """The viewer's own, with its submissions as they may see them."""
+        if not (person := self._viewer.person):
+            return None
+        number = self.problem(problem).listed.number
+        with self._state.lock:
+            found = self._contest.mark(Cell(person, number))
+        counted, awaited = (each and self._shown(each) for each in (found.submission, found.awaited))
+        return replace(found, submission=counted, awaited=awaited)
 
-    def submissions(self, team: str | None = None, problem: str | None = None) -> list[Entry]:
+    def submissions(self, team: str | None = None, problem: str | None = None) -> list[Submission]:
         """Newest first: a team's own, or for the jury, everyone's."""
-        viewer, phase = self._viewer, self.phase()
-        with self._ledger.lock:
-            team = team or (None if viewer.is_jury else viewer.team or "")
-            entries = list(self._contest.entries.values()) if team is None else self._contest.entries_of(team)
-        entries = [each for each in reversed(entries) if problem in (None, each.problem)]
-        if viewer.is_jury:
-            return entries
-        return [self._shown(each) for each in entries if visibility.sees_work(viewer, each, phase)]
+        viewer, phase, contest = self._viewer, self.phase(), self._contest
+        with self._state.lock:
+            if viewer.is_jury and not team:
+                found = list(contest.submissions.values())
+            else:
+                named = (each.person for each in contest.teams.values() if each.id == team)
+                found = contest.submissions_of(next(named, 0) if team else viewer.person)
+        found = [each for each in reversed(found) if not problem or contest.problem(each.problem).id == problem]
+        return [self._shown(each) for each in found if visibility.sees_work(viewer, each, phase)]
 
-    def submission(self, number: int) -> Entry:
-        entry = self._contest.entries.get(number)
-        if not entry or not visibility.sees_work(self._viewer, entry, self.phase()):
+    def submission(self, number: int) -> Submission:
+        submission = self._contest.submissions.get(number)
+        if not submission or not visibility.sees_work(self._viewer, submission, self.phase()):
             raise Refused("missing", "there is no such submission")
-        return self._shown(entry)
+        return self._shown(submission)
 
-    def points(self, entry: Entry) -> Fraction:
-        return rules.points(self._contest.settings, entry)
+    def points(self, submission: Submission) -> Fraction | None:
+        return marks.points(self._contest.alone(submission), submission)
 
-    def how_late(self, entry: Entry) -> Lateness:
-        return lateness.lateness(self._contest.settings, entry.team, entry.time)
+    def how_late(self, submission: Submission) -> Lateness:
+        return lateness.lateness(self._contest.settings, self._contest.teams[submission.person], submission)
 
     def result(self, number: int) -> Result | None:
-        entry = self.submission(number)
-        if not entry.ruling or not (served := self._judge.problems.get(entry.problem)):
+        shown = self.submission(number)
+        if not shown.judging or not (served := self._judge.problems.get(shown.problem)):
             return None
-        result = self._ledger.records.result(entry.ruling.id)
-        if entry.ruling.reason and not self._viewer.is_jury:
+        result = self._state.store.result(shown, shown.judging, served.listed.max_score)
+        if shown.judging.by_hand and not self._viewer.is_jury:
             result = replace(result, message="")
         return visibility.shown_result(self._viewer, result, self._contest.settings.rule, served.problem)
 
     def source(self, number: int) -> Files:
-        return self._ledger.records.source(self.submission(number).id)
+        return self._state.store.source(self.submission(number))
 
     def trial(self) -> Trial | None:
         trial = self._trials.latest.get(self._viewer.username)
@@ -120,7 +134,7 @@ class View:
 
     def clarifications(self) -> list[Clarification]:
         viewer, phase = self._viewer, self.phase()
-        with self._ledger.lock:
+        with self._state.lock:
             return [
                 visibility.shown_clarification(viewer, self._contest, each, phase)
                 for each in self._contest.clarifications.values()
@@ -141,25 +155,25 @@ class View:
             case "account" if viewer.username:
                 return api.account_object(viewer)
             case "accounts":
-                accounts = self._logins.accounts() if viewer.is_jury else [viewer] * bool(viewer.username)
+                accounts = self._logins.accounts() if viewer.is_jury else [viewer] if viewer.username else []
                 return list(map(api.account_object, accounts))
         if endpoint not in KINDS:
             raise Refused("missing", "there is no such endpoint")
-        with self._ledger.lock:
-            return self._ledger.feed.objects(viewer, endpoint)
+        with self._state.lock:
+            return self._state.feed.objects(viewer, endpoint)
 
     def api_object(self, endpoint: str, name: str) -> Object:
         if endpoint == "accounts":
             found = next((each for each in self.api(endpoint) if isinstance(each, dict) and each["id"] == name), None)
         else:
-            found = self._ledger.feed.object(self._viewer, endpoint, name) if endpoint in KINDS else None
+            found = self._state.feed.object(self._viewer, endpoint, name) if endpoint in KINDS else None
         if not found:
             raise Refused("missing", "there is no such object")
         return found
 
     def feed(self, since_token: str | None = None, limit: int = 500) -> FeedPage:
-        with self._ledger.lock:
-            return self._ledger.feed.page(self._viewer, since_token, limit)
+        with self._state.lock:
+            return self._state.feed.page(self._viewer, since_token, limit)
 
-    def _shown(self, entry: Entry) -> Entry:
-        return visibility.shown_entry(self._viewer, entry, self._contest.settings.rule)
+    def _shown(self, submission: Submission) -> Submission:
+        return visibility.shown_submission(self._viewer, submission, self._contest.settings.rule)

@@ -19,7 +19,16 @@ class Student(Struct, frozen=True):
     id: str | None
     ids: tuple[str, ...]
     logins: tuple[str, ...]  # emails too
-    id_is_temporary: bool = False  # a Moodle participant number, which changes with the assignment
+    id_is_temporary: bool = False  # the first of `ids` is a Moodle participant number
+
+    @property
+    def participant(self) -> str | None:
+        """Their number in one Moodle assignment."""
+        return self.ids[0] if self.id_is_temporary else None
+
+    @property
+    def lasting_ids(self) -> tuple[str, ...]:
+        return self.ids[1:] if self.id_is_temporary else self.ids
 
 
 class Author(Struct, frozen=True, omit_defaults=True):
@@ -29,3 +38,5 @@ class Author(Struct, frozen=True, omit_defaults=True):
     id: str | None = None
     identities: tuple[Identity, ...] = ()
     student: Student | None = None  # their row on a roster
+    roster: str = ""  # that roster's path, relative to the database
+    team: str = ""  # their team's id in a contest's accounts

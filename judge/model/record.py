@@ -1,144 +1,250 @@
-"""What the results database holds: people, problems, submissions and judgings. Marks are computed from these."""
+"""The rows of the record. Marks are computed from these, and the results database stores their fields by name."""
 
-from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from judge.model.contest import Rule, Settings
-from judge.model.people import Author
-from judge.model.results import Result, Verdict
+from judge.model.contest import ContestConfig, Team
+from judge.model.results import Verdict
 
 Keep = Literal["best", "last"]
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+def now() -> datetime:
+    """The time, to the millisecond like the Contest API's."""
+    time = datetime.now(UTC)
+    return time.replace(microsecond=time.microsecond // 1000 * 1000)
 
 
 class Cell(NamedTuple):
-    """One person and one problem: the place of one mark in a gradebook."""
+    """One person and one problem of an assignment: the place of one mark."""
 
     person: int
-    problem: int | None
-    stray: str = ""  # without a problem, the name of the file that matched none
+    problem: int  # 0 for a file that matches no problem
+    stray: str = ""  # the name of that file
 
 
-class ProblemVersion(Struct, frozen=True):
-    """A problem as one `grade` found it."""
+class Edition(Struct, frozen=True, kw_only=True):
+    """An assignment as a command read it, with the teams that are new or changed since the edition before."""
 
-    id: int
-    problem: int
+    id: int = 0
+    config: ContestConfig
+    teams: tuple[Team, ...] = ()
+
+
+class Subtask(NamedTuple):
     name: str
-    path: str | None  # relative to the database; None if it comes from format 1
-    content: str | None  # a digest; None likewise
+    score: Fraction
     max_score: Fraction
 
 
-class Submission(Struct, frozen=True):
-    id: int
-    cell: Cell
-    name: str  # where it was found, as in class.zip/ann/main.py
-    path: str  # the PATH that was graded, relative to the database
-    source: str | None  # a digest; None if it holds no code that can be read
-    late: bool
-    received_at: str
-    submitted_at: str | None  # a course site's has no zone
-    withdrawn: bool  # its PATH was graded again, and it was gone or belonged to another cell
+class Judging(Struct, frozen=True, kw_only=True, gc=False):
+    """One submission's result on one version of its problem. The message and the tests stay in the database."""
 
-
-class Judging(Struct, frozen=True):
-    """One outcome of one submission. The whole `Result` is stored under the same id."""
-
-    id: int
-    problem_version: int | None
-    judged_at: str
+    id: int = 0
+    submission: int
+    time: datetime
+    version: str = ""  # empty if it holds for any
     verdict: Verdict
-    score: Fraction | None
-    language: str | None
-    retryable: bool  # it has no score, but could get one: the judge failed, or a toolchain was missing
-    subtasks: dict[str, Fraction] = {}  # they add up to the score
+    score: Fraction | None = None  # before any late penalty
+    subtasks: tuple[Subtask, ...] = ()  # they add up to the score, unless the jury has raised that
+    language: str | None = None
+    time_s: float | None = None
+    retryable: bool = False  # it has no score, but could get one: the judge failed, or a toolchain was missing
+    rejudge: int = 0  # if it is part of one, it counts only once that is applied
+    by_hand: "VerdictByHand | None" = None  # the decision that it stands for, in place of a row of its own
 
 
-class HandIn(Struct, frozen=True):
-    """The attempts that one `grade` found for one cell, oldest first. With none, the student was absent."""
+class Submission(Struct, frozen=True, kw_only=True, gc=False):
+    """One attempt, sent to the server or found in a download. The last four fields follow from other rows."""
 
-    id: int
+    id: int = 0
+    person: int
+    problem: int
+    name: str = ""  # where it was found, as in class.zip/ann/main.py
+    path: str = ""  # the PATH that was graded, relative to the database; empty if it came through the server
+    source: str | None = None  # a digest; None if it holds no code that can be read
+    language: str = ""
+    entry_point: str | None = None
+    late: bool = False  # the course site says so
+    received_at: datetime  # when the judge first saw it
+    submitted_at: datetime | None = None  # when it was handed in; a course site's time has no zone
+    time: datetime = _NEVER  # `submitted_at` in the assignment's zone, or else `received_at`
+    judging: Judging | None = None  # the one that stands
+    ignored: str = ""  # the jury's reason
+    withdrawn: bool = False
+
+    @property
+    def cell(self) -> Cell:
+        return Cell(self.person, self.problem, "" if self.problem else self.name)
+
+    @property
+    def is_pending(self) -> bool:
+        return self.judging is None or self.judging.verdict is Verdict.JE
+
+    @property
+    def score(self) -> Fraction | None:
+        """What it earned, before any late penalty."""
+        return self.judging.score if self.judging else None
+
+
+class Clarification(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A team's question; the jury's answer to one team; or, with neither team, an announcement."""
+
+    id: int = 0
+    time: datetime
+    by: str = ""  # the jury's username
+    text: str
+    problem: int = 0
+    from_person: int = 0
+    to_person: int = 0
+    reply_to: int | None = None
+
+    @property
+    def person(self) -> int:
+        return self.from_person or self.to_person
+
+
+class _Decision(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True, gc=False):
+    id: int = 0
+    time: datetime
+    by: str = ""  # the jury's username, if the jury made it
+
+
+class HandIn(_Decision, frozen=True):
+    """The files that one `grade` found for one cell, oldest first. Under `latest` they compete for the mark."""
+
     submissions: tuple[int, ...]
-    keep: Keep
-    precedence: int  # the hand-in with the highest counts
+    keep: Keep = "best"
+    precedence: int | None = None  # the hand-in with the highest counts; None stands for its own id
+    unkept: int = 0  # how many more were found, which the record does not hold
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return self.id if self.precedence is None else self.precedence, self.id
 
 
-class RosterFile(Struct, frozen=True, omit_defaults=True):
+class Corrects(_Decision, frozen=True):
+    """The submission replaced its author's file in this PATH, and the record does not hold that file yet."""
+
+    submission: int
     path: str
-    encoding: str | None = None
-    columns: str | None = None
 
 
-class Assignment(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What one `grade` was given. The results database stores these fields by name."""
+class FoundAgain(_Decision, frozen=True):
+    """Grading a PATH again found the same file under another name, or with another time."""
 
-    problems: tuple[int, ...]
-    roster: RosterFile | None = None  # its path is relative to the database
-    file: str = ""  # the assignment file, likewise; the fields below come from it
-    people: frozenset[int] = frozenset()  # whom it graded
-    settings: Settings | None = None
-    rule: Rule | None = None  # None if the file names neither a rule nor a deadline
-    languages: tuple[str, ...] = ()  # empty for all
-    extended: dict[int, str] = {}  # each person's name in the settings' extensions
+    submission: int
+    name: str
+    late: bool
+    submitted_at: datetime | None
 
 
-class ManualMark(Struct, frozen=True):
-    """One `judge mark`."""
+class Withdrawn(_Decision, frozen=True):
+    """Grading a PATH again found that the file is gone, or is another author's."""
 
-    id: int
+    submission: int
+
+
+class Ignored(_Decision, frozen=True):
+    submission: int
+    reason: str
+
+
+class Restored(_Decision, frozen=True):
+    submission: int
+    reason: str
+
+
+class VerdictByHand(_Decision, frozen=True):
+    submission: int
+    verdict: Verdict
+    score: Fraction
+    reason: str
+
+
+class MarkByHand(_Decision, frozen=True):
+    person: int
+    problem: int
     score: Fraction | None  # None takes the mark back
     max_score: Fraction  # the problem's, at that time
     reason: str
-    marked_at: str
     last_submission: int  # the highest id at that time, which tells later work from earlier
 
 
-class Marking(NamedTuple):
-    """A `judge mark` as `judge history` shows it."""
+class Merged(_Decision, frozen=True):
+    """Two people of the record have turned out to be one."""
 
-    mark: ManualMark
-    author: Author
-    problem: str
-    counts: bool
+    person: int
+    into: int
 
 
-class Attempt(NamedTuple):
-    """A submission as `judge history` shows it."""
+class Adopted(_Decision, frozen=True):
+    """Another assignment has taken over these cells."""
 
-    submission: Submission
-    result: Result
-    counts: bool  # it gives the mark
-    judgings: list[tuple[Judging, Result]]  # oldest first
-    ignored: str = ""  # the reason, if a contest's jury has ignored it
+    cells: tuple[Cell, ...]
 
 
-class Record(Struct, frozen=True):
-    people: dict[int, Author]
-    problems: dict[int, ProblemVersion]  # by the version's id, oldest first
-    submissions: dict[int, Submission]
-    judgings: dict[int, list[Judging]]  # by submission, oldest first
-    hand_ins: dict[Cell, list[HandIn]]
-    assignments: list[Assignment] = []  # oldest first
-    manual_marks: dict[Cell, list[ManualMark]] = {}  # oldest first
+class TeamAdded(_Decision, frozen=True):
+    name: str
+    username: str
 
-    def cells(self) -> list[Cell]:
-        return list(dict.fromkeys([*self.hand_ins, *self.manual_marks]))
 
-    def manual_mark(self, cell: Cell) -> ManualMark | None:
-        """The latest, unless it was taken back."""
-        marks = self.manual_marks.get(cell)
-        return marks[-1] if marks and marks[-1].score is not None else None
+class PasswordReset(_Decision, frozen=True):
+    username: str
 
-    def attempts(self, hand_in: HandIn) -> list[Submission]:
-        """Those that have not been withdrawn."""
-        return [each for number in hand_in.submissions if not (each := self.submissions[number]).withdrawn]
 
-    def live_submissions(self) -> Iterator[Submission]:
-        return (each for each in self.submissions.values() if not each.withdrawn)
+class Rescheduled(_Decision, frozen=True):
+    start: datetime
+    duration: timedelta | None
+    freeze: timedelta | None
 
-    def latest_versions(self) -> dict[int, ProblemVersion]:
-        """By problem."""
-        return {version.problem: version for version in self.problems.values()}
+
+class ProblemMended(_Decision, frozen=True):
+    problem: int
+
+
+class RejudgeStarted(_Decision, frozen=True):
+    problem: int
+    submission: int | None = None  # None for all of the problem's
+
+
+class RejudgeApplied(_Decision, frozen=True):
+    rejudge: int
+    problem: int
+    count: int
+
+
+class RejudgeDiscarded(_Decision, frozen=True):
+    rejudge: int
+
+
+class Thawed(_Decision, frozen=True):
+    pass
+
+
+class Finalized(_Decision, frozen=True):
+    pass
+
+
+class ClockPassed(_Decision, frozen=True):
+    """The start, the freeze or the end has come. It gives the event feed the same order after a restart."""
+
+
+Decision = (
+    HandIn | Corrects | FoundAgain | Withdrawn | Ignored | Restored | VerdictByHand | MarkByHand | Merged | Adopted
+    | TeamAdded | PasswordReset | Rescheduled | ProblemMended | RejudgeStarted | RejudgeApplied | RejudgeDiscarded
+    | Thawed | Finalized | ClockPassed
+)  # fmt: skip
+Row = Edition | Submission | Judging | Clarification | Decision
+
+
+class Change(NamedTuple):
+    """One line of an assignment's journal, with the row that it points at."""
+
+    id: int
+    time: datetime
+    row: Row

@@ -1,4 +1,4 @@
-"""Verdicts, results and reports. The results database stores the fields of `Result` by name."""
+"""Verdicts, results and reports. The results database stores the fields of tests and groups by name."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -6,7 +6,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Literal
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import Struct
 
 
 class Verdict(StrEnum):
@@ -48,17 +48,13 @@ class TestResult(Struct, frozen=True, omit_defaults=True):
     evidence: Evidence | None = None
     scored: bool = False  # the checker left a score file, even if it rejected or gave the whole share
     # What the checker wrote for the submission's author; `message` is then only for the jury. None if the checker has
-    # one message for both. Unset if no checker ran, or in a result that an earlier release stored.
-    team_message: str | UnsetType | None = UNSET
+    # one message for both.
+    team_message: str | None = None
 
     @property
     def public_message(self) -> str:
         """The message for a student who may see this test."""
-        if self.team_message is not UNSET:
-            return self.message if self.team_message is None else self.team_message
-        # A stored message may be a kattis checker's, unless the answer was kept, which only built-in comparisons do.
-        checked = self.verdict in (Verdict.AC, Verdict.PA, Verdict.WA)
-        return "" if checked and not (self.evidence and self.evidence.answer) else self.message
+        return self.message if self.team_message is None else self.team_message
 
 
 class GroupResult(Struct, frozen=True):
@@ -74,7 +70,8 @@ class Lateness(Struct, frozen=True, kw_only=True):
     days: int = 0  # each day that had begun
     penalty: Fraction = Fraction()  # the percent of its points that it loses
     flagged: bool = False  # the course site marked it late, and gave no time
-    after_end: bool = False  # the assignment had closed, so it loses all of its points
+    before_start: bool = False  # with either of these two, it loses all of its points
+    after_end: bool = False
     extension: datetime | None = None  # the student's own deadline, if they needed it
 
     @property
@@ -112,7 +109,8 @@ class Result(Struct, frozen=True, kw_only=True):
     worker: str | None = None  # of a cluster
     toolchain: str | None = None
     submission_id: str | None = None  # in the results database, as `judge history` shows it
-    failed_test: int | UnsetType | None = UNSET  # an index into `tests`; format 1 of the database did not store it
+    assignment: str | None = None  # its name, in a report from the results database
+    failed_test: int | None = None  # an index into `tests`
     submitted_at: datetime | None = None  # without a zone if a course site gave it and there is no deadline
     adjustment: Adjustment | None = None  # `score` already includes it
     pending: bool = False  # it has no score, but may get one when it is graded again
@@ -132,10 +130,7 @@ class Result(Struct, frozen=True, kw_only=True):
     @property
     def failure(self) -> TestResult | None:
         """The test that gave the verdict."""
-        if self.failed_test is not UNSET:
-            return None if self.failed_test is None else self.tests[self.failed_test]
-        alike = (test for test in self.tests if (test.verdict, test.message) == (self.verdict, self.message))
-        return None if self.verdict is Verdict.AC else next(alike, None)
+        return None if self.failed_test is None else self.tests[self.failed_test]
 
 
 class Finding(Struct, frozen=True, kw_only=True):
@@ -182,6 +177,7 @@ class SetProblem(Struct, frozen=True):
     name: str
     max_score: Fraction
     number: int  # its id in the record
+    assignment: str = ""
 
 
 class SameSource(Struct, frozen=True):
@@ -189,6 +185,7 @@ class SameSource(Struct, frozen=True):
 
     problem: str
     authors: tuple[tuple[str, str | None], ...]  # each with their id
+    assignment: str = ""
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -204,4 +201,5 @@ class Report(Struct, frozen=True, kw_only=True):
     title: str = ""  # the assignment's name
     due: datetime | None = None
     problems: tuple[SetProblem, ...] = ()
+    assignments: tuple[str, ...] = ()  # those that get a total of their own, if it covers several
     same_sources: tuple[SameSource, ...] = ()

@@ -48,6 +48,10 @@ class Group(Struct, frozen=True, kw_only=True):
             if isinstance(member, Group):
                 yield from member.groups()
 
+    def has_maximum(self) -> bool:
+        """Whether no submission can earn more than `points`."""
+        return not any(each.unbounded for group in self.groups() for each in (group, *group.members))
+
     def tests(self) -> set[int]:
         return {member.test for group in self.groups() for member in group.members if isinstance(member, Case)}
 

@@ -18,4 +18,4 @@ class FoundSubmission(Struct, frozen=True, kw_only=True):
     files: dict[str, Path] = {}  # by their names within the program; empty exactly when there is a reason
     reason: str = ""
     late: bool = False
-    submitted_at: datetime | None = None  # from the course site's name for the file, which gives no time zone
+    submitted_at: datetime | None = None  # from the file's name or the roster, which seldom give a zone

@@ -12,8 +12,8 @@ from judge.model.problem import MIB
 from judge.model.results import Adjustment, Change, Report, Result, TestResult
 
 if TYPE_CHECKING:  # `judge run` needs none of these
-    from judge.model.record import Attempt, Marking
     from judge.model.submissions import FoundSubmission
+    from judge.record.history import ListedMark, ListedSubmission
 
 SCHEMA = 1
 Document = dict[str, object]
@@ -52,8 +52,24 @@ def report_document(report: Report) -> Document:
             {"problem": each.problem, "authors": [{"author": name, "author_id": id} for name, id in each.authors]}
             for each in report.same_sources
         ],
+        "totals": _totals(report),
         "results": map(_result, report.results),
     }
+
+
+def _totals(report: Report) -> Iterator[Document]:
+    """Over several assignments, each student's total in each."""
+    if report.assignments:
+        from judge.reports.totals import standings
+
+        for student in standings(report.results):
+            totals = {name: number(student.total_of(name)) for name in report.assignments}
+            yield {
+                "author": student.author,
+                "author_id": student.author_id,
+                "total": number(student.total),
+                "assignments": totals,
+            }
 
 
 def package_document(package: Package) -> Document:
@@ -86,35 +102,36 @@ def submission_document(submission: "FoundSubmission") -> Document:
     }
 
 
-def attempt_document(attempt: "Attempt") -> Document:
-    submission = attempt.submission
-    return _result(attempt.result) | {
+def listed_submission_document(listed: "ListedSubmission") -> Document:
+    submission = listed.submission
+    return _result(listed.result) | {
         "id": str(submission.id),
-        "received_at": submission.received_at,
-        "counts": attempt.counts,
+        "received_at": submission.received_at.isoformat(timespec="seconds"),
+        "counts": listed.counts,
         "withdrawn": submission.withdrawn,
-        "ignored": attempt.ignored or None,
+        "ignored": submission.ignored or None,
         "judgings": [
             {
-                "judged_at": each.judged_at,
+                "judged_at": each.time.isoformat(timespec="seconds"),
                 "verdict": result.verdict,
                 "score": number(result.score),
                 "message": result.message,
             }
-            for each, result in attempt.judgings
+            for each, result in listed.judgings
         ],
     }
 
 
-def marking_document(marking: "Marking") -> Document:
+def listed_mark_document(listed: "ListedMark") -> Document:
     return {
-        "author": marking.author.name,
-        "author_id": marking.author.id,
-        "problem": marking.problem,
-        "score": number(marking.mark.score),
-        "reason": marking.mark.reason,
-        "marked_at": marking.mark.marked_at,
-        "counts": marking.counts,
+        "author": listed.author.name,
+        "author_id": listed.author.id,
+        "assignment": listed.assignment,
+        "problem": listed.problem,
+        "score": number(listed.mark.score),
+        "reason": listed.mark.reason,
+        "marked_at": listed.mark.time.isoformat(timespec="seconds"),
+        "counts": listed.counts,
     }
 
 
@@ -131,6 +148,7 @@ def _change(change: Change) -> Document:
 
 def _result(result: Result) -> Document:
     return {
+        "assignment": result.assignment,
         "problem": result.problem,
         "submission": result.submission,
         "submission_id": result.submission_id,
@@ -169,6 +187,7 @@ def _adjustment(adjustment: Adjustment) -> Document:
         "days_late": lateness.days,
         "late_penalty": number(lateness.penalty),
         "flagged_late": lateness.flagged,
+        "before_start": lateness.before_start,
         "after_end": lateness.after_end,
         "extension": lateness.extension and lateness.extension.isoformat(),
         "rule": adjustment.rule,

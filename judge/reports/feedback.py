@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from judge.contest.standings import Standing, max_scores
 from judge.contest.visibility import author_sees_data, message_for_author
 from judge.model.results import Report, Result, Verdict
+from judge.reports.totals import Standing, max_scores
 from judge.reports.wording import (
     MEANINGS,
     date_and_time,
@@ -30,9 +30,18 @@ _OPENING = re.compile(r"Feedback for (.*)\n(?:Assignment: .*\n)?Total: ")
 
 
 def letters(report: Report, reveal_secrets: bool) -> Iterator[tuple[Standing, str]]:
-    problems = dict(sorted(max_scores(report).items(), key=lambda problem: natural_key(problem[0])))
+    every = dict(sorted(max_scores(report).items(), key=lambda problem: natural_key(problem[0])))
     for student in students_by_name(report):
-        yield student, "\n".join(_letter(student, report.title, problems, reveal_secrets)) + "\n"
+        others = _of_other_sections(report, student)
+        problems = {name: most for name, most in every.items() if name not in others}
+        yield student, "\n".join(_letter(student, report, problems, reveal_secrets)) + "\n"
+
+
+def _of_other_sections(report: Report, student: Standing) -> set[str]:
+    """The problems that the student has in one assignment, as they are called in another that is not theirs."""
+    assignments = {each.assignment for each in student.results}
+    own = {each.number for each in report.problems if each.assignment in assignments}
+    return {each.name for each in report.problems if each.assignment not in assignments and each.number in own}
 
 
 def feedback_files(report: Report, reveal_secrets: bool) -> Iterator[tuple[str, str]]:
@@ -56,12 +65,18 @@ def is_letter(name: str, start: str) -> bool:
     return stem == file_stem(opening[1], "student")
 
 
-def _letter(student: Standing, title: str, problems: dict[str, Fraction], reveal_secrets: bool) -> Iterator[str]:
+def _letter(student: Standing, report: Report, problems: dict[str, Fraction], reveal_secrets: bool) -> Iterator[str]:
     yield f"Feedback for {full_name(student.author, student.author_id)}"
-    if title:
-        yield f"Assignment: {one_line(title)}"
+    if report.title:
+        yield f"Assignment: {one_line(report.title)}"
     maximum = sum(problems.values(), Fraction())
     yield f"Total: {'no score' if student.total is None else out_of(student.total, maximum)}"
+    for assignment in report.assignments:
+        if own := [
+            each.max_score for each in report.problems if each.assignment == assignment and each.name in problems
+        ]:
+            total = student.total_of(assignment)
+            yield f"  {one_line(assignment)}: {'no score' if total is None else out_of(total, sum(own, Fraction()))}"
     results = {problem: student.on(problem) for problem in problems}
     if pending := [problem for problem, result in results.items() if result and result.pending]:
         yield f"The total is not final: {one_line(', '.join(pending))} could not be judged yet."

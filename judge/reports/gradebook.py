@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from judge.contest.standings import Standing
 from judge.model.results import Report, Result, Verdict
+from judge.reports.totals import Standing
 from judge.reports.wording import decimal, one_line, remarks, students_by_name
 from judge.text import natural_key
 
@@ -22,15 +22,17 @@ _MISREAD_AS_NUMBER = re.compile(r"0\d+|\d{16,}|\d+[eE][-+]?\d+|\d+([-/:.,]\d+){1
 def gradebook_csv(report: Report) -> Iterator[str]:
     problems = sorted({result.problem for result in report.results if result.problem is not None}, key=natural_key)
     headers = [text_cell(f"{problem} {column}") for problem in problems for column in ("score", "verdict")]
-    yield _BOM + _line(["author", "id", "total", *headers, "notes"])
+    totals = [text_cell(f"{name} total") for name in report.assignments]
+    yield _BOM + _line(["author", "id", "total", *totals, *headers, "notes"])
     for student in students_by_name(report):
-        yield _line(_cells(student, problems))
+        yield _line(_cells(student, report.assignments, problems))
 
 
-def _cells(student: Standing, problems: list[str]) -> Iterator[str]:
+def _cells(student: Standing, assignments: Iterable[str], problems: list[str]) -> Iterator[str]:
     yield text_cell(student.author)
     yield text_cell(student.author_id or "")
-    yield "" if student.total is None else decimal(student.total)
+    for total in (student.total, *map(student.total_of, assignments)):
+        yield "" if total is None else decimal(total)
     for problem in problems:
         result = student.on(problem)
         yield "" if result is None or result.score is None else decimal(result.score)

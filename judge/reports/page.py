@@ -8,9 +8,9 @@ from datetime import date
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from judge.contest.standings import ProblemTally, max_scores, problem_tallies, standings
 from judge.model.results import Report, Result
 from judge.reports.page_data import detail, overview
+from judge.reports.totals import ProblemTally, max_scores, problem_tallies, standings
 from judge.reports.wording import date_and_time, one_line
 from judge.text import first_few, natural_key
 
@@ -34,7 +34,7 @@ def html_page(report: Report, source_of: Callable[[Result], Sequence[tuple[str, 
         style_hash=policy_hash(style),
         script=script,
         script_hash=policy_hash(script),
-        overview=_script_json(overview(students, problems, report.same_sources)),
+        overview=_script_json(overview(students, problems, report)),
         details=(_script_json(detail(result, source_of(result))) for student in students for result in student.results),
     )
 

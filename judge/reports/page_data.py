@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from checkers.text import character_start
 from judge import text
-from judge.contest.standings import ProblemTally, Standing
-from judge.model.results import Result, SameSource, Verdict
+from judge.model.results import Report, Result, Verdict
 from judge.reports.documents import number
+from judge.reports.totals import ProblemTally, Standing
 from judge.reports.wording import (
     MEANINGS,
     date_and_time,
@@ -23,9 +23,7 @@ _MAX_MOST_FAILED = 5
 _CODES = {verdict: chr(ord("a") + index) for index, verdict in enumerate(Verdict)}
 
 
-def overview(
-    students: Sequence[Standing], problems: Sequence[ProblemTally], same_sources: Sequence[SameSource]
-) -> dict[str, object]:
+def overview(students: Sequence[Standing], problems: Sequence[ProblemTally], report: Report) -> dict[str, object]:
     """The data of the tables, which the page parses when it loads."""
     problem_indexes = {problem.name: index for index, problem in enumerate(problems)}
     student_indexes = {(student.author, student.author_id): index for index, student in enumerate(students)}
@@ -40,6 +38,7 @@ def overview(
             ]
             for problem in problems
         ],
+        "assignments": list(map(one_line, report.assignments)),
         "students": [
             [
                 student.rank,
@@ -47,6 +46,7 @@ def overview(
                 one_line(student.author_id or ""),
                 one_line(text.fold(student.author)),
                 number(student.total),
+                [number(student.total_of(name)) for name in report.assignments],
                 [_row(result, problem_indexes, problems) for result in student.results],
             ]
             for student in students
@@ -56,7 +56,7 @@ def overview(
                 problem_indexes[group.problem],
                 [student_indexes[each] for each in group.authors if each in student_indexes],
             ]
-            for group in same_sources
+            for group in report.same_sources
         ],
     }
 

@@ -54,7 +54,7 @@ class ScoreboardTable:
         self._cells: dict[tuple[BoardCell, ...], Markup] = {}
 
     def render(self, board: Scoreboard) -> Markup:
-        by_points = board.settings.rule != "icpc"
+        by_points = board.by_points
         self._cells = {
             cells: self._cells.get(cells) or self._macros.cells(cells, by_points)
             for cells in {row.cells for row in board.rows}

@@ -8,7 +8,7 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 
 from judge.model.problem import Files
-from judge.model.record import Attempt
+from judge.record.history import ListedSubmission
 from judge.reports.gradebook import text_cell
 from judge.reports.wording import file_stem, full_name
 from judge.text import escape_surrogates
@@ -16,12 +16,13 @@ from judge.text import escape_surrogates
 _DOLOS_COLUMNS = ("filename", "full_name", "submission_id", "status", "created_at")
 
 
-def source_files(attempts: Iterable[Attempt], source_of: Callable[[int], Files]) -> Iterator[tuple[str, bytes]]:
+def source_files(
+    submissions: Iterable[ListedSubmission], source_of: Callable[[int], Files]
+) -> Iterator[tuple[str, bytes]]:
     listed: dict[str, list[tuple[str, ...]]] = {}
-    for attempt in attempts:
-        submission, result = attempt.submission, attempt.result
+    for submission, result, _, _ in submissions:
         problem, author = file_stem(result.problem or "", "no-problem"), file_stem(result.author or "", "student")
-        time = result.submitted_at.isoformat() if result.submitted_at else submission.received_at
+        time = (result.submitted_at or submission.received_at).isoformat(timespec="seconds")
         facts = text_cell(full_name(result.author or "", result.author_id)), str(submission.id), result.verdict, time
         for name, content in source_of(submission.id):
             # The database may come from someone else, so no name in it may lead out of the folder.

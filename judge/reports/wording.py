@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from fractions import Fraction
 
-from judge.contest.standings import Standing, standings
 from judge.model.results import Lateness, Report, Result, TestResult, Verdict
+from judge.reports.totals import Standing, standings
 from judge.text import count, natural_key, unaccented
 
 MEANINGS = {
@@ -102,6 +102,8 @@ def late_remark(lateness: Lateness, earned: Fraction | None) -> str:
 
 def _lateness(lateness: Lateness) -> str:
     extension = lateness.extension and f"extension to {date_and_time(lateness.extension)}"
+    if lateness.before_start:
+        return "handed in before the start"
     if lateness.after_end:
         return "handed in after the end"
     if lateness.flagged and extension:

@@ -91,6 +91,8 @@ async def change_contest(visit: Visit) -> Response:
 
 
 async def scoreboard(visit: Visit) -> Response:
+    if not visit.view.sees_other_teams():
+        return reply(visit.view.api("scoreboard"))
     return visit.document(visit.site.json_boards[visit.account.is_jury].get(), "application/json")
 
 
@@ -119,8 +121,8 @@ async def submit(visit: Visit) -> Response:
             raise HTTPException(403, "A team submits only for itself.")
         files = await asyncio.to_thread(unzipped, body.files[0].data)
         problem, language, entry_point = body.problem_id, body.language_id, body.entry_point
-    entry = await asyncio.to_thread(visit.live.submit, visit.account, problem, files, language, entry_point)
-    return _created(visit, "submissions", entry.id)
+    sent = await asyncio.to_thread(visit.live.submit, visit.account, problem, files, language, entry_point)
+    return _created(visit, "submissions", sent.id)
 
 
 async def clarify(visit: Visit) -> Response:

@@ -2,20 +2,27 @@
 
 import asyncio
 import re
+import tempfile
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from fractions import Fraction
+from pathlib import Path
+from typing import BinaryIO
 
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from judge.model.contest import Login
 from judge.model.results import Verdict
+from judge.record.backup import snapshot
 from judge.server import public
 from judge.server.visit import Visit, as_number, redirect
 
 
 async def overview(visit: Visit) -> Response:
-    return visit.page("overview.html", queue=visit.jury.queue(), log=visit.jury.log(), entries=visit.view.submissions())
+    return visit.page(
+        "overview.html", queue=visit.jury.queue(), log=visit.jury.log(), submissions=visit.view.submissions()
+    )
 
 
 async def scoreboard(visit: Visit) -> Response:
@@ -48,14 +55,16 @@ async def reschedule(visit: Visit) -> Response:
 
 
 def _moment(visit: Visit, field: str, current: datetime | None) -> datetime | None:
-    """The form shows whole seconds in the server's zone, so a field that was left alone keeps its exact time."""
+    """The form shows whole seconds in the site's zone, so a field that was left alone keeps its exact time."""
     if not (written := visit.field(field)):
         return None
     try:
-        typed = datetime.fromisoformat(written)
-        if current and typed == current.astimezone().replace(microsecond=0, tzinfo=None):
+        typed, zone = datetime.fromisoformat(written), visit.site.zone
+        if current and typed == visit.site.local(current).replace(microsecond=0, tzinfo=None):
             return current
-        return typed.astimezone()
+        return datetime.fromisoformat(
+            (typed.replace(tzinfo=typed.tzinfo or zone) if zone else typed.astimezone()).isoformat()
+        )
     except (ValueError, OverflowError):
         raise HTTPException(400, f"The {field} is not a time, such as 2027-01-15 18:00.") from None
 
@@ -92,6 +101,22 @@ async def retry(visit: Visit) -> Response:
     return redirect("/jury")
 
 
+async def backup(visit: Visit) -> Response:
+    """The copy is removed once it is open, so none is left behind, however the download ends."""
+
+    def opened() -> BinaryIO:
+        with snapshot(visit.live.db, Path(tempfile.gettempdir())) as copy:
+            return copy.open("rb")
+
+    def chunks() -> Iterator[bytes]:
+        with file:
+            yield from iter(lambda: file.read(1 << 20), b"")
+
+    file = await asyncio.to_thread(opened)
+    headers = {"Content-Disposition": f'attachment; filename="{visit.site.id}-{datetime.now():%Y-%m-%d-%H%M}.db"'}
+    return StreamingResponse(chunks(), headers=headers, media_type="application/vnd.sqlite3")
+
+
 async def teams(visit: Visit, login: Login | None = None) -> Response:
     return visit.page("teams.html", accounts=visit.jury.accounts(), login=login)
 
@@ -109,7 +134,7 @@ async def reset_password(visit: Visit) -> Response:
 
 
 async def slips(visit: Visit) -> Response:
-    logins = [login for login in visit.live.made_logins if not login.account.is_jury]
+    logins = [login for login in visit.live.logins.made() if not login.account.is_jury]
     return visit.page("slips.html", logins=logins, address=visit.query("address") or visit.request.base_url)
 
 
@@ -145,8 +170,9 @@ async def rejudge(visit: Visit) -> Response:
 
 
 async def rejudge_submission(visit: Visit) -> Response:
-    entry = visit.view.submission(visit.number)
-    await asyncio.to_thread(visit.jury.rejudge, entry.problem, entry.id)
+    number = visit.view.submission(visit.number).problem
+    problem = next((each.id for each in visit.view.problems() if each.number == number), "")
+    await asyncio.to_thread(visit.jury.rejudge, problem, visit.number)
     return redirect("/jury/rejudge")
 
 
@@ -156,5 +182,5 @@ async def apply(visit: Visit) -> Response:
 
 
 async def discard(visit: Visit) -> Response:
-    await asyncio.to_thread(visit.jury.drop, visit.number)
+    await asyncio.to_thread(visit.jury.discard, visit.number)
     return redirect("/jury/rejudge")

@@ -3,8 +3,11 @@
 import asyncio
 import re
 
+from msgspec.structs import replace
 from starlette.responses import Response
 
+from judge.reports.scoreboard import ScoreboardTable
+from judge.server.documents import Document
 from judge.server.guard import cookie_name
 from judge.server.visit import Visit, redirect
 
@@ -52,9 +55,19 @@ async def log_out(visit: Visit) -> Response:
 
 async def scoreboard(visit: Visit, public: bool = True) -> Response:
     """The public one is frozen for the jury too, so that a projector is safe whoever is logged in."""
-    table = None if visit.is_refresh else visit.site.html_boards[not public].get()
+    table = None if visit.is_refresh else _table(visit, public)
     return visit.page("scoreboard.html", table=table, public=public)
 
 
 async def scoreboard_table(visit: Visit, public: bool = True) -> Response:
-    return visit.document(visit.site.html_boards[not public].get(), "text/html")
+    return visit.document(_table(visit, public), "text/html")
+
+
+def _table(visit: Visit, public: bool) -> Document:
+    """All who see the other teams share one. A private scoreboard has no public one, not even for the jury."""
+    if not public:
+        return visit.site.html_boards[True].get()
+    viewer = replace(visit.account, type=None) if visit.account.is_jury else visit.account
+    if (view := visit.live.view(viewer)).sees_other_teams():
+        return visit.site.html_boards[False].get()
+    return Document(ScoreboardTable(visit.site.templates).render(view.scoreboard()).encode())

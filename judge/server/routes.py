@@ -39,6 +39,7 @@ ROUTES = (
     Route("POST", "/jury/thaw", JURY, jury.thaw),
     Route("POST", "/jury/finalize", JURY, jury.finalize),
     Route("POST", "/jury/retry", JURY, jury.retry),
+    Route("GET", "/jury/backup", JURY, jury.backup),
     Route("GET", "/jury/teams", JURY, jury.teams),
     Route("POST", "/jury/teams", JURY, jury.add_team),
     Route("POST", "/jury/password", JURY, jury.reset_password),

@@ -3,7 +3,8 @@
 import asyncio
 import zlib
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, tzinfo
+from functools import partial
 
 import msgspec
 from jinja2 import ChoiceLoader, Environment, PackageLoader
@@ -11,10 +12,12 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from judge import text
+from judge.contest.api import scoreboard_object
 from judge.errors import UsageError
 from judge.live.problems import ServedProblem
 from judge.live.service import LiveContest
-from judge.model.contest import JURY, PUBLIC, Account
+from judge.model.contest import JURY
+from judge.model.record import now
 from judge.problems.statement.files import own_pdf
 from judge.reports import scoreboard, wording
 from judge.reports.statement import fragment
@@ -46,12 +49,12 @@ class Site:
         self._statements = {each.id: Statement(jury.problem(each.id), warn) for each in jury.problems()}
         self._reading = {problem: asyncio.Lock() for problem in self._statements}
 
-        self.templates = _templates()
+        self.templates = _templates(self.local)
         self.style = Document((self._joined(_STYLES) + fragment.stylesheet()).encode())
         self.script = Document(self._joined(_SCRIPTS).encode())
-        # By whether it is the jury's.
-        self.html_boards = {False: self._html_board(PUBLIC), True: self._html_board(JURY)}
-        self.json_boards = {False: self._json_board(PUBLIC), True: self._json_board(JURY)}
+        # Every team's rows, by whether it is the jury's. A handler first asks whether its viewer may see those.
+        self.html_boards = {is_jury: self._html_board(is_jury) for is_jury in (False, True)}
+        self.json_boards = {is_jury: self._json_board(is_jury) for is_jury in (False, True)}
 
     async def statement(self, served: ServedProblem) -> Statement:
         """It is read again when the jury has mended the problem."""
@@ -69,16 +72,27 @@ class Site:
         files = ChoiceLoader([PackageLoader("judge.server", "static"), scoreboard.ASSETS])
         return "\n".join(files.get_source(self.templates, name)[0] for name in names)
 
-    def _html_board(self, viewer: Account) -> ScoreboardDocument:
+    @property
+    def zone(self) -> tzinfo | None:
+        """The one that pages show times in: the contest's, or with None, this machine's."""
+        settings = self.live.view(JURY).settings()
+        return settings.zone if settings.timezone else None
+
+    def local(self, moment: datetime) -> datetime:
+        return moment.astimezone(self.zone)
+
+    def _html_board(self, is_jury: bool) -> ScoreboardDocument:
         table = scoreboard.ScoreboardTable(self.templates)
-        return ScoreboardDocument(self.live.view(viewer).scoreboard, lambda board: table.render(board).encode())
+        return ScoreboardDocument(
+            partial(self.live.scoreboard, not is_jury), lambda board: table.render(board).encode()
+        )
 
-    def _json_board(self, viewer: Account) -> ScoreboardDocument:
-        view = self.live.view(viewer)
-        return ScoreboardDocument(view.scoreboard, lambda _: msgspec.json.encode(view.api("scoreboard")))
+    def _json_board(self, is_jury: bool) -> ScoreboardDocument:
+        current = partial(self.live.scoreboard, not is_jury)
+        return ScoreboardDocument(current, lambda board: msgspec.json.encode(scoreboard_object(board, now())))
 
 
-def _templates() -> Environment:
+def _templates(local: Callable[[datetime], datetime]) -> Environment:
     templates = scoreboard.board_environment(ChoiceLoader([PackageLoader("judge.server"), scoreboard.ASSETS]))
     templates.globals["meanings"] = wording.MEANINGS
     templates.filters |= {
@@ -89,10 +103,6 @@ def _templates() -> Environment:
         "mebibytes": mebibytes,
         "size": text.size,
         "counted": text.count,
-        "local": _local,
+        "local": lambda moment, pattern="%a %d %b, %H:%M %Z": local(moment).strftime(pattern),
     }
     return templates
-
-
-def _local(moment: datetime, pattern: str = "%a %d %b, %H:%M %Z") -> str:
-    return moment.astimezone().strftime(pattern)

@@ -7,38 +7,38 @@ import zipfile
 from starlette.responses import Response
 
 from judge import text
-from judge.model.live import Entry
 from judge.model.problem import Files
+from judge.model.record import Submission
 from judge.server.visit import Visit, as_number, redirect
 
 _PAGE = 100
 
 
 async def listing(visit: Visit) -> Response:
-    entries = visit.view.submissions(team=visit.query("team") or None, problem=visit.query("problem") or None)
+    submissions = visit.view.submissions(team=visit.query("team") or None, problem=visit.query("problem") or None)
     if wanted := visit.query("verdict"):
-        entries = [entry for entry in entries if _status(entry) == wanted]
-    total = len(entries)
+        submissions = [submission for submission in submissions if _status(submission) == wanted]
+    total = len(submissions)
     if visit.query("before"):
         before = as_number(visit.query("before"))
-        entries = [entry for entry in entries if entry.id < before]
+        submissions = [submission for submission in submissions if submission.id < before]
     older = None
-    if len(entries) > _PAGE:
-        older = "?" + visit.request.url.include_query_params(before=entries[_PAGE - 1].id).query
-    return visit.page("submissions.html", entries=entries[:_PAGE], total=total, older=older)
+    if len(submissions) > _PAGE:
+        older = "?" + visit.request.url.include_query_params(before=submissions[_PAGE - 1].id).query
+    return visit.page("submissions.html", submissions=submissions[:_PAGE], total=total, older=older)
 
 
-def _status(entry: Entry) -> str:
-    if entry.ignored:
+def _status(submission: Submission) -> str:
+    if submission.ignored:
         return "ignored"
-    return entry.ruling.verdict if entry.ruling else "pending"
+    return submission.judging.verdict if submission.judging else "pending"
 
 
 async def detail(visit: Visit) -> Response:
-    entry = visit.view.submission(visit.number)
-    result = await asyncio.to_thread(visit.view.result, entry.id)
-    sources = [] if visit.is_refresh else await asyncio.to_thread(_sources, visit, entry.id)
-    return visit.page("submission.html", entry=entry, result=result, sources=sources)
+    submission = visit.view.submission(visit.number)
+    result = await asyncio.to_thread(visit.view.result, submission.id)
+    sources = [] if visit.is_refresh else await asyncio.to_thread(_sources, visit, submission.id)
+    return visit.page("submission.html", submission=submission, result=result, sources=sources)
 
 
 def _sources(visit: Visit, number: int) -> list[tuple[str, str]]:

@@ -48,9 +48,10 @@ async def problem(visit: Visit) -> Response:
         statement=await visit.site.statement(served),
         allowed=[each for each in view.languages() if allowed is None or each.id in allowed],
         row=view.own_row(),
+        mark=view.mark(served.listed.id),
         attempts=attempts,
         result=await asyncio.to_thread(view.result, attempts[0].id) if attempts else None,
-        trial=trial if trial and trial.problem == served.listed.id else None,
+        trial=trial if trial and trial.problem == served.listed.number else None,
     )
 
 
@@ -93,7 +94,7 @@ async def _source(visit: Visit) -> tuple[Files, str | None]:
 async def questions(visit: Visit) -> Response:
     """A team may see an answer to everyone without the question, so that answer starts a thread of its own."""
     clarifications = visit.view.clarifications()
-    asked = {each.id for each in clarifications if each.from_team}
+    asked = {each.id for each in clarifications if each.from_person}
     threads, answers = [], defaultdict(list)
     for each in clarifications:
         if each.reply_to in asked:

@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from judge.live.jury import Jury
 from judge.model.contest import Account
-from judge.model.live import Clarification
+from judge.model.record import Clarification
 from judge.server.documents import Document
 from judge.server.site import Site
 
@@ -67,7 +67,7 @@ class Visit:
             "phase": view.phase(),
             "now": time.time(),
             "refreshes": self.request.method == "GET" and status == 200,
-            "problems": {problem.id: problem for problem in view.problems()},
+            "problems": {problem.number: problem for problem in view.problems()},
             "languages": {language.id: language for language in view.languages()},
             "teams": view.teams() if self.account.is_jury else {},
             "own": view.submissions() if self.account.team and not self.account.is_jury else [],
@@ -101,5 +101,5 @@ def client_address(request: Request) -> str:
 
 
 def _unanswered(clarifications: list[Clarification]) -> list[Clarification]:
-    answered = {each.reply_to for each in clarifications if not each.from_team}
-    return [each for each in clarifications if each.from_team and each.id not in answered]
+    answered = {each.reply_to for each in clarifications if not each.from_person}
+    return [each for each in clarifications if each.from_person and each.id not in answered]

@@ -1,77 +1,96 @@
-"""Gives the engine the submissions that need judging, and records each judging as it arrives."""
+"""Drains the list of what needs judging, and records each judging as it arrives."""
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from judge.contest.assignments import assignment_of
-from judge.contest.marks import is_up_to_date, owed, standing_judging
-from judge.contest.rules import subtask_scores
+from judge import text
+from judge.contest.to_judge import submissions_to_judge
 from judge.errors import JudgeError, UsageError
+from judge.languages.blame import missing_module
 from judge.languages.toolchain import MissingToolchain
 from judge.model.events import Advanced, Judged, Started
 from judge.model.job import Job
-from judge.model.package import Package
 from judge.model.problem import Problem, Source
 from judge.model.record import Cell, Submission
 from judge.model.results import Result, Verdict
-from judge.workflows.gradebook import Gradebook
-from judge.workflows.missing_packages import had_package, missing_package
-from judge.workflows.recording import Batch, unjudged
+from judge.record.batch import Batch
+from judge.record.gradebook import Gradebook
+from judge.record.hand_ins import unjudged
 from judge.workflows.session import Session
 
 
 class BatchJudge:
-    """Brings the marks of a batch's cells up to date, from the stored sources."""
+    """Brings an assignment's marks on a batch's problems up to date, from the stored sources."""
 
-    def __init__(self, session: Session, book: Gradebook, batch: Batch, packages: Sequence[Package]) -> None:
-        self.results: dict[Cell, Result] = {}
-        self._session, self._book, self._record, self._batch = session, book, book.record, batch
-        self._packages = {batch.versions[package.name].problem: package for package in packages}
-        self._problems: dict[int | None, Problem | JudgeError] = {}
+    def __init__(self, session: Session, book: Gradebook, batch: Batch) -> None:
+        self._session, self._book, self._contest, self._batch = session, book, book.contest, batch
+        self._found = set(batch.cells)
+        self._problems: dict[int, Problem | JudgeError] = {}
+        self._results: dict[Cell, Result] = {}
         self._judged: set[int] = set()
 
-    def run(self) -> None:
-        # One problem after another, so that the workers' checkers stay loaded.
-        cells = sorted(filter(self._record.hand_ins.get, self._batch.cells), key=lambda cell: cell.problem or 0)
-        self._keep_marks_of_the_absent()
+    def run(self) -> dict[Cell, Result]:
+        """Gives the result of each cell that it has looked at."""
+        others = (cell for cell in self._contest.cells if cell not in self._found and self._to_judge(cell))
+        absent = (cell for cell in self._book.cells(self._batch.packages) if cell not in self._contest.cells)
+        cells = [*self._batch.cells, *others, *(cell for cell in absent if cell.person in self._batch.people)]
+        cells.sort(key=lambda cell: cell.problem)  # one problem after another, so that the checkers stay loaded
+        self._warn_of_what_is_left()
         self._prepare(cells)
         self._session.emit(Started("grading", len(cells)))
         # A second round is needed only where the latest hand-in cannot be judged, and an earlier one counts.
         while cells := [cell for cell in cells if not self._settle(cell)]:
-            submissions = [each for cell in cells for each in owed(self._record, cell, self._judged)]
+            submissions = [each.id for cell in cells for each in self._to_judge(cell)]
             self._session.builder.warm_java.expect(len(submissions))
             with contextlib.closing(self._session.judge(self._jobs(submissions))) as outcomes:
                 for submission, outcome in outcomes:
-                    self._save(submission, self._unless_python_forgotten(submission, outcome))
+                    self._save(submission, outcome)
+        return self._results
 
-    def _keep_marks_of_the_absent(self) -> None:
-        """This command's flags, such as --time-limit, must not change the marks of students whom it did not find."""
-        live = list(self._record.live_submissions())
-        absent = set(self._batch.cells) - {each.cell for each in live if each.path in self._batch.paths}
-        for each in live:
-            if each.cell in absent and is_up_to_date(
-                self._record, each.id, self._book.versions[each.cell.problem or 0]
-            ):
-                self._judged.add(each.id)
+    def _to_judge(self, cell: Cell) -> list[Submission]:
+        """A running server judges what was sent to it."""
+        if cell.problem not in self._batch.packages:
+            return []
+        found = submissions_to_judge(self._contest, cell, self._is_judged_again, self._judged)
+        return [each for each in found if each.path or not self._batch.is_served]
+
+    def _is_judged_again(self, submission: Submission) -> bool:
+        """This command's flags, such as --time-limit, change only the marks of files of students whom it found."""
+        if submission.score is None:
+            return True
+        if self._contest.is_outdated(submission):
+            return not self._batch.is_served or submission.cell in self._found
+        return bool(submission.path) and submission.cell in self._found and not self._contest.is_final
+
+    def _warn_of_what_is_left(self) -> None:
+        contest = self._contest
+        if self._batch.is_served:
+            outdated = (
+                each for each in contest.submissions.values() if contest.counts(each) and contest.is_outdated(each)
+            )
+            if count := sum(not (each.path and each.cell in self._found) for each in outdated):
+                self._session.warn_once(
+                    f"a server is running on this assignment, so {text.count(count, 'submission')} to an older "
+                    "version of a problem stay as they are; the jury can rejudge them"
+                )
 
     def _prepare(self, cells: Sequence[Cell]) -> None:
         """Prepares the problems that anyone has handed in code for, and then the cluster, if there is one."""
-        wanted = set(cells)
-        submissions = [each for each in self._record.live_submissions() if each.source and each.cell in wanted]
-        with_code = {each.cell.problem for each in submissions}
-        for number, package in self._packages.items():
+        submissions = [each for cell in cells for each in self._contest.work(cell).submissions if each.source]
+        with_code = {each.problem for each in submissions if not each.withdrawn}
+        for number, package in self._batch.packages.items():
             try:
                 if number in with_code:
                     self._problems[number] = self._session.prepare(package)
             except JudgeError as error:
                 self._problems[number] = error
         ready = [problem for problem in self._problems.values() if isinstance(problem, Problem)]
-        self._session.start_cluster(ready, map(self._source, submissions))
+        self._session.start_cluster(ready, (self._source(each) for each in submissions if not each.withdrawn))
 
-    def _jobs(self, submissions: Iterable[Submission]) -> Iterator[tuple[Submission, Job]]:
+    def _jobs(self, numbers: Iterable[int]) -> Iterator[tuple[Submission, Job]]:
         all_tests = self._session.options.all_tests
-        for submission in submissions:
-            if isinstance(problem := self._problems[submission.cell.problem], JudgeError):
+        for submission in filter(None, map(self._contest.submissions.get, numbers)):
+            if isinstance(problem := self._problems[submission.problem], JudgeError):
                 self._save(submission, problem)
                 continue
             try:
@@ -82,62 +101,60 @@ class BatchJudge:
                 yield submission, Job(problem, source, all_tests, parallel=all_tests)
 
     def _allowed(self, submission: Submission, source: Source) -> Source:
-        assignment, language = assignment_of(self._record, submission.cell), self._session.catalog.of(source)
-        if assignment and assignment.languages and language.id not in assignment.languages:
-            raise UsageError(f"the assignment allows only {', '.join(assignment.languages)}, not {language.id}")
+        allowed, language = self._contest.config.allowed_languages, self._session.catalog.of(source)
+        if submission.path and allowed and language.id not in allowed:
+            raise UsageError(f"the assignment allows only {', '.join(allowed)}, not {language.id}")
         return source
 
     def _source(self, submission: Submission) -> Source:
-        """`--lang` is for the paths of this command. Work from other paths keeps the language that it had."""
-        language = self._session.options.lang
-        if submission.path not in self._batch.paths:
-            judgings = reversed(self._record.judgings.get(submission.id, []))
-            language = next((each.language for each in judgings if each.language), None)
-        return Source(submission.name, self._book.store.source(submission.id), language)
-
-    def _unless_python_forgotten(self, submission: Submission, outcome: Result | UsageError) -> Result | UsageError:
-        """A regrade that lacks a package which the submission had before does not lower its mark."""
-        if isinstance(outcome, UsageError) or not (package := missing_package(outcome)):
-            return outcome
-        if f"{package}.py" in self._packages[submission.cell.problem or 0].rules.file_names:  # the student's to write
-            return outcome
-        earlier = standing_judging(self._record, submission.id)
-        if earlier and not self._session.options.python and had_package(self._book.store.result(earlier.id), outcome):
-            return MissingToolchain(f"{package} is missing from this Python; name the one that has it with --python")
-        self._session.warn_once(
-            "some submissions import a module that is missing; if the course allows it, "
-            "name a Python that has it with --python"
+        """`--lang` is for the paths of this command. Other work keeps the language that it had."""
+        language = (
+            self._session.options.lang
+            if submission.path in self._batch.paths
+            else self._contest.language_of(submission)
         )
-        return outcome
+        return Source(submission.name, self._book.store.source(submission), language, submission.entry_point)
 
     def _save(self, submission: Submission, outcome: Result | UsageError | JudgeError) -> None:
         if isinstance(outcome, JudgeError):
-            result = unjudged(submission.name, str(outcome), verdict=Verdict.JE)
+            result = unjudged(str(outcome), verdict=Verdict.JE)
         elif isinstance(outcome, MissingToolchain):
             self._session.warn_once(str(outcome))
-            result = unjudged(submission.name, str(outcome), self._session.catalog.of(self._source(submission)).id)
+            result = unjudged(str(outcome), self._session.catalog.of(self._source(submission)).id)
         elif isinstance(outcome, UsageError):
-            result = unjudged(submission.name, str(outcome).removeprefix(f"{submission.name}: "))
+            result = unjudged(str(outcome).removeprefix(f"{submission.name}: "))
         else:
             result = outcome
-        retryable = result.verdict is Verdict.JE or isinstance(outcome, MissingToolchain)
-        version = self._book.versions[submission.cell.problem or 0].id
-        judgings = self._record.judgings.setdefault(submission.id, [])
-        last, problem = judgings[-1] if judgings else None, self._problems.get(submission.cell.problem)
-        subtasks = subtask_scores(problem.scoring, result) if isinstance(problem, Problem) else {}
-        if added := self._book.store.add_judging(submission.id, version, result, retryable, last, subtasks):
-            judgings.append(added)
+            self._warn_of_missing_module(submission, result)
+        problem, earlier = self._problems[submission.problem], self._contest.judgings_of(submission)
+        self._book.store.add_judging(
+            submission,
+            self._batch.versions[submission.problem],
+            result,
+            scoring=problem.scoring if isinstance(problem, Problem) else None,
+            retryable=isinstance(outcome, MissingToolchain),
+            last=earlier[-1] if earlier else None,
+        )
+        self._batch.assignment.catch_up()
         self._judged.add(submission.id)
         self._settle(submission.cell)
 
+    def _warn_of_missing_module(self, submission: Submission, result: Result) -> None:
+        modules = {missing_module(test.message) for test in result.tests if result.language == "python"} - {None}
+        to_write = self._batch.packages[submission.problem].rules.file_names
+        if any(f"{module}.py" not in to_write for module in modules):
+            self._session.warn_once(
+                "some submissions import a module that is missing; if the course allows it, "
+                "name a Python that has it with --python"
+            )
+
     def _settle(self, cell: Cell) -> bool:
-        """Whether the cell's mark is final. The listener is told when it first is."""
-        if cell in self.results:
+        """Whether nothing of the cell is left to judge. The listener is told when that is first so."""
+        if cell in self._results or cell.person not in self._contest.teams:
             return True
-        if owed(self._record, cell, self._judged):
+        if self._to_judge(cell):
             return False
-        if result := self._book.result(cell):
-            self.results[cell] = result
-            self._session.emit(Judged(result))
+        self._results[cell] = self._book.result(cell)
+        self._session.emit(Judged(self._results[cell]))
         self._session.emit(Advanced())
         return True

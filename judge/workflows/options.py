@@ -81,8 +81,8 @@ def load_problem(problem: str | Path, options: Options | None = None) -> Package
 
 def load_problems(problems: str | Path, options: Options | None = None) -> list[Package]:
     """Reads one problem, each problem in a folder of them, or those of a contest or an assignment file."""
-    from judge.importers.contest_file import read_contest_file
-    from judge.workflows.contest_problems import contest_problems, is_contest
+    from judge.contest.files.contest_file import read_contest_file
+    from judge.record.listed_problems import contest_problems, is_contest
 
     if is_contest(Path(problems)):
         file = read_contest_file(Path(problems), warn=lambda _: None)

@@ -6,23 +6,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.contest.recorded_marks import graded_contest, recorded_marks
+from judge import text
+from judge.contest.files.contest_file import read_contest_file
+from judge.contest.files.event_feed import is_feed_or_package, read_objects
+from judge.contest.files.feed_contest import contest_of
 from judge.contest.scoreboard import Ranking
-from judge.contest.state import Contest, replay
+from judge.contest.state import Contest
 from judge.errors import UsageError
-from judge.importers.contest_file import ContestFile, read_contest_file
-from judge.importers.event_feed import is_feed_or_package, read_objects
-from judge.importers.feed_contest import feed_changes
-from judge.model.contest import Settings
 from judge.model.live import Scoreboard
-from judge.storage.database import Database
-from judge.storage.record import RecordStore
-from judge.workflows import selection
-from judge.workflows.assignment import graded_with
-from judge.workflows.gradebook import Gradebook
-from judge.workflows.reporting import settings_of
-
-_UNNAMED = Settings(id="results", name="Results")
+from judge.model.record import Change, Edition
+from judge.record.assignments import described
+from judge.record.course import Course, open_course
+from judge.record.enrolment import with_ids
+from judge.record.gradebook import Gradebook
+from judge.record.reporting import part_of, warn_of_marks
 
 
 def standings(
@@ -32,40 +29,36 @@ def standings(
     if path and not path.exists():
         raise UsageError(f"{path}: no such contest, event feed or contest package")
     if path and is_feed_or_package(path) and not (db and path.is_dir()):
-        contest = replay(feed_changes(read_objects(path, warn), str(path)))
-        assert contest
+        contest = contest_of(read_objects(path, warn), str(path))
     else:
         contest = _recorded(path, db, now, warn)
-    board = Ranking(contest, public).scoreboard(contest.phase(now))
+    board = Ranking(contest, public and bool(contest.config.first_served)).scoreboard(contest.phase(now))
     if public and board.phase.thawed:
         warn("the scoreboard has been thawed, so the public's is no longer frozen")
-    return board
+    if public and (audience := board.settings.scoreboard) != "public":
+        warn(f"this shows every team, though the server does not, since `scoreboard` is {audience}")
+    if board.settings.start:
+        return board
+    return replace(board, settings=replace(board.settings, start=min(now, board.settings.end or now)))
 
 
 def _recorded(path: Path | None, db: Path | None, now: datetime, warn: Callable[[str], None]) -> Contest:
-    """The contest that was served, or else what was graded."""
     file = read_contest_file(path, warn) if path else None
-    db = db or (file and file.db) or Path("results.db")
-    if not db.exists():
-        raise UsageError(f"{db}: no such database; run `judge serve` first, or `judge grade`, or name it with --db")
-    with Database(db, writable=False) as database:
-        book = Gradebook(RecordStore(database))
-        assignment = file and graded_with(book, file)
-        served = book.live.contest if book.live else None
-        if served and (not assignment or set(book.served) & set(assignment.problems)):
-            contest = served
-            _compare(file, served, db, warn)
-        else:
-            cells = (selection.of_file(book, file, warn) if file else selection.everything(book)).cells
-            settings = (assignment and assignment.settings) or settings_of(book, cells) or _UNNAMED
-            contest = graded_contest(book.record, settings, cells, book.labels, now)
-    contest.recorded = recorded_marks(book.record)
+    with open_course(db or (file and file.db) or Path("results.db"), warn, file) as course:
+        book = course.book_of(file) if file else _only_contest(course)
+        warn_of_marks([part_of(book)], warn)
+    contest, config = book.contest, book.contest.config
+    # A student may have been renamed since, by another assignment's roster.
+    teams = with_ids(config, contest.teams, book.people)
+    problems = tuple(replace(each, label=each.label or each.id) for each in config.problems)
+    contest.apply(Change(0, now, Edition(config=replace(config, problems=problems), teams=tuple(teams.values()))))
     return contest
 
 
-def _compare(file: ContestFile | None, contest: Contest, db: Path, warn: Callable[[str], None]) -> None:
-    if file and file.settings.id != contest.settings.id:
-        held, wanted = contest.settings.id, file.settings.id
-        raise UsageError(f"{db}: holds the contest '{held}', not '{wanted}'; name its database with --db")
-    if file and replace(file.settings, extensions={}) != replace(contest.lineup.settings, extensions={}):
-        warn(f"{file.path} has changed since it was last served; the standings follow what was served")
+def _only_contest(course: Course) -> Gradebook:
+    served = [number for number, config in course.configs.items() if config.first_served]
+    if len(found := served or list(course.configs)) != 1:
+        names = text.first_few([described(course.configs[number]) for number in found], 10)
+        held = f"{len(found)} assignments ({names}); name the file of one" if found else "no assignment yet"
+        raise UsageError(f"{course.store.database.path}: holds {held}")
+    return course.book(found[0])

@@ -4,13 +4,14 @@ from fractions import Fraction
 
 import pytest
 
+from judge.contest.files.contest_file import read_contest_file
 from judge.errors import UsageError
-from judge.importers.contest_file import read_contest_file
 from judge.live.files import ContestFiles, Serving
 from judge.model.contest import Account, Settings
 from judge.workflows.options import Options
 
 FIVE = datetime(2027, 1, 15, 17, tzinfo=UTC)
+TICK = timedelta(microseconds=1)
 DUE = "due: 2027-01-15T17:00:00Z\n"
 
 
@@ -35,6 +36,16 @@ def read(w, files, warn=pytest.fail):
         (DUE + "scoreboard_type: score\nlate_penalty: 2.5%",
          {"rule": "best", "due": FIVE, "late_penalty": Fraction(5, 2)}),
         (DUE + "rules: last", {"rule": "last", "due": FIVE}),
+        ("due: 2027-01-15 17:00Z", {"rule": "best", "due": FIVE + timedelta(seconds=60) - TICK}),
+        ("due: 2027-01-15 9:00:00\ntimezone: america/los angeles\ngrace_minutes: 5",
+         {"rule": "best", "due": FIVE, "timezone": "America/Los_Angeles", "grace": timedelta(minutes=5)}),
+        ("due: 2027-01-15 Europe/Berlin",
+         {"rule": "best", "due": FIVE + timedelta(hours=6) - TICK, "timezone": "Europe/Berlin"}),
+        ("timezone: Europe/Berlin\nstart_time: 2027-03-27 12:00\nend_time: 2027-03-28 12:00",
+         {"timezone": "Europe/Berlin", "start": datetime(2027, 3, 27, 11, tzinfo=UTC),
+          "duration": timedelta(hours=23)}),
+        ("end_time: 2027-01-15T17:00Z", {"end_time": FIVE}),
+        ("end_time: +5:00:00\nduration: 5:00:00", {"duration": timedelta(hours=5)}),
     ],
 )  # fmt: skip
 def test_settings(w, written, settings):
@@ -56,7 +67,12 @@ def test_settings(w, written, settings):
         ("contest", "duration: 1:00:00\nscoreboard_freeze_duration: 2:00:00", "line 2"),
         ("contest", DUE + "late_penalty: 101", "from 0 to 100"),
         ("contest", "late_penalty: 10", "add `due`"),
-        ("contest", DUE + "extensions: {nobody: 2027-01-16T17:00:00Z}", "'nobody' names no teams"),
+        ("contest", "timezone: Berlin", "write one such as Europe/Berlin"),
+        ("contest", "timezone: ../../etc/passwd", "is not a time zone"),
+        ("contest", "due: 2027-01-15", "has no time zone"),
+        ("contest", DUE + "grace_minutes: soon", "whole number of minutes"),
+        ("contest", "start_time: 2027-01-15T17:00Z\nend_time: 2027-01-15T16:00Z", "must be after the start"),
+        ("contest", "scoreboard: secret", "choose from private, public, teams"),
         ("contest", "db: ../elsewhere.db", "must lie in the contest's folder"),
         ("contest", "roster: /elsewhere.csv", "must lie in the contest's folder"),
         ("contest", "problems: [deathstr]", "did you mean 'deathstar'"),
@@ -72,8 +88,22 @@ def test_settings(w, written, settings):
 )
 def test_mistakes_name_the_file(w, name, written, message):
     with pytest.raises(UsageError) as error:
-        read(w, {f"{name}.yaml": written}).problems()
+        read(w, {f"{name}.yaml": written}, lambda _: None).problems()
     assert message in str(error.value) and "club" in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("written", "warning"),
+    [
+        (DUE + "penalty_time: 5", "`penalty_time` is in minutes, for ICPC rules, and has no effect under `best`"),
+        (DUE + "rules: icpc\nlate_penalty: 5", "`late_penalty` has no effect on a ranking"),
+        ("grace_minutes: 5", "no effect without `due`"),
+        ("duration: 1:00:00\nend_time: +2:00:00", "`end_time` does not agree"),
+    ],
+)
+def test_a_key_without_effect_gets_a_warning(w, written, warning):
+    read(w, {"contest.yaml": written}, (warnings := []).append)
+    assert [warning in each for each in warnings] == [True]
 
 
 def test_a_key_that_is_like_no_other_gets_a_warning(w):
@@ -110,13 +140,3 @@ def test_people_from_domjudges_files(w):
     assert people.logins == [(Account("t1", type="team", team="1"), "0123"), (Account("j", type="judge"), "")]
     with pytest.raises(UsageError, match="'t3' needs a team_id"):
         read(w, {"accounts.yaml": "- {username: t3, type: team, team_id: 3}"})
-
-
-def test_a_roster_gives_accounts_that_an_extension_can_name(w):
-    roster = "Name,Email\nAnn Lee,ann@a.example\nAnn Roe,ann@b.example\nZoë Ng,\nBob,bob@a.example\nJury,\n"
-    settings = DUE + "roster: class.csv\nextensions: {ann roe: 2027-01-16T17:00:00Z}"
-    files = read(w, {"contest.yaml": settings, "class.csv": roster, "accounts.yaml": "- {username: bob, password: x}"})
-    assert {account.username: password for account, password in files.people.logins} == (
-        {"bob": "x"} | dict.fromkeys(["ann", "ann-2", "zoe.ng", "jury-2", "jury"], "")
-    )
-    assert files.settings.extensions == {"ann-2": FIVE + timedelta(days=1)}

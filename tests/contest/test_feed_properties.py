@@ -5,19 +5,18 @@ import random
 from datetime import timedelta
 
 import pytest
-from journals import TEAMS, Played, account, at
+from journals import PEOPLE, Played, account, at
 from msgspec.structs import replace
 
 from judge.contest import api
 from judge.contest.api_objects import KINDS
+from judge.contest.files.event_feed import read_objects
+from judge.contest.files.feed_contest import contest_of
 from judge.contest.scoreboard import Ranking
-from judge.contest.state import replay
 from judge.errors import Refused
-from judge.importers.event_feed import read_objects
-from judge.importers.feed_contest import feed_changes
-from judge.model import journal
+from judge.model import record
 from judge.model.contest import JURY, PUBLIC
-from judge.model.live import Clarification
+from judge.model.record import Clarification
 
 VIEWERS = JURY, PUBLIC, account("ann"), account("guest")
 REFERENCES = {"team_id": "teams", "from_team_id": "teams", "to_team_id": "teams", "problem_id": "problems",
@@ -30,26 +29,28 @@ def play(seed, rule, frozen_seed=0):
     rng, frozen_rng, played = random.Random(seed), random.Random(frozen_seed), Played(rule=rule)
     contest = played.contest
     for minute in range(-10, 310, 4):
-        team, action, time = rng.choice(TEAMS).id, rng.random(), at(minute)
-        number = rng.randint(1, len(contest.entries) or 1)
-        if action < 0.65 or not contest.entries:
+        team, action, time = rng.choice(list(PEOPLE)), rng.random(), at(minute)
+        number = rng.randint(1, len(contest.submissions) or 1)
+        if action < 0.65 or not contest.submissions:
             number = played.submit(team, minute, problem=rng.choice("ab"))
         if action < 0.75 and rng.random() < 0.9:
-            entry = contest.entries[number]
-            chooser = frozen_rng if contest.is_frozen(entry) and entry.team != "ann" else rng
+            entry = contest.submissions[number]
+            chooser = frozen_rng if contest.is_frozen(entry) and entry.person != PEOPLE["ann"] else rng
             verdict = chooser.choice(["AC", "WA", "WA", "CE", "PA", "RE", "JE"])
             played.rule(number, verdict, small=chooser.choice([0, 30]), large=chooser.choice([0, 35, 70]))
         elif action < 0.85:
-            played.apply(rng.choice([journal.Ignored, journal.Restored])(number, "why", time=time))
+            played.apply(rng.choice([record.Ignored, record.Restored])(number, "why", time=time))
         elif action < 0.97:
             count = len(contest.clarifications)
-            sent = Clarification(id=count + 1, time=time, text="?", from_team=team, problem="a" if minute > 0 else None)
-            answer = replace(sent, id=count + 2, from_team=None, to_team=rng.choice([team, None]), reply_to=sent.id)
-            played.apply(journal.Clarified(sent, time=time))
-            played.apply(journal.Clarified(answer, time=time))
+            sent = Clarification(id=count + 1, time=time, text="?", from_person=PEOPLE[team], problem=int(minute > 0))
+            answer = replace(
+                sent, id=count + 2, from_person=0, to_person=rng.choice([PEOPLE[team], 0]), reply_to=sent.id
+            )
+            played.apply(sent)
+            played.apply(answer)
         elif minute < 200:
             start = rng.choice([0, 20])
-            played.apply(journal.Rescheduled(at(start), timedelta(minutes=300 - start), timedelta(hours=1), time=time))
+            played.apply(record.Rescheduled(at(start), timedelta(minutes=300 - start), timedelta(hours=1), time=time))
     return played
 
 
@@ -69,8 +70,8 @@ def test_no_frozen_verdict_changes_anything_that_others_see(seed, rule):
 @pytest.mark.parametrize(("seed", "rule"), CASES[:6])
 def test_the_feed_refers_only_backwards_and_adds_up_to_the_collections(seed, rule):
     played = play(seed, rule)
-    played.apply(journal.Finalized(time=at(320)))
-    played.apply(journal.Thawed(time=at(330)))
+    played.apply(record.Finalized(time=at(320)))
+    played.apply(record.Thawed(time=at(330)))
     for viewer in VIEWERS:
         known = {kind: {} for kind in KINDS}
         for event in (seen := events(played, viewer)):
@@ -92,7 +93,7 @@ def test_the_standings_of_the_feed_are_the_scoreboard(seed, rule, tmp_path):
     played, path = play(seed, rule), tmp_path / "feed"
     for viewer in JURY, PUBLIC:
         path.write_text("".join(json.dumps(event) + "\n" for event in events(played, viewer)))
-        read = replay(feed_changes(read_objects(path, pytest.fail), "feed"))
+        read = contest_of(read_objects(path, pytest.fail), "feed")
         board = Ranking(read, public=False).scoreboard(read.phase(at(400)))
         ours = played.board(public=viewer is PUBLIC)
         assert api.scoreboard_object(board, at(0))["rows"] == api.scoreboard_object(ours, at(0))["rows"]
@@ -100,10 +101,10 @@ def test_the_standings_of_the_feed_are_the_scoreboard(seed, rule, tmp_path):
 
 def test_before_the_start_nothing_names_a_problem():
     played = Played()
-    played.apply(journal.Clarified(Clarification(id=1, time=at(-5), text="a hint", problem="a"), time=at(-5)))
+    played.apply(Clarification(id=1, time=at(-5), text="a hint", problem=1))
     assert not {"problems", "clarifications"} & {event["type"] for event in events(played, account("ann"))}
     assert not played.board(public=True).problems and not played.board(public=True).rows[0].cells
-    played.apply(journal.ClockPassed(time=at(0)))
+    played.apply(record.ClockPassed(time=at(0)))
     assert [event["type"] for event in events(played, PUBLIC)][-4:] == [
         "state",
         "problems",
@@ -114,8 +115,8 @@ def test_before_the_start_nothing_names_a_problem():
 
 def test_a_question_and_its_answer_are_for_that_team_alone():
     played = Played()
-    for number, people in enumerate([{"from_team": "ann"}, {"to_team": "ann", "reply_to": 1}, {"reply_to": 1}], 1):
-        played.apply(journal.Clarified(Clarification(id=number, time=at(1), text="?", **people), time=at(1)))
+    for number, people in enumerate([{"from_person": 1}, {"to_person": 1, "reply_to": 1}, {"reply_to": 1}], 1):
+        played.apply(Clarification(id=number, time=at(1), text="?", **people))
     seen = [[each["reply_to_id"] for each in played.feed.objects(who, "clarifications")] for who in VIEWERS]
     assert seen == [[None, "1", "1"], [None], [None, "1", "1"], [None]]
 

@@ -14,12 +14,12 @@ from journals import account
 
 from judge.contest.visibility import may_be_told
 from judge.errors import JudgeError, Refused, UsageError
-from judge.live import judging
 from judge.live.files import Serving
 from judge.live.service import LiveContest
 from judge.model.contest import PUBLIC, Account
 from judge.model.events import Notice
 from judge.model.results import Verdict
+from judge.record.store import Store
 from judge.workflows.options import Options
 from support import SETTINGS, SUM_PY, wait_until
 
@@ -51,7 +51,7 @@ def files(source):
 
 def judged(live, team, source):
     number = live.submit(team, "sum", files(source)).id
-    wait_until(lambda: live.view(JURY).submission(number).ruling)
+    wait_until(lambda: live.view(JURY).submission(number).judging)
     return number
 
 
@@ -80,7 +80,7 @@ def test_a_team_sees_the_samples_and_nothing_secret(w):
         assert "SyntaxError" in live.view(ANN).result(judged(live, ANN, "print(")).message
         secrets = [str(w.root / name) for name in ("club/accounts.yaml", "results.db", "results.db-wal")]
         peek = f"for path in {secrets}:\n  try: open(path, 'rb'); print('read')\n  except OSError: pass\n{SUM_PY}"
-        assert live.view(ANN).submission(judged(live, ANN, peek)).ruling.verdict is Verdict.AC
+        assert live.view(ANN).submission(judged(live, ANN, peek)).judging.verdict is Verdict.AC
         assert live.view(ANN).own_row().solved == 1
         assert [row.solved for row in live.view(ANN).scoreboard().rows] == [0, 0]
         assert [update.topic for update in updates if may_be_told(BOB, update)] == ["scoreboard"] * 4
@@ -125,7 +125,7 @@ def test_the_jury_mends_a_problem_and_every_report_agrees(w):
         assert refusal(jury.rejudge, "sum") == "conflict"
         (w.root / "club/sum/checker.py").unlink()
         w.write("club/sum/testdata/secret/classified.ans", "3337\n")
-        jury.drop(jury.rejudge("sum").id)
+        jury.discard(jury.rejudge("sum").id)
         jury.rejudge("sum")
         (preview,) = wait_until(lambda: [each for each in jury.rejudges() if each.done == each.total])
         assert [(entry.id, after.verdict) for entry, after in preview.verdicts] == [(right, "AC"), (wrong, "WA")]
@@ -152,7 +152,7 @@ def test_subtasks_add_up_with_the_late_penalty_in_the_report_too(w):
     write_contest(w, more=more, settings=groups, tests=tests)
     with serve(w) as live:
         numbers = [judged(live, team, source) for team in (ANN, BOB) for source in ("print(3)", "print(42)")]
-        assert [(row.team.id, row.score) for row in live.view(PUBLIC).scoreboard().rows] == [("bob", 100), ("ann", 90)]
+        assert [(row.team.id, row.score) for row in live.view(JURY).scoreboard().rows] == [("bob", 100), ("ann", 90)]
         shown = live.view(ANN).result(numbers[0])
         assert [group.score for group in shown.groups] == [Fraction(30), 0]
         assert {(test.name[:4], test.time_s, test.message, test.evidence) for test in shown.tests} == {
@@ -167,13 +167,13 @@ def test_a_judge_error_stays_pending_until_the_problem_is_mended(w):
     with serve(w) as live:
         jury, number = live.jury(JURY), judged(live, ANN, "print(4)")
         assert [(alert.submission, "is wrong" in alert.message) for alert in jury.alerts()] == [(number, True)]
-        assert live.view(ANN).submission(number).ruling is live.view(ANN).result(number) is None
+        assert live.view(ANN).submission(number).judging is live.view(ANN).result(number) is None
         assert (live.view(ANN).own_row().cells[0].pending, live.view(ANN).api("judgements")) == (1, [])
         jury.reschedule(live.view(JURY).settings().start, datetime.now(UTC))
         assert refusal(jury.finalize) == "conflict"
         (w.root / "club/sum/checker.py").unlink()
-        jury.drop(jury.rejudge("sum").id)
-        assert wait_until(lambda: live.view(ANN).submission(number).ruling).verdict is Verdict.WA
+        jury.discard(jury.rejudge("sum").id)
+        assert wait_until(lambda: live.view(ANN).submission(number).judging).verdict is Verdict.WA
         assert not jury.alerts() and refusal(live.submit, ANN, "sum", files(SUM_PY)) == "forbidden"
         jury.finalize()
         assert refusal(jury.ignore, number, "too late") == "conflict"
@@ -187,7 +187,7 @@ def test_what_the_jury_changed_outlasts_a_restart(w):
     write_contest(w, minutes_in=-30, more="roster: class.csv")
     w.write("club/class.csv", "Name,Login\nCy Young,cy\n")
     with serve(w) as live:
-        jury, (cy,) = live.jury(JURY), live.made_logins
+        jury, (cy,) = live.jury(JURY), live.logins.made()
         assert live.view(ANN).problems() == () and refusal(live.view(ANN).problem, "sum") == "missing"
         assert refusal(live.submit, ANN, "sum", files(SUM_PY)) == "forbidden"
         assert refusal(live.try_out, ANN, "sum", files(SUM_PY)) == refusal(live.ask, ANN, "?", "sum") == "missing"
@@ -205,7 +205,7 @@ def test_what_the_jury_changed_outlasts_a_restart(w):
     assert not any(secret.encode() in stored for secret in ("ann-word", cy.password, bob.password, dee.password, kept))
     notices = []
     with serve(w, notices) as live:
-        assert live.view(ANN).feed() == feed and live.made_logins == [cy]
+        assert live.view(ANN).feed() == feed and live.logins.made() == [cy]
         assert [each.text for each in live.view(ANN).clarifications()] == ["May we?", "Yes"]
         assert [bool(live.logins.session(token)) for token in (kept, ended, reset, "made up")] == [True, *[False] * 3]
         for login in cy, bob, dee:
@@ -213,8 +213,9 @@ def test_what_the_jury_changed_outlasts_a_restart(w):
         assert not any(live.logins.check(*pair) for pair in [("bob", "bob-word"), ("cy", ""), ("nobody", "")])
         assert sum("wins over the files" in notice for notice in notices) == 3
     w.write("club/contest.yaml", "id: another")
-    with pytest.raises(UsageError, match="holds the contest 'club'"), serve(w):
-        pass
+    with serve(w, notices) as live:
+        assert "starts a new assignment" in notices[-1] and not live.view(ANN).clarifications()
+        assert live.logins.check("bob", "bob-word") and not live.logins.check("dee", dee.password)
 
 
 SUBMIT_AND_DIE = """
@@ -243,8 +244,8 @@ def test_after_a_kill_each_submission_is_judged_once_and_in_a_fair_order(w):
     assert done.stdout.splitlines() == [*map(str, range(1, 21)), "too many", "21"]
     w.problem(name="club/sum", tests=TESTS, settings=SETTINGS, files={"problem.yaml": "limits: {time_limit: 0.05}"})
     with serve(w) as live:
-        wait_until(lambda: all(each.ruling for each in live.view(JURY).submissions()))
-        order = sorted(live.view(JURY).submissions(), key=lambda each: each.ruling.id)
+        wait_until(lambda: all(each.judging for each in live.view(JURY).submissions()))
+        order = sorted(live.view(JURY).submissions(), key=lambda each: each.judging.id)
     assert [each.id for each in order] == [1, 21, *range(2, 21)]
     assert [len(each["judgings"]) for each in w.json("history")["submissions"]] == [1] * 21
 
@@ -252,7 +253,7 @@ def test_after_a_kill_each_submission_is_judged_once_and_in_a_fair_order(w):
 def test_a_full_disk_refuses_new_work_and_loses_nothing(w):
     write_contest(w)
     with serve(w) as live:
-        database = live._ledger.records.database
+        database = live._state.store.database
         database.rows("PRAGMA max_page_count = 1")  # SQLite then reports a full disk, rather than grow
         assert refusal(live.submit, ANN, "sum", files("#" * 50_000 + "\n" + SUM_PY)) == "disk full"
         assert "full" in live.jury(JURY).alerts()[0].message and not live.view(JURY).submissions()
@@ -287,7 +288,7 @@ def test_an_edited_roster_gives_nobody_another_students_account(w):
         described = {"roster": roster, "roster_columns": "name=Имя,email=Почта", "encoding": "cp1251"}
         serving = Serving(contest=w.root / "club", db=w.root / "results.db", **described)
         with LiveContest(serving, Options(jobs=1), lambda _: None) as live:
-            return {account.name: account.username for account, _ in live.made_logins}
+            return {account.name: account.username for account, _ in live.logins.made()}
 
     write_contest(w)
     first = teams("Иван,", "Пётр,", "Kim Lee,kim@a.example", "Kim Roe,kim@b.example", "Lu,lu@typo.example")
@@ -306,23 +307,79 @@ def test_an_answer_for_one_team_reaches_no_other(w):
 
 def test_a_verdict_that_is_being_saved_while_the_problem_is_mended_is_rejudged(w, monkeypatch):
     write_contest(w)
-    saving, record_result = threading.Event(), judging.record_result
+    saving, add_judging = threading.Event(), Store.add_judging
 
-    def on_a_slow_disk(*args):
+    def on_a_slow_disk(*args, **options):
         saving.set()
         time.sleep(0.2)
-        return record_result(*args)
+        return add_judging(*args, **options)
 
     def submit_as_it_is_mended(update):
         if update.topic == "contest" and not live.view(JURY).submissions():
             live.submit(ANN, "sum", files(SUM_PY))
             assert saving.wait(60)
 
-    monkeypatch.setattr(judging, "record_result", on_a_slow_disk)
+    monkeypatch.setattr(Store, "add_judging", on_a_slow_disk)
     with serve(w) as live:
         live.subscribe(submit_as_it_is_mended)
         w.write("club/sum/testdata/secret/classified.ans", "0\n")
         rejudge = live.jury(JURY).rejudge("sum")
-        wait_until(lambda: live.view(JURY).submission(1).ruling and live.jury(JURY).rejudges()[0].done == rejudge.total)
+        wait_until(
+            lambda: live.view(JURY).submission(1).judging and live.jury(JURY).rejudges()[0].done == rejudge.total
+        )
         live.jury(JURY).apply(rejudge.id)
-        assert live.view(JURY).submission(1).ruling.verdict is Verdict.WA
+        assert live.view(JURY).submission(1).judging.verdict is Verdict.WA
+
+
+def test_a_roster_gives_accounts_that_an_extension_can_name(w):
+    due = datetime.now(UTC).replace(microsecond=0)
+    settings = f"roster: class.csv\ndue: {due}\nextensions: {{%s: {due + timedelta(hours=1)}}}"
+    write_contest(w, more=settings % "kim roe")
+    w.write(
+        "club/class.csv",
+        "Name,Email\nKim Lee,kim@a.example\nKim Roe,kim@b.example\nZoë Ng,\nBob,bob@a.example\nJury,\n",
+    )
+    with serve(w) as live:
+        made = {account.username: live.view(account).due() for account, _ in live.logins.made()}
+        assert made == dict.fromkeys(["kim", "zoe.ng", "jury-2"], due) | {"kim-2": due + timedelta(hours=1)}
+    write_contest(w, more=settings % "nobody")
+    with pytest.raises(UsageError, match="'nobody' is not on the roster"), serve(w):
+        pass
+
+
+def test_a_preview_outlasts_a_restart_and_outdated_verdicts_are_named(w):
+    write_contest(w)
+    with serve(w) as live:
+        number, jury = judged(live, ANN, "print(3)"), live.jury(JURY)
+        w.write("club/sum/testdata/secret/classified.ans", "3\n")
+        jury.discard(jury.rejudge("sum").id)
+        assert [each.message for each in jury.alerts()] == [
+            "sum has changed since 1 submission to it got a verdict; the jury can rejudge"
+        ]
+        assert "has changed since it marked ann (sum)" in w.judge("report").stderr
+        started = jury.rejudge("sum")
+    with serve(w) as live:
+        jury = live.jury(JURY)
+        (preview,) = wait_until(lambda: [each for each in jury.rejudges() if each.done])
+        assert (preview.id, [after.verdict for _, after in preview.verdicts]) == (started.id, ["AC"])
+        assert w.json("report")["results"][0]["verdict"] == live.view(ANN).submission(number).judging.verdict == "WA"
+        jury.apply(preview.id)
+        assert w.json("report")["results"][0]["verdict"] == "AC" and not jury.alerts()
+
+
+def test_a_team_keeps_its_work_when_it_is_renamed_or_renumbered(w):
+    def owners(*teams):
+        accounts = [{"username": username, "password": "a-word", "name": name} for username, name in teams]
+        w.write("club/accounts.yaml", json.dumps(accounts))
+        with serve(w, notices := []) as live:
+            if not live.view(JURY).submissions():
+                judged(live, live.logins.account("t1"), SUM_PY)
+            return [
+                each.username for each in live.logins.accounts() if each.team and live.view(each).submissions()
+            ], notices
+
+    write_contest(w)
+    assert owners(("t1", "Otters"), ("t2", "Seals")) == (["t1"], [])
+    assert owners(("t1", "Herons"), ("t2", "Otters"), ("t3", "Seals"))[0] == ["t2"]
+    usernames, notices = owners(("t2", "Sea otters"))
+    assert usernames == ["t2"] and "Otters (t2) is now Sea otters (t2), and keeps its 1 submission" in notices[0]

@@ -3,12 +3,11 @@ from fractions import Fraction
 
 import pytest
 from journals import Played, at
-from msgspec.structs import replace
 
 from judge.contest.fair_queue import FairQueue
-from judge.contest.rules import subtask_scores
+from judge.contest.marks import subtask_scores
 from judge.errors import Refused
-from judge.model import journal
+from judge.model import record
 from judge.model.results import GroupResult, Result, Verdict
 from judge.model.scoring import Case, Group
 
@@ -61,59 +60,54 @@ def test_the_freeze_goes_by_the_time_of_submission_and_counts_every_try():
     public = played.cell("ann", public=True)
     assert (public.judged, public.pending, public.solved) == (1, 3, False)
     assert played.cell("ann").solved and played.cell("bob", public=True).solved
-    played.apply(journal.Thawed(time=at(301)))
+    played.apply(record.Thawed(time=at(301)))
     assert played.board(public=True) == played.board()
 
 
 def test_a_later_end_does_not_lift_the_freeze():
     played = Played()
-    assert played.contest.freeze_after_moving(at(0), at(360)) == timedelta(hours=1)
+    assert played.contest.schedule.freeze_after_moving(at(0), at(360)) == timedelta(hours=1)
     played.submit("ann", 250, "AC")
-    assert played.contest.freeze_after_moving(at(0), at(360)) == timedelta(hours=2)
+    assert played.contest.schedule.freeze_after_moving(at(0), at(360)) == timedelta(hours=2)
     with pytest.raises(Refused):
-        played.contest.freeze_after_moving(at(0), None)
+        played.contest.schedule.freeze_after_moving(at(0), None)
 
 
 def test_a_mistyped_end_and_its_correction_do_not_lift_the_freeze():
     played = Played()
     played.submit("ann", 250, "AC")
     for end in at(200), at(360):
-        freeze = played.contest.freeze_after_moving(at(0), end)
-        played.apply(journal.Rescheduled(at(0), end - at(0), freeze, time=at(255)))
+        freeze = played.contest.schedule.freeze_after_moving(at(0), end)
+        played.apply(record.Rescheduled(at(0), end - at(0), freeze, time=at(255)))
     assert played.cell("ann", public=True).pending == 1
-
-
-def edit_files(played, minute, **settings):
-    lineup = played.contest.lineup
-    played.apply(journal.FilesRead(replace(lineup, settings=replace(lineup.settings, **settings)), time=at(minute)))
 
 
 def test_a_later_end_in_the_files_does_not_lift_the_freeze():
     played = Played()
     played.submit("ann", 250, "AC")
     for minute, hours in (255, 6), (256, 6), (257, 7):
-        edit_files(played, minute, duration=timedelta(hours=hours))
+        played.edit(minute, duration=timedelta(hours=hours))
         assert played.contest.settings.freeze_start == at(240) and played.cell("ann", public=True).pending == 1
-    edit_files(played, 258, freeze=timedelta(minutes=30))
+    played.edit(258, freeze=timedelta(minutes=30))
     assert played.cell("ann", public=True).solved
 
 
 def test_a_thaw_lasts_until_the_end_is_moved_past_it():
     played = Played()
     played.submit("ann", 250, "AC")
-    played.apply(journal.Thawed(time=at(301)))
-    edit_files(played, 302, name="Renamed")
+    played.apply(record.Thawed(time=at(301)))
+    played.edit(302, name="Renamed")
     assert played.cell("ann", public=True).solved
-    edit_files(played, 303, start=at(1000))
+    played.edit(303, start=at(1000))
     played.submit("bob", 1250, "AC")
     assert played.contest.settings.freeze_start == at(1240) and played.cell("bob", public=True).pending == 1
-    played.apply(journal.Thawed(time=at(1301)))
-    played.apply(journal.Rescheduled(at(1000), timedelta(hours=5), timedelta(hours=1), time=at(1302)))
+    played.apply(record.Thawed(time=at(1301)))
+    played.apply(record.Rescheduled(at(1000), timedelta(hours=5), timedelta(hours=1), time=at(1302)))
     assert played.cell("bob", public=True).solved
 
 
 @pytest.mark.parametrize(
-    ("rule", "score", "counts", "minute"), [("ioi", 90, 2, 2), ("best", 60, 3, 2), ("last", 5, 4, 4)]
+    ("rule", "score", "counts", "minute"), [("ioi", 90, 3, 2), ("best", 60, 3, 2), ("last", 5, 4, 4)]
 )
 def test_rules_by_points(rule, score, counts, minute):
     played = Played(rule=rule)
@@ -121,7 +115,13 @@ def test_rules_by_points(rule, score, counts, minute):
         played.submit("ann", time, "WA", small=small, large=large)
     played.submit("ann", 5, "JE")
     cell = played.cell("ann")
-    assert (cell.score, cell.submission, cell.minute, cell.judged, cell.pending) == (score, counts, minute, 4, 1)
+    assert (cell.score, played.mark("ann").submission.id, cell.minute, cell.judged, cell.pending) == (
+        score,
+        counts,
+        minute,
+        4,
+        1,
+    )
 
 
 def test_ioi_pays_no_test_twice_after_the_subtasks_are_renamed():
@@ -147,7 +147,7 @@ def test_the_best_is_chosen_after_the_late_penalty():
     played = Played(rule="best", due=at(60), late_penalty=Fraction(50))
     on_time = played.submit("ann", 59, "PA", 60)
     played.submit("ann", 61, "AC")
-    assert (played.cell("ann").score, played.cell("ann").submission) == (60, on_time)
+    assert (played.cell("ann").score, played.mark("ann").submission.id) == (60, on_time)
 
 
 def test_subtasks_are_the_innermost_groups_that_are_added_up():
@@ -159,7 +159,7 @@ def test_subtasks_are_the_innermost_groups_that_are_added_up():
     earned = {"secret": 30, "easy": 30, "hard": 0, "hard/a": 70, "hard/b": 0}
     groups = tuple(GroupResult(name, Verdict.WA, score, 0) for name, score in earned.items())
     result = Result(problem="a", submission="", language="", verdict=Verdict.WA, score=35, max_score=105, groups=groups)
-    assert subtask_scores(scoring, result) == {"easy": 30, "hard": 0, "": 5}
+    assert [each[:2] for each in subtask_scores(scoring, result)] == [("easy", 30), ("hard", 0), ("", 5)]
 
 
 def test_teams_take_turns_in_the_queue():

@@ -102,4 +102,4 @@ def test_a_broken_feed_is_refused(w, content, message):
 
 
 def test_a_contest_that_was_never_served(w):
-    assert "run `judge serve` first" in w.refused("standings", w.write("club/contest.yaml", "").parent)
+    assert "`judge serve` first" in w.refused("standings", w.write("club/contest.yaml", "").parent)

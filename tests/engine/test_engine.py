@@ -9,8 +9,8 @@ import pytest
 import judge
 from judge.model.job import Job
 from judge.model.problem import Source
-from judge.storage.database import Database
-from judge.storage.runs import RunStore
+from judge.record.database import Database
+from judge.record.runs import RunStore
 from judge.workflows.session import Session
 from support import SETTINGS, SUM_CHECKER, SUM_PY, numbered_tests, wait_until
 

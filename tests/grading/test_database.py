@@ -127,6 +127,20 @@ def test_the_first_format_is_migrated_only_by_a_command_that_writes(w):
     assert len(w.json("history")["submissions"]) == 4
 
 
+@pytest.mark.parametrize("subject", ["sum", "hw.yaml"])
+def test_a_correction_made_under_the_first_format_is_not_undone(w, subject):
+    script = Path(__file__).with_name("format-1.sql").read_text().replace("/course/class", str(w.root / "class"))
+    with contextlib.closing(sqlite3.connect(w.root / "results.db")) as db, db:
+        db.executescript(script)
+        db.execute("UPDATE results SET origin = ? WHERE author = 'ann'", (str(w.root / "ann.py"),))
+    w.problem(), w.write("hw.yaml", "problems: [sum]\nrules: last\n")
+    w.tree("class", {"ann.py": "print(0)", "bob.py": "print(3)\n"})
+    for _ in range(2):
+        assert w.json("grade", subject, "class")["results"][0]["score"] == 100
+    w.write("class/ann.py", "print(1)")
+    assert w.json("grade", subject, "class")["results"][0]["score"] == 0
+
+
 def test_a_migration_that_fails_leaves_the_first_format_whole(w):
     with contextlib.closing(sqlite3.connect(w.root / "results.db")) as db:
         db.executescript(Path(__file__).with_name("format-1.sql").read_text())

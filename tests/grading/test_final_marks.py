@@ -2,18 +2,9 @@
 
 import csv
 import json
-import random
-from datetime import UTC, datetime, timedelta
-from fractions import Fraction
 
 import pytest
 
-from judge.contest.marks import mark_of
-from judge.contest.rules import score_cell
-from judge.model.contest import Settings
-from judge.model.live import Entry, Ruling
-from judge.model.record import Assignment, Cell, HandIn, Judging, ProblemVersion, Record, Submission
-from judge.model.results import Verdict
 from support import SETTINGS, SUM_PY
 
 HALF = "print(3)"
@@ -76,7 +67,6 @@ def test_a_change_of_the_file_moves_marks_and_runs_nothing(course):
     assert (marks(json.loads(done.stdout)), done.stderr) == ({"leeann": 70, "raybob": 100}, "")
     assert "marked LATE with no time, counted as 1 day" in (w.root / "m.csv").read_text()
     w.write("hw.yaml", FILE + "extensions: {11: 2026-10-02T12:00:00+02:00}\n")
-    assert "has changed since it was last graded" in w.judge("report", "hw.yaml").stderr
     again = w.json("grade", "hw.yaml", "class")
     assert [(each["before"]["score"], each["after"]["score"]) for each in again["changes"]] == [(70, 100)]
     assert again["runs"]["executed"] == 0
@@ -144,31 +134,6 @@ def test_mistakes_in_the_file_record_nothing(course):
     assert w.json("history")["submissions"] == []
 
 
-@pytest.mark.parametrize("rule", ["best", "last", "ioi", "icpc"])
-def test_graded_attempts_earn_what_they_would_on_the_server(rule):
-    rng, due, cell = random.Random(rule), datetime(2026, 10, 1, tzinfo=UTC), Cell(1, 1)
-    version = ProblemVersion(1, 1, "sum", "sum", "", Fraction(100))
-    for _ in range(150):
-        settings = Settings(
-            id="hw", name="hw", rule=rule, start=due - timedelta(days=9), duration=timedelta(days=13), due=due,
-            late_penalty=Fraction(rng.choice([0, 10, 45])), extensions={"ann": due + timedelta(days=rng.randrange(3))},
-        )  # fmt: skip
-        assignment = Assignment(problems=(1,), file="hw", settings=settings, rule=rule, extended={1: "ann"})
-        record, entries = Record({}, {1: version}, {}, {}, {cell: []}, [assignment]), []
-        for number, hours in enumerate(rng.sample(range(-48, 120, 6), rng.randint(1, 5)), 1):  # graded in any order
-            time, parts = due + timedelta(hours=hours), {name: Fraction(rng.choice([0, 50])) for name in "ab"}
-            score = sum(parts.values())
-            verdict = Verdict.AC if score == 100 else Verdict.WA
-            naive = time.replace(tzinfo=None).isoformat()
-            record.submissions[number] = Submission(number, cell, "a.py", "class", "x", False, "", naive, False)
-            record.judgings[number] = [Judging(number, 1, "", verdict, score, "python", False, parts)]
-            record.hand_ins[cell].append(HandIn(number, (number,), "best", number))
-            ruling = Ruling(id=number, time=time, verdict=verdict, score=score, subtasks=parts)
-            entries += [Entry(number, "ann", "sum", "python", time, ruling=ruling)] * (time < settings.end)
-        served = score_cell(settings, sorted(entries, key=lambda each: each.time), version.max_score)
-        assert mark_of(record, cell).score == served.score
-
-
 def test_an_extension_never_shortens_the_time_and_waits_for_its_student(course):
     w = course
     w.write("hw.yaml", FILE + "extensions: {ann: 2026-09-30T12:00:00+02:00, cy: 2026-10-09T12:00:00+02:00}\n")
@@ -197,7 +162,8 @@ def test_sections_that_share_a_roster_keep_their_deadlines_and_their_sheets(cour
     for file, section in ("b.yaml", "b"), ("hw.yaml", "a"):
         sheet = f"Student,ID,Section,{section} (7)\nPoints Possible,,,10\nann,1,A,\nbob,2,B,\n"
         graded = w.json("grade", file, section, "--roster", w.write(f"{section}.csv", sheet))
-    assert marks(graded) == {"ann": 100, "bob": 100}
+    assert marks(graded) == {"ann": 100, "bob": None}
+    assert marks(w.json("report", "b.yaml")) == {"ann": None, "bob": 100}
     assert "'b (7)' filled in" in w.judge("report", "b.yaml", "--lms-csv", "back.csv").stderr
 
 

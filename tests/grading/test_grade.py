@@ -114,8 +114,8 @@ def test_later_commands_add_to_the_database(w):
     w.json("grade", "sum", "late", "--roster", "roster.csv")
     assert outcomes(w.json("report")) == {"ann": ("AC", 100), "bob": ("AC", 100), "junk": ("WA", 0)}
     (w.root / "class/junk.py").unlink()
-    assert "removed 1 earlier result" in w.judge("grade", "sum", "class", "--roster", "roster.csv").stderr
-    assert outcomes(w.json("report")) == {"ann": ("AC", 100), "bob": ("AC", 100)}
+    assert "junk are no longer found" in w.judge("grade", "sum", "class", "--roster", "roster.csv").stderr
+    assert outcomes(w.json("report")) == {"ann": ("AC", 100), "bob": ("AC", 100), "junk": ("WA", 0)}
 
 
 def test_a_dry_run_judges_and_stores_nothing(w):

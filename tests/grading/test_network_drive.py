@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from judge.storage import database
-from judge.storage.mounts import is_on_network
+from judge.record import database
+from judge.record.mounts import is_on_network
 from support import SUM_PY
 
 

@@ -17,10 +17,10 @@ def grade(w):
     """Grades a new download on a new problem, and gives how many problems each person in the database has."""
     downloads = []
 
-    def run(files, roster=None, name="download"):
+    def run(files, roster=None, name="download", roster_name="roster.csv"):
         downloads.append(name)
         problem = w.problem({"1": ("1 2\n", "3\n")}, name=f"hw{len(downloads)}")
-        flags = ["--roster", w.write("roster.csv", roster)] if roster else []
+        flags = ["--roster", w.write(roster_name, roster)] if roster else []
         run.warnings = w.json("grade", problem, w.tree(f"{len(downloads)}/{name}", files), *flags)["warnings"]
         people = [(each["author"], each["author_id"]) for each in w.json("report")["results"] if each["score"]]
         return {person: people.count(person) for person in people}
@@ -66,7 +66,40 @@ def test_lasting_ids_keep_namesakes_apart(grade):
 def test_two_rosters_may_share_a_name_or_a_number(grade):
     files = {"ann.py": SUM_PY, "bob.py": SUM_PY}
     grade(files, "name,id\nann,1\nbob,2\n")
-    assert set(grade(files, "name,id\nbob,1\nann,2\n").values()) == {1}
+    assert set(grade(files, "name,id\nbob,1\nann,2\n", roster_name="other.csv").values()) == {1}
+
+
+def test_a_renumbered_roster_keeps_each_student(grade):
+    files = {"Ann Lee.py": SUM_PY, "Bob Ray.py": SUM_PY, "Cy Orr.py": SUM_PY}
+    grade(files, "name,id\nAnn Lee,1001\nBob Ray,1002\nCy Orr,1003\n")
+    files = {"Al Lee.py": SUM_PY, "Bob Ray.py": SUM_PY, "Cy Orr.py": SUM_PY}
+    people = grade(files, "name,id\nAl Lee,1001\nCy Orr,1002\nBob Ray,1003\n")
+    assert people == {("Al Lee", "1001"): 1, ("Ann Lee", None): 1, ("Bob Ray", "1003"): 2, ("Cy Orr", "1002"): 2}
+
+
+def test_namesakes_whose_numbers_shift_get_neither_one_anothers_work(grade):
+    grade({"2.py": SUM_PY}, "name,id\nWei Wang,1\nWei Wang,2\n")
+    people = grade({"2.py": SUM_PY}, "name,id\nAl New,1\nWei Wang,2\nWei Wang,3\n")
+    assert list(people.values()) == [1, 1]
+
+
+def test_another_classs_file_of_the_same_number_is_another_students(grade):
+    grade({"1.py": SUM_PY, "2.py": SUM_PY}, "name,id\nAnn Lee,1\nBob Ray,2\n")
+    assert set(grade({"1.py": SUM_PY, "2.py": SUM_PY}, "name,id\nCy Orr,1\nDee Fox,2\n").values()) == {1}
+
+
+def test_a_file_named_by_a_number_stays_its_authors(w):
+    w.problem(), w.tree("class", {"1.py": SUM_PY, "2.py": WRONG})
+    w.json("grade", "sum", "class", "--roster", w.write("roster.csv", "name,id\nAnn Lee,1\nBob Ray,2\n"))
+    w.write("roster.csv", "name,id\nAl New,1\nAnn Lee,2\nBob Ray,3\n")
+    for _ in range(2):
+        report = w.json("grade", "sum", "class", "--roster", "roster.csv")
+        assert [(each["author"], each["score"]) for each in report["results"]] == [
+            ("Al New", None),
+            ("Ann Lee", 100),
+            ("Bob Ray", 0),
+        ]
+        assert "class/1.py stays the work of Ann Lee" in report["warnings"][0]
 
 
 def test_namesakes_in_two_sections(grade):

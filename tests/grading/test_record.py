@@ -26,7 +26,7 @@ def by_author(report):
 
 def record_of(path):
     with contextlib.closing(sqlite3.connect(path)) as db:
-        tables = "people", "problems", "submissions", "withdrawals", "judgings", "hand_ins", "sources"
+        tables = "people", "editions", "participants", "submissions", "judgings", "decisions", "journal", "sources"
         return {(table, *row) for table in tables for row in db.execute(f"SELECT * FROM {table}")}
 
 
@@ -123,7 +123,7 @@ def test_the_attempt_that_counts_is_rejudged_from_its_stored_source(course):
     report = w.json("grade", "sum", "download")
     ann = report["results"][0]
     assert (ann["submission"], ann["verdict"]) == ("late/ann.py", "WA")
-    assert "the problem has changed since it marked cy (sum)" in w.judge("report").stderr
+    assert [(each["author"], each["after"]["score"]) for each in report["changes"]] == [("ann", 0), ("cy", 0)]
 
 
 def test_a_changed_hand_in_counts_even_if_it_is_worse_or_was_seen_before(course):
@@ -225,7 +225,7 @@ def test_a_new_problem_may_take_the_place_of_one_that_has_moved(course):
     assert marks(w.json("report"))["ann", "set/sum"] == 100
 
 
-def test_a_regrade_without_the_courses_python_keeps_the_marks_and_names_the_flag(w):
+def test_the_courses_python_is_remembered(w):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", w.root / "course"], check=True)
     (next(w.root.glob("course/lib/*/site-packages")) / "course_tools.py").write_text("")
     w.problem(), w.tree("class", {"ann.py": "import course_tools\n" + SUM_PY, "bob.py": "import absent\n" + SUM_PY})
@@ -237,6 +237,9 @@ def test_a_regrade_without_the_courses_python_keeps_the_marks_and_names_the_flag
     assert grade("--python", "course/bin/python")[0] == [100, 0]
     scores, warnings = grade()
     assert scores == [100, 0]
-    assert "course_tools is missing from this Python; name the one that has it with --python" in warnings
     assert "some submissions import a module that is missing" in warnings
-    assert grade("--python", sys.executable)[0] == [0, 0]
+    python = w.root / "course/bin/python"
+    target = python.readlink()
+    python.unlink(), python.symlink_to(target)  # as in a database from someone else
+    assert "name the Python to use with --python" in w.refused("grade", "sum", "class")
+    assert grade("--python", sys.executable)[0] == grade()[0] == [0, 0]

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from judge.contest.same_source import code_digest
+from judge.record.same_source import code_digest
 from support import SUM_PY
 
 

@@ -81,3 +81,9 @@ def test_grading_another_problem_adds_to_it(w):
     assert [(each["author"], each["verdict"]) for each in results if each["problem"] == "more"] == [("wump", "AC")]
     earlier = [each for each in results if each["problem"] != "more"]
     assert without_new_keys(earlier, REPORT["results"]) == REPORT["results"]
+
+
+def test_a_checkers_message_is_withheld_from_letters_since_it_may_be_the_jurys(w):
+    w.json("report", "--feedback", "letters", "--reveal-secrets", status=0)
+    letter = (w.root / "letters/Blip_102.txt").read_text()
+    assert "expected 42" in letter and "is not twice" not in letter

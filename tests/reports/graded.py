@@ -17,6 +17,9 @@ def case(name, verdict="AC", message="", **evidence):
 
 def row(author, verdict="AC", score=100, **fields):
     fields = {"problem": "sum", "submission": "main.py", "language": "python", "max_score": Fraction(100), **fields}
+    outcomes = [(test.verdict, test.message) for test in fields.get("tests", ())]
+    if verdict != "AC" and (outcome := (verdict, fields.get("message", ""))) in outcomes:
+        fields.setdefault("failed_test", outcomes.index(outcome))
     return Result(author=author, verdict=Verdict(verdict), score=None if score is None else Fraction(score), **fields)
 
 

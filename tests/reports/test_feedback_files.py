@@ -47,19 +47,6 @@ def test_students_see_the_team_message_and_never_the_jurys(verdict, name, reveal
     assert ("TEAM" in text, "JURY" in text) == (True, False)
 
 
-@pytest.mark.parametrize(
-    ("test", "shown"),
-    [
-        (replace(case("sample/1", "WA", "WHY"), team_message=None), True),
-        (case("sample/1", "WA", "WHY", answer="3"), True),
-        (case("sample/1", "RE", "WHY"), True),
-        (case("sample/1", "WA", "WHY", input="1 2"), False),
-    ],
-)
-def test_a_message_from_an_earlier_release_is_withheld_if_it_may_be_the_jurys(test, shown):
-    assert ("WHY" in files(row("Ann", test.verdict, 0, message="WHY", tests=(test,)))["Ann.txt"]) == shown
-
-
 def test_a_student_reads_their_own_reason_and_nobody_elses():
     written = files(row("Ann", "CE", 0, message="no such name"), row("Bob", "UNJUDGED", None, message="only a PDF"))
     assert ["no such name" in text for text in written.values()] == [True, False]

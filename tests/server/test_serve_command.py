@@ -20,7 +20,9 @@ def test_a_roster_gives_slips_a_login_survives_a_kill_and_a_stop_is_clean(w):
         _, username, secret = re.findall("<code.*>(.*)</code>", slips)[:3]
         student = server.user(username, secret)
         assert student.post("/problems/tusks/submit", source=SUM_PY, language="python").status == 303
-    with Server(w, "--roster", "class.csv") as student.server, student.open("GET", "/events") as events:
+        assert secret in server.printed
+    with Server(w) as student.server, student.open("GET", "/events") as events:  # it remembers the roster
+        assert secret not in student.server.printed and re.search(r"jury +\S+-", student.server.printed)
         assert events.readline() == b"data: changed\n"
         assert student.verdict(student.get(f"{API}/submissions").json[0]["id"]) == "AC"
         assert student.post("/questions", text="Does this form still work?").status == 303
@@ -55,6 +57,30 @@ def test_mistakes_are_refused_before_anything_is_made(w):
     assert "absent.pem: No such file" in w.refused("serve", "club", "--https-cert", "absent.pem")
     assert "goes with --https-cert" in w.refused("serve", "club", "--https-key", "key.pem")
     assert not list(w.root.glob("**/*.db"))
+
+
+def test_a_backup_of_a_served_database_is_whole_and_private(w):
+    write_contest(w)
+    with Server(w) as server:
+        team = server.user("t1")
+        assert team.verdict(team.submit(SUM_PY)) == "AC"
+        w.json("backup", "copies/a.db", status=0)
+        w.write("copies/b.db", server.user("jury").get("/jury/backup").data)
+        assert not any(path.stat().st_mode & 0o077 for path in [*w.root.glob("results.db*"), w.root / "copies/a.db"])
+    for copy in "copies/a.db", "copies/b.db":
+        assert w.json("history", "--db", copy) == w.json("history")
+        assert w.json("standings", "club", "--db", copy)["rows"][0]["score"]["num_solved"] == 1
+    assert "replaces nothing" in w.refused("backup", "copies/a.db") + w.refused("backup", "results.db")
+    assert "no such database" in w.refused("backup", "copies/c.db", "--db", "absent.db")
+    assert sorted(path.name for path in (w.root / "copies").iterdir()) == ["a.db", "b.db"]
+
+
+def test_a_link_to_the_database_starts_no_second_server(w):
+    write_contest(w)
+    with Server(w):
+        (w.root / "soft.db").symlink_to("results.db"), (w.root / "hard.db").hardlink_to(w.root / "results.db")
+        for link in "soft.db", "hard.db":
+            assert "another `judge serve`" in w.refused("serve", "club", "--port", 0, "--db", link)
 
 
 def test_a_mended_pdf_reaches_the_teams(w):

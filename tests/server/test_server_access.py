@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -98,6 +99,30 @@ def test_a_team_reads_neither_a_secret_test_nor_another_teams_work(server):
     for name in None, "press", "t2":
         for path, body in everything_readable(server.user(name), submission).items():
             assert not re.search(rf"my-own|\b{SECRET_NUMBER}\b|secret-word|^PK".encode(), body), (name, path)
+
+
+@pytest.mark.parametrize(
+    ("settings", "readers"),
+    [("due: 2099-01-01T00:00:00Z", {"t1"}), ("rules: best\nscoreboard: teams", {"t1", "t2", "press"})],
+)
+def test_a_scoreboard_that_is_not_public_shows_nobody_to_outsiders(w, settings, readers):
+    write_contest(w, more="rules: best")
+    with Server(w) as server:  # what was public once is private in the feed's past too
+        author = server.user("t1")
+        submission = author.submit(SUM_PY)
+        assert author.verdict(submission) == "AC"
+        token = json.loads(server.user().get(f"{API}/event-feed?stream=false").text.splitlines()[-1])["token"]
+    write_contest(w, more=settings)
+    with Server(w) as server:
+        for name in None, "press", "t1", "t2":
+            client = server.user(name)
+            pages = everything_readable(client, submission) | {
+                "feed": client.get(f"{API}/event-feed?stream=false").data
+            }
+            telling = {path for path, body in pages.items() if re.search(rb'Team 1|"t1"|"submission_id":', body)}
+            assert (telling >= {"/scoreboard", f"{API}/scoreboard", "feed"}) if name in readers else not telling, name
+        assert server.user().get(f"{API}/event-feed?since_token={token}").status == 400
+        assert ("Team 1" in server.user("jury").get("/scoreboard").text) == ("t2" in readers)
 
 
 def test_nothing_of_a_problem_shows_before_the_start(w):

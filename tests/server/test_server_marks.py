@@ -14,7 +14,7 @@ def scores(board):
 def test_the_site_shows_the_marks_that_the_reports_do(w):
     now = datetime.now(UTC).replace(microsecond=0)
     due, extension = ((now + timedelta(minutes=minutes)).isoformat() for minutes in (-10, 60))
-    write_contest(w, more=f"due: {due}\nlate_penalty: 30\nextensions: {{t2: {extension}}}\n")
+    write_contest(w, more=f"scoreboard: public\ndue: {due}\nlate_penalty: 30\nextensions: {{t2: {extension}}}\n")
     w.json("grade", "club", w.write("before/t3.py", SUM_PY), status=0)
     with Server(w) as server:
         late, excused, marked, jury = map(server.user, ("t1", "t2", "t3", "jury"))

@@ -14,8 +14,8 @@ from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.results import Finding, Margin, Report, Result
 from judge.problems.prepare import with_tests
-from judge.storage.database import Database
-from judge.storage.runs import RunStore
+from judge.record.database import Database
+from judge.record.runs import RunStore
 from judge.workflows.options import Options
 from judge.workflows.session import Session
 

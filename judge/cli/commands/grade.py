@@ -1,19 +1,21 @@
+import contextlib
 from argparse import Namespace
 
 from judge.cli.assignment import apply_assignment_file
 from judge.cli.cluster import cluster_from
-from judge.cli.outputs import output_paths, write_reports
+from judge.cli.outputs import output_paths, print_report, write_files
 from judge.cli.shared import exit_status, options_from, print_json
+from judge.record.reporting import report_on
 from judge.reports.documents import submission_document
 from judge.reports.terminal.progress import ProgressDisplay
-from judge.workflows.grade import Grading, find_submissions, grade
+from judge.workflows.grade import Grading, find_submissions, graded
 from judge.workflows.options import as_paths, load_problems
 
 
 def main(arguments: Namespace) -> int:
     options = options_from(arguments)
     file = apply_assignment_file(arguments)
-    packages = load_problems(arguments.problems, options)
+    packages, paths = load_problems(arguments.problems, options), as_paths(arguments.paths)
     grading = Grading(
         db=arguments.db,
         pattern=arguments.pattern,
@@ -34,13 +36,18 @@ def main(arguments: Namespace) -> int:
         from judge.reports.terminal.standings import show_submissions
         from judge.reports.terminal.style import console
 
-        with find_submissions(packages, as_paths(arguments.paths), grading, options, ProgressDisplay()) as submissions:
+        with find_submissions(packages, paths, grading, options, ProgressDisplay(), needs_times=True) as submissions:
             if arguments.json:
                 print_json({"submissions": map(submission_document, submissions)})
             else:
                 show_submissions(console(), submissions)
         return 0
-    with ProgressDisplay() as progress:
-        report = grade(packages, arguments.paths, grading, options, progress)
-    write_reports(report, arguments)
-    return exit_status({result.verdict for result in report.results}, failed=False)
+    with contextlib.ExitStack() as stack:
+        with ProgressDisplay() as progress:
+            report, whole, results = stack.enter_context(graded(packages, paths, grading, options, progress))
+        if grading.ignore:  # a file covers the whole assignment, even if one corrected file was graded
+            is_whole = len(report.results) == len(whole.cells) and len(report.problems) == len(whole.problems)
+            write_files(report if is_whole else report_on([whole], results), [whole], arguments)
+    print_report(report, arguments)
+    judged = (*report.results, *(change.result for change in report.changes))
+    return exit_status({result.verdict for result in judged}, failed=False)

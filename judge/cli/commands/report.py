@@ -1,16 +1,15 @@
+import os
 from argparse import Namespace
 from pathlib import Path
 
 from judge.cli.assignment import apply_assignment_file
-from judge.cli.outputs import output_paths, write_reports
+from judge.cli.outputs import output_paths, print_report, write_files
+from judge.contest.files.contest_file import ContestFile
 from judge.errors import UsageError
-from judge.reports.terminal.progress import ProgressDisplay, warn
-from judge.storage.database import Database
-from judge.storage.record import RecordStore
-from judge.workflows import selection
-from judge.workflows.assignment import latest_roster
-from judge.workflows.gradebook import Gradebook
-from judge.workflows.reporting import report_on
+from judge.problems import locate
+from judge.record.course import Course, open_course
+from judge.record.reporting import Part, part_of, report_on, warn_of_marks, warn_of_work_in_progress
+from judge.reports.terminal.progress import warn
 
 
 def main(arguments: Namespace) -> int:
@@ -18,29 +17,30 @@ def main(arguments: Namespace) -> int:
         raise UsageError("here the roster is only for --lms-csv; to add its students, give it to `judge grade`")
     file = apply_assignment_file(arguments)
     output_paths(arguments)
-    with Database(Path(arguments.db), writable=False) as database:
-        book = Gradebook(RecordStore(database))
-        if file:
-            problems, cells = selection.of_file(book, file, warn)
-        elif arguments.problems:
-            problems, cells = selection.of_problems(book, arguments.problems)
-        elif (arguments.lms_csv or arguments.lms_zip) and not selection.is_one_assignment(book):
+    with open_course(Path(arguments.db), warn, file) as course:
+        parts = _named_parts(course, file, arguments.problems)
+        problems = [number for part in parts for number in part.problems]
+        is_one_mark = len(parts) <= 1 or (arguments.problems and len(set(problems)) == len(problems))
+        if (arguments.lms_csv or arguments.lms_zip) and not is_one_mark:
             raise UsageError(
                 f"{arguments.db}: holds several assignments; name the file, the problem or the folder of problems "
                 "that these marks are for, as in `judge report hw1.yaml`"
             )
-        else:
-            problems, cells = selection.everything(book)
-        if arguments.lms_csv and (roster := latest_roster(book, problems, file)):
-            _default_to(roster.path, roster.encoding, roster.columns, arguments)
-        write_reports(report_on(book, cells, problems, ProgressDisplay()), arguments)
+        warn_of_marks(parts, warn)
+        warn_of_work_in_progress(parts, warn)
+        report = report_on(parts)
+        write_files(report, parts, arguments)
+    print_report(report, arguments)
     return 0
 
 
-def _default_to(path: str, encoding: str | None, columns: str | None, arguments: Namespace) -> None:
-    """The roster that `grade` last used is read in the same way."""
-    if not arguments.roster or Path(arguments.roster).resolve() == Path(path).resolve():
-        arguments.roster = arguments.roster or path
-        arguments.encoding = arguments.encoding or encoding
-        arguments.roster_columns = arguments.roster_columns or columns
-        output_paths(arguments)
+def _named_parts(course: Course, file: ContestFile | None, name: str | None) -> list[Part]:
+    """`name` is the file, one problem, or a folder of problems."""
+    if file:
+        return [part_of(course.book_of(file))]
+    if not name:
+        return list(map(part_of, course.books()))
+    names = locate.members(name) if os.path.isdir(name) else [name]
+    found = [pair for each in names for pair in course.problem_named(each, course.books())]
+    wanted = {book: [number for own, number in found if own is book] for book in course.books()}
+    return [part_of(book, problems) for book, problems in wanted.items() if problems]

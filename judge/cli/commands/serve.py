@@ -6,7 +6,6 @@ from judge.cli.cluster import cluster_from
 from judge.cli.shared import options_from, print_json
 from judge.live.files import Serving
 from judge.live.service import LiveContest
-from judge.model.contest import JURY
 from judge.reports.terminal.progress import ProgressDisplay, warn
 from judge.reports.terminal.serving import show_site
 from judge.reports.terminal.style import console
@@ -42,9 +41,9 @@ def _announce(live: LiveContest, url: str, is_local: bool, as_json: bool) -> Non
     if as_json:
         logins = [
             {"username": account.username, "password": password, "type": account.type}
-            for account, password in live.made_logins
+            for account, password in live.logins.made()
         ]
         print_json({"url": url, "db": str(live.db), "logins": logins})
     else:
-        show_site(console(), live.view(JURY).scoreboard(), url, is_local, live.made_logins)
+        show_site(console(), live.scoreboard(public=False), url, is_local, live.logins.made(), live.logins.made_now())
     sys.stdout.flush()

@@ -14,8 +14,8 @@ const problems = overview.problems.map(([name, maxScore, tests, mostFailed]) => 
 }));
 
 const results = [];
-const students = overview.students.map(([rank, name, id, plainName, total, rows]) => {
-  const student = { rank, name, id, plainName, total, results: [] };
+const students = overview.students.map(([rank, name, id, plainName, total, totals, rows]) => {
+  const student = { rank, name, id, plainName, total, totals, results: [] };
   for (const [place, file, verdict, score, tag, cells, notes] of rows) {
     const problem = problems[place] ?? null;
     const result = { index: results.length, student, problem, file, verdict, score, tag, cells, notes };

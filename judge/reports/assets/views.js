@@ -19,6 +19,11 @@ function nameColumns(studentOf) {
   return [column("Author", "name"), ...(students.some((student) => student.id) ? [column("Id", "id")] : [])];
 }
 
+function totalColumn(assignment, place) {
+  const total = (student) => student.totals[place];
+  return { label: clipped(assignment), ...scoreColumn, key: total, cell: (student) => figure(total(student)) };
+}
+
 function problemColumn(problem) {
   const own = (student) => resultOn(student, problem);
   return {
@@ -45,7 +50,8 @@ function standingsView() {
     ...nameColumns((student) => student),
     { label: "Total", ...scoreColumn, key: (student) => student.total, cell: (student) => figure(student.total) },
   ];
-  const others = [...problems.map(problemColumn), ...(results.some((each) => !each.problem) ? [unmatchedColumn()] : [])];
+  const unmatched = results.some((each) => !each.problem) ? [unmatchedColumn()] : [];
+  const others = [...overview.assignments.map(totalColumn), ...problems.map(problemColumn), ...unmatched];
   return {
     table: new PagedTable("Standings", leading, others, students),
     printedColumns: 4,

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from judge import text
-from judge.contest.standings import max_scores, standings
 from judge.errors import UsageError
 from judge.importers.roster import Roster
 from judge.model.people import Author
 from judge.model.results import Report
 from judge.reports.course_site.columns import MarkColumn
+from judge.reports.totals import max_scores, standings
 from judge.reports.wording import decimal, full_name
 
 _PENDING = "the grade of {} is left as it was, since some of their work could not be judged yet"

@@ -11,7 +11,7 @@ _MIN_NAME_WIDTH = 10
 
 
 def show_scoreboard(out: Console, board: Scoreboard) -> None:
-    is_icpc = board.settings.rule == "icpc"
+    is_icpc = not board.by_points
     headers = [">#", "Team", *([">Solved", ">Time"] if is_icpc else [">Score"])]
     rows: list[list[Cell]] = [
         [str(row.rank), row.team.name, *([str(row.solved), str(row.penalty)] if is_icpc else [points(row.score)])]

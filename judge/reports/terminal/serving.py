@@ -12,7 +12,10 @@ from judge.text import count
 _MOST_LOGINS = 12
 
 
-def show_site(out: Console, board: Scoreboard, url: str, is_local: bool, logins: Sequence[Login]) -> None:
+def show_site(
+    out: Console, board: Scoreboard, url: str, is_local: bool, logins: Sequence[Login], new: Sequence[Login]
+) -> None:
+    """`logins` are those whose passwords the judge has made. A team's is shown only when it is `new`."""
     settings = board.settings
     out.print(
         plain(f"{settings.name}: {count(len(board.problems), 'problem')}, {count(len(board.rows), 'team')}", "bold")
@@ -23,12 +26,14 @@ def show_site(out: Console, board: Scoreboard, url: str, is_local: bool, logins:
         ("Due", settings.due),
     ):
         if moment:
-            out.print(f"{label:<12}{moment.astimezone():%a %d %b %Y, %H:%M %Z}")
+            out.print(
+                f"{label:<12}{moment.astimezone(settings.zone if settings.timezone else None):%a %d %b %Y, %H:%M %Z}"
+            )
     out.print(plain(f"Site        {url}"), soft_wrap=True)
     out.print(plain(f"Scoreboard  {url}scoreboard"), soft_wrap=True)
     if any(not login.account.is_jury for login in logins):
         out.print(plain(f"Slips       {url}jury/slips"), soft_wrap=True)
-    shown = [login for login in logins if login.account.is_jury or len(logins) <= _MOST_LOGINS]
+    shown = [login for login in logins if login.account.is_jury or (len(new) <= _MOST_LOGINS and login in new)]
     if shown:
         rows = table("Username", "Password", "Name")
         for account, password in shown:

@@ -8,11 +8,11 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.text import Text
 
-from judge.contest.standings import ProblemTally, Standing, problem_tallies, standings
 from judge.model.results import Change, Report, Result, Verdict
 from judge.model.submissions import FoundSubmission
 from judge.reports.terminal.columns import Cell, print_columns
 from judge.reports.terminal.style import COLOURS, plain, points
+from judge.reports.totals import ProblemTally, Standing, problem_tallies, standings
 from judge.reports.wording import date_and_time, mark_remarks
 from judge.text import count, first_few
 
@@ -24,7 +24,7 @@ _MAX_SAME_SOURCES = 10
 def show_grades(out: Console, report: Report) -> None:
     problems = problem_tallies(report.results)
     table = standings(report.results)
-    _show_standings(out, table, [problem.name for problem in problems])
+    _show_standings(out, table, report.assignments, [problem.name for problem in problems])
     for problem in problems:
         _show_tally(out, problem)
     several = len(problems) > 1
@@ -79,16 +79,19 @@ def show_submissions(out: Console, submissions: Sequence[FoundSubmission]) -> No
     out.print(Text(f"\n{authors}, {count(sum(bool(each.files) for each in submissions), 'submission')} to judge"))
 
 
-def _show_standings(out: Console, table: Sequence[Standing], problems: Sequence[str]) -> None:
+def _show_standings(
+    out: Console, table: Sequence[Standing], assignments: Sequence[str], problems: Sequence[str]
+) -> None:
     identified = any(row.author_id for row in table)
-    roomy = 40 + _ROOMY_COLUMN * len(problems) <= out.width
-    headers = [">#", "Author", *["Id"] * identified, ">Total"]
+    roomy = 40 + _ROOMY_COLUMN * (len(assignments) + len(problems)) <= out.width
+    headers = [">#", "Author", *["Id"] * identified, ">Total", *(f">{name}" for name in assignments)]
     headers += [f">{name if roomy else number}" for number, name in enumerate(problems, 1)]
     headers += ["Reason"] * (len(problems) == 1)
     rows = []
     for row in table:
         results = [row.on(problem) for problem in problems]
         cells: list[Cell] = [str(row.rank or "-"), row.author, *[row.author_id or ""] * identified, points(row.total)]
+        cells += [points(row.total_of(name)) for name in assignments]
         if len(problems) == 1:
             only = results[0] or row.results[0]
             cells += [(only.verdict, COLOURS[only.verdict]), _reason(only)]

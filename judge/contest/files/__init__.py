@@ -1,0 +1,1 @@
+"""Reads the files of a contest or an assignment, and event feeds."""

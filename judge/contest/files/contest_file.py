@@ -1,0 +1,257 @@
+"""Reads a contest file, with its list of problems. It may have been made for DOMjudge or BAPCtools."""
+
+import difflib
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime, timedelta, tzinfo
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from judge.contest.files import values
+from judge.contest.files.values import Fields
+from judge.errors import UsageError
+from judge.languages.sources import is_inside
+from judge.model.contest import Audience, Settings, WrittenRule
+from judge.yamlfile import Seconds
+
+_FORMAT = "1"
+# The other spellings are DOMjudge's.
+_ID = ("id", "short_name", "short-name", "shortname")
+_NAME = ("name", "formal_name", "title")
+_START = ("start_time", "start-time")
+_FREEZE = ("scoreboard_freeze_duration", "scoreboard-freeze-duration", "scoreboard-freeze-length")
+_FREEZE_START = ("scoreboard-freeze", "freeze")
+_PENALTY = ("penalty_time", "penalty-time", "penalty")
+_TYPE = ("scoreboard_type", "scoreboard-type")
+_KEYS = (*_ID, *_NAME, *_START, *_FREEZE, *_FREEZE_START, *_PENALTY, *_TYPE, "duration", "format", "rules", "problems",
+         "languages", "roster", "db", "pattern", "due", "late_penalty", "extensions", "end_time", "timezone",
+         "grace_minutes", "scoreboard")  # fmt: skip
+# What other tools keep here for their own use.
+_FOREIGN_KEYS = re.compile(
+    r"(de)?activat(e|ion)[_-]time|scoreboard_thaw_time|countdown_pause_time|banner|logo|location|public|medals"
+    r"|warning[_-]message|process[_-]balloons|shadow|subtitle|year|author|test_?session|print_time_?limit|source(_url)?"
+    r"|license|rights_owner|api|contest_id|order|uuid"
+)
+
+
+class ListedProblem(NamedTuple):
+    id: str  # also where to find it
+    fields: Fields  # for the place in an error
+    label: str | None = None
+    name: str | None = None
+    rgb: str | None = None
+    color: str | None = None
+    time_s: float | None = None
+
+
+class ContestFile(NamedTuple):
+    path: Path  # the file, or a folder of problems without one
+    folder: Path
+    settings: Settings
+    problems: list[ListedProblem]  # empty for every problem in the folder
+    languages: list[str]  # the language ids that may be handed in; empty means any
+    roster: Path | None = None
+    db: Path | None = None
+    pattern: str | None = None
+    names_a_rule: bool = False  # by `rules`, `due` or `scoreboard_type`
+    written_id: str = ""  # these three are empty where the file leaves them to their defaults
+    written_name: str = ""
+    scoreboard: Audience | None = None
+    extensions: Mapping[str, datetime] = {}  # by the names in the file
+
+
+def read_contest_file(path: Path, warn: Callable[[str], None]) -> ContestFile:
+    """`path` is the file, or a folder. A folder without contest.yaml has the default settings."""
+    if not path.exists():
+        raise UsageError(f"{path}: no such contest; name a contest file, or a folder that holds contest.yaml")
+    folder = path if path.is_dir() else path.parent
+    default_id = values.as_id(Path(os.path.abspath(folder)).name) or "contest"
+    if not (found := values.find_file(path, "contest") if path.is_dir() else path):
+        return ContestFile(path, folder, Settings(id=default_id, name=default_id), _listed_beside(folder), [])
+    file = values.open_file(found)
+    fields = Fields.of(file, file.data)
+    if fields.get("format") not in (None, _FORMAT):
+        file.fail(("format",), f"this judge reads format {_FORMAT}; upgrade it")
+    _check_keys(fields, found, warn)
+    settings = _settings(fields, default_id, lambda message: warn(f"{found}: {message}"))
+    names_a_rule = not {"rules", "due", *_TYPE}.isdisjoint(fields.values)
+    scoreboard = fields.get("scoreboard", kind=Audience)
+    for doubt in _keys_without_effect(fields, settings, names_a_rule):
+        warn(f"{found}: {doubt}")
+    return ContestFile(
+        path=found,
+        folder=folder,
+        settings=settings,
+        problems=_problems(fields) or _listed_beside(folder),
+        languages=_languages(fields),
+        roster=_own_file(fields, "roster", folder),
+        db=_own_file(fields, "db", folder),
+        pattern=fields.get("pattern"),
+        names_a_rule=names_a_rule,
+        written_id=fields.get(*_ID) or "",
+        written_name=fields.get(*_NAME) or "",
+        scoreboard=scoreboard,
+        extensions=_extensions(fields, settings.zone),
+    )
+
+
+def _check_keys(fields: Fields, path: Path, warn: Callable[[str], None]) -> None:
+    for key in fields.values:
+        if key in _KEYS or _FOREIGN_KEYS.fullmatch(key):
+            continue
+        if close := difflib.get_close_matches(key.lower(), _KEYS, n=1, cutoff=0.75):
+            fields.file.fail((key,), f"unknown key '{key}'; did you mean '{close[0]}'?")
+        warn(f"{path}: the key '{key}' is not known here, and has no effect")
+
+
+def _keys_without_effect(fields: Fields, settings: Settings, names_a_rule: bool) -> Iterator[str]:
+    keys = fields.values.keys()
+    if settings.rule != "icpc" and (penalty := next((key for key in _PENALTY if key in keys), None)):
+        remedy = "; to take points off late work, write `late_penalty`" if "late_penalty" not in keys else ""
+        yield f"`{penalty}` is in minutes, for ICPC rules, and has no effect under `{settings.rule}`{remedy}"
+    if settings.rule == "icpc" and names_a_rule and settings.late_penalty:
+        yield "`late_penalty` has no effect on a ranking by ICPC rules; it lowers only the points in a report"
+    if not settings.due:
+        if settings.late_penalty or "extensions" in keys:
+            yield "has no `due`, so `late_penalty` and `extensions` bear only on work that Canvas marked LATE"
+        if settings.grace:
+            yield "`grace_minutes` has no effect without `due`"
+
+
+def _settings(fields: Fields, default_id: str, warn: Callable[[str], None]) -> Settings:
+    timezone, zone = _zone(fields)
+    start: datetime | None = fields.get(*_START, parse=partial(values.parse_time, zone=zone))
+    duration, end_time = _duration_or_end(fields, start, zone or (start.tzinfo if start else None), warn)
+    due = fields.get("due", parse=partial(values.parse_deadline, zone=zone))
+    is_scored = fields.get(*_TYPE, kind=Literal["pass-fail", "score"]) == "score"
+    name = fields.get(*_ID, parse=values.parse_id) or default_id
+    penalty = fields.get(*_PENALTY, parse=values.parse_penalty)
+    return Settings(
+        id=name,
+        name=fields.get(*_NAME) or name,
+        rule=fields.get("rules", kind=WrittenRule) or ("best" if due else "ioi" if is_scored else "icpc"),
+        start=start,
+        duration=duration,
+        end_time=end_time,
+        freeze=_freeze(fields, duration, end_time),
+        penalty_minutes=20 if penalty is None else penalty,
+        timezone=timezone,
+        due=due,
+        grace=fields.get("grace_minutes", parse=values.parse_minutes) or timedelta(),
+        late_penalty=fields.get("late_penalty", parse=values.parse_percent) or Fraction(),
+    )
+
+
+def _zone(fields: Fields) -> tuple[str | None, tzinfo | None]:
+    """The zone's name if it has one, and the zone in which a time without an offset is read."""
+    if named := fields.get("timezone", parse=values.parse_zone):
+        return named.key, named
+    if not (due := fields.get("due", parse=partial(values.parse_deadline, zone=None))):
+        return None, None
+    if name := fields.get("due", parse=values.zone_name_in):
+        return (named := values.parse_zone(name)).key, named
+    return None, due.tzinfo
+
+
+def _duration_or_end(
+    fields: Fields, start: datetime | None, zone: tzinfo | None, warn: Callable[[str], None]
+) -> tuple[timedelta | None, datetime | None]:
+    """The duration, or else the end if there is no start to measure that from."""
+
+    def parse_end(written: str) -> timedelta | datetime:  # DOMjudge may write it as +5:00:00
+        end = values.parse_duration(written) if written.startswith("+") else values.parse_end(written, zone)
+        return end - start if start and isinstance(end, datetime) else end
+
+    duration: timedelta | None = fields.get("duration", parse=values.parse_duration)
+    end = fields.get("end_time", parse=parse_end)
+    if duration is not None:
+        if duration <= timedelta():
+            fields.file.fail(("duration",), "duration: must be above 0; leave it out for a contest with no end")
+        if end not in (None, duration):
+            warn("`end_time` does not agree with `duration`, and has no effect; keep one")
+        return duration, None
+    if isinstance(end, timedelta) and end <= timedelta():
+        fields.file.fail(("end_time",), "end_time: must be after the start")
+    return (None, end) if isinstance(end, datetime) else (end, None)
+
+
+def _extensions(fields: Fields, zone: tzinfo | None) -> dict[str, datetime]:
+    """YAML reads both `{Lee, Ann: TIME}` and `{ann:TIME}` as having a name without a value."""
+    file, at, written = fields.file, ("extensions",), fields.values.get("extensions", {})
+    extensions = Fields.of(file, written, at)
+    for who in written:
+        if who not in extensions.values:
+            file.fail((*at, who), f"extensions: '{who}' has no time; write each as in \"Lee, Ann\": TIME")
+    return {who: extensions.get(who, parse=partial(values.parse_deadline, zone=zone)) for who in written}
+
+
+def _freeze(fields: Fields, duration: timedelta | None, end_time: datetime | None) -> timedelta | None:
+    freeze: timedelta | None = fields.get(*_FREEZE, parse=values.parse_duration)
+    after_start = fields.get(*_FREEZE_START, parse=values.parse_duration) if freeze is None else None
+    if not freeze and after_start is None:
+        return None
+    key = next(key for key in (*_FREEZE, *_FREEZE_START) if key in fields.values)
+    if end_time and freeze and freeze > timedelta():
+        return freeze
+    if duration is None:
+        fields.file.fail((key,), f"{key}: a freeze needs an end; add `duration`")
+    freeze = freeze or duration - (after_start or timedelta())
+    if not timedelta() <= freeze <= duration:
+        fields.file.fail((key,), f"{key}: must be from 0 to the contest's duration")
+    return freeze or None
+
+
+def _languages(fields: Fields) -> list[str]:
+    named: str | list[str] = fields.get("languages", kind=list[str] | str) or []
+    return list(dict.fromkeys(re.findall(r"[^\s,]+", named) if isinstance(named, str) else named))
+
+
+def _own_file(fields: Fields, key: str, folder: Path) -> Path | None:
+    """The file may come from a stranger, so it must not make the judge read or write elsewhere."""
+    name: str | None = fields.get(key)
+    if name and ("\0" in name or not is_inside(folder / name, os.path.realpath(folder))):
+        fields.file.fail((key,), f"{key}: must lie in the contest's folder; to use another place, pass --{key}")
+    return folder / name if name else None
+
+
+def _listed_beside(folder: Path) -> list[ListedProblem]:
+    if not (path := values.find_file(folder, "problems", "problemset")):
+        return []
+    file = values.open_file(path)
+    return (
+        _problems(Fields.of(file, file.data))
+        if isinstance(file.data, dict)
+        else _listed(Fields(file, (), {}), file.data)
+    )
+
+
+def _problems(fields: Fields) -> list[ListedProblem]:
+    return _listed(Fields(fields.file, ("problems",), {}), fields.values.get("problems", []))
+
+
+def _listed(place: Fields, data: object) -> list[ListedProblem]:
+    file, at = place.file, place.at
+    items = enumerate(file.convert(list[Any], data, at))
+    entries = [Fields.of(file, {"id": each} if isinstance(each, str) else each, (*at, index)) for index, each in items]
+    if all("ordinal" in each.values for each in entries):
+        entries.sort(key=lambda each: each.get("ordinal", kind=int))
+    problems = list(map(_problem, entries))
+    values.refuse_repeats("label", [(each.label, each.fields) for each in problems if each.label])
+    return problems
+
+
+def _problem(fields: Fields) -> ListedProblem:
+    names = fields.get("name", kind=dict[str, str] | str)  # BAPCtools has one for each language
+    time_s = fields.get("time_limit", kind=Seconds)
+    return ListedProblem(
+        id=fields.need("id", "short-name"),
+        fields=fields,
+        label=fields.get("label", "letter"),
+        name=names.get("en", next(iter(names.values()), None)) if isinstance(names, dict) else names,
+        rgb=fields.get("rgb", "color", parse=values.parse_rgb),
+        color=fields.get("color"),
+        time_s=time_s and float(time_s),
+    )

@@ -1,0 +1,138 @@
+"""The contest in memory, kept in step with the database. Every change goes through `writing`."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from judge.contest.feed import Feed
+from judge.contest.scoreboard import Ranking
+from judge.contest.state import Contest
+from judge.errors import JudgeError, Refused, UsageError
+from judge.model import record
+from judge.model.contest import Phase
+from judge.model.live import BoardRow, Scoreboard, Update
+from judge.model.record import Change, Row, now
+from judge.record.store import Assignment, Store
+
+CANNOT_SAVE = "the judge cannot write to its disk, which may be full, so this was not saved; tell the jury"
+
+
+class LiveState:
+    """Hold `lock` to read `contest` or `feed`. It is never held while the disk is used, so reads do not wait."""
+
+    def __init__(self, store: Store, assignment: int) -> None:
+        self.store = store
+        self.lock = threading.RLock()
+        self.disk_error: str | None = None  # why the last write failed
+        self._write_lock = threading.RLock()
+        self._subscribers: tuple[Callable[[Update], None], ...] = ()
+        self._updates: dict[Update, None] = {}  # that the subscribers have yet to be told of
+        self.assignment = Assignment(store, assignment, catches_up=False)
+        self.contest: Contest = self.assignment.contest
+        self.feed = Feed(self.contest)
+        self.rankings = {public: Ranking(self.contest, public) for public in (False, True)}
+        self.feed.follow(self.assignment.last_change, None)
+        for change in self.assignment.news():
+            self._apply(change)
+
+    def phase(self) -> Phase:
+        with self.lock:
+            return self.contest.phase(now())
+
+    def scoreboard(self, public: bool) -> Scoreboard:
+        with self.lock:
+            return self.rankings[public].scoreboard(self.phase())
+
+    def own_row(self, person: int) -> BoardRow:
+        """With the verdicts of the freeze. The rank is the public's, since the true one tells of other teams."""
+        with self.lock:
+            row, phase = self.rankings[False].row(self.contest.teams[person]), self.phase()
+            rows = () if self.contest.settings.scoreboard == "private" else self.scoreboard(public=True).rows
+        rank = next((each.rank for each in rows if each.team.person == person), 0)
+        return replace(row, rank=rank, cells=row.cells if phase.started else ())
+
+    @contextlib.contextmanager
+    def writing(self, synced: bool = True) -> Iterator[None]:
+        """What the block adds is saved, all or none, and then applied. If `synced`, it outlasts a power cut.
+
+        One block runs at a time, so it may read `contest` without `lock`.
+        """
+        database = self.store.database
+        try:
+            with self._write_lock:
+                with database.synced() if synced else database.transaction():
+                    self._catch_up()
+                    yield
+                self.disk_error = None
+                self._catch_up()
+        except (JudgeError, UsageError) as error:
+            self.disk_error = str(error)
+            self.notify(Update("jury"))
+            raise Refused("disk full", CANNOT_SAVE) from error
+        finally:
+            self._tell_subscribers()
+
+    def add(self, row: Row) -> int:
+        """Call it within `writing`. Gives the row's id."""
+        return self.assignment.add(row)
+
+    def follow_other_commands(self) -> None:
+        """Takes in what `grade`, `mark` and the others have added."""
+        with self._write_lock:
+            self._catch_up()
+        self._tell_subscribers()
+
+    def subscribe(self, callback: Callable[[Update], None]) -> Callable[[], None]:
+        def unsubscribe() -> None:
+            with self.lock:
+                self._subscribers = tuple(each for each in self._subscribers if each is not callback)
+
+        with self.lock:
+            self._subscribers += (callback,)
+        return unsubscribe
+
+    def notify(self, update: Update) -> None:
+        for callback in self._subscribers:
+            callback(update)
+
+    def _catch_up(self) -> None:
+        if changes := list(self.assignment.news()):
+            with self.lock:
+                for change in changes:
+                    self._apply(change)
+
+    def _tell_subscribers(self) -> None:
+        with self.lock:
+            updates, self._updates = self._updates, {}
+        for update in updates:
+            self.notify(update)
+
+    def _apply(self, change: Change) -> None:
+        phase, touched = self.feed.phase, self.assignment.apply(change)
+        self.feed.follow(change, touched)
+        if phase != self.feed.phase:
+            self._updates[Update("contest", public=True)] = None
+        self._updates |= dict.fromkeys(self._forget(change.row, touched))
+
+    def _forget(self, row: Row, touched: Sequence[int] | None) -> Iterator[Update]:
+        """Drops the scores that the row has changed, and gives who may be told. A frozen verdict tells no other."""
+        contest = self.contest
+        if touched is None:
+            for ranking in self.rankings.values():
+                ranking.forget()
+            yield from (Update("contest", public=True), Update("scoreboard", public=True))
+            return
+        is_verdict = isinstance(row, record.Judging | record.VerdictByHand | record.RejudgeApplied)
+        for submission in map(contest.submissions.__getitem__, touched):
+            is_public = not (is_verdict and contest.is_frozen(submission))
+            self.rankings[False].forget(submission.person)
+            self.rankings[True].forget(submission.person)
+            yield Update("submission", person=submission.person)
+            yield Update("scoreboard", is_public and contest.settings.scoreboard == "public")
+        if isinstance(row, record.Clarification):
+            person = contest.clarifications[row.id].person
+            yield Update("clarification", public=not person, person=person)
+        elif not touched:
+            yield Update("jury")

@@ -1,0 +1,221 @@
+"""Adds the files that `grade` found to an assignment: which are new, which were seen before, and which are gone."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from datetime import timedelta
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.errors import UsageError
+from judge.languages.sources import read_files
+from judge.model.people import Author
+from judge.model.problem import Files
+from judge.model.record import Cell, FoundAgain, HandIn, Keep, Submission, Withdrawn, now
+from judge.model.results import Result, Verdict
+from judge.model.submissions import FoundSubmission
+from judge.record.recognition import is_named_by_id
+from judge.record.store import Assignment, source_digest
+
+
+class HandInRecorder:
+    """For one `grade` command. `paths` gives each PATH as the record names it, by its real path."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        paths: Mapping[str, str],
+        keep: Keep,
+        language_of: Callable[[Files], str],
+        warn: Callable[[str], None],
+    ) -> None:
+        self._assignment, self._store, self._contest = assignment, assignment.store, assignment.contest
+        self._paths, self._keep, self._language_of, self._warn = paths, keep, language_of, warn
+        self._people, self._time = self._store.people(), now()
+        self._earlier: dict[tuple[str, str], list[Submission]] = defaultdict(list)  # by PATH and name
+        for each in self._contest.submissions.values():
+            if each.path in paths.values() and not each.withdrawn:
+                self._earlier[each.path, each.name].append(each)
+        self._seen: set[int] = set()  # the submissions that are still there, or that a new file has replaced
+        self._sources: dict[tuple[str, str], str | None] = {}  # of the earlier files that are still there
+
+    def record(
+        self, found: Iterable[FoundSubmission], people: Mapping[Author, int], problems: Mapping[str, int]
+    ) -> list[Cell]:
+        """Gives the cells that have a file in these PATHs."""
+        by_cell: dict[Cell, list[FoundSubmission]] = defaultdict(list)
+        for each in found:
+            if each.origin:
+                problem = problems[each.problem] if each.problem else 0
+                by_cell[Cell(self._author(each, people[each.author]), problem, "" if problem else each.name)].append(
+                    each
+                )
+        present = {(cell.person, self._paths[each.origin]) for cell, own in by_cell.items() for each in own}
+        names = {(cell, self._paths[each.origin], each.name) for cell, own in by_cell.items() for each in own}
+        replaced = {place for cell, own in by_cell.items() for place in self._add_hand_in(cell, own)}
+        self._withdraw(present, names, replaced, {*problems.values(), 0})
+        self._assignment.catch_up()
+        return list(by_cell)
+
+    def _author(self, found: FoundSubmission, person: int) -> int:
+        """A file that is named by a number stays its author's when the roster gives that number to another."""
+        author = self._people[person]
+        numbers = {each for each in found.author.identities if is_named_by_id(found.author, each)}
+        for earlier in self._earlier.get((self._paths[found.origin], found.name), ()) if numbers else ():
+            other = self._people[earlier.person]
+            is_passed_on = other.student and other.roster == author.roster and numbers.intersection(other.identities)
+            if earlier.person != person and is_passed_on and earlier.source == source_digest(_read(found)[0]):
+                self._warn(
+                    f"{found.name} stays the work of {other.name}, though the roster now gives its number to "
+                    f"{author.name}; if that is wrong, name the file after its author"
+                )
+                return earlier.person
+        return person
+
+    def _add_hand_in(self, cell: Cell, found: Sequence[FoundSubmission]) -> set[tuple[Cell, str]]:
+        """Gives the cell with each PATH in which it has a new file."""
+        previous = self._last_found(cell)
+        paths = {self._paths[each.origin] for each in found}
+        corrected = (self._contest.corrections.get((cell, path)) for path in paths)
+        correction = None if previous else next(filter(None, corrected), None)
+        # The file that a correction once replaced is older than it, though it is recorded only now.
+        time = correction.received_at - timedelta(seconds=1) if correction else self._time
+        drafts = [self._draft(cell, each) for each in [each for each in found if each.files] or found[-1:]]
+        twins = _twins([draft for draft, _, _ in drafts], previous)
+        submissions, new = [], set()
+        for (draft, files, reason), twin in zip(drafts, twins, strict=True):
+            if twin:
+                submission = self._found_again(twin, draft)
+            else:
+                draft = replace(draft, language=self._language_of(files) if files else "", received_at=time)
+                submission = self._store.add_submission(self._assignment.id, draft, files)
+                new.add((cell, draft.path))
+            if not files:
+                self._store.add_judging(submission, "", unjudged(reason), last=submission.judging)
+            submissions.append(submission.id)
+        if new:
+            self._assignment.add(HandIn(tuple(submissions), self._keep, 0 if correction else None, time=self._time))
+            if correction:
+                self._warn(f"{correction.name} still counts in place of {found[-1].name}, which it corrected")
+            return new
+        # The same work, perhaps reordered or with another --keep, must stay behind a later correction.
+        hand_ins = (each for each in self._contest.hand_ins[cell] if not set(submissions).isdisjoint(each.submissions))
+        earlier = max(hand_ins, key=lambda each: each.rank)
+        if earlier.keep != self._keep or [each for each in earlier.submissions if each in submissions] != submissions:
+            self._assignment.add(HandIn(tuple(submissions), self._keep, earlier.rank[0], time=self._time))
+        return new
+
+    def _draft(self, cell: Cell, found: FoundSubmission) -> tuple[Submission, Files, str]:
+        files, reason = _read(found)
+        draft = Submission(
+            person=cell.person,
+            problem=cell.problem,
+            name=text.escape_surrogates(found.name),
+            path=self._paths[found.origin],
+            source=source_digest(files),
+            late=found.late,
+            received_at=self._time,
+            submitted_at=found.submitted_at,
+        )
+        if (draft.path, draft.name) in self._earlier:
+            self._sources[draft.path, draft.name] = draft.source
+        return draft, files, reason
+
+    def _found_again(self, twin: Submission, draft: Submission) -> Submission:
+        """A time that a roster once gave is kept when the same file is graded without that roster."""
+        self._seen.add(twin.id)
+        timed = draft if draft.submitted_at or not twin.submitted_at else twin
+        if (draft.name, timed.late, timed.submitted_at) != (twin.name, twin.late, twin.submitted_at):
+            self._assignment.add(FoundAgain(twin.id, draft.name, timed.late, timed.submitted_at, time=self._time))
+        return twin
+
+    def _last_found(self, cell: Cell) -> list[Submission]:
+        """The cell's files in each of the PATHs, as of the last time that it had new ones."""
+        by_path: dict[str, list[Submission]] = {}
+        for hand_in in sorted(self._contest.hand_ins.get(cell, ()), key=lambda each: each.id):
+            own = [each for number in hand_in.submissions if not (each := self._contest.submissions[number]).withdrawn]
+            by_path |= {path: [each for each in own if each.path == path] for path in {each.path for each in own}}
+        return [each for path in self._paths.values() for each in by_path.get(path, ())]
+
+    def _withdraw(
+        self,
+        present: Collection[tuple[int, str]],
+        names: Collection[tuple[Cell, str, str]],
+        replaced: Collection[tuple[Cell, str]],
+        problems: Collection[int],
+    ) -> None:
+        """Withdraws each file that is gone or is now another's.
+
+        One that its author has replaced stays, so it still counts if the new one cannot be judged. So do all of a
+        person who is gone from the PATH, since that may now be another section's download under the same name.
+        """
+        earlier = [each for own in self._earlier.values() for each in own if each.problem in problems]
+        missing = [
+            each for each in earlier if each.id not in self._seen and (each.cell, each.path, each.name) not in names
+        ]
+        passed_on = {(each.cell, each.path, each.name) for each in missing if self._is_anothers(each)}
+        known = {*present, *((cell.person, path) for cell, path, _ in passed_on)}
+        with_files = {(cell, path) for cell, path, _ in names}
+        last_found = {each.name: None for cell in {each.cell for each in missing} for each in self._last_found(cell)}
+
+        def is_gone(each: Submission) -> bool:
+            if (each.cell, each.path, each.name) in passed_on:
+                return True
+            if (each.cell, each.path) in with_files:
+                return (each.cell, each.path) not in replaced and each.name in last_found
+            return (each.person, each.path) in known
+
+        gone = list(filter(is_gone, missing))
+        for each in gone:
+            self._assignment.add(Withdrawn(each.id, time=self._time))
+        if gone:
+            files = text.count(len({(each.path, each.name) for each in gone}), "earlier file")
+            self._warn(f"withdrew {files}, no longer found or now another's; `judge history` still has every source")
+        if kept := {each.person for each in missing if each.problem and (each.person, each.path) not in known}:
+            people = text.first_few(sorted(self._people[person].name for person in kept))
+            self._warn(f"the files of {people} are no longer found, but their marks are kept; `judge mark` changes one")
+
+    def _is_anothers(self, earlier: Submission) -> bool:
+        """Whether its file is now found for another cell. Two rosters may each have a student whose file is 1.py."""
+        place = earlier.path, earlier.name
+        is_listed = self._people[earlier.person].student is not None
+        return place in self._sources and (self._sources[place] == earlier.source or not is_listed)
+
+
+def _twins(drafts: Sequence[Submission], previous: Sequence[Submission]) -> list[Submission | None]:
+    """For each file, the submission that it already is: the same source under the same name, or at the same time."""
+
+    def likeness(draft: Submission, earlier: Submission) -> int:
+        if (draft.path, draft.source) != (earlier.path, earlier.source):
+            return 0
+        has_same_time = draft.source and (draft.submitted_at, draft.late) == (earlier.submitted_at, earlier.late)
+        return 2 if draft.name == earlier.name else 1 if has_same_time else 0
+
+    twins: list[Submission | None] = [None] * len(drafts)
+    for wanted in (2, 1):
+        for position, draft in enumerate(drafts):
+            fitting = (each for each in previous if each not in twins and likeness(draft, each) == wanted)
+            twins[position] = twins[position] or next(fitting, None)
+    return twins
+
+
+def unjudged(reason: str, language: str | None = None, verdict: Verdict = Verdict.UNJUDGED) -> Result:
+    """A result without a score. Its problem, its author and its maximum are filled in when it is reported."""
+    return Result(
+        problem=None,
+        submission="",
+        language=language,
+        verdict=verdict,
+        message=reason,
+        score=None,
+        max_score=Fraction(),
+    )
+
+
+def _read(found: FoundSubmission) -> tuple[Files, str]:
+    """Its files, or else the reason why it has none."""
+    try:
+        return read_files(found.name, found.files) if found.files else (), found.reason
+    except UsageError as error:
+        return (), str(error).removeprefix(f"{found.name}: ")

@@ -1,0 +1,105 @@
+"""Databases that 0.3.0 wrote open whole: every attempt, decision and login, and every mark that was right."""
+
+import contextlib
+import json
+import re
+import sqlite3
+import time
+from pathlib import Path
+
+import pytest
+from course_0_3 import CLUB, SUM, TERM
+from test_released_database import without_new_keys
+
+from judge.live.files import Serving
+from judge.live.service import LiveContest
+from judge.model.contest import Account
+from judge.workflows.options import Options
+from support import wait_until
+
+HERE = Path(__file__).parent
+JURY = Account("jury", type="admin")
+
+
+def restore(w, name, files):
+    shown = json.loads((HERE / f"{name}-0.3.0.json").read_text())
+    w.tree(".", files | {"results.db-passwords.yaml": shown["passwords_file"]})
+    with contextlib.closing(sqlite3.connect(w.root / "results.db")) as db, db:
+        db.executescript((HERE / f"{name}-0.3.0.sql").read_text())
+        db.execute("UPDATE sessions SET expires = ?", (time.time() + 3600,))
+    return shown
+
+
+def serve(w, contest):
+    return LiveContest(Serving(contest=w.root / contest, db=w.root / "results.db"), Options(jobs=1), lambda _: None)
+
+
+def marks(w, *args):
+    return {each["author"]: each["score"] for each in w.json(*args)["results"] if each["score"] is not None}
+
+
+@pytest.mark.parametrize("file_is_there", [True, False])
+def test_a_served_contest_shows_what_it_showed(w, file_is_there):
+    shown = restore(w, "club", CLUB if file_is_there else {})
+    untouched = (w.root / "results.db").read_bytes()
+    report = w.judge("report", "--json")
+    assert "upgrade" not in report.stderr
+    assert without_new_keys(json.loads(report.stdout)["results"], shown["report"]) == shown["report"]
+    assert without_new_keys(w.json("history")["submissions"], shown["history"]) == shown["history"]
+    w.tree(".", CLUB)
+    assert w.json("standings", "club")["rows"] == shown["standings"]
+    assert (w.root / "results.db").read_bytes() == untouched
+
+
+def test_a_served_contest_goes_on_with_its_logins_and_the_jurys_changes(w):
+    shown = restore(w, "club", CLUB)
+    for _ in range(2):
+        with serve(w, "club") as live:
+            assert all(live.logins.check(*login) for login in shown["logins"].items())
+            assert not live.logins.check("bob", "bob-secret-word")
+            assert live.logins.session(shown["session"]).username == "ann"
+            assert [list(each[1:]) for each in live.jury(JURY).log()] == shown["log"]
+            assert live.view(JURY).api("clarifications") == shown["clarifications"]
+            assert live.view(JURY).api("scoreboard")["rows"] == shown["standings"]
+            assert live.jury(JURY).alerts() == []
+    with serve(w, "club") as live:
+        number = live.submit(live.logins.account("cy"), "sum", (("a.py", SUM.encode()),)).id
+        assert number == 7 and wait_until(lambda: live.view(JURY).submission(number).judging).verdict == "AC"
+
+
+def test_a_term_gets_its_assignments_apart_and_the_moved_marks_are_listed(w):
+    shown = restore(w, "term", TERM)
+    moved = re.findall(r"moves the mark of (.*) for \w+ in (.*) from (\w+) to (\w+)", w.judge("report").stderr)
+    assert moved == [
+        ("Ann Lee", "Homework 1", "100", "90"),  # the exam's deadline had replaced its own
+        ("Ann Lee", "Exam", "100", "0"),
+        ("Bob Ray", "Exam", "80", "50"),
+        ("Bob Ray", "Homework 2", "50", "none"),
+        ("Ann Lee", "Homework 3", "100", "none"),
+    ]
+    assert without_new_keys(w.json("report", "hw1.yaml")["results"], shown["hw1"]) == shown["hw1"]
+    history = w.json("history")
+    for kind, keys in (
+        ("submissions", ("id", "author", "submission", "judgings")),
+        ("marks", ("author", "score", "reason")),
+    ):
+        now, released = ([[each[key] for key in keys] for each in own[kind]] for own in (history, shown["history"]))
+        assert now == released
+    assert marks(w, "grade", "hw1.yaml", "week1") == {"Ann Lee": 90, "Bob Ray": 80, "Cy Orr": 100}
+    assert "upgrade" not in w.judge("report").stderr
+    assert marks(w, "grade", "exam.yaml", "hall") == {"Ann Lee": 0, "Bob Ray": 50}
+    assert marks(w, "report", "loose") == {"Ann Lee": 50, "guest": 100}
+    assert w.json("history")["submissions"][-1]["id"] == "10"
+    w.write("roster.csv", "name,id\nAl New,1\nAnn Lee,2\nBob Ray,3\nCy Orr,4\nDee Fox,5\n")
+    with serve(w, "hw2.yaml") as live:
+        assert all(live.logins.check(*login).name == name for name, login in shown["logins"].items() if name != "Jury")
+    assert (marks(w, "report", "hw2.yaml"), marks(w, "report", "hw3.yaml")) == ({"Ann Lee": 100}, {"Bob Ray": 50})
+    assert len({each["author"] for each in w.json("report")["results"]}) == 6
+
+
+def test_a_backup_is_in_the_format_of_its_database(w):
+    restore(w, "club", CLUB)
+    w.json("backup", "copy.db", status=0)
+    with contextlib.closing(sqlite3.connect(w.root / "copy.db")) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
+    assert (w.root / "copy.db-passwords.yaml").read_text() == (w.root / "results.db-passwords.yaml").read_text()
