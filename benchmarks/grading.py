@@ -19,11 +19,11 @@ def measure(count: int, tests: int, distinct: int) -> None:
         first = judge(root, "grade", problem, "class")
         again = judge(root, "grade", problem, "class")
         page = judge(root, "report", "--html", "page.html", "--csv", "grades.csv", "--json")
-        peak = max(first.memory_mib, again.memory_mib, page.memory_mib)
+        peak = max(first.memory_mib, again.memory_mib)
         print(
             f"{count:11,}  {first.seconds:7.1f} s  {first.seconds / count * 1000:4.0f} ms  {peak:7.0f} MiB"
             f"  {again.seconds:6.2f} s ({again.seconds / first.seconds:4.1%})"
-            f"  {(root / 'page.html').stat().st_size / 1e6:4.1f} MB",
+            f"  {(root / 'page.html').stat().st_size / 1e6:4.1f} MB in {page.memory_mib:.0f} MiB",
             flush=True,
         )
 

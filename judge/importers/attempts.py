@@ -199,7 +199,7 @@ def _submission(author: Author, program: Program) -> FoundSubmission:
         problem=program.entry.problem,
         name=program.entry.node.shown_as,
         origin=program.entry.origin,
-        files={name: Path(file.node.path) for name, file in program.files.items()},
+        files={name: file.node.path for name, file in program.files.items()},
         late=any(file.site.late for file in program.code),
         submitted_at=program.entry.site.time,
     )

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from judge import text
@@ -67,7 +67,7 @@ def read_source(path: Path, language: str | None = None) -> Source:
     return Source(str(path), read_files(str(path), files), language, path=str(path))
 
 
-def read_files(name: str, paths: dict[str, Path], max_bytes: int = MAX_SOURCE_BYTES) -> Files:
+def read_files(name: str, paths: Mapping[str, str | Path], max_bytes: int = MAX_SOURCE_BYTES) -> Files:
     if not paths:
         raise UsageError(f"{name}: holds no source file")
     if len(paths) > MAX_SOURCE_FILES:
@@ -75,7 +75,7 @@ def read_files(name: str, paths: dict[str, Path], max_bytes: int = MAX_SOURCE_BY
     files, left = [], max_bytes
     for relative, path in sorted(paths.items()):
         try:
-            with path.open("rb") as file:
+            with open(path, "rb") as file:
                 content = file.read(left + 1)
         except OSError as error:
             raise UsageError(f"{path}: {error.strerror}") from None

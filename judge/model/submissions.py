@@ -1,7 +1,6 @@
 """What an importer found in a download."""
 
 from datetime import datetime
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -15,7 +14,7 @@ class FoundSubmission(Struct, frozen=True, kw_only=True):
     problem: str | None  # None when it matches no problem
     name: str  # where it was found, as in class.zip/ann/main.py; empty for an absent author
     origin: str  # the real path of the file or folder that the user named; empty for an absent author
-    files: dict[str, Path] = {}  # by their names within the program; empty exactly when there is a reason
+    files: dict[str, str] = {}  # their paths, by their names within the program; empty exactly when there is a reason
     reason: str = ""
     late: bool = False
     submitted_at: datetime | None = None  # from the file's name or the roster, which seldom give a zone

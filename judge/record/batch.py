@@ -152,10 +152,11 @@ def record_batch(
                 count = text.count(len({cell.person for cell in adopted}), "student")
                 warn(f"{config.file} adopts the work of {count} that was graded without a file, with its marks by hand")
         problems = {package.name: number for package, number in zip(request.packages, numbers, strict=True)}
-        cells = HandInRecorder(assignment, target.paths, request.keep, language_of, warn).record(
+        authors = store.people()
+        cells = HandInRecorder(assignment, target.paths, authors, request.keep, language_of, warn).record(
             found, people, problems
         )
-        authors, earlier = store.people(), unfinished.unfinished(assignment)
+        earlier = unfinished.unfinished(assignment)
         contest = assignment.contest
         outdated = (each.cell for each in contest.submissions.values() if contest.is_outdated(each) and not is_running)
         begun = {cell: before.get(cell) for cell in (*cells, *outdated) if cell.problem in (*numbers, 0)}

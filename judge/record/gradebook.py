@@ -34,7 +34,8 @@ class Gradebook:
         """Takes in what other commands have added."""
         with self.store.database.transaction(writes=False):
             self.assignment.catch_up()
-            self.people = self.store.people()
+            if not self.contest.teams.keys() <= self.people.keys():
+                self.people = self.store.people()
 
     def label(self, problem: int) -> str:
         found = self.contest.problem(problem)
@@ -132,11 +133,10 @@ def shared_problem_names(configs: Iterable[ContestConfig]) -> set[str]:
 
 
 def in_order(results: Iterable[Result]) -> tuple[Result, ...]:
-    def position(result: Result) -> tuple[object, ...]:
-        author = text.natural_key(result.author or ""), result.author_id or ""
-        return author, result.problem is None, text.natural_key(result.problem or result.submission)
-
-    return tuple(sorted(results, key=position))
+    """By author, and then by problem. Sorting twice needs half the memory of one sort with both keys."""
+    ordered = sorted(results, key=lambda each: (not each.problem, text.natural_key(each.problem or each.submission)))
+    ordered.sort(key=lambda each: (text.natural_key(each.author or ""), each.author_id or ""))
+    return tuple(ordered)
 
 
 def _adjustment(mark: Mark) -> Adjustment | None:

@@ -1,7 +1,8 @@
 """Adds the files that `grade` found to an assignment: which are new, which were seen before, and which are gone."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from fractions import Fraction
 
@@ -26,19 +27,15 @@ class HandInRecorder:
         self,
         assignment: Assignment,
         paths: Mapping[str, str],
+        people: Mapping[int, Author],
         keep: Keep,
         language_of: Callable[[Files], str],
         warn: Callable[[str], None],
     ) -> None:
         self._assignment, self._store, self._contest = assignment, assignment.store, assignment.contest
         self._paths, self._keep, self._language_of, self._warn = paths, keep, language_of, warn
-        self._people, self._time = self._store.people(), now()
-        self._earlier: dict[tuple[str, str], list[Submission]] = defaultdict(list)  # by PATH and name
-        for each in self._contest.submissions.values():
-            if each.path in paths.values() and not each.withdrawn:
-                self._earlier[each.path, each.name].append(each)
-        self._seen: set[int] = set()  # the submissions that are still there, or that a new file has replaced
-        self._sources: dict[tuple[str, str], str | None] = {}  # of the earlier files that are still there
+        self._people, self._time = people, now()
+        self._seen: set[int] = set()  # the earlier submissions that are still there
 
     def record(
         self, found: Iterable[FoundSubmission], people: Mapping[Author, int], problems: Mapping[str, int]
@@ -48,21 +45,34 @@ class HandInRecorder:
         for each in found:
             if each.origin:
                 problem = problems[each.problem] if each.problem else 0
-                by_cell[Cell(self._author(each, people[each.author]), problem, "" if problem else each.name)].append(
-                    each
-                )
-        present = {(cell.person, self._paths[each.origin]) for cell, own in by_cell.items() for each in own}
-        names = {(cell, self._paths[each.origin], each.name) for cell, own in by_cell.items() for each in own}
+                person = self._author(each, people[each.author])
+                by_cell[Cell(person, problem, "" if problem else each.name)].append(each)
         replaced = {place for cell, own in by_cell.items() for place in self._add_hand_in(cell, own)}
-        self._withdraw(present, names, replaced, {*problems.values(), 0})
+        self._withdraw(by_cell, replaced, {*problems.values(), 0})
         self._assignment.catch_up()
         return list(by_cell)
+
+    def _earlier(self) -> Iterator[Submission]:
+        """What was found in these PATHs before."""
+        paths = set(self._paths.values())
+        return (each for each in self._contest.submissions.values() if each.path in paths and not each.withdrawn)
+
+    @functools.cached_property
+    def _earlier_by_place(self) -> dict[tuple[str, str], list[Submission]]:
+        by_place = defaultdict(list)
+        for each in self._earlier():
+            by_place[each.path, each.name].append(each)
+        return by_place
+
+    def _place(self, found: FoundSubmission) -> tuple[str, str]:
+        """Its PATH and name, as the record has them."""
+        return self._paths[found.origin], text.escape_surrogates(found.name)
 
     def _author(self, found: FoundSubmission, person: int) -> int:
         """A file that is named by a number stays its author's when the roster gives that number to another."""
         author = self._people[person]
         numbers = {each for each in found.author.identities if is_named_by_id(found.author, each)}
-        for earlier in self._earlier.get((self._paths[found.origin], found.name), ()) if numbers else ():
+        for earlier in self._earlier_by_place.get(self._place(found), ()) if numbers else ():
             other = self._people[earlier.person]
             is_passed_on = other.student and other.roster == author.roster and numbers.intersection(other.identities)
             if earlier.person != person and is_passed_on and earlier.source == source_digest(_read(found)[0]):
@@ -107,19 +117,17 @@ class HandInRecorder:
         return new
 
     def _draft(self, cell: Cell, found: FoundSubmission) -> tuple[Submission, Files, str]:
-        files, reason = _read(found)
+        (files, reason), (path, name) = _read(found), self._place(found)
         draft = Submission(
             person=cell.person,
             problem=cell.problem,
-            name=text.escape_surrogates(found.name),
-            path=self._paths[found.origin],
+            name=name,
+            path=path,
             source=source_digest(files),
             late=found.late,
             received_at=self._time,
             submitted_at=found.submitted_at,
         )
-        if (draft.path, draft.name) in self._earlier:
-            self._sources[draft.path, draft.name] = draft.source
         return draft, files, reason
 
     def _found_again(self, twin: Submission, draft: Submission) -> Submission:
@@ -140,8 +148,7 @@ class HandInRecorder:
 
     def _withdraw(
         self,
-        present: Collection[tuple[int, str]],
-        names: Collection[tuple[Cell, str, str]],
+        found: Mapping[Cell, Sequence[FoundSubmission]],
         replaced: Collection[tuple[Cell, str]],
         problems: Collection[int],
     ) -> None:
@@ -150,11 +157,13 @@ class HandInRecorder:
         One that its author has replaced stays, so it still counts if the new one cannot be judged. So do all of a
         person who is gone from the PATH, since that may now be another section's download under the same name.
         """
-        earlier = [each for own in self._earlier.values() for each in own if each.problem in problems]
-        missing = [
-            each for each in earlier if each.id not in self._seen and (each.cell, each.path, each.name) not in names
-        ]
-        passed_on = {(each.cell, each.path, each.name) for each in missing if self._is_anothers(each)}
+        if not (unseen := [each for each in self._earlier() if each.problem in problems and each.id not in self._seen]):
+            return
+        places = {self._place(each): each for own in found.values() for each in own}
+        names = {(cell, *self._place(each)) for cell, own in found.items() for each in own}
+        present = {(cell.person, path) for cell, path, _ in names}
+        missing = [each for each in unseen if (each.cell, each.path, each.name) not in names]
+        passed_on = {(each.cell, each.path, each.name) for each in missing if self._is_anothers(each, places)}
         known = {*present, *((cell.person, path) for cell, path, _ in passed_on)}
         with_files = {(cell, path) for cell, path, _ in names}
         last_found = {each.name: None for cell in {each.cell for each in missing} for each in self._last_found(cell)}
@@ -176,11 +185,11 @@ class HandInRecorder:
             people = text.first_few(sorted(self._people[person].name for person in kept))
             self._warn(f"the files of {people} are no longer found, but their marks are kept; `judge mark` changes one")
 
-    def _is_anothers(self, earlier: Submission) -> bool:
+    def _is_anothers(self, earlier: Submission, places: Mapping[tuple[str, str], FoundSubmission]) -> bool:
         """Whether its file is now found for another cell. Two rosters may each have a student whose file is 1.py."""
-        place = earlier.path, earlier.name
-        is_listed = self._people[earlier.person].student is not None
-        return place in self._sources and (self._sources[place] == earlier.source or not is_listed)
+        if not (found := places.get((earlier.path, earlier.name))):
+            return False
+        return not self._people[earlier.person].student or source_digest(_read(found)[0]) == earlier.source
 
 
 def _twins(drafts: Sequence[Submission], previous: Sequence[Submission]) -> list[Submission | None]:

@@ -9,7 +9,7 @@ from judge.contest.marks import Mark
 from judge.contest.scoreboard import ranks_by_points
 from judge.contest.to_judge import submissions_to_judge
 from judge.importers.return_address import return_address
-from judge.model.record import Cell
+from judge.model.record import Cell, Submission
 from judge.model.results import Report, Result, SameSource, SetProblem
 from judge.record.gradebook import Gradebook, in_order
 from judge.record.same_source import code_digest
@@ -108,18 +108,22 @@ def _doubts(book: Gradebook, cell: Cell, mark: Mark) -> Iterator[str]:
 def _same_sources(part: Part) -> Iterator[SameSource]:
     """Compares the submissions that count with those of the whole class, also where the report is on one student."""
     book, cells = part.book, set(part.cells)
-    digests: dict[str, bytes | None] = {}
-    groups: dict[tuple[int, bytes], list[tuple[Cell, str, str]]] = defaultdict(list)
-    for cell in book.cells(part.problems):
-        if cell.problem and (submission := book.contest.mark(cell).submission) and submission.source:
-            if submission.source not in digests:
-                digests[submission.source] = code_digest(book.store.source(submission))
-            if digest := digests[submission.source]:
-                file = submission.name if submission.path else str(submission.id)
-                groups[cell.problem, digest].append((cell, submission.path, file))
-    shared = [(problem, files) for (problem, _), files in groups.items() if len({each[1:] for each in files}) > 1]
-    for problem, files in sorted(shared, key=lambda group: (group[0], len(group[1]))):  # a group's members share a file
-        if any(cell in cells for cell, _, _ in files):
-            authors = [book.people[cell.person] for cell, _, _ in files]
-            authors.sort(key=lambda author: text.natural_key(text.unaccented(author.name)))
-            yield SameSource(book.label(problem), tuple((each.name, each.id) for each in authors), book.name)
+    for problem in sorted(part.problems):
+        for group in sorted(_with_equal_code(book, problem), key=len):
+            files = {(each.path, each.name) if each.path else each.id for each in group}  # a group's members share one
+            if len(files) > 1 and any(each.cell in cells for each in group):
+                authors = [book.people[each.person] for each in group]
+                authors.sort(key=lambda author: text.natural_key(text.unaccented(author.name)))
+                yield SameSource(book.label(problem), tuple((each.name, each.id) for each in authors), book.name)
+
+
+def _with_equal_code(book: Gradebook, problem: int) -> Iterable[list[Submission]]:
+    """The submissions that give a problem's marks, in groups of two or more."""
+    counted = (book.contest.mark(cell).submission for cell in book.cells([problem]) if cell.problem)
+    first: dict[bytes, Submission] = {}
+    groups: dict[bytes, list[Submission]] = {}
+    for submission in counted:
+        digest = code_digest(book.store.source(submission)) if submission and submission.source else None
+        if submission and digest and first.setdefault(digest, submission) is not submission:
+            groups.setdefault(digest, [first[digest]]).append(submission)
+    return groups.values()

@@ -44,6 +44,7 @@ class Store:
         self.database = database
         self._decode = functools.cache(decoder)
         self._score = functools.lru_cache(maxsize=1024)(to_score)  # equal scores share their memory
+        self._time = functools.lru_cache(maxsize=16)(datetime.fromisoformat)  # as do the times of one download
 
     def configs(self) -> dict[int, ContestConfig]:
         """Each assignment as it was last read, the longest ago first. One whose work was all adopted is left out."""
@@ -159,7 +160,7 @@ class Store:
         """Its journal from the line after that id. The database is held until the last has been taken."""
         readers: dict[str, tuple[str, Callable[..., Row]]] = {
             "editions": ("config", self._edition),
-            "submissions": ("submissions.*", _submission),
+            "submissions": ("submissions.*", self._submission),
             "judgings": (_JUDGING_COLUMNS, self._judging),
             "decisions": ("decision", functools.partial(self._from_json, Decision)),
             "clarifications": ("clarification", functools.partial(self._from_json, Clarification)),
@@ -184,6 +185,22 @@ class Store:
         teams = self.database.rows("SELECT team FROM participants WHERE edition = ? ORDER BY rowid", number)
         decode = self._decode(Team)
         return Edition(id=number, config=self._decode(ContestConfig)(config), teams=tuple(decode(t) for (t,) in teams))
+
+    def _submission(self, number: int, *columns: Any) -> Submission:
+        _, _, person, problem, name, path, source, language, entry_point, late, received_at, submitted_at = columns
+        return Submission(
+            id=number,
+            person=person,
+            problem=problem,
+            name=name,
+            path=sys.intern(path),
+            source=source,
+            language=sys.intern(language),
+            entry_point=entry_point,
+            late=bool(late),
+            received_at=self._time(received_at),
+            submitted_at=submitted_at and datetime.fromisoformat(submitted_at),
+        )
 
     def _judging(self, number: int, *columns: Any) -> Judging:
         submission, time, version, verdict, score, subtasks, language, time_s, retryable, rejudge = columns
@@ -267,20 +284,3 @@ def _values(assignment: int, row: Row, details: str) -> tuple[object, ...]:
             facts = row.language, row.time_s, row.retryable, row.rejudge
             return row.submission, row.time.isoformat(), row.version, *outcome, *facts, details
     return (to_json(row),)
-
-
-def _submission(number: int, *columns: Any) -> Submission:
-    _, _, person, problem, name, path, source, language, entry_point, late, received_at, submitted_at = columns
-    return Submission(
-        id=number,
-        person=person,
-        problem=problem,
-        name=name,
-        path=sys.intern(path),
-        source=source,
-        language=sys.intern(language),
-        entry_point=entry_point,
-        late=bool(late),
-        received_at=datetime.fromisoformat(received_at),
-        submitted_at=submitted_at and datetime.fromisoformat(submitted_at),
-    )

@@ -5,6 +5,7 @@ import struct
 import tarfile
 import zipfile
 import zlib
+from pathlib import Path
 
 import pytest
 
@@ -113,7 +114,7 @@ def test_a_tar_is_a_folder(inbox, suffix, mode):
         ("b" * 120, ["a.py"]),
         ("Zoë", ["b.py", "main.py"]),
     ]
-    assert rows[1].files["main.py"].read_text() == "import b"
+    assert Path(rows[1].files["main.py"]).read_text() == "import b"
 
 
 def test_a_bad_tar_harms_only_its_author(inbox, monkeypatch):

@@ -1,4 +1,5 @@
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_resubmitted_files_get_their_names_back(inbox):
 
 def test_each_attempt_gets_its_own_copy_of_a_helper(inbox):
     files = {"ann/main.py": "import b", "ann/b.py": "1", "ann/main-1.py": "import b", "ann/b-1.py": "2", "bob/": ""}
-    assert [row.files["b.py"].read_text() for row in inbox.collect(inbox.put(files))[:-1]] == ["1", "2"]
+    assert [Path(row.files["b.py"]).read_text() for row in inbox.collect(inbox.put(files))[:-1]] == ["1", "2"]
 
 
 def test_a_helper_serves_several_problems(inbox):
@@ -53,4 +54,4 @@ def test_a_helper_serves_several_problems(inbox):
 def test_dates_order_attempts_and_a_repeated_name_loses_nothing(inbox):
     files = [(zipfile.ZipInfo("ann/a.py", (2024, 1, day, 0, 0, 0)), str(day)) for day in (3, 1, 2)]
     rows = inbox.collect(inbox.put([*files, "bob/a.py"], "class.zip"))
-    assert [path.read_text() for row in rows[:-1] for path in row.files.values()] == ["1", "2", "3"]
+    assert [Path(path).read_text() for row in rows[:-1] for path in row.files.values()] == ["1", "2", "3"]

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -23,7 +24,7 @@ def notebook(*cells, language="python"):
 )
 def test_only_the_python_is_kept(inbox, cells, script):
     (row,) = inbox.collect(inbox.write("ann.ipynb", notebook(*cells)))
-    assert (row.author.name, row.name, row.files["ann.py"].read_text()) == ("ann", "ann.ipynb", script)
+    assert (row.author.name, row.name, Path(row.files["ann.py"]).read_text()) == ("ann", "ann.ipynb", script)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,7 @@ def test_a_bad_notebook_gets_a_row(inbox, content, reason):
 def test_a_notebook_beside_scripts(inbox):
     files = {"ann/a.ipynb": notebook("import b"), "ann/b.py": "", "bob/a.ipynb": notebook("old"), "bob/a.py": "new"}
     ann, bob = inbox.collect(inbox.put(files))
-    assert (sorted(ann.files), bob.files["a.py"].read_text()) == (["a.py", "b.py"], "new")
+    assert (sorted(ann.files), Path(bob.files["a.py"]).read_text()) == (["a.py", "b.py"], "new")
 
 
 def test_a_notebook_a_tar_and_a_roster_with_flags_are_graded(w, inbox):

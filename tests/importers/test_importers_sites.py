@@ -3,6 +3,7 @@
 import os
 import shlex
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_attempts_keep_their_own_helpers_and_the_sites_order(inbox, download, na
     for age, file in enumerate(files if path.is_dir() else ()):  # dates that contradict the site
         os.utime(path / file, (age * 100, age * 100))
     rows = inbox.collect(path)
-    found = [(row.author.name, sorted(row.files), row.files["my_util.py"].read_text()) for row in rows]
+    found = [(row.author.name, sorted(row.files), Path(row.files["my_util.py"]).read_text()) for row in rows]
     names = ["main.py", "my_util.py"]
     assert found == [(people[0], names, "9"), (people[0], names, "10"), (people[1], names, "1")]
     assert rows[1].submitted_at == time

@@ -1,15 +1,19 @@
 import contextlib
 from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
 
 from judge.cli.assignment import apply_assignment_file
 from judge.cli.cluster import cluster_from
 from judge.cli.outputs import output_paths, print_report, write_files
 from judge.cli.shared import exit_status, options_from, print_json
+from judge.model.package import Package
+from judge.model.results import Report
 from judge.record.reporting import report_on
 from judge.reports.documents import submission_document
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.workflows.grade import Grading, find_submissions, graded
-from judge.workflows.options import as_paths, load_problems
+from judge.workflows.options import Options, as_paths, load_problems
 
 
 def main(arguments: Namespace) -> int:
@@ -42,12 +46,20 @@ def main(arguments: Namespace) -> int:
             else:
                 show_submissions(console(), submissions)
         return 0
+    report = _grade_and_write_files(arguments, packages, paths, grading, options)
+    print_report(report, arguments)
+    judged = (*report.results, *(change.result for change in report.changes))
+    return exit_status({result.verdict for result in judged}, failed=False)
+
+
+def _grade_and_write_files(
+    arguments: Namespace, packages: Sequence[Package], paths: Sequence[Path], grading: Grading, options: Options
+) -> Report:
+    """The record is no longer in memory when this returns."""
     with contextlib.ExitStack() as stack:
         with ProgressDisplay() as progress:
             report, whole, results = stack.enter_context(graded(packages, paths, grading, options, progress))
         if grading.ignore:  # a file covers the whole assignment, even if one corrected file was graded
             is_whole = len(report.results) == len(whole.cells) and len(report.problems) == len(whole.problems)
             write_files(report if is_whole else report_on([whole], results), [whole], arguments)
-    print_report(report, arguments)
-    judged = (*report.results, *(change.result for change in report.changes))
-    return exit_status({result.verdict for result in judged}, failed=False)
+    return report
