@@ -11,11 +11,11 @@ from benchmarks.common import JUDGE, SUM, command, compiled, judge, sum_problem,
 from benchmarks.rounds import Timer, race
 from benchmarks.table import Line, Setup, as_fast, as_long
 from checkers.and_table import format_table
+from judge.cache.blobs import import_file
 from judge.graders.checking import check
 from judge.model.problem import Test
-from judge.storage.blobs import import_file
-from judge.workflows.options import Options, load_problem
-from judge.workflows.session import Session
+from judge.session.options import Options, load_problem
+from judge.session.session import Session
 
 SCANF_CHECKER = """#include <cstdio>
 int a[1000];

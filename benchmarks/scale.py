@@ -14,7 +14,7 @@ from benchmarks.common import judge, sum_problem
 from judge.live.files import Serving
 from judge.live.service import LiveContest
 from judge.model.contest import JURY
-from judge.workflows.options import Options
+from judge.session.options import Options
 
 _SOURCES = [b"print(sum(map(int, input().split())))", b"print(7)", b"print(8)"]
 _ROUNDS = 3

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from judge.model.problem import Limits, Source
 from judge.sandbox import streams
-from judge.workflows.options import Options
-from judge.workflows.session import Session
+from judge.session.options import Options
+from judge.session.session import Session
 
 ROUNDS, RUNS = 30, 50
 PROGRAM = b'#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << "\\n"; }\n'

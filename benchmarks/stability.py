@@ -14,11 +14,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from judge.commands.run import run
 from judge.sandbox.machine import usable_cores
 from judge.sandbox.server.kernel import PR_SET_CHILD_SUBREAPER, Kernel
 from judge.sandbox.server.usage import children
-from judge.workflows.options import Options, load_problem
-from judge.workflows.run import run
+from judge.session.options import Options, load_problem
 
 ROUNDS, COPIES = 20, 10
 PROBLEM = {

@@ -3,15 +3,15 @@
 # The fork server and `judge --help` import this too, so each name is loaded only when it is used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from judge.commands.grade import Grading, grade
+    from judge.commands.run import run
     from judge.engine.cluster.address import Cluster
     from judge.errors import JudgeError, UsageError
     from judge.model.events import Advanced, Event, Judged, Notice, Started, Tested
     from judge.model.package import Package
     from judge.model.results import Report, Result, TestResult, Verdict
     from judge.record.course import read_results
-    from judge.workflows.grade import Grading, grade
-    from judge.workflows.options import Options, load_problem, load_problems
-    from judge.workflows.run import run
+    from judge.session.options import Options, load_problem, load_problems
 
 __all__ = [
     "Advanced", "Cluster", "Event", "Grading", "JudgeError", "Judged", "Notice", "Options", "Package", "Report",
@@ -20,7 +20,7 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = "errors model.events model.package model.results"
-_HOMES += " workflows.options workflows.run workflows.grade record.course"
+_HOMES += " session.options commands.run commands.grade record.course"
 
 if not TYPE_CHECKING:
 
@@ -30,7 +30,7 @@ if not TYPE_CHECKING:
         from judge.errors import refuse_windows
 
         for home in _HOMES.split() if name in __all__ else ():
-            if home.startswith(("workflows", "record")):
+            if home.startswith(("session", "commands", "record")):
                 refuse_windows()
             if value := getattr(importlib.import_module(f"judge.{home}"), name, None):
                 return value

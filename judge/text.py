@@ -5,6 +5,7 @@ import contextlib
 import re
 import unicodedata
 from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
 
 from checkers.text import character_start
@@ -17,6 +18,8 @@ _LEFT_BYTES = 50  # a mistake this early in its line is in view at 80 columns
 EXCERPT_BYTES = 1 << 16
 _BOM_ENCODINGS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")  # UTF-32's mark starts like UTF-16's
 _LATIN_LETTER = r"[A-Za-z\u00c0-\u02ff\u1e00-\u1eff][\u0300-\u036f]*"
+# Narrower than `printable`, which would also escape the joiners and wide spaces in Persian and Japanese names.
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def read_bounded(path: Path, shown_as: str, max_bytes: int, limit: str = "the limit", unreadable: str = "{}") -> bytes:
@@ -161,3 +164,16 @@ def size(number: float) -> str:
         if number >= 1 << shift:
             return f"{number / (1 << shift):.1f}".removesuffix(".0") + f" {unit}"
     return count(int(number), "byte")
+
+
+def escape_controls(text: str) -> str:
+    """Escapes control characters, direction overrides, and whatever UTF-8 or XML cannot hold."""
+    return _CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return re.sub(r"[\t\n]+", " ", escape_controls(text)).strip()
+
+
+def decimal(value: Fraction, places: int = 6) -> str:
+    return f"{float(value):.{places}f}".rstrip("0").rstrip(".")

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.errors import UsageError
+from judge.formats.native.testdata import SUMS
 from judge.graders.worker import Worker
 from judge.model.events import Listener
 from judge.model.package import Generation, Package
 from judge.model.problem import Test
 from judge.model.results import Finding
-from judge.problems import jury
-from judge.problems.testdata import SUMS
-from judge.workflows.options import Options
-from judge.workflows.session import Session
+from judge.session import jury
+from judge.session.options import Options
+from judge.session.session import Session
 
 
 class Written(NamedTuple):

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 from judge.errors import UsageError
+from judge.formats.native.settings import settings_schema
 from judge.languages.sources import files_under
-from judge.problems.settings import settings_schema
 
 
 def schema_text() -> str:

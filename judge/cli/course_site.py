@@ -7,8 +7,8 @@ from pathlib import Path
 
 from judge import text
 from judge.cli.outputs import output_paths
+from judge.downloads.roster import Roster, load_roster
 from judge.errors import UsageError
-from judge.importers.roster import Roster, load_roster
 from judge.model.results import Report
 from judge.record.course_site import authors_by_row, is_for_another_assignment, problems_left_out, return_addresses
 from judge.record.reporting import Part

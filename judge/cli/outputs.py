@@ -73,7 +73,7 @@ def print_report(report: Report, arguments: Namespace) -> None:
     if arguments.json:
         print_json(report_document(report))
     else:
-        from judge.reports.terminal.standings import show_grades
+        from judge.reports.terminal.grades import show_grades
         from judge.reports.terminal.style import console
 
         show_grades(console(), with_own_columns(report))

@@ -12,10 +12,10 @@ from judge.authoring.verify.examples import judge_examples
 from judge.errors import JudgeError, UsageError
 from judge.model.package import Example, Package
 from judge.model.results import Finding
-from judge.problems.prepare import with_tests
+from judge.session.options import Options, load_problem
+from judge.session.prepare import with_tests
+from judge.session.session import Session
 from judge.text import printable
-from judge.workflows.options import Options, load_problem
-from judge.workflows.session import Session
 
 
 class ProblemFile(pytest.File):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from judge.errors import UsageError
 from judge.model.results import Verdict
 from judge.reports.documents import dumps
-from judge.workflows.options import Options
+from judge.session.options import Options
 from judge.yamlfile import Mebibytes, Quantity, Seconds
 
 _AFFECTING_A_RUN = ("lang", "time_limit", "memory_limit", "tolerance", "sandbox", "python", "languages", "testlib")

@@ -1,1 +1,1 @@
-"""The rules: which attempt counts, and the standings. Nothing here does I/O."""
+"""The rules of a contest or an assignment: marks, ranks, and who may see what. Only `files` does I/O."""

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from judge.bundle import bundled_root
+from judge.cache.cache import Cache
 from judge.errors import UsageError
 from judge.model.problem import Limits
 from judge.model.results import Containment
 from judge.sandbox import guards
 from judge.sandbox.client import temporary_folder
 from judge.sandbox.server import ulimits
-from judge.storage.cache import Cache
 
 _USUAL_LIMITS = Limits(time_s=30)  # a compiler may take this long
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from judge.cache.cache import digest
 from judge.engine.backend import Outcome, RuntimeInfo, TestCallback, resolve
 from judge.engine.containment import check_sandbox, low_ulimits
 from judge.engine.scheduler import PendingCall, PendingJob, Scheduler, Step
@@ -23,7 +24,6 @@ from judge.model.job import Job
 from judge.model.results import Verdict
 from judge.sandbox.client import Sandbox
 from judge.sandbox.guards import Mode
-from judge.storage.cache import digest
 
 T = TypeVar("T")
 

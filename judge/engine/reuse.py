@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
+from judge.cache.cache import digest
 from judge.engine.backend import Backend, Outcome, RuntimeInfo, TestCallback, or_fail, resolve
 from judge.graders.keys import program_key, test_keys
 from judge.graders.state import JudgingState
@@ -16,7 +17,6 @@ from judge.languages.builder import Builder
 from judge.model.job import Job
 from judge.model.problem import Problem
 from judge.model.results import Result, TestResult, Verdict
-from judge.storage.cache import digest
 
 
 class StoredRuns(Protocol):

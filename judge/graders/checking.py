@@ -3,19 +3,22 @@
 import contextlib
 import os
 import re
+from collections.abc import Callable
 from typing import BinaryIO
 
 from checkers.forgiving import comparison
 from checkers.outcome import AnswerNeeded, apply_check
 from checkers.standard import STANDARD
+from judge.cache import blobs
 from judge.graders import external
 from judge.graders.integer_cache import open_integers
-from judge.graders.near_miss import near_miss
 from judge.graders.protocols import CheckResult
 from judge.graders.worker import Worker
 from judge.model.problem import Checker, Files, Source, Test
 from judge.sandbox import streams
-from judge.storage import blobs
+
+_MAX_BYTES = 1 << 16  # exercises print little, and a long output is not worth comparing again
+_PROMPT = re.compile(rb"(?m)^(?=[^\n]*?[A-Za-z\x80-\xff])[^\n]*(?:[^\d\n]:|\d:(?!\d)|[?>])[ \t]*")
 
 
 def check(
@@ -113,3 +116,27 @@ def _run(worker: Worker, checker: Checker, test: Test, output: bytes, feedback: 
         if os.fstat(blank.fileno()).st_atime:
             raise AnswerNeeded
     return external.result_of(worker, checker, run, printed)
+
+
+def near_miss(output: bytes, answer: bytes, accepts: Callable[[bytes, bytes], bool]) -> str:
+    """Words to add to the checker's message, or nothing."""
+    if max(len(output), len(answer)) > _MAX_BYTES:
+        return ""
+    if accepts(_lower(output), _lower(answer)):
+        return "; only upper and lower case differ"
+    if _joined(output) == _joined(answer):
+        return "; only the spacing differs"
+    if _joined(_lower(output)) == _joined(_lower(answer)):
+        return "; only case and spacing differ"
+    bare = _PROMPT.sub(b"", answer).strip()
+    if bare and accepts(_PROMPT.sub(b"", output).strip(), bare):
+        return "; only a prompt or a label differs"
+    return ""
+
+
+def _lower(data: bytes) -> bytes:
+    return data.decode(errors="surrogateescape").lower().encode(errors="surrogateescape")
+
+
+def _joined(data: bytes) -> bytes:
+    return b"".join(data.split())

@@ -6,8 +6,8 @@ from pathlib import Path
 from checkers.errors import Place
 from checkers.text import common_prefix_length, line_number, line_offset, token_offset, tokens_before
 from judge import text
+from judge.cache import blobs
 from judge.model.problem import Blob
-from judge.storage import blobs
 
 _SMALL_INPUT_BYTES, _SMALL_INPUT_LINES = 2048, 40
 # How the standard comparisons, and a Python checker's failed read, begin their messages.

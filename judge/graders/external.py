@@ -10,8 +10,7 @@ from judge.errors import JudgeError
 from judge.graders.protocols import CheckResult, interpret
 from judge.graders.worker import Worker
 from judge.languages.classify import failure_of
-from judge.languages.program import CHECK_TIME_S, TOOL_LIMITS
-from judge.model.problem import MIB, Checker, Files, Limits, Test
+from judge.model.problem import CHECK_TIME_S, MIB, TOOL_LIMITS, Checker, Files, Limits, Test
 from judge.sandbox.command import Command, RunResult
 
 OUTPUT = "contestant.out"

@@ -14,8 +14,8 @@ from msgspec.structs import replace
 import checkers
 from judge.errors import JudgeError
 from judge.languages.classify import failure_of
-from judge.languages.program import CHECK_TIME_S, FOREVER_S, TOOL_LIMITS, Program
-from judge.model.problem import MIB, Source
+from judge.languages.program import FOREVER_S, Program
+from judge.model.problem import CHECK_TIME_S, MIB, TOOL_LIMITS, Source
 from judge.sandbox.client import Sandbox
 
 Function = Literal["check", "validate", "generate"]

@@ -8,9 +8,9 @@ from typing import BinaryIO
 
 import msgspec
 
+from judge.cache.blobs import inode_if_intact
+from judge.cache.cache import Cache
 from judge.model.problem import Blob
-from judge.storage.blobs import inode_if_intact
-from judge.storage.cache import Cache
 
 _WORTH_PARSING = 1 << 17
 _CHUNK = 1 << 18

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
+from judge.cache.cache import digest
 from judge.graders.hosting import with_host
 from judge.graders.sources import for_problem
 from judge.languages.builder import Builder
 from judge.model.problem import Checker, Problem, Rules, Source
-from judge.storage.cache import digest
 from judge.version import __version__
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge import text
+from judge.cache.blobs import restore
+from judge.cache.cache import Cache, digest
 from judge.errors import UsageError
 from judge.languages.builder import Builder
 from judge.languages.catalog import Language, extension
 from judge.languages.file_names import with_names
 from judge.languages.layout import with_included
 from judge.model.problem import Blob, Checker, Files, Problem, Rules, Source
-from judge.storage.blobs import restore
-from judge.storage.cache import Cache, digest
 
 _Tests = Callable[[], Iterable[Blob]]  # called only for a source that is not UTF-8
 _JUNIT_TEST = rb"(?m)^\s*@(Parameterized)?Test\b"

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from checkers.outcome import AnswerNeeded
 from judge import text
+from judge.cache import blobs
 from judge.errors import JudgeError
 from judge.graders import external
 from judge.graders.base import NEXT_PASS, Execution, Pass
@@ -23,7 +24,6 @@ from judge.model.problem import Files, Limits, Problem, Setup, Source, Test
 from judge.model.results import TestResult, Verdict
 from judge.sandbox import machine
 from judge.sandbox.command import Command, RunResult
-from judge.storage import blobs
 
 
 class CompiledSubmission:

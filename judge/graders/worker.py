@@ -2,6 +2,7 @@
 
 import threading
 
+from judge.cache.blobs import DAMAGED
 from judge.errors import JudgeError, UsageError
 from judge.graders.exclusive import ExclusiveRunLock
 from judge.graders.hosting import Function, Host, with_host
@@ -14,7 +15,6 @@ from judge.languages.program import Program
 from judge.languages.selftest import run_self_test
 from judge.model.problem import Source
 from judge.sandbox.client import Sandbox
-from judge.storage.blobs import DAMAGED
 
 _MAX_HOSTS = 3
 

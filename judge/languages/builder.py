@@ -8,6 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from judge.cache.blobs import DAMAGED
+from judge.cache.cache import Cache, digest
 from judge.errors import JudgeError
 from judge.languages import jvm, precompiled
 from judge.languages.builds import keep, sound_manifest
@@ -25,8 +27,6 @@ from judge.languages.warm_python import has_valid_syntax, warm_start
 from judge.model.problem import SCRIPTS, Source
 from judge.sandbox.client import Sandbox
 from judge.sandbox.visibility import View, view_hiding
-from judge.storage.blobs import DAMAGED
-from judge.storage.cache import Cache, digest
 
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache",
               "/etc/localtime", "/usr/share/zoneinfo", "/sys/devices/system/cpu/online")  # fmt: skip

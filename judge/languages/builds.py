@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from judge.cache.cache import Cache
+from judge.cache.eviction import remove
 from judge.languages.program import Stamps, file_stamps
-from judge.storage.cache import Cache
-from judge.storage.eviction import remove
 
 
 class Manifest(Struct, frozen=True):

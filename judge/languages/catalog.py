@@ -11,11 +11,18 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
+from judge import text
 from judge.errors import UsageError, suggestion
-from judge.languages.c_or_cpp import is_cpp
-from judge.model.problem import SCRIPTS, Source
+from judge.model.problem import SCRIPTS, Files, Source
 from judge.yamlfile import Mebibytes, YamlFile
 
+_COMMENT_OR_LITERAL = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
+_ONLY_IN_CPP = (
+    r"#[ \t]*include[ \t]*<(?:\w+>|bits/)",
+    r"\w::[\w~]|\busing\s+namespace\b|\btemplate\s*<\s*(?:class|typename)\b|\bclass\s+\w+\s*[:{]",
+    r"=\s*new\s+\w",
+    r"\b(?:char|int|long|float|double)\s*&\s*\w",
+)
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
 SCRIPT_NAMES = ("build", "run")  # the scripts with which a problem's own program can build and run itself
 _FORMAT = 1
@@ -157,7 +164,7 @@ class Catalog:
             return self.named(source.language)
         names = [source.entry] if source.entry else [name for name, _ in source.files]
         present = {extension(name) for name in names} & self.extensions
-        if present == {".c"} and is_cpp(source.files):
+        if present == {".c"} and _is_cpp(source.files):
             return self.languages["cpp"]
         for language in self.languages.values():
             if present and present.issubset(language.extensions):
@@ -191,3 +198,15 @@ def _default_user_file() -> Path | None:
         return Path(named)
     path = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "judge", "languages.yaml")
     return path if os.path.isfile(path) else None
+
+
+def _is_cpp(files: Files) -> bool:
+    if not any(name.endswith(".C") for name, _ in files):
+        return False
+    return any(_needs_cpp(content) for name, content in files if name.endswith((".C", ".H", ".h")))
+
+
+def _needs_cpp(content: bytes) -> bool:
+    code = re.sub(_COMMENT_OR_LITERAL, " ", text.decode(content))
+    uses_builtin_bool = re.search(r"\bbool\b", code) and not re.search(r"stdbool|define\s+bool\b|\bbool\s*;", code)
+    return bool(uses_builtin_bool) or any(re.search(pattern, code) for pattern in _ONLY_IN_CPP)

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from judge.cache.blobs import DAMAGED
+from judge.cache.cache import Cache, digest
 from judge.errors import JudgeError
 from judge.languages.builds import keep, sound_manifest
 from judge.languages.compiler import CompileError, Compiler
 from judge.languages.layout import Layout
-from judge.languages.program import TOOL_LIMITS
-from judge.storage.blobs import DAMAGED
-from judge.storage.cache import Cache, digest
+from judge.model.problem import TOOL_LIMITS
 
 _LIMITS = replace(TOOL_LIMITS, time_s=300)
 

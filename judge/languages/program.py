@@ -7,15 +7,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.cache.eviction import Lease
 from judge.languages.toolchain import Toolchain, fill
 from judge.model.problem import MIB, SCRIPTS, Files, Limits
 from judge.sandbox.command import Command, WarmStart
 from judge.sandbox.visibility import View
-from judge.storage.eviction import Lease
 
 # For a problem's own programs: its checker, validators, generator and solver.
-TOOL_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=1024 * MIB, scratch=1024 * MIB)
-CHECK_TIME_S = 10
 FOREVER_S = 10**7
 _MAX_STACK_MIB = 1024  # the JVM refuses more
 _SMALLER_HEAPS = (0.75, 0.5)  # of the memory limit

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping, Sequence
 import msgspec
 from msgspec import Struct
 
+from judge.cache.cache import Cache, digest
 from judge.errors import UsageError
 from judge.languages.catalog import Language, Library
-from judge.storage.cache import Cache, digest
 
 _PROBE_TIMEOUT_S = 60
 _SHARED_PREFIXES = ("/", "/usr", "/usr/local")

@@ -5,13 +5,13 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
+from judge.cache.cache import Cache, digest
 from judge.errors import JudgeError
 from judge.languages.builds import keep, sound_manifest
 from judge.languages.catalog import is_built_in
 from judge.languages.compiler import CompileError, Compiler, products_in
 from judge.languages.javac_host import CLASS, HostError, JavacHost
 from judge.languages.layout import Layout
-from judge.storage.cache import Cache, digest
 
 _WORTH_A_HOST = 3  # compilations; a host gains nothing on its first, and loses time on a CE
 _PLUGIN_LIST = "com.sun.source.util.Plugin"  # the name of a file in META-INF/services

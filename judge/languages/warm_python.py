@@ -2,11 +2,11 @@
 
 import os
 import re
+import sys
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from judge.languages.catalog import is_built_in
-from judge.languages.first_imports import first_imports
 from judge.languages.layout import Layout
 from judge.languages.program import environment, placeholders, wall_limit
 from judge.languages.toolchain import Toolchain, fill, package_folders
@@ -16,6 +16,16 @@ from judge.sandbox.client import Sandbox, copies_source
 from judge.sandbox.command import Command, WarmStart
 from judge.sandbox.visibility import View
 
+# Importing one of these reads no input, prints nothing and starts no thread. `random` seeds itself again in each copy.
+_SLOW = frozenset((
+    "bisect", "collections", "copy", "dataclasses", "datetime", "decimal", "enum", "fractions", "functools", "heapq",
+    "json", "operator", "random", "re", "statistics", "string", "typing",
+))  # fmt: skip
+# The same holds for these, but they are too quick to be worth an interpreter of their own.
+_QUICK = frozenset(("__future__", "abc", "array", "io", "itertools", "math", "os", "sys", "time"))
+_MAX_BYTES = 8192
+_DOCSTRING = re.compile(r"""\A(?:[ \t]*(?:#.*)?\n)*(\"\"\"|''')[^\\]*?\1""")
+_IMPORT = re.compile(r"from +(\w+) +import [\w ,*()]+|import +([\w ,]+)")
 _FOLDER = ".judge-warm"
 _MAIN = b"""\
 import sys
@@ -80,3 +90,25 @@ def _files() -> Files:
     files = {path.name: path.read_bytes() for path in Path(__file__).with_name("supplied").glob("warm/*.py")}
     files |= {"copies.py": copies_source(), "start.py": _MAIN}
     return tuple((f"{_FOLDER}/{name}", content) for name, content in sorted(files.items()))
+
+
+def first_imports(layout: Layout) -> list[str]:
+    """The standard modules that a script imports before all else, so it cannot tell if they were imported earlier.
+
+    In order of name. None of them if one of the program's own files could take the place of a standard module.
+    """
+    own = {part.partition(".")[0] for name, _ in layout.files for part in PurePath(name).parts}
+    if "org" in own or not own.isdisjoint(sys.stdlib_module_names):  # `copy` looks for Jython's package, org
+        return []
+    start = dict(layout.files).get(layout.entry, b"")[:_MAX_BYTES].decode("utf-8-sig", "replace").replace("\r", "\n")
+    found: set[str] = set()
+    for line in _DOCSTRING.sub("", start).split("\n")[:-1]:
+        if not (code := line.partition("#")[0].rstrip()):
+            continue
+        if not (statement := _IMPORT.fullmatch(code)):
+            break
+        modules = {each.strip().partition(" ")[0] for each in (statement[1] or statement[2]).split(",")}
+        if not modules <= _SLOW | _QUICK:
+            break
+        found |= modules
+    return sorted(found & _SLOW)

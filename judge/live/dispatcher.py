@@ -1,20 +1,52 @@
 """One thread that gives work to the engine in a fair order, and takes each outcome back."""
 
+import itertools
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, Generic, TypeVar
 
-from judge.contest.fair_queue import FairQueue
 from judge.engine.engine import Engine
 from judge.errors import JudgeError, Refused
 
+_T = TypeVar("_T")
 _TICK_S = 0.25
 _RETRY_S = 5.0
+
+
+class FairQueue(Generic[_T]):
+    """Teams take turns: next is a team with the fewest items running, and of those, the one served longest ago."""
+
+    def __init__(self) -> None:
+        self._waiting: dict[str, deque[_T]] = {}
+        self._running: Counter[str] = Counter()
+        self._last_turn: dict[str, int] = {}
+        self._turns = itertools.count(1)
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting)
+
+    def __iter__(self) -> Iterator[_T]:
+        return itertools.chain.from_iterable(self._waiting.values())
+
+    def add(self, team: str, item: _T) -> None:
+        self._waiting.setdefault(team, deque()).append(item)
+
+    def start(self) -> _T:
+        team = min(self._waiting, key=lambda team: (self._running[team], self._last_turn.get(team, 0)))
+        item = self._waiting[team].popleft()
+        if not self._waiting[team]:
+            del self._waiting[team]
+        self._running[team] += 1
+        self._last_turn[team] = next(self._turns)
+        return item
+
+    def finish(self, team: str) -> None:
+        self._running[team] -= 1
 
 
 class Task(ABC):

@@ -14,7 +14,7 @@ from judge.errors import UsageError
 from judge.model.contest import Account, ContestProblem, Login, RosterFile
 from judge.model.package import Package
 from judge.record.listed_problems import ProblemFiles, as_listed, contest_problems, find_problems
-from judge.workflows.options import Options, load_problem
+from judge.session.options import Options, load_problem
 
 
 class Serving(Struct, frozen=True, kw_only=True):

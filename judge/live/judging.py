@@ -16,7 +16,7 @@ from judge.model.problem import Source
 from judge.model.record import ClockPassed, Submission, now
 from judge.model.results import Result, Verdict
 from judge.record.hand_ins import unjudged
-from judge.workflows.session import Session
+from judge.session.session import Session
 
 _TRIM_EVERY = 200  # judgings; a command trims the cache only when it ends, and a server may run for months
 

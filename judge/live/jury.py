@@ -9,8 +9,7 @@ from judge.contest.log import describe
 from judge.errors import Refused
 from judge.live.intake import checked_text, clarify, require_not_final
 from judge.live.judging import LiveJudge
-from judge.live.logins import Logins, hash_password
-from judge.live.passwords import new_password
+from judge.live.logins import Logins, hash_password, new_password
 from judge.live.rejudging import Rejudging
 from judge.model import record
 from judge.model.contest import ADDED_BY_JURY, Account, Login, Team

@@ -6,19 +6,25 @@ its scrypt hash. The jury's wins.
 
 import hashlib
 import hmac
+import json
+import os
 import secrets
 import time
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from judge.live.passwords import made_passwords
+from judge.contest.files.values import Fields, open_file
+from judge.errors import UsageError
 from judge.live.state import LiveState
 from judge.model.contest import ADDED_BY_JURY, Account, Login
 from judge.record.database import passwords_path
 from judge.record.logins import LoginStore
 
+_FORMAT = "1"
+_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another on paper
 _SCRYPT_COST = 14, 8, 1  # the logarithm of n; r; p
 _SESSION_S = 30 * 86400
 _MAX_SESSIONS = 50  # for each account
@@ -64,7 +70,7 @@ class Logins:
         }
         wanted = [key for key, login in self._logins.items() if not login.password and key not in self._hashes]
         path = passwords_path(state.store.database.path)
-        passwords, self._new = made_passwords(wanted, path, self._store.database_id())
+        passwords, self._new = _made_passwords(wanted, path, self._store.database_id())
         self._made = {key: Login(self._logins[key].account, passwords[key]) for key in wanted}
         self._logins |= self._made
         self.reset = [
@@ -148,3 +154,41 @@ class Logins:
     def _proof(self, token: str, key: str) -> str:
         """Ties a session to the password, so that it ends when that changes. Without the token it tells nothing."""
         return _keyed_digest(token, f"password {self._hashes.get(key) or self._logins[key].password}")
+
+
+def new_password() -> str:
+    """59 bits, as in k7mp-x2ad-qr9w."""
+    return "-".join("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(3))
+
+
+def _made_passwords(keys: Collection[str], path: Path, database_id: str) -> tuple[dict[str, str], set[str]]:
+    """Each account's password by its key, and the keys of those that are new.
+
+    They are kept in the file, so that a restart can print the same slips. One that another database left is replaced.
+    """
+    known: dict[str, str] = {}
+    if path.exists():
+        file = open_file(path)
+        fields = Fields.of(file, file.data)
+        if fields.get("format") != _FORMAT:
+            file.fail(
+                ("format",), f"this judge reads format {_FORMAT}; upgrade it, or delete the file for new passwords"
+            )
+        if (fields.get("database") or "") == database_id:
+            known = {key.casefold(): word for key, word in (fields.get("passwords", kind=dict[str, str]) or {}).items()}
+    if new := {key: new_password() for key in keys if not known.get(key)}:
+        _save(path, database_id, known := known | new)
+    return known, set(new)
+
+
+def _save(path: Path, database_id: str, passwords: dict[str, str]) -> None:
+    lines = (f"  {json.dumps(name)}: {json.dumps(password)}\n" for name, password in passwords.items())
+    temporary = path.with_suffix(".tmp")
+    try:
+        with open(temporary, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.writelines([f"format: {_FORMAT}\ndatabase: {json.dumps(database_id)}\npasswords:\n", *lines])
+            file.flush()
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}; name a database in another folder with --db") from None

@@ -10,8 +10,8 @@ from judge.contest.lateness import is_within_contest
 from judge.contest.log import describe
 from judge.contest.state import Contest
 from judge.contest.to_judge import outdated_verdicts
+from judge.downloads.roster import load_roster
 from judge.errors import UsageError
-from judge.importers.roster import load_roster
 from judge.live.files import ContestFiles
 from judge.live.teams import enrol
 from judge.model.contest import (

@@ -16,13 +16,13 @@ from judge.graders.worker import Worker
 from judge.languages.compiler import CompileError
 from judge.languages.toolchain import MissingToolchain
 from judge.model.contest import ContestLanguage, ContestProblem
-from judge.model.package import Package
+from judge.model.package import Package, Sample
 from judge.model.problem import Problem, Source, Test
 from judge.model.results import Verdict
 from judge.model.scoring import all_or_nothing
-from judge.problems.prepare import with_tests
-from judge.workflows.samples import Sample, samples_of
-from judge.workflows.session import Session
+from judge.session.prepare import with_tests
+from judge.session.session import Session
+from judge.session.showing import samples_of
 
 
 class ServedProblem(NamedTuple):

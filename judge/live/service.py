@@ -8,6 +8,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from judge.cache.cache import Cache
 from judge.errors import Refused, UsageError
 from judge.live import intake, opening, problems
 from judge.live.files import ContestFiles, Serving
@@ -30,9 +31,8 @@ from judge.record.listed_problems import allowed_languages, as_stored
 from judge.record.runs import RunStore
 from judge.record.server_lock import ServerLock
 from judge.record.store import Store
-from judge.storage.cache import Cache
-from judge.workflows.options import Options
-from judge.workflows.session import Session
+from judge.session.options import Options
+from judge.session.session import Session
 
 
 class LiveContest:

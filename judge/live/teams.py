@@ -11,7 +11,7 @@ from judge import text
 from judge.contest.files.accounts import ContestPeople
 from judge.contest.files.values import as_id
 from judge.contest.state import Contest
-from judge.importers.authors import with_unique_names
+from judge.downloads.authors import with_unique_names
 from judge.model.contest import ACCOUNTS, ADDED_BY_JURY, Account, Login, Team
 from judge.model.people import Author, Identity, Student
 from judge.record.enrolment import free_name

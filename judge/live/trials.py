@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from judge import text
+from judge.cache import blobs
 from judge.engine.backend import Outcome
 from judge.engine.engine import Engine
 from judge.errors import Refused
@@ -22,7 +23,6 @@ from judge.model.job import Job
 from judge.model.live import Trial, Update
 from judge.model.problem import Setup, Source, Test
 from judge.model.results import Result, Verdict
-from judge.storage import blobs
 
 _MAX_SHOWN_BYTES = 1 << 14
 

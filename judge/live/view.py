@@ -6,8 +6,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from judge.contest import api, lateness, marks, visibility
-from judge.contest.access import access_object
-from judge.contest.api import Object
+from judge.contest.api import Object, access_object
 from judge.contest.api_objects import KINDS
 from judge.contest.feed import FeedPage
 from judge.contest.marks import Mark

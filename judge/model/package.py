@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -158,3 +158,11 @@ class Package(Struct, frozen=True, kw_only=True, weakref=True):
         if not self.solution or any(example.source.path == self.solution.path for example in self.examples):
             return self.examples
         return Example(self.solution, expecting(Verdict.AC)), *self.examples
+
+
+class Sample(NamedTuple):
+    """A sample test as text, for showing."""
+
+    name: str
+    input: str
+    answer: str | None

@@ -26,6 +26,11 @@ class Limits(Struct, frozen=True, kw_only=True):
         return self.time_s * self.time_factors.get(language, 1)
 
 
+# For a problem's own programs. A checker gets less time.
+TOOL_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=1024 * MIB, scratch=1024 * MIB)
+CHECK_TIME_S = 10
+
+
 class Source(Struct, frozen=True):
     """A program's files, by relative path."""
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge import text
+from judge.cache.cache import Cache
 from judge.contest.files.contest_file import ContestFile
 from judge.contest.state import Contest
 from judge.errors import UsageError
@@ -27,7 +28,6 @@ from judge.record.people import identify
 from judge.record.server_lock import is_served
 from judge.record.store import Assignment, Store
 from judge.record.unfinished import Outcome
-from judge.storage.cache import Cache
 
 
 class Request(NamedTuple):

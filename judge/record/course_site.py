@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from judge.importers.return_address import ReturnAddress, return_address
-from judge.importers.roster import Roster
+from judge.downloads.return_address import ReturnAddress, return_address
+from judge.downloads.roster import Roster
 from judge.model.people import Author
 from judge.record.recognition import recognise
 from judge.record.reporting import Part

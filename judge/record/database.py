@@ -12,9 +12,10 @@ from typing import Any, Self
 
 from judge.errors import JudgeError, UsageError
 from judge.record import schema
-from judge.record.mounts import is_on_network
 from judge.text import escape_surrogates
 
+# FUSE covers sshfs and cloud drives; 9p, drvfs, virtiofs and vboxsf are a host's folders seen from WSL or a VM.
+_NETWORK_TYPES = ("nfs", "cifs", "smb", "afs", "ceph", "lustre", "gpfs", "fuse", "9p", "drvfs", "virtiofs", "vboxsf")
 _APPLICATION_ID = int.from_bytes(b"judg")
 _TIMEOUT_S = 60
 _SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
@@ -221,3 +222,12 @@ class Database:
 
 def _connect(uri: str) -> sqlite3.Connection:
     return sqlite3.connect(uri, timeout=_TIMEOUT_S, isolation_level=None, check_same_thread=False, uri=True)
+
+
+def is_on_network(folder: str, mounts: Path = Path("/proc/self/mountinfo")) -> bool:
+    try:
+        device, lines = os.stat(folder).st_dev, os.fsdecode(mounts.read_bytes()).splitlines()
+    except OSError:
+        return False
+    own = (line for line in lines if line.split(" ")[2:3] == [f"{os.major(device)}:{os.minor(device)}"])
+    return any(line.partition(" - ")[2].startswith(_NETWORK_TYPES) for line in own)

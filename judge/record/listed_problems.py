@@ -10,15 +10,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge import text
+from judge.cache.cache import Cache
 from judge.contest.files.contest_file import ContestFile, ListedProblem
 from judge.contest.files.values import as_id, find_file
 from judge.errors import UsageError, suggestion
+from judge.formats import locate
+from judge.formats.fingerprint import fingerprint
 from judge.model.contest import ContestProblem
 from judge.model.package import Package
-from judge.problems import locate
-from judge.problems.fingerprint import fingerprint
 from judge.record.database import relative_to
-from judge.storage.cache import Cache
 
 
 class ProblemFiles(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from msgspec.structs import replace
 
 from judge import text
-from judge.importers.keys import normal_id
+from judge.downloads.keys import normal_id
 from judge.model.people import Author, Student
 from judge.model.record import Merged, now
 from judge.record.recognition import recognise

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.importers.authors import is_anonymous
-from judge.importers.keys import Key, name_keys, name_words, normal_id, student_keys
+from judge.downloads.authors import is_anonymous
+from judge.downloads.keys import Key, name_keys, name_words, normal_id, student_keys
 from judge.model.people import Author, Identity
 
 _LASTING_IDS = ("roster", "login", "email", "site")  # unlike Moodle's, which change with the assignment

@@ -8,7 +8,7 @@ from judge import text
 from judge.contest.marks import Mark
 from judge.contest.scoreboard import ranks_by_points
 from judge.contest.to_judge import submissions_to_judge
-from judge.importers.return_address import return_address
+from judge.downloads.return_address import return_address
 from judge.model.record import Cell, Submission
 from judge.model.results import Report, Result, SameSource, SetProblem
 from judge.record.gradebook import Gradebook, in_order

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, TextIO
 
 from judge.errors import UsageError
-from judge.record.mounts import is_on_network
+from judge.record.database import is_on_network
 
 _PATIENCE_S = 0.5  # a command that only asks holds the lock for a moment
 

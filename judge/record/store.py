@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.cache.cache import digest
 from judge.contest.marks import subtask_scores
 from judge.contest.state import Contest
 from judge.model.contest import ContestConfig, Team
@@ -23,7 +24,6 @@ from judge.model.results import GroupResult, Result, TestResult, Verdict
 from judge.model.scoring import Group
 from judge.record.database import Database
 from judge.record.encoding import decoder, from_score, to_json, to_score
-from judge.storage.cache import digest
 
 _JUDGING_COLUMNS = "submission, judgings.time, version, verdict, score, subtasks, language, time_s, retryable, rejudge"
 

@@ -13,18 +13,16 @@ from judge.reports.totals import Standing, max_scores
 from judge.reports.wording import (
     MEANINGS,
     date_and_time,
-    decimal,
     describe_test,
     file_stem,
     full_name,
     indented,
     mark_remarks,
-    one_line,
     out_of,
     students_by_name,
     submission_remarks,
 )
-from judge.text import natural_key
+from judge.text import decimal, natural_key, one_line
 
 _OPENING = re.compile(r"Feedback for (.*)\n(?:Assignment: .*\n)?Total: ")
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from judge.model.results import Report, Result, Verdict
 from judge.reports.totals import Standing
-from judge.reports.wording import decimal, one_line, remarks, students_by_name
-from judge.text import natural_key
+from judge.reports.wording import remarks, students_by_name
+from judge.text import decimal, natural_key, one_line
 
 _BOM = "\ufeff"  # without it Excel assumes the system's code page
 _LONGEST_REASON = 200

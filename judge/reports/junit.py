@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape, quoteattr
 
 from judge.model.results import Report, Result, Verdict
-from judge.reports.wording import decimal, describe_test, escape_controls, full_name, indented, mark_remarks, one_line
+from judge.reports.wording import describe_test, full_name, indented, mark_remarks
+from judge.text import decimal, escape_controls, one_line
 
 _NO_PROBLEM = "(no problem)"
 _LONGEST_SUMMARY = 200

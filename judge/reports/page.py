@@ -8,12 +8,18 @@ from datetime import date
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from judge.model.results import Report, Result
-from judge.reports.page_data import detail, overview
-from judge.reports.totals import ProblemTally, max_scores, problem_tallies, standings
-from judge.reports.wording import date_and_time, one_line
-from judge.text import first_few, natural_key
+from checkers.text import character_start
+from judge import text
+from judge.model.results import Report, Result, Verdict
+from judge.reports.documents import number
+from judge.reports.totals import ProblemTally, Standing, max_scores, problem_tallies, standings
+from judge.reports.wording import MEANINGS, date_and_time, excerpts, mark_remarks, submission_remarks
+from judge.text import escape_controls, first_few, natural_key, one_line
 
+_MAX_SOURCE_BYTES = 64 << 10  # of one submission
+_MAX_TESTS_WITH_EXCERPTS = 3  # besides the one that gave the verdict
+_MAX_MOST_FAILED = 5
+_CODES = {verdict: chr(ord("a") + index) for index, verdict in enumerate(Verdict)}
 _SCRIPTS = ("elements.js", "data.js", "table.js", "detail.js", "views.js", "figures.js", "find.js", "main.js")
 
 
@@ -54,3 +60,110 @@ def policy_hash(text: str) -> str:
 def _script_json(data: object) -> str:
     """JSON that is safe in a <script> element. Only `<` could end the element or change how it is parsed."""
     return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def overview(students: Sequence[Standing], problems: Sequence[ProblemTally], report: Report) -> dict[str, object]:
+    """The data of the tables, which the page parses when it loads."""
+    problem_indexes = {problem.name: index for index, problem in enumerate(problems)}
+    student_indexes = {(student.author, student.author_id): index for index, student in enumerate(students)}
+    return {
+        "verdicts": [[code, verdict, MEANINGS[verdict]] for verdict, code in _CODES.items()],
+        "problems": [
+            [
+                one_line(problem.name),
+                number(problem.max_score),
+                [[one_line(test.name), test.passed, test.ran] for test in problem.tests],
+                [problem.tests.index(test) for test in problem.most_failed()[:_MAX_MOST_FAILED]],
+            ]
+            for problem in problems
+        ],
+        "assignments": list(map(one_line, report.assignments)),
+        "students": [
+            [
+                student.rank,
+                one_line(student.author),
+                one_line(student.author_id or ""),
+                one_line(text.fold(student.author)),
+                number(student.total),
+                [number(student.total_of(name)) for name in report.assignments],
+                [_row(result, problem_indexes, problems) for result in student.results],
+            ]
+            for student in students
+        ],
+        "sameSources": [
+            [
+                problem_indexes[group.problem],
+                [student_indexes[each] for each in group.authors if each in student_indexes],
+            ]
+            for group in report.same_sources
+        ],
+    }
+
+
+def _row(result: Result, problem_indexes: dict[str, int], problems: Sequence[ProblemTally]) -> list[object]:
+    index = None if result.problem is None else problem_indexes[result.problem]
+    codes = {test.name: _CODES[test.verdict] for test in result.tests}
+    columns = () if index is None else problems[index].tests
+    cells = "".join(codes.get(test.name, _CODES[Verdict.SKIPPED]) for test in columns)
+    verdict = "ABSENT" if result.is_absent else result.verdict
+    return [
+        index,
+        one_line(result.submission),
+        verdict,
+        number(result.score),
+        _tag(result),
+        cells,
+        mark_remarks(result),
+    ]
+
+
+def _tag(result: Result) -> str:
+    """The shortest word on why a score may not be what the tests gave."""
+    if result.adjustment and result.adjustment.reason:
+        return "by hand"
+    return "late" * result.late
+
+
+def detail(result: Result, files: Sequence[tuple[str, bytes]]) -> list[object]:
+    """The data of one submission's dialog, which the page parses when the dialog opens."""
+    facts = [one_line(result.language)] if result.language else []
+    if result.memory_kib:
+        facts += [f"{result.time_s:.3f} s", text.size(result.memory_kib << 10)]
+    if result.submitted_at:
+        facts.append(f"handed in {date_and_time(result.submitted_at)}")
+    message = "" if result.failure else escape_controls(result.message)
+    return [facts + submission_remarks(result), message, _failures(result), _sources(files)]
+
+
+def _failures(result: Result) -> list[object]:
+    """The failed tests, starting with the one that gave the verdict."""
+    decisive = result.failure
+    failed = [test for test in result.tests if test.verdict not in (Verdict.AC, Verdict.SKIPPED)]
+    failed.sort(key=lambda test: test != decisive)
+    return [
+        [
+            one_line(test.name),
+            test.verdict,
+            escape_controls(test.message),
+            [
+                [label, escape_controls(body)]
+                for label, body in excerpts(test).items()
+                if index <= _MAX_TESTS_WITH_EXCERPTS
+            ],
+        ]
+        for index, test in enumerate(failed)
+    ]
+
+
+def _sources(files: Sequence[tuple[str, bytes]]) -> list[object]:
+    sources: list[object] = []
+    bytes_left = _MAX_SOURCE_BYTES
+    for name, data in files:
+        data = text.normalize(data)
+        shown = data
+        if len(data) > bytes_left:
+            shown = data[: data.rfind(b"\n", 0, bytes_left) + 1 or character_start(data, bytes_left)]
+        bytes_left -= len(shown)
+        left_out = text.size(len(data) - len(shown)) if len(shown) < len(data) else ""
+        sources.append([one_line(name), escape_controls(text.decode(shown)), left_out])
+    return sources

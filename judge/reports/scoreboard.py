@@ -9,7 +9,7 @@ from markupsafe import Markup
 from judge.model.live import BoardCell, Scoreboard
 from judge.reports.page import policy_hash
 from judge.reports.terminal.style import points
-from judge.reports.wording import one_line
+from judge.text import one_line
 
 ASSETS = PackageLoader("judge.reports", "assets")
 STYLES = ("theme.css", "board.css")

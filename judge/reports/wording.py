@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from judge.model.results import Lateness, Report, Result, TestResult, Verdict
 from judge.reports.totals import Standing, standings
-from judge.text import count, natural_key, unaccented
+from judge.text import count, decimal, escape_controls, natural_key, one_line, unaccented
 
 MEANINGS = {
     Verdict.AC: "accepted",
@@ -26,21 +26,6 @@ MEANINGS = {
 _RULES = {"ioi": "the best of each subtask over all attempts", "icpc": "no points unless it is accepted"}
 _LONGEST_STEM_BYTES = 120
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
-# Narrower than `text.printable`, which would also escape the joiners and wide spaces in Persian and Japanese names.
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-
-def escape_controls(text: str) -> str:
-    """Escapes control characters, direction overrides, and whatever UTF-8 or XML cannot hold."""
-    return _CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def one_line(text: str) -> str:
-    return re.sub(r"[\t\n]+", " ", escape_controls(text)).strip()
-
-
-def decimal(value: Fraction, places: int = 6) -> str:
-    return f"{float(value):.{places}f}".rstrip("0").rstrip(".")
 
 
 def out_of(score: Fraction, max_score: Fraction) -> str:

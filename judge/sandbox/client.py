@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import socket
+import struct
 import sys
 import threading
 from collections.abc import Sequence
@@ -16,9 +17,10 @@ from msgspec.structs import replace
 from judge.errors import JudgeError
 from judge.sandbox import streams
 from judge.sandbox.command import Command, RunResult
-from judge.sandbox.executable import unloadable_bytes
 from judge.sandbox.server import wire
 
+_ELF_64_LITTLE = b"\x7fELF\x02\x01"
+_PT_LOAD = 1
 _BOOT = "import sys; sys.path.append(sys.argv[1]); from judge.sandbox.server.main import main; main()"
 _IMPORT_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
@@ -59,7 +61,7 @@ class Sandbox:
         self.start(command, fds)
         run = self.wait()
         if run.signal == signal.SIGSEGV and not run.refused_bytes:
-            return replace(run, refused_bytes=unloadable_bytes(command.argv[0]))
+            return replace(run, refused_bytes=_unloadable_bytes(command.argv[0]))
         return run
 
     def capture(self, command: Command, stdin: BinaryIO, *more_fds: int) -> tuple[RunResult, bytes]:
@@ -137,3 +139,18 @@ def temporary_folder() -> str:
     """As `tempfile.gettempdir`, without that module's import time."""
     chosen = os.environ.get("TMPDIR", "")
     return os.path.abspath(chosen) if os.access(chosen, os.W_OK | os.X_OK) else "/tmp"
+
+
+def _unloadable_bytes(path: str) -> int:
+    """The size of the program's largest segment if that is more than the machine has, else 0."""
+    try:
+        with open(path, "rb") as file:
+            head = file.read(4096)
+        magic, headers_offset, header_size, count = struct.unpack_from("<6s26xQ14xHH", head)
+        if magic != _ELF_64_LITTLE:
+            return 0
+        segments = [struct.unpack_from("<I36xQ", head, headers_offset + header_size * index) for index in range(count)]
+    except (OSError, OverflowError, struct.error):
+        return 0
+    largest: int = max((size for kind, size in segments if kind == _PT_LOAD), default=0)
+    return largest if largest > os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") else 0

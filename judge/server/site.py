@@ -18,13 +18,14 @@ from judge.live.problems import ServedProblem
 from judge.live.service import LiveContest
 from judge.model.contest import JURY
 from judge.model.record import now
-from judge.problems.statement.files import own_pdf
 from judge.reports import scoreboard, wording
-from judge.reports.statement import fragment
 from judge.reports.terminal.style import mebibytes, seconds
 from judge.server.documents import Document, ScoreboardDocument
 from judge.server.logins import LoginThrottle
 from judge.server.streams import Streams
+from judge.statements import fragment
+from judge.statements.reading.files import own_pdf
+from judge.text import escape_controls
 
 _STYLES = (*scoreboard.STYLES, "site.css", "pages.css")
 _SCRIPTS = ("live.js", "header.js", "forms.js", "editor.js", "board.js")
@@ -96,7 +97,7 @@ def _templates(local: Callable[[datetime], datetime]) -> Environment:
     templates = scoreboard.board_environment(ChoiceLoader([PackageLoader("judge.server"), scoreboard.ASSETS]))
     templates.globals["meanings"] = wording.MEANINGS
     templates.filters |= {
-        "text": wording.escape_controls,
+        "text": escape_controls,
         "excerpts": wording.excerpts,
         "late_remark": wording.late_remark,
         "seconds": seconds,

@@ -1,22 +1,57 @@
 """Runs the site under uvicorn, until Ctrl-C or SIGTERM."""
 
+import asyncio
 import resource
 import socket
 import ssl
 from collections.abc import Callable
 from ipaddress import ip_address
 from types import FrameType
+from typing import Any
 
 import uvicorn
 from msgspec import Struct
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from judge.errors import UsageError
 from judge.server import limits
 from judge.server.app import HEADERS, application
-from judge.server.connections import BoundedSocket, TimedProtocol
 from judge.server.site import Site
 
 _STOP_SECONDS = 5  # for the requests that are under way
+
+
+class _BoundedSocket(socket.socket):
+    """A new descriptor is the lowest that is free, so a bound on its number bounds how many there are."""
+
+    def accept(self) -> tuple[socket.socket, Any]:
+        connection, address = super().accept()
+        most_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if connection.fileno() >= min(limits.CONNECTIONS, most_files // 2):
+            connection.close()
+            raise ConnectionAbortedError  # asyncio then waits for the next one
+        return connection, address
+
+
+class _TimedProtocol(H11Protocol):
+    """Closes a connection that does not finish its headers, which uvicorn would keep for ever."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._deadline = self.loop.call_later(limits.IDLE_SECONDS, self._close_if_idle)
+
+    def on_response_complete(self) -> None:
+        self._deadline.cancel()
+        self._deadline = self.loop.call_later(limits.IDLE_SECONDS, self._close_if_idle)
+        super().on_response_complete()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._deadline.cancel()
+        super().connection_lost(exc)
+
+    def _close_if_idle(self) -> None:
+        if self.cycle is None or self.cycle.response_complete:
+            self.transport.close()
 
 
 class Network(Struct, frozen=True):
@@ -42,7 +77,7 @@ class WebServer:
             reason = str(getattr(error, "strerror", None) or error).partition(" (")[0]
             place = f"{network.host}, port {network.port}"
             raise UsageError(f"cannot listen on {place}: {reason}; choose another with --host or --port") from None
-        self._socket = BoundedSocket(fileno=listening.detach())
+        self._socket = _BoundedSocket(fileno=listening.detach())
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._ip = ip_address(self._socket.getsockname()[0])
         _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -66,7 +101,7 @@ class WebServer:
         config = uvicorn.Config(
             application(site),
             loop="asyncio",
-            http=TimedProtocol,
+            http=_TimedProtocol,
             ws="none",
             lifespan="on",
             headers=list(HEADERS.items()),

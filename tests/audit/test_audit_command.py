@@ -1,7 +1,7 @@
 import pytest
 
 from judge.authoring.audit import run
-from judge.workflows.options import Options, load_problem
+from judge.session.options import Options, load_problem
 from support import SUM_PY
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from judge.authoring.export import export_kattis
+from judge.authoring.export.run import export_kattis
+from judge.authoring.export.tree import Link, write
 from judge.errors import JudgeError, UsageError
-from judge.problems.export.tree import Link, write
-from judge.workflows.options import Options, load_problem
+from judge.session.options import Options, load_problem
 from support import SETTINGS, SUM_PY, needs, numbered_tests
 
 SHARES = """\

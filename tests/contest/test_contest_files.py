@@ -8,7 +8,7 @@ from judge.contest.files.contest_file import read_contest_file
 from judge.errors import UsageError
 from judge.live.files import ContestFiles, Serving
 from judge.model.contest import Account, Settings
-from judge.workflows.options import Options
+from judge.session.options import Options
 
 FIVE = datetime(2027, 1, 15, 17, tzinfo=UTC)
 TICK = timedelta(microseconds=1)

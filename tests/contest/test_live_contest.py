@@ -20,7 +20,7 @@ from judge.model.contest import PUBLIC, Account
 from judge.model.events import Notice
 from judge.model.results import Verdict
 from judge.record.store import Store
-from judge.workflows.options import Options
+from judge.session.options import Options
 from support import SETTINGS, SUM_PY, wait_until
 
 ANN, BOB, JURY = account("ann"), account("bob"), Account("jury", type="admin")
@@ -223,7 +223,7 @@ import os, signal
 from judge.errors import Refused
 from judge.live.files import Serving
 from judge.live.service import LiveContest
-from judge.workflows.options import Options
+from judge.session.options import Options
 
 with LiveContest(Serving(contest="club"), Options(jobs=1), lambda _: None) as live:
     ann, bob = live.logins.account("ann"), live.logins.account("bob")

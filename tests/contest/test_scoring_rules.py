@@ -4,9 +4,9 @@ from fractions import Fraction
 import pytest
 from journals import Played, at
 
-from judge.contest.fair_queue import FairQueue
 from judge.contest.marks import subtask_scores
 from judge.errors import Refused
+from judge.live.dispatcher import FairQueue
 from judge.model import record
 from judge.model.results import GroupResult, Result, Verdict
 from judge.model.scoring import Case, Group

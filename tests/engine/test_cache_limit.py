@@ -8,8 +8,8 @@ import zipfile
 import pytest
 
 import judge
+from judge.cache.cache import Cache
 from judge.languages.catalog import Catalog
-from judge.storage.cache import Cache
 from support import SUM_CHECKER, SUM_PY, wait_until
 
 KIB = 1024
@@ -52,7 +52,7 @@ def test_it_stays_within_its_limit_and_keeps_what_is_leased(cache):
 
 def test_another_processes_lease_holds_until_that_process_dies(cache):
     add(cache, "held")
-    code = "import sys; from judge.storage.cache import Cache\n"
+    code = "import sys; from judge.cache.cache import Cache\n"
     code += "lease = Cache(sys.argv[1]).lease(sys.argv[2:]); print(flush=True); input()"
     command = [sys.executable, "-c", code, cache.folder, cache.path("data", "held")]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:

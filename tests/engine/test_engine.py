@@ -11,7 +11,7 @@ from judge.model.job import Job
 from judge.model.problem import Source
 from judge.record.database import Database
 from judge.record.runs import RunStore
-from judge.workflows.session import Session
+from judge.session.session import Session
 from support import SETTINGS, SUM_CHECKER, SUM_PY, numbered_tests, wait_until
 
 

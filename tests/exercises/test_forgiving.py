@@ -4,7 +4,7 @@ import pytest
 
 from checkers.forgiving import comparison
 from checkers.outcome import apply_check
-from judge.graders.near_miss import near_miss
+from judge.graders.checking import near_miss
 from support import SETTINGS
 
 

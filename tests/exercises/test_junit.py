@@ -9,7 +9,7 @@ import yaml
 from judge.graders.unit.junit import needs_submission
 from judge.languages.catalog import Catalog
 from judge.model import problem
-from judge.problems.unit import jars
+from judge.session import junit_jars as jars
 from support import REPO, needs, verdicts
 
 pytestmark = [

@@ -1,7 +1,7 @@
 """Taking secret tests out of a file."""
 
 from judge.model import problem
-from judge.problems.unit.pruning import Pruner
+from judge.session.unit_pruning import Pruner
 
 PYTHON = b"""\
 import pytest

@@ -235,7 +235,7 @@ def test_samples_are_refused_beside_secret_tests_that_cannot_be_removed(w, monke
     def as_for_newer_syntax(name, content):
         raise SyntaxError
 
-    monkeypatch.setattr("judge.problems.unit.pruning._python_functions", as_for_newer_syntax)
+    monkeypatch.setattr("judge.session.unit_pruning._python_functions", as_for_newer_syntax)
     settings = SETTINGS + "groups: [{name: sample, points: 0, tests: [test_a]}]"
     result = w.expect("JE", "a.py", CALC, problem=problem(w, "def test_a(): pass\ndef test_b(): pass", settings))
     assert "the samples need test_calc.py, but the judge's own Python" in result["message"]

@@ -1,7 +1,7 @@
 import pytest
 from kattis_support import ECHO, LEGACY, MODERN, cases, validator, wrong_on
 
-from judge.problems.kattis.globs import matches
+from judge.formats.requirements import matches
 
 TWO = cases("secret/a/1", "secret/b/2")
 WRONG_THEN_CRASHES = "assert input() == '1'\n"

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from judge.record import database
-from judge.record.mounts import is_on_network
+from judge.record.database import is_on_network
 from support import SUM_PY
 
 

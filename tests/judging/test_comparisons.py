@@ -8,10 +8,10 @@ import pytest
 
 from checkers import text as checkers_text
 from judge import text
+from judge.cache.blobs import write_temporary
 from judge.graders.checking import check
 from judge.graders.evidence import output_excerpts
 from judge.model import problem
-from judge.storage.blobs import write_temporary
 
 WORDS = ["1", "1.0", "1.0000001", "2", "ab", "AB", "abc", "ß", "ẞ", "x" * 20]
 GAPS = [" ", " ", "\n", "\n", "  ", " \n", "\r\n", "\n\n", "\t", "\v\f"]

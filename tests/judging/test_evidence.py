@@ -7,8 +7,8 @@ import pytest
 from checkers.outcome import apply_check
 from checkers.standard import STANDARD
 from judge import text
+from judge.cache.blobs import write_temporary
 from judge.graders.evidence import output_excerpts
-from judge.storage.blobs import write_temporary
 from support import SETTINGS, SUM_CHECKER
 
 ROWS = "".join(f"row{number}\n" for number in range(1, 41))

@@ -1,9 +1,9 @@
 import pytest
 
+from judge.authoring.export import adapter
 from judge.errors import JudgeError
 from judge.graders.protocols import interpret
 from judge.model.problem import Checker, Source
-from judge.problems.export import adapter
 from judge.sandbox.command import RunResult
 from support import SETTINGS, SUM_PY, needs
 

@@ -10,10 +10,10 @@ import pytest
 from batches import expect_all, one_test
 
 from judge.errors import UsageError
+from judge.formats.foreign import language_of
+from judge.formats.kattis.languages import language_ids
 from judge.languages.catalog import Catalog
 from judge.model.problem import Source
-from judge.problems.foreign.names import language_of
-from judge.problems.kattis.languages import language_ids
 from support import SUM_PY, needs, numbered_tests, sum_c
 
 SHELL = """\

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from batches import expect_all
 
+from judge.cache.cache import Cache
 from judge.languages.builder import Builder
 from judge.languages.catalog import Catalog
 from judge.languages.compiler import Compiler, products_in
@@ -14,7 +15,6 @@ from judge.languages.layout import Layout
 from judge.sandbox import streams
 from judge.sandbox.client import Sandbox
 from judge.sandbox.server.usage import children
-from judge.storage.cache import Cache
 from support import needs
 
 pytestmark = needs("javac")

@@ -13,15 +13,15 @@ import pytest
 from msgspec.structs import replace
 from python_programs import PROGRAMS
 
+from judge.cache.cache import Cache
 from judge.graders.exclusive import ExclusiveRunLock
 from judge.graders.worker import Worker
 from judge.languages.builder import Builder
 from judge.languages.catalog import Catalog
-from judge.languages.first_imports import first_imports
 from judge.languages.layout import lay_out
+from judge.languages.warm_python import first_imports
 from judge.model.problem import Limits, Source
 from judge.sandbox import streams
-from judge.storage.cache import Cache
 from support import SUM_PY, needs, numbered_tests, verdicts
 
 INPUT = b"1 2\n" * 5000

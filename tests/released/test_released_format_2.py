@@ -14,7 +14,7 @@ from test_released_database import without_new_keys
 from judge.live.files import Serving
 from judge.live.service import LiveContest
 from judge.model.contest import Account
-from judge.workflows.options import Options
+from judge.session.options import Options
 from support import wait_until
 
 HERE = Path(__file__).parent

@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 from graded import report, row
 
+from judge.downloads.return_address import return_address
+from judge.downloads.roster import load_roster
 from judge.errors import UsageError
-from judge.importers.return_address import return_address
-from judge.importers.roster import load_roster
 from judge.model.people import Author, Identity
 from judge.reports.course_site.columns import find_mark_column
 from judge.reports.course_site.sheet import filled_sheet

@@ -9,8 +9,8 @@ import pypdfium2
 import pytest
 from PIL import Image
 
-from judge.problems.statement.files import own_pdf
-from judge.workflows.options import load_problem
+from judge.session.options import load_problem
+from judge.statements.reading.files import own_pdf
 
 SUBTASKS = """\
 name: Sum <b>

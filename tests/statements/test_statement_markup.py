@@ -10,16 +10,16 @@ from msgspec.structs import replace
 from PIL import Image
 from rich.console import Console
 
+from judge.authoring.export.latex import to_latex
 from judge.errors import UsageError
-from judge.problems.export.latex import to_latex
-from judge.problems.statement.files import StatementFiles
-from judge.problems.statement.latex import latex_to_html
-from judge.problems.statement.read import read_statement
-from judge.problems.statement.safe_html import parse_html
-from judge.reports.statement.formula_text import formula_text
-from judge.reports.statement.fragment import problem_html
-from judge.reports.statement.terminal import show_statement
-from judge.workflows.options import load_problem
+from judge.reports.terminal.formulas import formula_text
+from judge.reports.terminal.statement import show_statement
+from judge.session.options import load_problem
+from judge.statements.fragment import problem_html
+from judge.statements.reading.files import StatementFiles
+from judge.statements.reading.latex import latex_to_html
+from judge.statements.reading.read import read_statement
+from judge.statements.reading.safe_html import parse_html
 
 SECRET = "nobody-may-read-this"
 
@@ -252,7 +252,7 @@ def test_markdown_that_costs_too_much_is_refused(package, markdown, complaint):
 
 
 def test_pictures_have_a_time_limit(package, monkeypatch):
-    monkeypatch.setattr("judge.problems.statement.pictures._SECONDS", 0)
+    monkeypatch.setattr("judge.statements.reading.pictures._SECONDS", 0)
     with pytest.raises(UsageError, match="pictures that take more than"):
         shown(package, "![](<a b.png>)", "md")
 

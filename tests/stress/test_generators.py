@@ -4,9 +4,9 @@ import pytest
 
 import judge
 from judge.authoring.stress.seeds import generator_calls
+from judge.formats.generator_commands import arguments_of
+from judge.formats.generators import known_calls
 from judge.languages.catalog import Catalog
-from judge.problems.commands import arguments_of
-from judge.problems.generators import known_calls
 from support import SETTINGS, SUM_PY, needs
 
 # In C, since a search calls it a hundred times.

@@ -5,8 +5,8 @@ from judge.authoring.audit.mutation import plan_mutation
 from judge.authoring.audit.tests import audit_tests
 from judge.languages.catalog import Catalog
 from judge.model.problem import Source
-from judge.workflows.options import Options, load_problem
-from judge.workflows.session import Session
+from judge.session.options import Options, load_problem
+from judge.session.session import Session
 from support import REPO, SUM_PY, needs
 
 PAIRS = "def generate(rng, size):\n    return f'{rng.randint(0, size)} {rng.randint(0, size)}\\n'\n"

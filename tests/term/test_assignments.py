@@ -10,7 +10,7 @@ from judge.errors import UsageError
 from judge.live.files import Serving
 from judge.live.service import LiveContest
 from judge.model.contest import Account
-from judge.workflows.options import Options
+from judge.session.options import Options
 from support import SETTINGS, SUM_PY, wait_until
 
 HALF, WRONG, JURY = "print(3)", "print(0)", Account("jury", type="admin")

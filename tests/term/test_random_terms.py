@@ -28,7 +28,7 @@ from judge.live.files import Serving
 from judge.live.service import LiveContest
 from judge.model.contest import Account
 from judge.model.results import Verdict
-from judge.workflows.options import Options
+from judge.session.options import Options
 from support import ONE_WORKER, SETTINGS, Workspace, wait_until
 
 JURY = Account("jury", type="admin")

@@ -1,29 +1,37 @@
 """Audits a checker: starts from outputs that it accepts, changes them, and sees whether it still does."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from checkers.text import character_start
 from judge import text
 from judge.authoring.audit import flaws, probes
-from judge.authoring.audit.findings import findings_of, unknown_waivers
+from judge.authoring.audit.flaws import WAIVABLE, Flaw, size_of
 from judge.authoring.audit.probes import Probe
 from judge.authoring.audit.probing import Baseline, Prober, ProbeResult
 from judge.authoring.audit.profile import OutputProfile, profile_outputs
 from judge.authoring.audit.values import token_probes
-from judge.errors import JudgeError, UsageError
+from judge.errors import JudgeError, UsageError, suggestion
 from judge.graders.worker import Worker
 from judge.model.events import Notice
 from judge.model.package import Package
 from judge.model.problem import MIB, Checker, Problem, Source, Test
 from judge.model.results import Finding
-from judge.problems import jury
-from judge.workflows.session import Session
+from judge.session import jury
+from judge.session.session import Session
 
+_MAX_BYTES = 4000
+# A checker with the first flaw would show the others too.
+_IMPLIED = {
+    "garbage": ("not-finite", "negative-value", "large-value"),
+    "empty-output": ("cut-output",),
+    "large-value": ("modular-value",),
+}
 _WHITESPACE_SENSITIVE = ("exact", "lines")
 _THOROUGH_TESTS = 3  # the smallest get every probe, however large they are
 _FULL_TESTS = 20  # the next get as many as their size allows on one output; all other outputs get a few
@@ -47,7 +55,7 @@ def audit_checker(
     """No check starts after `seconds`; one that is under way may take the checker's own time limit."""
     deadline = time.monotonic() + seconds
     halfway = deadline - seconds / 2
-    for notice in unknown_waivers(package):
+    for notice in _unknown_waivers(package):
         session.emit(notice)
     prober = Prober(session, problem.checker, against)
     tests = sorted(problem.tests, key=lambda test: test.input.size + (test.answer.size if test.answer else 0))
@@ -89,7 +97,7 @@ def audit_checker(
         found += flaws.flaws_across_probes(results, profile)
     if results and all(result.accepted for result in results):  # one flaw, which every probe shows
         found = [flaw for flaw in found if flaw.kind in ("garbage", "disagreement", flaws.JURY_ANSWER)]
-    findings, waived = findings_of(found, package)
+    findings, waived = _findings_of(found, package)
     return CheckerAudit(findings, len(unchanged_results) + len(results), waived, not prober.timed_out)
 
 
@@ -143,3 +151,42 @@ def _may_generalise(results: Sequence[ProbeResult], timed_out: bool) -> bool:
     if any(result.hung and result.probe.family != "far" for result in results):
         return False  # similar probes were then skipped
     return not timed_out or len({result.baseline.test.name for result in results}) > _TESTS_TO_GENERALISE
+
+
+def _findings_of(flaws: Sequence[Flaw], package: Package) -> tuple[tuple[Finding, ...], int]:
+    """The findings, the certain ones first, and how many suspicions were waived."""
+    kept: dict[tuple[str, Hashable], Flaw] = {}
+    waived: set[tuple[str, Hashable]] = set()
+    for flaw in sorted(flaws, key=lambda flaw: (flaw.waiver is not None, size_of(flaw.example))):
+        if flaw.waiver and {flaw.waiver, flaw.kind} & set(package.waivers):
+            waived.add((flaw.kind, flaw.site))
+        else:
+            kept.setdefault((flaw.kind, flaw.site), flaw)
+    causes = [flaw for flaw in kept.values() if flaw.waiver != "garbage:word"]
+    implied = {kind for flaw in causes for kind in _IMPLIED.get(flaw.kind, ())}
+    return tuple(_finding(flaw, package) for flaw in kept.values() if flaw.kind not in implied), len(waived)
+
+
+def _unknown_waivers(package: Package) -> Iterator[Notice]:
+    for waiver in package.waivers:
+        if (kind := waiver.partition(":")[0]) not in WAIVABLE:
+            yield Notice(f"{package.name}: the waiver '{waiver}' names no suspicion; {suggestion(kind, WAIVABLE)}")
+
+
+def _finding(flaw: Flaw, package: Package) -> Finding:
+    test, output = flaw.example.baseline.test, flaw.example.output
+    with open(test.input.path, "rb") as file:
+        given = file.read(_MAX_BYTES)
+    return Finding(
+        kind=flaw.kind,
+        message=f"{test.name}: {flaw.message}",
+        problem=package.name,
+        input=_shown(given, test.input.size),
+        output=_shown(output, len(output)),
+        waiver=flaw.waiver,
+    )
+
+
+def _shown(data: bytes, size: int) -> str:
+    shown = text.printable(data[: character_start(data, _MAX_BYTES)].decode(errors="backslashreplace"))
+    return shown if size <= _MAX_BYTES else f"{shown}... ({text.size(size)} in all)"

@@ -15,7 +15,7 @@ from judge.languages.compiler import CompileError
 from judge.model.package import Package
 from judge.model.problem import Problem, Test
 from judge.model.results import TestResult, Verdict
-from judge.workflows.session import Session
+from judge.session.session import Session
 
 _SLOWDOWN, _GRACE_S = 3, 0.2  # a mutant is stopped at this multiple of the solver's time, plus this
 

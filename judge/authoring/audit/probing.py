@@ -11,7 +11,7 @@ from judge.errors import JudgeError
 from judge.graders import checking
 from judge.graders.worker import Worker
 from judge.model.problem import Checker, Test
-from judge.workflows.session import Session
+from judge.session.session import Session
 
 
 class Baseline(Struct, frozen=True):

@@ -10,12 +10,12 @@ from judge.authoring.audit.tests import TestsAudit, audit_tests
 from judge.authoring.stress.programs import build_checker_and_solver, for_searching
 from judge.authoring.stress.saving import testdata_of
 from judge.errors import UsageError
+from judge.formats.locate import load_checker
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.results import Finding
-from judge.problems.locate import load_checker
-from judge.workflows.options import Options, require_plain_answers
-from judge.workflows.session import Session
+from judge.session.options import Options, require_plain_answers
+from judge.session.session import Session
 
 _NUMBERS = "the `numbers` comparison is not audited, since it is meant to accept any other text"
 _CHECKER_SHARE = 0.45  # of the time; the tests get whatever it leaves

@@ -17,14 +17,14 @@ from judge.authoring.stress.saving import save_test
 from judge.authoring.stress.search import NoLegalInput, Search
 from judge.authoring.stress.shrink import shrink
 from judge.authoring.stress.trial import FailingInput, InputTester
+from judge.formats.generators import known_calls
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.model.events import Notice
 from judge.model.package import Generation, Package
 from judge.model.problem import Problem
 from judge.model.results import Evidence, Finding, Verdict
-from judge.problems.generators import known_calls
-from judge.workflows.session import Session
+from judge.session.session import Session
 
 _TESTING_SHARE = 0.65  # of the time, when survivors are to be stressed
 _SEARCHING_SHARE = 0.7  # of what testing leaves; the rest is for shrinking

@@ -12,8 +12,8 @@ from judge.errors import JudgeError
 from judge.graders.worker import Worker
 from judge.model.package import Generation, Generator, Package, Validator
 from judge.model.problem import Problem, Source
-from judge.problems import jury
-from judge.workflows.session import Session
+from judge.session import jury
+from judge.session.session import Session
 
 
 def for_searching(session: Session, package: Package) -> Package:

@@ -13,6 +13,7 @@ from judge.authoring.stress.search import Search
 from judge.authoring.stress.shrink import shrink
 from judge.authoring.stress.trial import InputTester, reference_of
 from judge.errors import JudgeError, UsageError
+from judge.formats.generators import known_calls
 from judge.graders.submission import CompiledSubmission
 from judge.languages.compiler import CompileError
 from judge.languages.messages import Messages
@@ -20,9 +21,8 @@ from judge.languages.sources import read_source
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.results import Evidence, Finding, TestResult, Verdict
-from judge.problems.generators import known_calls
-from judge.workflows.options import Options, require_plain_answers
-from judge.workflows.session import Session
+from judge.session.options import Options, require_plain_answers
+from judge.session.session import Session
 
 _MIN_SHRINKING_S = 10
 

@@ -6,15 +6,15 @@ import os
 from pathlib import Path
 
 from judge import text
+from judge.cache.blobs import write_temporary
 from judge.errors import UsageError
 from judge.graders.worker import Worker
 from judge.model.events import Notice
 from judge.model.package import Package
 from judge.model.problem import Problem, Test
-from judge.problems import jury
-from judge.problems.validation import first_error, subtask_validations
-from judge.storage.blobs import write_temporary
-from judge.workflows.session import Session
+from judge.session import jury
+from judge.session.session import Session
+from judge.session.validation import first_error, subtask_validations
 
 
 def testdata_of(package: Package) -> Path:

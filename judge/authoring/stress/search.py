@@ -10,14 +10,14 @@ from judge import text
 from judge.authoring.stress.budget import Budget
 from judge.authoring.stress.trial import FailingInput, InputTester
 from judge.errors import JudgeError
+from judge.formats.generator_commands import described
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.model.events import Notice
 from judge.model.package import Generation
 from judge.model.results import Verdict
-from judge.problems import jury
-from judge.problems.commands import described
-from judge.workflows.session import Session
+from judge.session import jury
+from judge.session.session import Session
 
 _CALLS_PER_WORKER = 4
 _MAX_ILLEGAL = 300  # the search gives up if this many are illegal and none is legal

@@ -6,8 +6,8 @@ from random import Random
 
 from msgspec.structs import replace
 
+from judge.formats.generator_commands import SEED, SIZE, largest_number
 from judge.model.package import Generation
-from judge.problems.commands import SEED, SIZE, largest_number
 
 SEEDS = 1 << 31  # a generator that is a program may read its seed into an int
 SMALL = 10

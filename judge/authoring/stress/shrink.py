@@ -15,8 +15,8 @@ from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.model.events import Notice
 from judge.model.results import Verdict
-from judge.problems import jury
-from judge.workflows.session import Session
+from judge.session import jury
+from judge.session.session import Session
 
 _SEEDS_PER_SIZE = 40
 _SHORT_BLOCK = 4

@@ -9,15 +9,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import text
+from judge.cache.blobs import excerpt, write_temporary
 from judge.errors import JudgeError
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.model.package import Generation, Package
 from judge.model.problem import Problem, Setup, Test
 from judge.model.results import TestResult, Verdict
-from judge.problems import jury
-from judge.problems.validation import Validation, first_error, subtask_validations, validations
-from judge.storage.blobs import excerpt, write_temporary
+from judge.session import jury
+from judge.session.validation import Validation, first_error, subtask_validations, validations
 
 _MAX_KINDS = 10
 

@@ -1,20 +1,26 @@
 """Judges a problem's example submissions, and compares each result with what is expected."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.authoring.verify.expectations import mismatch, needs_every_test
 from judge.errors import UsageError
 from judge.model.events import Notice
 from judge.model.job import Job
-from judge.model.package import Example, Package
+from judge.model.package import Example, Expectation, Package
 from judge.model.problem import Problem
-from judge.model.results import Evidence, Finding, Result
-from judge.workflows.session import Session
+from judge.model.results import Evidence, Finding, Result, TestResult, Verdict
+from judge.session.session import Session
 
+_SCORE_SLACK = Fraction(1, 10**4)  # authors write scores with few digits
 OVERRUN = 2.0
+
+
+class _Mismatch(NamedTuple):
+    message: str
+    test: TestResult | None = None
 
 
 class Verified(NamedTuple):
@@ -38,7 +44,7 @@ def runnable_examples(session: Session, package: Package) -> list[Example]:
 def judge_examples(session: Session, problem: Problem, examples: Sequence[Example]) -> list[Verified]:
     lenient = replace(problem, limits=replace(problem.limits, overrun=OVERRUN))
     jobs = [
-        Job(lenient if each.too_slow else problem, each.source, session.options.all_tests or needs_every_test(each))
+        Job(lenient if each.too_slow else problem, each.source, session.options.all_tests or _needs_every_test(each))
         for each in examples
     ]
     results = session.judge_all(f"{problem.name}: judging", jobs)
@@ -61,3 +67,52 @@ def _finding(problem: Problem, example: Example, result: Result) -> Finding | No
         input=evidence.input,
         output=evidence.output,
     )
+
+
+def _needs_every_test(example: Example) -> bool:
+    """Unless only acceptance is permitted, a later test may break an expectation or be the one to meet it."""
+    return any(
+        each.required or each.message or each.tests is not None or not (each.permitted or set()) <= {Verdict.AC}
+        for each in example.expectations
+    )
+
+
+def mismatch(expected: Expectation, result: Result) -> _Mismatch | None:
+    if expected.verdicts is not None and result.verdict not in expected.verdicts:
+        got = _described(result.failure or result)
+        if not expected.or_partial_score:
+            return _Mismatch(f"expected {_either(expected.verdicts)}, got {got}", result.failure)
+        if not 0 < (earned := result.score or 0) < result.max_score:
+            return _Mismatch(f"expected part of the points, got {'all' if earned else 'none'}: {got}", result.failure)
+    if expected.verdicts is None and result.verdict in (Verdict.CE, Verdict.JE):
+        return _Mismatch(f"got {_described(result.failure or result)}", result.failure)
+    tests = [test for test in result.tests if expected.tests is None or test.name in expected.tests]
+    tests = [test for test in tests if test.verdict is not Verdict.SKIPPED]
+    where = f" in group {expected.group}" * bool(expected.group)
+    for test in tests:
+        if expected.permitted is not None and test.verdict not in expected.permitted:
+            return _Mismatch(f"expected only {_either(expected.permitted)}{where}, got {_described(test)}", test)
+    if expected.required is not None and not any(test.verdict in expected.required for test in tests):
+        return _Mismatch(
+            f"expected {_either(expected.required)} for some test{where}, got {_either({t.verdict for t in tests})}"
+        )
+    if expected.message and not any(expected.message in test.message for test in tests):
+        return _Mismatch(f"expected the checker to say {expected.message!r}, and it never did")
+    if expected.score:
+        low, high = expected.score
+        score = next((group.score for group in result.groups if group.name == expected.group), result.score) or 0
+        if not low - _SCORE_SLACK <= score <= high + _SCORE_SLACK:
+            wanted = f"{float(low):g}" + f" to {float(high):g}" * (high != low)
+            return _Mismatch(
+                f"expected {wanted} points{f' for {expected.group}' * bool(expected.group)}, got {float(score):g}"
+            )
+    return None
+
+
+def _either(verdicts: Collection[Verdict]) -> str:
+    return " or ".join(verdict for verdict in Verdict if verdict in verdicts) or "nothing"
+
+
+def _described(outcome: Result | TestResult) -> str:
+    where = f" on {outcome.name}" if isinstance(outcome, TestResult) else ""
+    return f"{outcome.verdict}{where}" + f": {outcome.message}" * bool(outcome.message)

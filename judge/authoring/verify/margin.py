@@ -9,7 +9,7 @@ from judge.authoring.verify.examples import OVERRUN, Verified
 from judge.model.events import Notice
 from judge.model.problem import Problem
 from judge.model.results import Margin, Result, Verdict
-from judge.workflows.session import Session
+from judge.session.session import Session
 
 _ROOM_BELOW = 2.0  # the limit should be this many times the slowest accepted run
 _ROOM_ABOVE = 1.5  # a too-slow submission should take this many times the limit

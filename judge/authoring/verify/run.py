@@ -13,11 +13,11 @@ from judge.errors import JudgeError
 from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.results import Finding, Margin, Report, Result
-from judge.problems.prepare import with_tests
 from judge.record.database import Database
 from judge.record.runs import RunStore
-from judge.workflows.options import Options
-from judge.workflows.session import Session
+from judge.session.options import Options
+from judge.session.prepare import with_tests
+from judge.session.session import Session
 
 
 def verify(

@@ -7,7 +7,7 @@ from judge.errors import UsageError
 from judge.reports.terminal.audits import audit_document, show_audit
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.style import console
-from judge.workflows.options import load_problem
+from judge.session.options import load_problem
 from judge.yamlfile import Seconds
 
 

@@ -2,11 +2,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from judge.cli.shared import exit_status, options_from, print_json
+from judge.commands.check import check
 from judge.model.results import Verdict
 from judge.reports.terminal.progress import ProgressDisplay
+from judge.session.options import load_problem
 from judge.text import printable
-from judge.workflows.check import check
-from judge.workflows.options import load_problem
 
 
 def main(arguments: Namespace) -> int:

@@ -1,10 +1,10 @@
 from argparse import Namespace
 
 from judge.cli.shared import options_from, print_json
+from judge.commands.doctor import diagnose
 from judge.reports.terminal.diagnosis import diagnosis_document, show_diagnosis
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.style import console
-from judge.workflows.doctor import diagnose
 
 
 def main(arguments: Namespace) -> int:

@@ -2,11 +2,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from judge import text
-from judge.authoring.export import export_kattis
+from judge.authoring.export.run import export_kattis
 from judge.cli.shared import options_from, print_json
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.style import console, plain
-from judge.workflows.options import load_problem
+from judge.session.options import load_problem
 
 
 def main(arguments: Namespace) -> int:

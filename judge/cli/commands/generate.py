@@ -8,7 +8,7 @@ from judge.cli.shared import options_from, print_json
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.style import console, plain
 from judge.reports.terminal.verification import show_finding
-from judge.workflows.options import load_problem
+from judge.session.options import load_problem
 
 
 def main(arguments: Namespace) -> int:

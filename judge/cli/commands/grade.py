@@ -7,13 +7,13 @@ from judge.cli.assignment import apply_assignment_file
 from judge.cli.cluster import cluster_from
 from judge.cli.outputs import output_paths, print_report, write_files
 from judge.cli.shared import exit_status, options_from, print_json
+from judge.commands.grade import Grading, find_submissions, graded
 from judge.model.package import Package
 from judge.model.results import Report
 from judge.record.reporting import report_on
 from judge.reports.documents import submission_document
 from judge.reports.terminal.progress import ProgressDisplay
-from judge.workflows.grade import Grading, find_submissions, graded
-from judge.workflows.options import Options, as_paths, load_problems
+from judge.session.options import Options, as_paths, load_problems
 
 
 def main(arguments: Namespace) -> int:
@@ -37,7 +37,7 @@ def main(arguments: Namespace) -> int:
 
         open_sheet(arguments, file.settings.name if file else "")  # a mistake shows before the work, and not after it
     if arguments.dry_run:
-        from judge.reports.terminal.standings import show_submissions
+        from judge.reports.terminal.grades import show_submissions
         from judge.reports.terminal.style import console
 
         with find_submissions(packages, paths, grading, options, ProgressDisplay(), needs_times=True) as submissions:

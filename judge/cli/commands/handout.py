@@ -2,10 +2,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from judge import text
-from judge.authoring.handout.run import write_handout
+from judge.authoring.handout import write_handout
 from judge.cli.shared import options_from, print_json
 from judge.reports.terminal.progress import ProgressDisplay
-from judge.workflows.options import load_problems
+from judge.session.options import load_problems
 
 
 def main(arguments: Namespace) -> int:

@@ -2,9 +2,9 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from judge.authoring.export import tree
 from judge.cli.assignment import named_assignment
 from judge.cli.shared import print_json
-from judge.problems.export import tree
 from judge.record.course import open_course
 from judge.record.history import history
 from judge.reports.documents import listed_mark_document, listed_submission_document

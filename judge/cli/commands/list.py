@@ -1,14 +1,14 @@
 from argparse import Namespace
 
+from judge.cache.cache import Cache
 from judge.cli.shared import options_from, print_json
 from judge.errors import UsageError
 from judge.reports.documents import package_document
 from judge.reports.terminal.problems import show_list
 from judge.reports.terminal.progress import warn
 from judge.reports.terminal.style import console
-from judge.storage.cache import Cache
-from judge.workflows.options import load_problem, nameable_problems
-from judge.workflows.time_limit import with_known_limit
+from judge.session.options import load_problem, nameable_problems
+from judge.session.time_limit import with_known_limit
 
 
 def main(arguments: Namespace) -> int:

@@ -3,13 +3,13 @@ from pathlib import Path
 
 from judge.cli.assignment import named_assignment
 from judge.cli.shared import print_json
+from judge.commands.mark import set_mark
 from judge.errors import UsageError
 from judge.model.results import Report, Result
 from judge.reports.documents import report_document
 from judge.reports.terminal.progress import warn
 from judge.reports.wording import out_of
 from judge.text import printable
-from judge.workflows.mark import set_mark
 
 
 def main(arguments: Namespace) -> int:

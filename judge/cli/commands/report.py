@@ -6,7 +6,7 @@ from judge.cli.assignment import apply_assignment_file
 from judge.cli.outputs import output_paths, print_report, write_files
 from judge.contest.files.contest_file import ContestFile
 from judge.errors import UsageError
-from judge.problems import locate
+from judge.formats import locate
 from judge.record.course import Course, open_course
 from judge.record.reporting import Part, part_of, report_on, warn_of_marks, warn_of_work_in_progress
 from judge.reports.terminal.progress import warn

@@ -5,14 +5,14 @@ import time
 from argparse import Namespace
 
 from judge.cli.shared import exit_status, flags_to_repeat, options_from, print_json
+from judge.commands.run import only_tests, run
 from judge.errors import UsageError
 from judge.model.events import Event, Listener, Started
 from judge.model.results import Verdict
 from judge.reports.documents import report_document
 from judge.reports.terminal.progress import ProgressDisplay
+from judge.session.options import as_paths, load_problem
 from judge.text import printable
-from judge.workflows.options import as_paths, load_problem
-from judge.workflows.run import only_tests, run
 
 
 def main(arguments: Namespace) -> int:
@@ -21,7 +21,7 @@ def main(arguments: Namespace) -> int:
 
 def _watch(arguments: Namespace) -> int:
     """Ends only with Ctrl-C, or with a mistake in the first run."""
-    from judge.workflows.watch import saves
+    from judge.commands.watch import saves
 
     if arguments.json:
         raise UsageError("--json prints one document, so it cannot be used with --watch")
@@ -42,8 +42,7 @@ def _judge(arguments: Namespace) -> int:
     package = load_problem(arguments.problem, options)
     with ProgressDisplay() as progress:
         if arguments.test:
-            from judge.workflows.samples import with_unit_tests_listed
-            from judge.workflows.shown_limit import with_derived_limit
+            from judge.session.showing import with_derived_limit, with_unit_tests_listed
 
             package = with_unit_tests_listed(package, options, progress)
             # A derived limit must still come from all of the tests.

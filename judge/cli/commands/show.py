@@ -3,13 +3,12 @@ from argparse import Namespace
 from judge.cli.shared import options_from, print_json
 from judge.reports.documents import number, package_document
 from judge.reports.provided import provided_document
-from judge.reports.statement.facts import subtask_groups
 from judge.reports.terminal.problems import show_problem
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.style import console
-from judge.workflows.options import load_problem
-from judge.workflows.samples import samples, with_unit_tests_listed
-from judge.workflows.shown_limit import with_derived_limit
+from judge.session.options import load_problem
+from judge.session.showing import samples, with_derived_limit, with_unit_tests_listed
+from judge.statements.facts import subtask_groups
 
 
 def main(arguments: Namespace) -> int:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from judge.cli.outputs import write_file
 from judge.cli.shared import print_json
+from judge.commands.standings import standings
 from judge.contest.api import scoreboard_object
 from judge.errors import UsageError
 from judge.model.events import Notice
 from judge.reports.terminal.progress import ProgressDisplay
-from judge.workflows.standings import standings
 
 
 def main(arguments: Namespace) -> int:

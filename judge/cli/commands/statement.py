@@ -7,19 +7,18 @@ from judge.cli.shared import options_from, print_json
 from judge.contest.files.contest_file import read_contest_file
 from judge.contest.files.values import find_file
 from judge.errors import UsageError
+from judge.formats import locate
 from judge.model.package import Package
-from judge.problems import locate
-from judge.problems.statement.files import StatementFiles
-from judge.problems.statement.samples import polygon_examples
 from judge.record.listed_problems import contest_problems
-from judge.reports.statement.booklet import Booklet, booklet_page, printed_problem
-from judge.reports.statement.pdf import booklet_pdf, require_pdf_tools
 from judge.reports.terminal.progress import ProgressDisplay, warn
 from judge.reports.terminal.style import console, plain
+from judge.session.options import Options, load_problem
+from judge.session.showing import samples, with_derived_limit, with_unit_tests_listed
+from judge.statements.booklet import Booklet, booklet_page, printed_problem
+from judge.statements.pdf import booklet_pdf, require_pdf_tools
+from judge.statements.reading.files import StatementFiles
+from judge.statements.reading.samples import polygon_examples
 from judge.text import count
-from judge.workflows.options import Options, load_problem
-from judge.workflows.samples import samples, with_unit_tests_listed
-from judge.workflows.shown_limit import with_derived_limit
 
 
 def main(arguments: Namespace) -> int:

@@ -6,7 +6,7 @@ from judge.cli.shared import flags_to_repeat, options_from, print_json, quantity
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.stress import show_stress, stress_document
 from judge.reports.terminal.style import console
-from judge.workflows.options import load_problem
+from judge.session.options import load_problem
 from judge.yamlfile import Seconds
 
 

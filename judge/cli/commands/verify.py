@@ -7,7 +7,7 @@ from judge.reports.documents import report_document
 from judge.reports.terminal.progress import ProgressDisplay
 from judge.reports.terminal.style import console
 from judge.reports.terminal.verification import show_verification
-from judge.workflows.options import load_problem, nameable_problems
+from judge.session.options import load_problem, nameable_problems
 
 
 def main(arguments: Namespace) -> int:

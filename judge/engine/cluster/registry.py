@@ -7,6 +7,7 @@ from typing import Any
 
 from distributed import Client
 
+from judge.cache.cache import Cache
 from judge.engine.backend import RuntimeInfo
 from judge.engine.cluster import remote, shipping
 from judge.engine.cluster.connection import submit
@@ -14,7 +15,6 @@ from judge.engine.cluster.worker import Capabilities, WorkerConfig
 from judge.errors import JudgeError, UsageError
 from judge.execution.cluster.remote import version
 from judge.model.problem import Problem
-from judge.storage.cache import Cache
 
 _SILENCE_S = 12  # a worker reports at least every 5 s, however large the cluster
 _SMALL_CLUSTER, _SMALL_SILENCE_S = 10, 5  # in a small one, twice a second

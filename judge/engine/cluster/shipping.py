@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.cache import blobs
+from judge.cache.cache import Cache
+from judge.cache.eviction import STAGING
 from judge.model.problem import MIB, Blob
-from judge.storage import blobs
-from judge.storage.cache import Cache
-from judge.storage.eviction import STAGING
 
 _MESSAGE_BYTES = 4 * MIB
 

@@ -8,6 +8,9 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
+from judge.cache import blobs
+from judge.cache.cache import Cache
+from judge.cache.eviction import Lease
 from judge.engine.backend import RuntimeInfo
 from judge.engine.cluster import cores
 from judge.engine.containment import hidden_paths
@@ -21,9 +24,6 @@ from judge.model.job import Job
 from judge.model.problem import Blob, Problem, Source
 from judge.model.results import Result, TestResult, Verdict
 from judge.sandbox.guards import Mode
-from judge.storage import blobs
-from judge.storage.cache import Cache
-from judge.storage.eviction import Lease
 
 _IDLE_S = 30  # a client that was killed never says that it is done
 _CALIBRATION_STEPS = 300_000

@@ -13,14 +13,14 @@ from judge.graders.base import Execution, Grader, Pass
 from judge.graders.protocols import CheckResult
 from judge.graders.unit import messages
 from judge.graders.unit.junit import Junit
-from judge.graders.unit.launch import Launch
+from judge.graders.unit.messages import Launch
 from judge.graders.unit.python import Pytest
 from judge.graders.worker import Worker
 from judge.languages.blame import machine_fault
 from judge.languages.classify import failure_of
 from judge.languages.compiler import CompileError
-from judge.languages.program import TOOL_LIMITS, Program
-from judge.model.problem import Checker, Limits, Rules, TestFile
+from judge.languages.program import Program
+from judge.model.problem import TOOL_LIMITS, Checker, Limits, Rules, TestFile
 from judge.model.results import Evidence, TestResult
 from judge.sandbox import streams
 from judge.sandbox.command import Command, RunResult

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.errors import JudgeError
-from judge.graders.unit.launch import Launch
+from judge.graders.unit.messages import Launch
 from judge.graders.worker import Worker
 from judge.languages.compiler import CompileError
 from judge.languages.program import Program

@@ -13,9 +13,18 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from judge.graders.protocols import CheckResult
+from judge.model.problem import Files
+from judge.sandbox.command import Command
 
 SKIPPED = "the test was skipped, which earns nothing"
 _UNFINISHED = "ended before the test finished"
+
+
+class Launch(NamedTuple):
+    command: Command  # starts the runner
+    load: str  # JUnit's test classes; or pytest's test file and the modules that it tests, with slashes between
+    code: dict[str, bytes]  # what the runner loads from memory, by name
+    files: Files  # for the working folder
 
 
 class Report(NamedTuple):

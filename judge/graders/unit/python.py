@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from judge.errors import JudgeError
-from judge.graders.unit.launch import Launch
+from judge.graders.unit.messages import Launch
 from judge.graders.worker import Worker
 from judge.languages.program import Program
 from judge.languages.toolchain import package_folders

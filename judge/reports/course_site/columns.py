@@ -6,9 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from judge import text
+from judge.downloads.roster import Roster, find_columns, heading_key
 from judge.errors import UsageError, suggestion
-from judge.importers.columns import find_columns, heading_key
-from judge.importers.roster import Roster
 
 _CANVAS_ASSIGNMENT = re.compile(r"(.*)\s\((\d+)\)")
 _MOODLE_HEADINGS = {"grade": ("Grade",), "maximum": ("Maximum Grade",)}

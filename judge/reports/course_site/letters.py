@@ -5,8 +5,8 @@ import zipfile
 from collections.abc import Callable, Mapping
 
 from judge import text
+from judge.downloads.return_address import ReturnAddress
 from judge.errors import UsageError
-from judge.importers.return_address import ReturnAddress
 from judge.model.results import Report
 from judge.reports.feedback import letters
 from judge.reports.wording import full_name

@@ -5,13 +5,14 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from judge import text
+from judge.downloads.roster import Roster
 from judge.errors import UsageError
-from judge.importers.roster import Roster
 from judge.model.people import Author
 from judge.model.results import Report
 from judge.reports.course_site.columns import MarkColumn
 from judge.reports.totals import max_scores, standings
-from judge.reports.wording import decimal, full_name
+from judge.reports.wording import full_name
+from judge.text import decimal
 
 _PENDING = "the grade of {} is left as it was, since some of their work could not be judged yet"
 _EXCUSED = "{} is marked EX, for excused, so that is left as it was"

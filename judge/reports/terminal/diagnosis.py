@@ -4,10 +4,10 @@ from msgspec.structs import asdict
 from rich.console import Console
 from rich.text import Text
 
+from judge.commands.doctor import Diagnosis
 from judge.reports.documents import Document
 from judge.reports.terminal.style import plain, table
 from judge.text import size
-from judge.workflows.doctor import Diagnosis
 
 _STATUS_STYLES = {"ok": "green", "broken": "bold red"}
 

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from judge.model.package import Package
+from judge.model.package import Package, Sample
 from judge.reports.provided import provided_lines
 from judge.reports.terminal.style import plain, points, table
 from judge.text import count, size
-from judge.workflows.samples import Sample
 
 
 def time_limit(package: Package) -> str:
@@ -26,7 +25,7 @@ def show_list(out: Console, packages: Sequence[Package]) -> None:
 
 
 def show_problem(out: Console, package: Package, samples: Sequence[Sample]) -> None:
-    from judge.reports.statement.terminal import show_statement, show_subtasks
+    from judge.reports.terminal.statement import show_statement, show_subtasks
 
     show_statement(out, package)
     limits = package.limits

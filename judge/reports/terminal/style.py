@@ -8,8 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from judge.model.results import Verdict
-from judge.reports.wording import decimal
-from judge.text import printable
+from judge.text import decimal, printable
 
 COLOURS = {
     Verdict.AC: "green",

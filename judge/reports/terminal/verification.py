@@ -7,11 +7,11 @@ from rich.text import Text
 
 from judge.model.package import Package
 from judge.model.results import Finding, Margin, Report
-from judge.reports.statement.facts import subtask_groups
 from judge.reports.terminal.problems import time_limit
 from judge.reports.terminal.runs import show_failure
 from judge.reports.terminal.solutions import show_by_subtask, show_by_test
 from judge.reports.terminal.style import labelled, plain
+from judge.statements.facts import subtask_groups
 from judge.text import count, escape_surrogates, head, size
 
 _BAR_WIDTH = 30

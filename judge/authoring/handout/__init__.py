@@ -1,1 +1,0 @@
-"""Writes what a student may have of a problem, as a problem of its own."""

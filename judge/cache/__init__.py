@@ -1,0 +1,1 @@
+"""Files kept between commands, by digest: builds, test data and unpacked packages."""

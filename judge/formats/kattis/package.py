@@ -1,0 +1,114 @@
+"""Reads a Kattis package, using the other modules of this folder for its parts."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from judge.formats.folder import Folder
+from judge.formats.kattis import programs
+from judge.formats.kattis.data import DataReader
+from judge.formats.kattis.languages import language_ids
+from judge.formats.kattis.scoring import read_scoring
+from judge.formats.kattis.settings import Settings, words
+from judge.formats.kattis.submissions import ExampleReader, read_sources, tagged_score
+from judge.languages.catalog import Catalog
+from judge.model.package import Package, TestRecipe, Timing, TimingRun
+from judge.model.problem import MIB, Checker, Limits, Rules
+from judge.yamlfile import YamlFile
+
+_FALLBACK_TIME_S = 10.0
+_MEMORY_MIB = 2048
+_OUTPUT = 8 * MIB
+
+
+def read(folder: Folder, file: YamlFile | None, catalog: Catalog) -> Package:
+    settings = Settings(folder, file)
+    custom = programs.output_validator(settings, catalog)
+    validators = programs.input_validators(settings, catalog)
+    data = DataReader(settings, validators, uses_default_validator=custom is None)
+    tree, sources = data.read(), read_sources(settings)
+    by_domjudge = bool(settings.ini) or any(tagged_score(source) is not None for source in sources)
+    by_domjudge = by_domjudge and "score" not in settings.kinds  # DOMjudge does not know `custom score`
+    may_score = "score" in settings.kinds or by_domjudge or not settings.legacy
+    validator_scores = settings.scored and custom is not None and may_score
+    scoring = read_scoring(settings, tree, validator_scores, by_domjudge)
+    names = [test.name for test in data.tests]
+    examples, runs = ExampleReader(settings, names, scoring, validator_scores).read(sources, catalog)
+    time_s, statement = settings.time_limit(), _statement(settings)
+    interactor = custom if "interactive" in settings.kinds else None
+    return Package(
+        name=folder.name,
+        title=_title(settings, statement),
+        location=folder.location,
+        folders=tuple(map(str, folder.roots)),
+        statement=statement,
+        limits=_limits(settings, time_s, data.tests),
+        timing=None if time_s else _timing(settings, runs),
+        rules=_rules(settings, interactor),
+        checker=custom if custom and not interactor else Checker("kattis"),
+        tests=tuple(data.tests),
+        scoring=scoring,
+        validators=validators,
+        examples=examples,
+        answers_are_outputs=custom is None,
+        notes=tuple(dict.fromkeys(settings.notes)),
+    )
+
+
+def _limits(settings: Settings, time_s: float | None, tests: Sequence[TestRecipe]) -> Limits:
+    stated = settings.written.limits
+    longest_answer = max((os.path.getsize(test.answer) for test in tests if test.answer), default=0)
+    return Limits(
+        time_s=time_s or _FALLBACK_TIME_S,
+        memory=round((stated.memory or _MEMORY_MIB) * MIB),
+        output=round(stated.output * MIB) if stated.output else max(_OUTPUT, 2 * longest_answer),
+    )
+
+
+def _timing(settings: Settings, runs: tuple[TimingRun, ...]) -> Timing:
+    stated = settings.written.limits
+    factor = stated.time_multipliers.ac_to_time_limit or stated.time_multiplier or (5 if settings.legacy else 2)
+    return Timing(factor, stated.time_resolution, runs)
+
+
+def _rules(settings: Settings, interactor: Checker | None) -> Rules:
+    written = settings.written
+    codes = words(written.languages)
+    languages = tuple(each for code in codes for each in language_ids(code))
+    return Rules(
+        interactor=interactor,
+        passes=written.limits.validation_passes if "multi-pass" in settings.kinds else 1,
+        included=programs.included_files(settings),
+        languages=None if "all" in codes or not codes else languages,
+        max_code=round(written.limits.code * 1024) if written.limits.code else None,
+        beside_own_files=True,
+        may_write=settings.legacy or written.allow_file_writing,
+        stderr_is_output=settings.is_2025,
+    )
+
+
+def statement_file(folder: Folder) -> Path | None:
+    """English is preferred, then Markdown over LaTeX."""
+    found = [
+        path
+        for top in ("statement", "problem_statement")
+        for path in folder.entries(folder.path / top)
+        if re.fullmatch(r"problem(\.[\w-]+)?\.(md|tex)", path.name) and path.is_file()
+    ]
+    return min(found, key=lambda path: (path.stem not in ("problem", "problem.en"), path.suffix), default=None)
+
+
+def _statement(settings: Settings) -> str:
+    folder = settings.folder
+    if not (path := statement_file(folder)):
+        return ""
+    return settings.with_constants(folder.text(path)) if path.suffix == ".md" else folder.text(path)
+
+
+def _title(settings: Settings, statement: str) -> str:
+    name = settings.written.name
+    if isinstance(name, dict):
+        name = name.get("en") or next(iter(name.values()), "")
+    stated = re.search(r"plainproblemname:(.*)", statement) or re.search(r"\\problemname\{(.*)\}", statement)
+    return str(name or settings.ini.get("name") or (stated and stated[1].strip()) or settings.folder.name)

@@ -1,0 +1,1 @@
+"""The judge's own format: a folder with problem.yaml."""

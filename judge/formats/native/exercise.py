@@ -1,0 +1,94 @@
+"""Reads what a native problem provides for a submission, and what it asks of it beyond input and output."""
+
+import os
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from judge.errors import suggestion
+from judge.formats.folder import Folder
+from judge.formats.native.settings import Settings, as_list
+from judge.languages.catalog import Catalog
+from judge.model.package import Package, TestRecipe
+from judge.model.problem import Files
+from judge.yamlfile import YamlFile
+
+_KATTIS_NAMES = {"python3": "python"}
+_DRIVER_NAMES = ("grader", "driver")
+
+
+class _TestSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    args: tuple[str | int | float | bool, ...] = ()
+
+
+def with_exercise(package: Package, folder: Folder, file: YamlFile, settings: Settings, catalog: Catalog) -> Package:
+    included = _included(folder, catalog)
+    rules = replace(
+        package.rules,
+        included=included,
+        driver_names=_DRIVER_NAMES if included else (),
+        languages=_languages(file, settings, catalog),
+        file_names=as_list(settings.file_name),
+        ignore_prompts=settings.prompts == "ignore",
+    )
+    package = replace(package, rules=rules, answers_are_outputs=package.checker.name != "regex")
+    if settings.libraries and not any(name.lower().endswith(".java") for name in as_list(settings.unit_tests)):
+        file.fail(("libraries",), "libraries are for JUnit tests; name those under `unit_tests`")
+    if not settings.unit_tests:
+        return package
+    from judge.formats.native.unit_tests import with_unit_tests
+
+    return with_unit_tests(package, folder, file, settings, catalog)
+
+
+def with_setups(folder: Folder, top: Path, tests: tuple[TestRecipe, ...]) -> tuple[TestRecipe, ...]:
+    """Gives each test the arguments in NAME.yaml and the files in NAME.files/."""
+    setups = {test.name: test.setup for test in tests}
+    for relative, _ in folder.walk(top) if top.exists() else ():
+        name, suffix = os.path.splitext(relative)
+        owner, is_data, _ = relative.partition(".files/")
+        if is_data and owner not in setups:
+            folder.fail(top / f"{owner}.files", f"belongs to no test; add {owner}.in, which may be empty")
+        elif is_data:
+            if not setups[owner].files:
+                setups[owner] = replace(setups[owner], files=folder.read_program(top / f"{owner}.files").files)
+        elif suffix.lower() in (".yaml", ".yml") and name in setups:
+            if isinstance((file := folder.yaml(top / relative)).data, dict) and "args" in file.data:
+                setups[name] = replace(setups[name], args=_arguments(file))
+            else:
+                folder.pass_over(top / relative, "it has no `args`")
+        elif suffix.lower() in (".yaml", ".yml"):
+            folder.pass_over(top / relative, "no test has this name")
+    return tuple(replace(test, setup=setups[test.name]) for test in tests)
+
+
+def _arguments(file: YamlFile) -> tuple[str, ...]:
+    """As they were written: YAML would read 007 as 7, and `no` as false."""
+    args = tuple(file.written("args", index) for index in range(len(file.convert(_TestSettings, file.data).args)))
+    if any("\0" in each for each in args):
+        file.fail(("args",), "an argument cannot hold a zero byte")
+    return args
+
+
+def _languages(file: YamlFile, settings: Settings, catalog: Catalog) -> tuple[str, ...] | None:
+    for name in as_list(settings.languages):
+        if name not in catalog.languages:
+            file.fail(("languages",), f"unknown language '{name}'; {suggestion(name, catalog.languages)}")
+    return as_list(settings.languages) or None
+
+
+def _included(folder: Folder, catalog: Catalog) -> dict[str, Files]:
+    top, known, included = folder.find("include"), [*catalog.languages, "default"], {}
+    for path in folder.entries(top) if top else ():
+        language = _KATTIS_NAMES.get(path.name.lower(), path.name.lower())
+        if path.is_dir() and language in known:
+            if folder.entries(path):
+                included[language] = folder.read_program(path).files
+        elif path.is_dir():
+            folder.pass_over(path, f"it is not named after a language; {suggestion(language, known)}")
+        elif path.name != "testlib.h":
+            folder.pass_over(path, "provided files go in a folder such as include/cpp/ or include/default/")
+    if "python" in included:
+        included.setdefault("pypy", included["python"])
+    return included

@@ -1,0 +1,190 @@
+"""Reads the files that `unit_tests` and `libraries` name, and applies `groups` to the listed tests."""
+
+import glob
+import os
+import re
+from collections.abc import Collection, Sequence
+from fnmatch import fnmatchcase
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from judge import text
+from judge.errors import UsageError, suggestion
+from judge.formats.folder import Folder
+from judge.formats.native.groups import read_scoring
+from judge.formats.native.settings import GroupSettings, Settings, as_list
+from judge.languages import jvm
+from judge.languages.catalog import Catalog, extension
+from judge.languages.layout import lay_out
+from judge.languages.sources import read_files
+from judge.model.package import Package, TestRecipe, UnitTest, UnitTestPlan
+from judge.model.problem import MIB, Files, Source, TestFile, UnitTests
+from judge.model.scoring import Group, all_or_nothing
+from judge.yamlfile import YamlFile
+
+_SAMPLE = "sample"
+STORED_LIST = "unit_tests.json"
+_LANGUAGES = {".py": "python", ".java": "java"}
+_NOT_FOR_TESTS = ("testdata", "submissions", "include", "problem.yaml", "statement.md", "solution", STORED_LIST)
+_UNUSED_KEYS = ("checker", "interactor", "passes", "input_file", "output_file", "generate", "prompts", "testdata")
+_MAX_LIBRARY_BYTES = 64 * MIB
+
+
+def with_unit_tests(package: Package, folder: Folder, file: YamlFile, settings: Settings, catalog: Catalog) -> Package:
+    paths = [_named_file(folder, file, "unit_tests", name) for name in as_list(settings.unit_tests)]
+    language = _language(file, paths, package.rules.languages)
+    _refuse_other_tests(package, folder, file)
+    solution, stored = package.solution, folder.find(STORED_LIST)
+    if not (solution or stored):
+        remedy = f"add solution{extension(paths[0].name)}, or a folder solution/"
+        file.fail(("unit_tests",), f"the tests are listed by running them on a reference solver; {remedy}")
+    if solution:
+        _check_solution(solution, language, paths, catalog)
+        if solution.entry:  # a submission would not have the data files that lie beside it
+            solution = replace(solution, files=tuple(file for file in solution.files if file[0] == solution.entry))
+    names = package.rules.file_names or (_file_names(solution) if solution else ())
+    # A file that the student has to write must not come with the tests, even if one lies beside them.
+    theirs = [*names, *(name for name, _ in solution.files if extension(name) in _LANGUAGES)] if solution else names
+    excluded = {*_NOT_FOR_TESTS, *(name.partition("/")[0].lower() for name in theirs)}
+    plan = UnitTestPlan(
+        files=tuple(_test_file(folder, path, excluded, catalog) for path in paths),
+        stored=folder.text(stored) if stored and not solution else "",
+        settings=repr([settings.scoring, file.data.get("groups")]),
+        arrange=partial(arrange, file, settings),
+    )
+    unit_tests = UnitTests(_libraries(folder, file, settings))
+    rules = replace(package.rules, unit_tests=unit_tests, languages=(language,), file_names=names)
+    scoring = all_or_nothing(0, _total_points(settings))
+    return replace(package, solution=solution, rules=rules, unlisted=plan, scoring=scoring)
+
+
+def _named_file(folder: Folder, file: YamlFile, key: str, name: str) -> Path:
+    path = folder.path / name.replace("\\", "/").replace("\0", "")
+    if not os.path.isfile(path):
+        file.fail((key,), f"there is no file {name}; give its path from the problem's folder")
+    return folder.checked(path)
+
+
+def _language(file: YamlFile, paths: list[Path], allowed: Collection[str] | None) -> str:
+    languages = {_LANGUAGES.get(extension(path.name)) for path in paths}
+    if len(languages) > 1 or not (language := languages.pop()):
+        file.fail(("unit_tests",), "name either .py files (pytest or unittest) or .java files (JUnit)")
+    if len({path.stem for path in paths}) < len(paths):
+        file.fail(("unit_tests",), "two of these files have the same name; rename one")
+    if allowed and list(allowed) != [language]:
+        file.fail(("languages",), f"these unit tests can only test {language}; remove this line")
+    return language
+
+
+def _refuse_other_tests(package: Package, folder: Folder, file: YamlFile) -> None:
+    remedy = "make a separate problem for tests of input and output"
+    for key in (key for key in _UNUSED_KEYS if key in file.data):
+        file.fail((key,), f"`{key}` does not apply to unit tests; remove it, or {remedy}")
+    for program in (package.checker, package.rules.interactor):
+        if program and program.source:
+            raise UsageError(f"{program.source.path}: would not be run, since the problem has unit tests; {remedy}")
+    testdata = folder.find("testdata")
+    for name, entry in folder.walk(testdata) if testdata else ():
+        if extension(name) == ".in":
+            folder.fail(entry.path, f"would not be run, since the problem has unit tests; {remedy}")
+
+
+def _check_solution(solution: Source, language: str, tests: list[Path], catalog: Catalog) -> None:
+    if catalog.of(solution).id != language:
+        raise UsageError(f"{solution.path}: the reference solver must be in the unit tests' language, {language}")
+    for name, _ in solution.files if solution.entry else ():
+        if name != solution.entry and extension(name) in _LANGUAGES:  # submissions would fail for want of it
+            remedy = f"move it to include/{language}/ if students are given it, or to solution/ if they write it"
+            remedy = "do not name it there" if name in (path.name for path in tests) else remedy
+            raise UsageError(f"{solution.path}: uses {name}, which a submission would not have; {remedy}")
+
+
+def _file_names(solution: Source) -> tuple[str, ...]:
+    """Without `file_name`, a submission's files must be named as the reference solver's are."""
+    names = []
+    for name, content in solution.files:
+        if extension(name) == ".java" and (public := jvm.public_type(content)):
+            names.append(os.path.join(os.path.dirname(name), f"{public}.java"))
+        elif extension(name) in _LANGUAGES:
+            names.append(name)
+    return tuple(names)
+
+
+def _test_file(folder: Folder, path: Path, excluded: Collection[str], catalog: Catalog) -> TestFile:
+    source = folder.program_with_imports(path, excluded)
+    if extension(path.name) == ".java":
+        files = {name: text.normalize(body) if extension(name) == ".java" else body for name, body in source.files}
+        is_junit5 = any(re.search(rb"\borg\.junit\.jupiter\b", body) for body in files.values())
+        return TestFile(path.name, "junit5" if is_junit5 else "junit4", tuple(files.items()))
+    files = dict(source.files)
+    if conftest := folder.find("conftest.py", within=path.parent) or folder.find("conftest.py"):
+        files |= folder.program_with_imports(conftest, excluded).files
+    recoded = lay_out(Source(source.name, tuple(files.items()), is_library=True), catalog.named("python"))
+    return TestFile(f"{path.stem}.py", "pytest", recoded.files)
+
+
+def _libraries(folder: Folder, file: YamlFile, settings: Settings) -> Files:
+    paths = [_named_file(folder, file, "libraries", name) for name in as_list(settings.libraries)]
+    for path in paths:
+        if extension(path.name) != ".jar":
+            file.fail(("libraries",), f"{path.name} is not a jar; for Python's packages, use --python")
+    named = {f"{path.stem}.jar": path for path in paths}
+    return read_files(f"{folder.location}: libraries", named, _MAX_LIBRARY_BYTES) if paths else ()
+
+
+def _total_points(settings: Settings) -> Fraction:
+    if not _has_scored_groups(settings):
+        return Fraction(str(settings.points))
+    return sum((Fraction(str(group.points)) for group in settings.groups), Fraction())
+
+
+def arrange(file: YamlFile, settings: Settings, tests: Sequence[UnitTest]) -> tuple[list[UnitTest], Group]:
+    """The tests with the samples marked and first, and their scoring."""
+    chosen = [_chosen(file, position, group, tests) for position, group in enumerate(settings.groups)]
+    samples = {
+        name for group, names in zip(settings.groups, chosen, strict=True) if group.name == _SAMPLE for name in names
+    }
+    ordered = sorted((replace(test, sample=test.name in samples) for test in tests), key=lambda test: not test.sample)
+    shown = {(test.file, test.function) for test in ordered if test.sample}
+    for test in ordered:
+        if not test.sample and (test.file, test.function) in shown:
+            remedy = "write the samples as a function of their own"
+            file.fail(("groups",), f"{test.name} is secret, but shares its function with a sample; {remedy}")
+    groups = tuple(
+        replace(group, tests=tuple(map(glob.escape, names)))
+        for group, names in zip(settings.groups, chosen, strict=True)
+        if _has_scored_groups(settings)
+    )
+    recipes = [TestRecipe(name=test.name, input=None, answer=None, sample=test.sample) for test in ordered]
+    return ordered, read_scoring(file, replace(settings, groups=groups), recipes)
+
+
+def _has_scored_groups(settings: Settings) -> bool:
+    """If the only group is the samples', `scoring` and `points` apply to the other tests."""
+    return any(group.name != _SAMPLE or group.points for group in settings.groups)
+
+
+def _chosen(file: YamlFile, position: int, group: GroupSettings, tests: Sequence[UnitTest]) -> list[str]:
+    names = []
+    for pattern in map(str, group.tests or [group.name]):
+        matched = [test.name for test in tests if any(_matches(alias, pattern) for alias in _aliases(test))]
+        if not matched:
+            hint = suggestion(pattern, {test.function for test in tests})
+            file.fail(("groups", position, "tests"), f"no unit test matches '{pattern}'; {hint}")
+        names += matched
+    return names
+
+
+def _matches(alias: str, pattern: str) -> bool:
+    return fnmatchcase(alias, pattern.replace("[", "[[]"))  # brackets hold a test's parameters
+
+
+def _aliases(test: UnitTest) -> list[str]:
+    """Its file, its classes, its function, and any run of those, such as TestPush::test_one."""
+    parts = [test.file, *test.function.split("::")]
+    runs = ["::".join(parts[start:end]) for end in range(1, len(parts) + 1) for start in range(end)]
+    parameters = "".join(test.name.partition("[")[1:])
+    return [*runs, *(run + parameters for run in runs[-len(parts) :]), test.name]

@@ -1,1 +1,0 @@
-"""Reads a problem's folder or zip, in any supported format, into a `Package`."""

@@ -1,1 +1,0 @@
-"""Helpers shared by the code for other judges' formats."""

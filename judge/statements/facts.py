@@ -1,0 +1,68 @@
+"""What is stated beside a statement: the limits and the subtasks."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from judge.model.package import Package
+from judge.model.scoring import Group
+from judge.text import decimal, size
+
+_SCORING = {
+    "all": "all or nothing",
+    "min": "the lowest score of its tests",
+    "max": "the highest score of its tests",
+    "sum": "points for each test",
+    "avg": "points for each test",
+}
+
+
+class Subtask(NamedTuple):
+    name: str
+    points: str
+    scoring: str
+    requires: str
+
+
+def limits(package: Package) -> dict[str, str]:
+    rules = package.rules
+    seconds = {test.setup.time_s or package.limits.time_s for test in package.tests} or {package.limits.time_s}
+    memory = {test.setup.memory or package.limits.memory for test in package.tests} or {package.limits.memory}
+    factors = "".join(f" (x{factor:g} for {language})" for language, factor in package.limits.time_factors.items())
+    time = " to ".join(f"{each:g} s" for each in sorted({min(seconds), max(seconds)}))
+    stated = {
+        "Time limit": "derived from the jury's solutions" if package.timing else time + factors,
+        "Memory limit": " to ".join(map(size, sorted({min(memory), max(memory)}))),
+        "Input file": rules.input_file,
+        "Output file": rules.output_file,
+        "Type": ", ".join(["interactive"] * bool(rules.interactor) + ["multi-pass"] * (rules.passes > 1)),
+    }
+    return {label: value for label, value in stated.items() if value}
+
+
+def subtask_groups(package: Package) -> list[Group]:
+    samples = {index for index, test in enumerate(package.tests) if test.sample}
+    return [group for group in _outermost_named(package.scoring) if group.points or not group.tests() <= samples]
+
+
+def subtasks(package: Package) -> list[Subtask]:
+    groups = subtask_groups(package)
+    names = {group.name: group.name.removeprefix("secret/") for group in groups}
+    return [
+        Subtask(
+            names[group.name],
+            decimal(round(group.points, 2)),
+            _SCORING[group.rule],
+            ", ".join(names[name] for name in group.requires if name in names),
+        )
+        for group in groups
+    ]
+
+
+def _outermost_named(group: Group) -> Iterator[Group]:
+    if group.name not in ("", "secret"):  # Kattis's `secret` holds the subtasks
+        if group.counts:
+            yield group
+        return
+    for member in group.members:
+        if isinstance(member, Group):
+            yield from _outermost_named(member)
