@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: judge serve test lint bench clean
+.PHONY: judge serve test test-quick lint bench clean
 
 # Through the environment, so that a name with spaces or quotes stays one word.
 export PROBLEM SOURCE CONTEST
@@ -20,6 +20,9 @@ serve: $(VENV)/.judge
 
 test: $(VENV)/.test
 	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder -rs
+
+test-quick: $(VENV)/.test
+	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder -m "not slow"
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .

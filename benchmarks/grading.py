@@ -13,7 +13,7 @@ def measure(count: int, tests: int, distinct: int) -> None:
         problem = sum_problem(root / "sum", tests)
         (root / "class").mkdir()
         for number in range(count):
-            wrong = " + 1" * (number % 4 == 0)
+            wrong = " + 1" if number % 4 == 0 else ""
             source = f"print(sum(map(int, input().split())){wrong})  # {number % distinct}\n"
             (root / f"class/s{number}.py").write_text(source)
         first = judge(root, "grade", problem, "class")

@@ -38,7 +38,7 @@ def oj(tools: Path, root: Path, tests: Path, program: Path, checker: bool) -> li
         for path in tests.iterdir():
             shutil.copy(path, folder / path.name.replace(".ans", ".out"))
         (root / "oj_checker.py").write_text(_OJ_CHECKER)
-    special = ["--judge-command", f"{PYTHON} {root / 'oj_checker.py'}"] * checker
+    special = ["--judge-command", f"{PYTHON} {root / 'oj_checker.py'}"] if checker else []
     return [tools / "python", "-c", _OJ_WITHOUT_UPDATE_CHECK, "test", "-c", program, "-d", folder, *special]
 
 

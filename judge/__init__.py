@@ -1,4 +1,4 @@
-"""Grades programs against tests and special judges. `__all__` is the public interface; see docs/python.md."""
+"""Grades programs against tests and special judges. `__all__` is the public interface; see docs/programs/python.md."""
 
 # The fork server and `judge --help` import this too, so each name is loaded only when it is used.
 TYPE_CHECKING = False

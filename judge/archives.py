@@ -46,9 +46,13 @@ class UnpackBudget:
 
     def spend(self, name: str, size: int, entries: int) -> None:
         if self._entries + entries > self._max_entries:
-            raise UsageError(f"{name}: holds more than {self._max_entries:,} entries, the limit; split it")
+            raise UsageError(
+                f"holds more than {self._max_entries:,} entries, the limit", subject=name, remedy="split it"
+            )
         if self._bytes + size > self._max_bytes:
-            raise UsageError(f"{name}: unpacks to more than {text.size(self._max_bytes)}, the limit; split it")
+            raise UsageError(
+                f"unpacks to more than {text.size(self._max_bytes)}, the limit", subject=name, remedy="split it"
+            )
         if self._within:
             self._within.spend(name, size, entries)
         self._bytes += size
@@ -79,9 +83,11 @@ def unpack(
             ]
             write_entries(entry_paths(entries, shown_as, skip), folder, budget, shown_as)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError) as error:
-        raise UsageError(f"{shown_as}: cannot be unpacked ({error}); zip it again, without a password") from None
+        raise UsageError(
+            f"cannot be unpacked ({error})", subject=shown_as, remedy="zip it again, without a password"
+        ) from None
     except OSError as error:
-        raise UsageError(f"{shown_as}: cannot be unpacked ({error.strerror or error})") from None
+        raise UsageError(f"cannot be unpacked ({error.strerror or error})", subject=shown_as) from None
 
 
 def write_entries(
@@ -112,12 +118,16 @@ def entry_paths(
         name = entry.name
         *folders, last = name.replace("\\", "/").split("/")
         if ".." in (*folders, last) or (name.startswith(("/", "\\")) and (last or any(folders))):
-            raise UsageError(f"{shown_as}: the entry '{name}' lies outside the archive; zip the folder again")
+            raise UsageError(
+                f"the entry '{name}' lies outside the archive", subject=shown_as, remedy="zip the folder again"
+            )
         parts = [*(part for part in folders if part not in ("", ".")), last]
         # Keep the parent of a skipped entry: a student with only ann/.DS_Store still needs a row.
         parts = next(([*parts[:index], ""] for index, part in enumerate(parts) if skip(part)), parts)
         if len(parts) > MAX_FOLDER_DEPTH:
-            raise UsageError(f"{shown_as}: nests folders more than {MAX_FOLDER_DEPTH} deep, the limit; flatten it")
+            raise UsageError(
+                f"nests folders more than {MAX_FOLDER_DEPTH} deep, the limit", subject=shown_as, remedy="flatten it"
+            )
         paths.append((tuple(map(_shortened, parts)), entry))
     return paths
 

@@ -99,7 +99,7 @@ def head(data: bytes, max_lines: int = _EXCERPT_LINES) -> str:
     """The first few lines, shortened, with `...` wherever something is left out."""
     lines = data[: character_start(data, EXCERPT_BYTES)].rstrip(b"\n").split(b"\n", max_lines)
     more = len(lines) > max_lines or len(data) > EXCERPT_BYTES
-    return "\n".join([_shortened(line) for line in lines[:max_lines]] + ["..."] * more)
+    return "\n".join([_shortened(line) for line in lines[:max_lines]] + (["..."] if more else []))
 
 
 def around(data: bytes, offset: int, number: int) -> str:
@@ -116,17 +116,19 @@ def around(data: bytes, offset: int, number: int) -> str:
         rest = data[start:]
     if rest.strip(b"\n"):
         lines.append(head(rest, _EXCERPT_LINES - context))
-    return "\n".join([f"... (from line {number - context})"] * bool(first) + lines)
+    return "\n".join(([f"... (from line {number - context})"] if first else []) + lines)
 
 
 def tail(data: bytes) -> str:
     lines = data.rstrip().rsplit(b"\n", _EXCERPT_LINES)
-    return "\n".join(["..."] * (len(lines) > _EXCERPT_LINES) + [_shortened(line) for line in lines[-_EXCERPT_LINES:]])
+    return "\n".join(
+        (["..."] if len(lines) > _EXCERPT_LINES else []) + [_shortened(line) for line in lines[-_EXCERPT_LINES:]]
+    )
 
 
 def _shortened(line: bytes) -> str:
     shown = line[: character_start(line, _EXCERPT_WIDTH)]
-    return shown.decode(errors="backslashreplace") + "..." * (len(line) > len(shown))
+    return shown.decode(errors="backslashreplace") + ("..." if len(line) > len(shown) else "")
 
 
 def unaccented(name: str) -> str:
@@ -155,7 +157,7 @@ def count(number: int, noun: str) -> str:
 
 def first_few(names: Sequence[str], most: int = 5) -> str:
     separator = "; " if any("," in name for name in names[:most]) else ", "  # a roster may have `Lee, Ann`
-    return separator.join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    return separator.join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def size(number: float) -> str:

@@ -97,7 +97,7 @@ class YamlFile:
         if message.endswith("got text") and any(each[: len(known)] == known for each in self._numbers_with_commas):
             message += f"; {_NO_COMMA}"
         where = ".".join(str(step) for step in (*at, *steps) if isinstance(step, str) and step != "...")
-        self.fail((*at, *steps), f"{where}: " * bool(where) + message[0].lower() + message[1:])
+        self.fail((*at, *steps), (f"{where}: " if where else "") + message[0].lower() + message[1:])
 
     def written(self, *at: str | int) -> str:
         """A single value's text, before YAML made it a number or a truth value."""

@@ -11,7 +11,6 @@ from support import Workspace  # noqa: E402
 QUIET = ("disable-background-networking", "disable-component-update", "disable-sync", "no-first-run", "disable-quic")
 SLOW_FOLDERS = (
     "cluster",
-    "term",
     "commands",
     "sandbox",
     "languages",
@@ -23,10 +22,14 @@ SLOW_FOLDERS = (
 )
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Slow tests start first, so that no process is left to finish one while the others have nothing to do."""
     ranks = {folder: rank for rank, folder in enumerate(SLOW_FOLDERS)}
     items.sort(key=lambda item: ranks.get(item.path.parent.name, len(ranks)))
+    for item in items:
+        if item.path.parent.name in ranks:
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

@@ -64,7 +64,8 @@ def add_machine(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--sandbox",
         choices=("auto", "strict", "none"),
-        help="auto (default) warns of a missing guard, strict refuses, none is for your own code",
+        help="auto warns of a missing guard, strict refuses to run, none is for your own code. Default: strict for "
+        "serve and a cluster's workers, otherwise auto, but grade refuses if it cannot hide files",
     )
     parser.add_argument("--testlib", metavar="PATH", help="testlib.h, for a problem that does not bring its own")
     add_language(parser)

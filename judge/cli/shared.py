@@ -41,7 +41,7 @@ def quantity(arguments: Namespace, name: str, kind: type[Quantity]) -> float | N
 def flags_to_repeat(arguments: Namespace) -> list[str]:
     given = {name: getattr(arguments, name, None) for name in _AFFECTING_A_RUN}
     flags = [word for name, value in given.items() if value is not None for word in (_flag(name), str(value))]
-    return flags + ["--debug"] * getattr(arguments, "debug", False)
+    return flags + (["--debug"] if getattr(arguments, "debug", False) else [])
 
 
 def print_json(document: Mapping[str, object]) -> None:

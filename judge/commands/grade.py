@@ -15,6 +15,7 @@ from judge.contest.files.contest_file import ContestFile, read_contest_file
 from judge.downloads.collect import collect
 from judge.downloads.roster import load_roster
 from judge.engine.cluster.address import Cluster
+from judge.engine.containment import require_guards
 from judge.errors import UsageError
 from judge.model.contest import RosterFile
 from judge.model.events import Listener, Notice
@@ -84,15 +85,8 @@ def graded(
             store = Store(stack.enter_context(Database(db, True, lambda message: tell(Notice(message)))))
             options = replace(options, python=options.python or python_for(store, request, Cache(options.cache)))
         with Session(options, listener, packages, [*paths, *_ignored(grading)], grading.cluster) as session:
-            if (
-                not grading.cluster
-                and options.sandbox is None
-                and "read" not in session.engine.pool.containment.enforced
-            ):
-                raise UsageError(
-                    "this system cannot hide the answers or the other submissions from a submission. "
-                    "Grade on Linux with Landlock, or pass --sandbox auto to accept that"
-                )
+            if not grading.cluster:
+                require_guards("grade", options.sandbox, session.engine.pool.containment)
             with find_submissions(packages, paths, grading, options, session.emit, _needs_times(store, file)) as found:
                 store = store or Store(stack.enter_context(Database(db, writable=True)))
                 batch = _record(session, store, request, found)

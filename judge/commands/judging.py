@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from judge import text
 from judge.contest.to_judge import submissions_to_judge
-from judge.errors import JudgeError, UsageError
+from judge.errors import JudgeError, Reason, UsageError
 from judge.languages.blame import missing_module
 from judge.languages.toolchain import MissingToolchain
 from judge.model.events import Advanced, Judged, Started
@@ -117,12 +117,14 @@ class BatchJudge:
 
     def _save(self, submission: Submission, outcome: Result | UsageError | JudgeError) -> None:
         if isinstance(outcome, JudgeError):
-            result = unjudged(str(outcome), verdict=Verdict.JE)
+            result = unjudged(Reason(str(outcome)), verdict=Verdict.JE)
         elif isinstance(outcome, MissingToolchain):
             self._session.warn_once(str(outcome))
-            result = unjudged(str(outcome), self._session.catalog.of(self._source(submission)).id)
+            result = unjudged(
+                outcome.reason_for(submission.name), self._session.catalog.of(self._source(submission)).id
+            )
         elif isinstance(outcome, UsageError):
-            result = unjudged(str(outcome).removeprefix(f"{submission.name}: "))
+            result = unjudged(outcome.reason_for(submission.name))
         else:
             result = outcome
             self._warn_of_missing_module(submission, result)

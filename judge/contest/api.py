@@ -220,6 +220,6 @@ def _without_nulls(**fields: object) -> Object:
 def access_object(viewer: Account) -> Object:
     capabilities = ["contest_start", "contest_thaw", "admin_clar"] if viewer.is_jury else []
     return {
-        "capabilities": capabilities + ["team_submit", "team_clar"] * bool(viewer.team),
+        "capabilities": capabilities + (["team_submit", "team_clar"] if viewer.team else []),
         "endpoints": [{"type": kind, "properties": names.split()} for kind, names in _PROPERTIES.items()],
     }

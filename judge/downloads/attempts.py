@@ -14,9 +14,10 @@ from judge.downloads.code import HEADERS
 from judge.downloads.names import ProblemNames, is_scratch_file, without_version
 from judge.downloads.programs import Program, find_programs, with_required_files
 from judge.downloads.tree import SubmittedFile
+from judge.errors import Reason
 from judge.languages.sources import is_ignored_name
 from judge.model.people import Author
-from judge.model.submissions import FoundSubmission
+from judge.model.submissions import NOTHING, FoundSubmission
 
 T = TypeVar("T")
 K = TypeVar("K")
@@ -45,7 +46,7 @@ class SubmissionBuilder(Struct):
 
     def submissions(self, author: Author, files: Sequence[SubmittedFile]) -> list[FoundSubmission]:
         if not files:
-            absent = FoundSubmission(author=author, problem=None, name="", origin="", reason="nothing was handed in")
+            absent = FoundSubmission(author=author, problem=None, name="", origin="", reason=NOTHING)
             return [replace(absent, problem=problem) for problem in self.problems.all]
         hand_ins = _group(files, lambda file: (file.origin, file.identity.download, file.site.attempt)).values()
         files = [file for hand_in in hand_ins for file in hand_in]
@@ -124,11 +125,11 @@ class SubmissionBuilder(Struct):
         except OSError:  # reported when it is judged
             return True
 
-    def _no_problem_reason(self, file: SubmittedFile) -> str:
+    def _no_problem_reason(self, file: SubmittedFile) -> Reason:
         if file.misses_pattern:
-            return f"{file.name} does not match --pattern; rename it, or widen the pattern"
-        known = ", ".join(self.problems.all[:10]) + ", ..." * (len(self.problems.all) > 10)
-        return f"{file.name} matches no problem; name it after one ({known}), or use --pattern"
+            return Reason(f"{file.name} does not match --pattern", "rename it, or widen the pattern")
+        known = ", ".join(self.problems.all[:10]) + (", ..." if len(self.problems.all) > 10 else "")
+        return Reason(f"{file.name} matches no problem", f"name it after one ({known}), or use --pattern")
 
 
 def _group(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -147,11 +148,14 @@ def _is_litter(file: SubmittedFile) -> bool:
     return is_scratch_file(file.bare_name) or is_ignored_name(file.bare_name)
 
 
-def _no_source_reason(files: list[SubmittedFile]) -> str:
+def _no_source_reason(files: list[SubmittedFile]) -> Reason:
     names = [_SITE_ENTRIES.get(file.name, file.name) for file in files if file.node.children is None]
     if not names:
-        return f"the {'archive' if files[0].node.is_archive else 'folder'} is empty; ask for the program"
-    return f"no source file, only {', '.join(names[:3])}{', ...' * (len(names) > 3)}; ask for the program's source"
+        return Reason(f"the {'archive' if files[0].node.is_archive else 'folder'} is empty", "ask for the program")
+    return Reason(
+        f"no source file, only {', '.join(names[:3])}{', ...' if len(names) > 3 else ''}",
+        "ask for the program's source",
+    )
 
 
 def _oldest_first(attempts: list[Program]) -> list[Program]:
@@ -178,9 +182,11 @@ def _oldest_first(attempts: list[Program]) -> list[Program]:
     return sorted(attempts, key=lambda program: (date(program), os.path.getmtime(program.entry.node.path)))
 
 
-def _unjudgeable(author: Author, problem: str | None, file: SubmittedFile, reason: str = "") -> FoundSubmission:
+def _unjudgeable(
+    author: Author, problem: str | None, file: SubmittedFile, reason: Reason | None = None
+) -> FoundSubmission:
     """A row that says why nothing can be judged: the file's own error if it has one, or else `reason`."""
-    name, reason = file.node.shown_as, f"{file.name}: {file.error}" if file.error else reason
+    name, reason = file.node.shown_as, file.error.about(file.name) if file.error else reason
     return FoundSubmission(
         author=author,
         problem=problem,

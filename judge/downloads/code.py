@@ -9,6 +9,7 @@ from functools import cached_property
 from judge import text
 from judge.downloads.names import without_copy_suffix
 from judge.downloads.tree import Node, SubmittedFile, leaves
+from judge.languages.comments import without_comments, without_comments_and_literals
 
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".tpp")
 MAX_FILES = 50  # a folder with more is not searched for one program
@@ -27,7 +28,6 @@ _DEFINES_MAIN = {
     ".kt": r"\bfun\s+main\s*\(",
     ".cs": r"\bMain\s*\(",
 }
-_STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'|//.*|/\*(?s:.*?)(?:\*/|\Z)""")
 _IMPORTS = {
     ".py": r"(?m)(?:^|[;:])[ \t]*(?:import|from)[ \t]([^\n#;(]*(?:\([^()]*\))?)",
     ".c": r'#[ \t]*include[ \t]*"([^"\n]*)',
@@ -57,13 +57,13 @@ class Code:
             return ""
         if self.family == ".py":
             return re.sub("#.*", "", content)
-        return _STRING_OR_COMMENT.sub(lambda found: " " if found[0][0] == "/" else found[0], content)
+        return without_comments(content.encode()).decode()
 
     @cached_property
     def defines_main(self) -> bool:
-        return not self.is_script and bool(
-            re.search(_DEFINES_MAIN[self.family], _STRING_OR_COMMENT.sub("", self._text))
-        )
+        if self.is_script:
+            return False
+        return bool(re.search(_DEFINES_MAIN[self.family], without_comments_and_literals(self._text.encode()).decode()))
 
     @property
     def reads_input(self) -> bool:
@@ -93,7 +93,7 @@ class Code:
     @cached_property
     def _used_names(self) -> set[str]:
         if self.family in (".java", ".kt", ".cs"):  # classes need no import
-            bare = _STRING_OR_COMMENT.sub("", self._text)
+            bare = without_comments_and_literals(self._text.encode()).decode()
             declared = re.findall(r"\b(?:class|interface|enum|record|object)\s+(\w+)", bare)
             variables = set(re.findall(_VARIABLE, bare)) - set(re.findall(r"\bnew\s+(\w+)", bare))
             return set(re.findall(r"\w+", bare)) - set(declared) - variables

@@ -196,7 +196,7 @@ def _read_labels(
             author, rest = parts[::-1] if author_last else parts
             labels.append(_Label(author, rest + extension, rest))
         elif _only_resembles_problem(node, problems, None if all_repeat_outer else outer, all_match):
-            labels.append(_Label(node.stem, hint=node.stem * (node.children is None)))
+            labels.append(_Label(node.stem, hint=node.stem if node.children is None else ""))
         else:
             author = _author_name(node.stem, problems, strip_short=all_match)
             names_problem = node.children is None or author != node.stem or problems.is_generic(author)

@@ -45,15 +45,19 @@ def notebook_script(path: Path, shown_as: str) -> str:
     try:
         notebook = msgspec.json.decode(text.strip_bom(data), type=_Notebook)
     except (ValueError, msgspec.MsgspecError, RecursionError) as error:
-        raise UsageError(f"{shown_as}: not a notebook ({error}); ask for it again") from None
+        raise UsageError(f"not a notebook ({error})", subject=shown_as, remedy="ask for it again") from None
     if not (language := notebook.metadata.kernelspec.language).lower().startswith("python"):
-        raise UsageError(f"{shown_as}: a notebook in {language[:40]} cannot be judged; ask for the program's source")
+        raise UsageError(
+            f"a notebook in {language[:40]} cannot be judged", subject=shown_as, remedy="ask for the program's source"
+        )
     cells = ["".join(cell.source).replace("\r\n", "\n") for cell in notebook.cells if cell.cell_type == "code"]
     if sum(map(len, cells)) > MAX_SOURCE_BYTES:
-        raise UsageError(f"{shown_as}: larger than {text.size(MAX_SOURCE_BYTES)}, the limit for a program's source")
+        raise UsageError(
+            f"larger than {text.size(MAX_SOURCE_BYTES)}, the limit for a program's source", subject=shown_as
+        )
     script = "".join(f"{_without_magics(cell)}\n" for cell in cells if _is_python(cell))
     if not script.strip():
-        raise UsageError(f"{shown_as}: the notebook holds no code; ask for the program")
+        raise UsageError("the notebook holds no code", subject=shown_as, remedy="ask for the program")
     return script
 
 

@@ -97,7 +97,7 @@ def load_roster(
         )
     roster = Roster(table, found, _students(table, found, warn), bool(columns))
     if not columns and (unused := [roster.headings[index] for index in roster.unused_columns]):
-        shown = ", ".join(unused[:_MAX_SHOWN]) + ", ..." * (len(unused) > _MAX_SHOWN)
+        shown = ", ".join(unused[:_MAX_SHOWN]) + (", ..." if len(unused) > _MAX_SHOWN else "")
         warn(f"{path}: read as with {roster.flag()}; not used: {shown}")
     return roster
 

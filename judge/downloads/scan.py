@@ -12,7 +12,7 @@ from judge.downloads.names import is_scratch_file
 from judge.downloads.notebook import notebook_script
 from judge.downloads.tar import unpack_tar
 from judge.downloads.tree import Node
-from judge.errors import UsageError
+from judge.errors import Reason, UsageError
 from judge.languages.sources import is_ignored_name, is_virtualenv, is_virtualenv_entry
 from judge.model.problem import MIB
 
@@ -55,7 +55,7 @@ class Scanner:
     def _list(self, folder: Node, depth: int) -> None:
         folder.children = []
         if depth > MAX_FOLDER_DEPTH:
-            folder.error = f"folders nest more than {MAX_FOLDER_DEPTH} deep, the limit; move the program up"
+            folder.error = Reason(f"folders nest more than {MAX_FOLDER_DEPTH} deep, the limit", "move the program up")
             return
         try:
             with os.scandir(folder.path) as entries:
@@ -63,7 +63,7 @@ class Scanner:
                     if not _is_junk(folder.path, entry.name) and entry.path not in self._ignore:
                         folder.children.append(self._node(entry, folder.shown_as, depth))
         except OSError as error:
-            folder.error = f"cannot be read ({error.strerror}); check its permissions"
+            folder.error = Reason(f"cannot be read ({error.strerror})", "check its permissions")
         suffixes = {child.suffix for child in folder.children if not is_scratch_file(child.name)}
         folder.children = [
             each for each in folder.children if not (is_scratch_file(each.name) and each.suffix in suffixes)
@@ -78,11 +78,11 @@ class Scanner:
         elif entry.is_dir():
             self._list(node, depth + 1)
         elif not entry.is_file():
-            node.error = "not an ordinary file; ask for the program again"
+            node.error = Reason("not an ordinary file", "ask for the program again")
         elif (suffix := node.suffix) in _UNPACKERS:
             node.zipped_bytes = entry.stat().st_size + 1  # so that an empty zip is tried too
         elif suffix in _OTHER_ARCHIVES:
-            node.error = f"a {suffix} archive cannot be read; unpack it, or ask for a zip"
+            node.error = Reason(f"a {suffix} archive cannot be read", "unpack it, or ask for a zip")
         elif suffix == ".ipynb":
             self._convert(node)
         return node
@@ -91,7 +91,7 @@ class Scanner:
         try:
             script = notebook_script(Path(notebook.path), notebook.name)
         except UsageError as error:
-            notebook.error = str(error).removeprefix(f"{notebook.name}: ")
+            notebook.error = error.reason_for(notebook.name)
             return
         path, date = next(self._new_paths), os.path.getmtime(notebook.path)
         path.write_bytes(script.encode())
@@ -110,12 +110,12 @@ class Scanner:
         for done, child in enumerate(with_zips):
             share = budget.share(len(with_zips) - done)
             if child.children is None and zips_above >= MAX_ZIP_DEPTH:
-                child.error = f"zips nest more than {MAX_ZIP_DEPTH} deep, the limit; ask for one plain zip"
+                child.error = Reason(f"zips nest more than {MAX_ZIP_DEPTH} deep, the limit", "ask for one plain zip")
             elif child.children is None:
                 try:
                     self._unpack(child, UnpackBudget(*INNER_ZIP_LIMITS, share), child.name, depth + 1)
                 except UsageError as error:
-                    child.error = str(error).removeprefix(f"{child.name}: ")
+                    child.error = error.reason_for(child.name)
             self._unpack_nested(child, share, zips_above + child.is_archive, depth + 1)
 
 

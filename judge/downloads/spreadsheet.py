@@ -4,16 +4,14 @@ The library runs in a process of its own, with limited memory. It allocates the 
 cells, and aborts if that fails, as it does for one stray cell in the far corner.
 """
 
-import contextlib
 import csv
 import io
 import json
-import resource
-import subprocess
 import sys
 from pathlib import Path
 
 from judge.errors import UsageError
+from judge.limited import run_module
 
 _SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # xlsx and ods are zips; xls is a compound file
 _MAX_MEMORY = 1 << 29
@@ -27,19 +25,15 @@ def is_spreadsheet(data: bytes) -> bool:
 
 def sheets_as_csv(path: Path, data: bytes) -> dict[str, str]:
     """By the sheet's name, in order."""
-    done = subprocess.run([sys.executable, "-P", "-m", __name__], input=data, capture_output=True, check=False)
-    if done.returncode or len(done.stdout) > _MAX_TEXT_BYTES:
+    done = run_module(__name__, data, cpu_s=_MAX_SECONDS, memory=_MAX_MEMORY)
+    if done.error or len(done.output) > _MAX_TEXT_BYTES:
         raise UsageError(f"{path}: not a CSV file, nor a spreadsheet that can be read; save it as 'CSV UTF-8'")
-    return json.loads(done.stdout) or {"": ""}
+    return json.loads(done.output) or {"": ""}
 
 
 def _main() -> None:
     from python_calamine import CalamineWorkbook
 
-    limits = {resource.RLIMIT_DATA: _MAX_MEMORY, resource.RLIMIT_CPU: _MAX_SECONDS, resource.RLIMIT_CORE: 0}
-    for kind, limit in limits.items():
-        with contextlib.suppress(ValueError):  # it is lower already
-            resource.setrlimit(kind, (limit, limit))
     book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read())), {}
     for name in book.sheet_names:
         rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)

@@ -59,7 +59,7 @@ def read_table(
         content, encoding = sheets[(usable or list(sheets))[0]], "utf-8"
     else:
         content, encoding = _decode(path, data, encoding, warn)
-    mark = "\ufeff" * content.startswith("\ufeff")
+    mark = "\ufeff" if content.startswith("\ufeff") else ""
     lines = _lines(content.removeprefix(mark))
     _, start, separator = _find_headings(lines, score)
     return Table(path, encoding, separator, mark + "".join(lines[:start]), _rows(path, lines, start, separator))

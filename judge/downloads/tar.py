@@ -46,15 +46,17 @@ def unpack_tar(archive: Path, folder: Path, budget: UnpackBudget, shown_as: str,
             source = tarfile.TarFile(fileobj=stream)
             names = decoded_names([_raw_name(member) for member in members])
             entries = [
-                Entry(name + "/" * member.isdir(), 0, functools.partial(_extract, source, member))
+                Entry(name + ("/" if member.isdir() else ""), 0, functools.partial(_extract, source, member))
                 for name, member in zip(names, members, strict=True)
             ]
             paths = entry_paths(entries, shown_as, skip)
             write_entries(paths, folder, budget, shown_as, already_counted=len(members))
     except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueError, OverflowError, IndexError) as error:
-        raise UsageError(f"{shown_as}: cannot be unpacked ({error}); pack it again, or as a zip") from None
+        raise UsageError(
+            f"cannot be unpacked ({error})", subject=shown_as, remedy="pack it again, or as a zip"
+        ) from None
     except OSError as error:
-        raise UsageError(f"{shown_as}: cannot be unpacked ({error.strerror or error})") from None
+        raise UsageError(f"cannot be unpacked ({error.strerror or error})", subject=shown_as) from None
 
 
 def _members(stream: io.BufferedIOBase, budget: UnpackBudget, shown_as: str) -> list[tarfile.TarInfo]:

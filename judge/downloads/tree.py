@@ -6,6 +6,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from judge.errors import Reason
 from judge.languages.sources import is_inside
 from judge.model.people import Identity
 
@@ -15,7 +16,7 @@ class Node(Struct):
     shown_as: str  # as in class.zip/ann/main.py
     path: str  # on disk; for an archive, the folder that it was unpacked into; for a notebook, its script
     children: "list[Node] | None" = None  # None for a file
-    error: str = ""  # why it cannot be read
+    error: Reason | None = None  # why it cannot be read
     is_link: bool = False
     is_archive: bool = False
     is_notebook: bool = False
@@ -71,13 +72,15 @@ class SubmittedFile(Struct):
         return tuple(node.name for node in self.chain[:-1])
 
     @property
-    def error(self) -> str:
+    def error(self) -> Reason | None:
         if not self.node.is_link:
             return self.node.error
         top = next((node for node in reversed(self.chain) if node.is_archive), self.chain[0])
         if top.is_link or not is_inside(self.node.path, top.path):
-            return "a link that leads outside its author's folder; ask for the file itself"
-        return "" if os.path.exists(self.node.path) else "a link that leads nowhere; ask for the file itself"
+            return Reason("a link that leads outside its author's folder", "ask for the file itself")
+        return (
+            None if os.path.exists(self.node.path) else Reason("a link that leads nowhere", "ask for the file itself")
+        )
 
 
 def leaves(node: Node, parents: tuple[Node, ...] = ()) -> Iterator[tuple[Node, ...]]:

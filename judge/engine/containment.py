@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import Literal
 
 from judge.bundle import bundled_root
 from judge.cache.cache import Cache
@@ -20,6 +21,25 @@ def hidden_paths(cache: Cache, private: Iterable[str | Path]) -> set[str]:
     """The real paths that no program may read on this machine."""
     bundled = [bundled_root() / "problems", bundled_root() / "testdata"]
     return set(map(os.path.realpath, [cache.folder, os.path.expanduser("~"), temporary_folder(), *bundled, *private]))
+
+
+def mode_on(machine: Literal["own", "cluster"], asked: guards.Mode | None) -> guards.Mode:
+    """Without --sandbox, a cluster's worker must have every guard, since nobody reads its warnings."""
+    return asked or ("strict" if machine == "cluster" else "auto")
+
+
+def require_guards(command: Literal["grade", "serve"], asked: guards.Mode | None, containment: Containment) -> None:
+    """Without --sandbox, the commands for other people's code refuse what the others only warn of."""
+    if not asked and command == "grade" and "read" in containment.missing:
+        raise UsageError(
+            "this system cannot hide the answers or the other submissions from a submission. "
+            "Grade on Linux with Landlock, or pass --sandbox auto to accept that"
+        )
+    if not asked and command == "serve" and containment.missing:
+        raise UsageError(
+            f"the sandbox lacks these guards here: {', '.join(containment.missing)}; `judge doctor` says more. "
+            "Serve on Linux with Landlock and seccomp, or pass --sandbox auto to accept that"
+        )
 
 
 def check_sandbox(features: Collection[str], mode: guards.Mode) -> tuple[Containment, list[str]]:

@@ -46,7 +46,7 @@ class Folder:
 
     def notes(self) -> Iterator[str]:
         for reason, paths in self._passed_over.items():
-            more = f" and {len(paths) - 1} more" * (len(paths) > 1)
+            more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
             yield f"passed over {min(paths, key=text.natural_key)}{more}: {reason}"
 
     def require_names(self, pattern: str, reason: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from judge.errors import JudgeError
+from judge.errors import JudgeError, ProgramHung
 from judge.graders.protocols import CheckResult, interpret
 from judge.graders.worker import Worker
 from judge.languages.classify import failure_of
@@ -45,7 +45,7 @@ def result_of(worker: Worker, checker: Checker, run: RunResult, stdout: bytes = 
     assert checker.source
     worker.require_intact(checker.source)
     if run.exceeded in ("cpu", "wall"):
-        raise JudgeError(f"{checker.source.name} gave no result within {limits_of(checker).time_s:g} s")
+        raise ProgramHung(checker.source.name, limits_of(checker).time_s)
     if (run.exceeded or run.signal) and (failure := failure_of(run, limits_of(checker))):
         raise JudgeError(f"{checker.source.name} {failure.message}")
     folder = os.path.join(worker.sandbox(forks=True).scratch, FEEDBACK.rstrip("/"))

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 import checkers
-from judge.errors import JudgeError
+from judge.errors import JudgeError, ProgramHung
 from judge.languages.classify import failure_of
 from judge.languages.program import FOREVER_S, Program
 from judge.model.problem import CHECK_TIME_S, MIB, TOOL_LIMITS, Source
@@ -70,9 +70,9 @@ class Host:
             reply = msgspec.json.decode(_read_line(channel), type=Reply)
         except TimeoutError:
             self._stop()
-            raise JudgeError(f"{self._name} gave no result within {self._seconds:g} s") from None
+            raise ProgramHung(self._name, self._seconds) from None
         except (ConnectionError, EOFError, msgspec.DecodeError):
-            raise JudgeError(f"{self._name} {self._exit_reason()}") from None
+            raise self._why_it_ended() from None
         if reply.error is not None:
             self._stop()
             if not reply.needs_answer:
@@ -109,18 +109,18 @@ class Host:
             self._channel = ours
         return self._channel
 
-    def _exit_reason(self) -> str:
+    def _why_it_ended(self) -> JudgeError:
         assert self._channel
         self._channel.close()
         self._channel = None
         self._sandbox.cancel()
         run = self._sandbox.wait()
         if run.signal == signal.SIGPROF:
-            return f"gave no result within {self._seconds:g} s"
+            return ProgramHung(self._name, self._seconds)
         if run.exceeded == "cancelled":  # it was already ending, unless the signal is ours
             run = replace(run, exceeded="", signal=0 if run.signal == signal.SIGKILL else run.signal)
         failure = failure_of(run, replace(TOOL_LIMITS, time_s=FOREVER_S))
-        return failure.message if failure else "exited instead of returning"
+        return JudgeError(f"{self._name} {failure.message if failure else 'exited instead of returning'}")
 
 
 def _read_line(channel: socket.socket) -> bytearray:

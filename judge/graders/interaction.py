@@ -139,7 +139,7 @@ class _Pipes:
             for side, data in self._log
             for line in data.splitlines()[-_TRANSCRIPT_LINES - 1 :]
         ]
-        return "\n".join(["..."] * (len(lines) > _TRANSCRIPT_LINES) + lines[-_TRANSCRIPT_LINES:])
+        return "\n".join((["..."] if len(lines) > _TRANSCRIPT_LINES else []) + lines[-_TRANSCRIPT_LINES:])
 
     def close(self) -> None:
         for fd in list(self._open):

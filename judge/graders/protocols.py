@@ -61,7 +61,7 @@ def interpret(checker: Checker, run: RunResult, stdout: bytes, feedback: Mapping
     except ValueError as error:
         last_line = stderr.rpartition("\n")[2]
         raise JudgeError(
-            f"{checker.source and checker.source.name} {error}" + f": {last_line}" * bool(stderr)
+            f"{checker.source and checker.source.name} {error}" + (f": {last_line}" if stderr else "")
         ) from None
 
 
@@ -71,7 +71,7 @@ def _kattis(status: int, stderr: str, feedback: Mapping[str, bytes]) -> CheckRes
     result = CheckResult(1, message, scored=not _SCORE_FILES.isdisjoint(feedback), team_message=for_team)
     if status not in (_KATTIS_ACCEPTS, _KATTIS_REJECTS):
         detail = _text(feedback.get("judgeerror.txt", b"")) or message
-        raise ValueError(f"exited with status {status}, not 42 or 43" + f" ({detail})" * bool(detail))
+        raise ValueError(f"exited with status {status}, not 42 or 43" + (f" ({detail})" if detail else ""))
     if status == _KATTIS_REJECTS:
         if "nextpass.in" in feedback:
             raise ValueError("asked for another pass, and yet rejected this one")
@@ -178,7 +178,9 @@ def _number(written: str, high: float, low: float = 0) -> float:
     except ValueError:
         value = math.nan
     if not (low <= value <= high and math.isfinite(value)):
-        raise ValueError(f"gave {written[:40]!r} as the score" + f", not a number from 0 to {high:g}" * (high < 1e9))
+        raise ValueError(
+            f"gave {written[:40]!r} as the score" + (f", not a number from 0 to {high:g}" if high < 1e9 else "")
+        )
     return value
 
 

@@ -113,7 +113,7 @@ class Builder:
                 wanted.add(key)
 
     def _header_key(self, toolchain: Toolchain) -> str:
-        return digest(toolchain.key, precompiled.header_texts(toolchain.language), self.contained)
+        return digest(toolchain.key, toolchain.language.precompile, self.contained)
 
     def compiler_failed(self, language: Language) -> bool:
         """Whether this language's latest compilation failed."""

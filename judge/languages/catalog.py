@@ -13,10 +13,10 @@ from msgspec.structs import asdict, replace
 
 from judge import text
 from judge.errors import UsageError, suggestion
+from judge.languages.comments import without_comments_and_literals
 from judge.model.problem import SCRIPTS, Files, Source
 from judge.yamlfile import Mebibytes, YamlFile
 
-_COMMENT_OR_LITERAL = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
 _ONLY_IN_CPP = (
     r"#[ \t]*include[ \t]*<(?:\w+>|bits/)",
     r"\w::[\w~]|\busing\s+namespace\b|\btemplate\s*<\s*(?:class|typename)\b|\bclass\s+\w+\s*[:{]",
@@ -26,8 +26,6 @@ _ONLY_IN_CPP = (
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
 SCRIPT_NAMES = ("build", "run")  # the scripts with which a problem's own program can build and run itself
 _FORMAT = 1
-# Files of format 1 are older than these languages. A file's own whole definition of one, or of its extension, wins.
-_ADDED_LATER = ("kotlin", "csharp", "mono")
 
 
 def extension(name: str) -> str:
@@ -119,7 +117,6 @@ _SCRIPT_LANGUAGE = Language(
 class Catalog:
     def __init__(self, user_file: Path | None = None, python: Path | None = None) -> None:
         self.languages = dict(_built_in())
-        yielding = list(_ADDED_LATER)
         if path := user_file or _default_user_file():
             file = YamlFile(path)
             entries = file.convert(dict[str, Any], file.data)
@@ -130,15 +127,10 @@ class Catalog:
                 if isinstance(changes.get("tool"), str):
                     changes["tool"] = [changes["tool"]]
                 known = asdict(self.languages[name]) if name in self.languages else {}
-                if name in yielding and changes.keys() >= {"extensions", "tool", "run"}:
-                    yielding.remove(name)
-                    known = {}
                 self.languages[name] = file.convert(Language, {"name": name, **known, **changes, "id": name}, (name,))
         if python:
             install = "check the path given to --python"
             self.languages["python"] = replace(self.languages["python"], tool=(str(python),), install=install)
-        for name in yielding:
-            self.languages[name] = self.languages.pop(name)
 
     @property
     def extensions(self) -> frozenset[str]:
@@ -146,7 +138,7 @@ class Catalog:
 
     def named(self, name: str) -> Language:
         if name not in self.languages:
-            raise UsageError(f"unknown language '{name}'; {suggestion(name, self.languages)}")
+            raise UsageError(f"unknown language '{name}'", remedy=suggestion(name, self.languages))
         return self.languages[name]
 
     def of(self, source: Source) -> Language:
@@ -170,11 +162,14 @@ class Catalog:
             if present and present.issubset(language.extensions):
                 return language
         if present:
-            raise UsageError(f"{source.name}: mixes {' and '.join(sorted(present))} files; choose with --lang")
+            raise UsageError(
+                f"mixes {' and '.join(sorted(present))} files", subject=source.name, remedy="choose with --lang"
+            )
         found = f"the extension '{extension(names[0])}'" if len(names) == 1 else "any file in it"
         raise UsageError(
-            f"{source.name}: no known language has {found}; name one with --lang ({', '.join(self.languages)}), "
-            "or add it to a --languages file"
+            f"no known language has {found}",
+            subject=source.name,
+            remedy=f"name one with --lang ({', '.join(self.languages)}), or add it to a --languages file",
         )
 
 
@@ -207,6 +202,6 @@ def _is_cpp(files: Files) -> bool:
 
 
 def _needs_cpp(content: bytes) -> bool:
-    code = re.sub(_COMMENT_OR_LITERAL, " ", text.decode(content))
+    code = without_comments_and_literals(text.decode(content).encode()).decode()
     uses_builtin_bool = re.search(r"\bbool\b", code) and not re.search(r"stdbool|define\s+bool\b|\bbool\s*;", code)
     return bool(uses_builtin_bool) or any(re.search(pattern, code) for pattern in _ONLY_IN_CPP)

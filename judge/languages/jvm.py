@@ -4,7 +4,8 @@ import re
 import struct
 from collections.abc import Mapping
 
-_TOKENS = r'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?|([\w$]+|[{};])'
+from judge.languages.comments import without_comments_and_literals
+
 _TYPE_KEYWORDS = ("class", "interface", "enum", "record")
 _CONSTANT_SIZES = {5: 8, 6: 8, 7: 2, 8: 2, 15: 3, 16: 2, 19: 2, 20: 2}  # by tag; the others take 4 bytes
 _UTF8, _DOUBLE_WIDTH = 1, (5, 6)
@@ -14,7 +15,7 @@ _TAKES_ARGUMENTS = b"([Ljava/lang/String;)V"
 
 def public_type(source: bytes) -> str | None:
     depth, public, previous = 0, False, ""
-    for token in filter(None, re.findall(_TOKENS, source.decode(errors="replace"))):
+    for token in re.findall(r"[\w$]+|[{};]", without_comments_and_literals(source).decode(errors="replace")):
         depth += (token == "{") - (token == "}")
         if public and not depth and previous in _TYPE_KEYWORDS:
             return str(token)

@@ -1,4 +1,4 @@
-# The keys and the {placeholders} are described in docs/languages.md.
+# The keys and the {placeholders} are described in docs/reference/languages.md.
 format: 1
 
 python: &python

@@ -11,10 +11,11 @@ from judge import text
 from judge.errors import UsageError
 from judge.languages import jvm
 from judge.languages.catalog import SCRIPT_NAMES, Language, extension
+from judge.languages.comments import without_comments
 from judge.model.problem import SCRIPTS, Files, Source
 
 _HEADERS = (".h", ".hpp", ".hh")
-_INCLUDE = rb'(?ms)//[^\n]*|/\*.*?(?:\*/|\Z)|^[ \t]*+#[ \t]*+include[ \t]*+"([^"\n]+)"'  # comments match first
+_INCLUDE = rb'(?m)^[ \t]*+#[ \t]*+include[ \t]*+"([^"\n]+)"'
 _DECLARES_ENCODING = rb"\A(?:.*+\n)?[ \t]*+#.{0,200}coding[:=][ \t]*(?!utf-?8)[-\w.]+"
 # In Shift JIS, Big5 and GBK a character can end with the byte of a backslash, which would join the next line on.
 _FALSE_CONTINUATION = rb"(?m)^((?>.*?//).*[\x81-\xfe])\\$"
@@ -55,9 +56,13 @@ def lay_out(source: Source, language: Language) -> Layout:
     files = {name: content for name, (_, content) in _renamed(source, language).items()}
     code = {name: content for name, content in files.items() if extension(name) in language.extensions}
     if not code:
-        raise UsageError(f"{source.name}: holds no {language.name} file ({', '.join(language.extensions)})")
+        raise UsageError(f"holds no {language.name} file ({', '.join(language.extensions)})", subject=source.name)
     # A file that another one includes is compiled as part of that one.
-    includers = (content for name, content in files.items() if name in code or extension(name) in _HEADERS)
+    includers = (
+        without_comments(content)
+        for name, content in files.items()
+        if (name in code or extension(name) in _HEADERS) and len(code) > 1
+    )
     included = {os.path.basename(os.fsdecode(name)) for content in includers for name in re.findall(_INCLUDE, content)}
     sources = sorted(name for name in code if os.path.basename(name) not in included) or sorted(code)
     return Layout(
@@ -115,7 +120,7 @@ def _choose_entry(source: Source, language: Language, code: dict[str, bytes]) ->
     if source.entry:
         named = [name for name in code if name.lower() == source.entry.lower()]
         if not named:
-            raise UsageError(f"{source.name}: holds no file {source.entry} to start from")
+            raise UsageError(f"holds no file {source.entry} to start from", subject=source.name)
         return named[0]
     conventional = [name for name in code if _stem(name).lower() in language.entries]
     if conventional:
@@ -124,7 +129,9 @@ def _choose_entry(source: Source, language: Language, code: dict[str, bytes]) ->
     unused = [name for name in unused if not _stem(name).startswith(("_", "test"))]
     if len(unused) != 1:
         main = language.entries[0] + language.extensions[0]
-        raise UsageError(f"{source.name}: cannot tell which of its {len(code)} files to run; call that one {main}")
+        raise UsageError(
+            f"cannot tell which of its {len(code)} files to run", subject=source.name, remedy=f"call that one {main}"
+        )
     return unused[0]
 
 

@@ -59,7 +59,7 @@ def files_under(folder: Path) -> Iterator[Path]:
 
 def read_source(path: Path, language: str | None = None) -> Source:
     if not os.path.exists(path):
-        raise UsageError(f"{path}: no such file or folder")
+        raise UsageError("no such file or folder", subject=str(path))
     files = {path.name: path}
     if path.is_dir():
         wanted = (file for file in files_under(path) if file.suffix.lower() not in _DOCUMENTS)
@@ -69,18 +69,20 @@ def read_source(path: Path, language: str | None = None) -> Source:
 
 def read_files(name: str, paths: Mapping[str, str | Path], max_bytes: int = MAX_SOURCE_BYTES) -> Files:
     if not paths:
-        raise UsageError(f"{name}: holds no source file")
+        raise UsageError("holds no source file", subject=name)
     if len(paths) > MAX_SOURCE_FILES:
-        raise UsageError(f"{name}: holds more than {MAX_SOURCE_FILES} files, the limit; leave only the program")
+        raise UsageError(
+            f"holds more than {MAX_SOURCE_FILES} files, the limit", subject=name, remedy="leave only the program"
+        )
     files, left = [], max_bytes
     for relative, path in sorted(paths.items()):
         try:
             with open(path, "rb") as file:
                 content = file.read(left + 1)
         except OSError as error:
-            raise UsageError(f"{path}: {error.strerror}") from None
+            raise UsageError(f"{error.strerror}", subject=str(path)) from None
         left -= len(content)
         if left < 0:
-            raise UsageError(f"{name}: larger than {text.size(max_bytes)}, the limit for a program's source")
+            raise UsageError(f"larger than {text.size(max_bytes)}, the limit for a program's source", subject=name)
         files.append((os.fsencode(relative).decode(errors="replace"), content))
     return tuple(files)

@@ -82,7 +82,7 @@ def _search(language: Language) -> str:
             usable = os.path.isfile(path) and os.access(path, os.X_OK)
             if usable and os.path.basename(os.path.realpath(path)) not in _COMPILER_CACHES:
                 return os.path.abspath(path)
-    raise MissingToolchain(f"{language.name} needs {names[0]}, which was not found; {language.install}")
+    raise MissingToolchain(f"{language.name} needs {names[0]}, which was not found", remedy=language.install)
 
 
 def _cached_probe(language: Language, path: str, cache: Cache) -> _Probe:
@@ -104,7 +104,7 @@ def _probe(language: Language, tool: str) -> _Probe:
         found = re.findall(language.locate.pattern, _output_of(language, language.locate.command, tool), re.MULTILINE)
         real = fill(language.locate.tool, _found_places(found))
         if not (found and os.path.exists(real)):
-            raise MissingToolchain(f"{tool} did not say where {language.name} is installed; {language.install}")
+            raise MissingToolchain(f"{tool} did not say where {language.name} is installed", remedy=language.install)
         tool = real
     command = [fill(word, _found_places(found)) for word in language.version]
     version = _output_of(language, command, tool).strip().partition("\n")[0]
@@ -124,11 +124,11 @@ def _output_of(language: Language, command: Iterable[str], tool: str) -> str:
     try:
         done = subprocess.run(argv, input=b"", capture_output=True, env=env, timeout=_PROBE_TIMEOUT_S)
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise MissingToolchain(f"{tool} does not run ({error}); {language.install}") from None
+        raise MissingToolchain(f"{tool} does not run ({error})", remedy=language.install) from None
     printed = (done.stdout + done.stderr).decode(errors="replace")
     if done.returncode:
         first_line = printed.strip().partition("\n")[0]
-        raise MissingToolchain(f"{tool} does not work ({first_line}); {language.install}")
+        raise MissingToolchain(f"{tool} does not work ({first_line})", remedy=language.install)
     return printed
 
 

@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from judge.engine.engine import Engine
-from judge.errors import JudgeError, Refused
+from judge.errors import JudgeError, Refused, cause_of
 
 _T = TypeVar("_T")
 _TICK_S = 0.25
@@ -154,7 +154,7 @@ class Dispatcher:
             if future:
                 _hand_over(task, future)
         except Exception as error:
-            task.fault = str(error.__cause__ if isinstance(error, Refused) else error)
+            task.fault = cause_of(error.__cause__ if isinstance(error, Refused) else error)
         with self._lock:
             del self._running[task]
             if task.owner:

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from judge.contest.to_judge import outdated_verdicts, submissions_to_judge
 from judge.engine.backend import Outcome
 from judge.engine.engine import Engine
-from judge.errors import JudgeError, Refused, UsageError
+from judge.errors import JudgeError, Reason, Refused, UsageError
 from judge.live.dispatcher import Dispatcher, Task
 from judge.live.problems import ServedProblem
 from judge.live.state import LiveState
@@ -120,11 +120,9 @@ class _Judging(Task):
         self._judge.save(self.submission, self._served, judge_error(self.submission.language, error))
 
 
-def _alert(fault: str) -> Alert:
-    """The engine's own advice is for `grade`, which stops at a fault."""
-    cause = fault.partition(". What was judged is kept")[0]
+def _alert(cause: str) -> Alert:
     return Alert(f"{cause}. What was accepted is kept, and the judge keeps trying. It is safe to restart the server")
 
 
 def judge_error(language: str, error: Exception) -> Result:
-    return unjudged(str(error) or type(error).__name__, language or None, Verdict.JE)
+    return unjudged(Reason(str(error) or type(error).__name__), language or None, Verdict.JE)

@@ -9,7 +9,8 @@ from typing import Self
 from msgspec.structs import replace
 
 from judge.cache.cache import Cache
-from judge.errors import Refused, UsageError
+from judge.engine.containment import require_guards
+from judge.errors import Refused
 from judge.live import intake, opening, problems
 from judge.live.files import ContestFiles, Serving
 from judge.live.judging import LiveJudge
@@ -116,11 +117,7 @@ class LiveContest:
         students = self._students(roster)
         packages, private = [each.package for each in listed], self._private(roster)
         session = stack.enter_context(Session(options, self._tell, packages, private, self._serving.cluster))
-        if options.sandbox is None and (missing := session.engine.pool.containment.missing):
-            raise UsageError(
-                f"the sandbox lacks these guards here: {', '.join(missing)}; `judge doctor` says more. "
-                "Serve on Linux with Landlock and seccomp, or pass --sandbox auto to accept that"
-            )
+        require_guards("serve", options.sandbox, session.engine.pool.containment)
         served = [problems.prepare(session, *each) for each in zip(stored, packages, strict=True)]
         named, path = (files.file.languages, files.file.path) if files.file else ([], None)
         allowed = tuple(allowed_languages(named, session.catalog.languages, path, session.warn_once))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from judge.contest.feed import Feed
 from judge.contest.scoreboard import Ranking
 from judge.contest.state import Contest
-from judge.errors import JudgeError, Refused, UsageError
+from judge.errors import JudgeError, Refused, UsageError, cause_of
 from judge.model import record
 from judge.model.contest import Phase
 from judge.model.live import BoardRow, Scoreboard, Update
@@ -68,7 +68,7 @@ class LiveState:
                 self.disk_error = None
                 self._catch_up()
         except (JudgeError, UsageError) as error:
-            self.disk_error = str(error)
+            self.disk_error = cause_of(error)
             self.notify(Update("jury"))
             raise Refused("disk full", CANNOT_SAVE) from error
         finally:

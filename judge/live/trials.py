@@ -95,7 +95,7 @@ class _Trying(Task):
         except CompileError as error:
             return replace(self._trial, result=replace(result, message=str(error), failed_test=None))
         with worker.builder.cache.workspace() as folder:
-            blob = blobs.write_temporary(folder / "input", given + b"\n" * (given[-1:] not in b"\n"))
+            blob = blobs.write_temporary(folder / "input", given + (b"\n" if given[-1:] not in b"\n" else b""))
             ran, output, stderr = submission.run_unchecked(worker, Test("own input", blob, None, True, setup))
         failed_test = None if ran.verdict is Verdict.AC else 0
         result = replace(result, verdict=ran.verdict, message=ran.message, tests=(ran,), failed_test=failed_test)
@@ -103,4 +103,4 @@ class _Trying(Task):
 
 
 def _shown(data: bytes) -> str:
-    return text.decode_start(data[:_MAX_SHOWN_BYTES]) + "\n..." * (len(data) > _MAX_SHOWN_BYTES)
+    return text.decode_start(data[:_MAX_SHOWN_BYTES]) + ("\n..." if len(data) > _MAX_SHOWN_BYTES else "")

@@ -102,6 +102,7 @@ class Result(Struct, frozen=True, kw_only=True):
     language: str | None
     verdict: Verdict
     message: str = ""
+    team_message: str = ""  # why it is UNJUDGED, for its author: `message` adds a remedy for the teacher
     score: Fraction | None  # None when nothing could be judged
     max_score: Fraction
     tests: Sequence[TestResult] = ()

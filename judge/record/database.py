@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from judge.errors import JudgeError, UsageError
+from judge.errors import JudgeError, UsageError, WorkStopped
 from judge.record import schema
 from judge.text import escape_surrogates
 
@@ -217,7 +217,7 @@ class Database:
         if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
             return UsageError(f"{self.path}: it or its folder is read-only; name another file with --db")
         remedy = "free some disk space and run" if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) else "run"
-        return JudgeError(f"{self.path}: {error}. What was judged is kept; {remedy} the same command to carry on")
+        return WorkStopped(f"{self.path}: {error}", remedy)
 
 
 def _connect(uri: str) -> sqlite3.Connection:

@@ -9,17 +9,19 @@ from msgspec.structs import replace
 from judge import text
 from judge.contest.lateness import ON_TIME, lateness
 from judge.contest.marks import Mark, points
+from judge.errors import Reason
 from judge.model.contest import ContestConfig
 from judge.model.people import Author
 from judge.model.record import Cell, Submission
 from judge.model.results import Adjustment, Result, Verdict
+from judge.model.submissions import NOTHING
 from judge.record.assignments import described, name_of
 from judge.record.hand_ins import unjudged
 from judge.record.packed import packed
 from judge.record.store import Assignment
 
-_NOT_YET = "not judged yet; run the same `judge grade` command to carry on"
-_WAITING = "not judged yet; `judge serve` judges it unless it is ignored"
+_NOT_YET = Reason("not judged yet", "run the same `judge grade` command to carry on")
+_WAITING = Reason("not judged yet", "`judge serve` judges it unless it is ignored")
 
 
 class Gradebook:
@@ -62,14 +64,14 @@ class Gradebook:
     def result(self, cell: Cell) -> Result:
         return self.result_for(cell, self.contest.mark(cell))
 
-    def result_alone(self, submission: Submission, if_not_judged: str) -> Result:
+    def result_alone(self, submission: Submission, if_not_judged: Reason) -> Result:
         """What one submission earns by itself."""
         work = self.contest.alone(submission)
         late = lateness(work.settings, work.team, submission)
         own = Mark(score=points(work, submission), submission=submission, lateness=late)
         return self.result_for(submission.cell, own, if_not_judged)
 
-    def result_for(self, cell: Cell, mark: Mark, if_not_judged: str = _NOT_YET) -> Result:
+    def result_for(self, cell: Cell, mark: Mark, if_not_judged: Reason = _NOT_YET) -> Result:
         """While a pending submission could still change the mark, it shows that one, and no score."""
         if awaited := mark.awaited:
             late = lateness(self.contest.settings, self.contest.teams[cell.person], awaited)
@@ -84,7 +86,7 @@ class Gradebook:
         elif submission:
             result = unjudged(if_not_judged if submission.path else _WAITING)
         else:
-            result = unjudged("nothing was handed in")
+            result = unjudged(NOTHING)
         is_flagged = bool(submission and submission.late and not submission.submitted_at)
         result = replace(
             _with_subtasks(result, mark),

@@ -9,7 +9,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from judge import text
-from judge.errors import UsageError
+from judge.errors import Reason, UsageError
 from judge.languages.sources import read_files
 from judge.model.people import Author
 from judge.model.problem import Files
@@ -101,7 +101,7 @@ class HandInRecorder:
                 draft = replace(draft, language=self._language_of(files) if files else "", received_at=time)
                 submission = self._store.add_submission(self._assignment.id, draft, files)
                 new.add((cell, draft.path))
-            if not files:
+            if reason:
                 self._store.add_judging(submission, "", unjudged(reason), last=submission.judging)
             submissions.append(submission.id)
         if new:
@@ -116,7 +116,7 @@ class HandInRecorder:
             self._assignment.add(HandIn(tuple(submissions), self._keep, earlier.rank[0], time=self._time))
         return new
 
-    def _draft(self, cell: Cell, found: FoundSubmission) -> tuple[Submission, Files, str]:
+    def _draft(self, cell: Cell, found: FoundSubmission) -> tuple[Submission, Files, Reason | None]:
         (files, reason), (path, name) = _read(found), self._place(found)
         draft = Submission(
             person=cell.person,
@@ -209,22 +209,23 @@ def _twins(drafts: Sequence[Submission], previous: Sequence[Submission]) -> list
     return twins
 
 
-def unjudged(reason: str, language: str | None = None, verdict: Verdict = Verdict.UNJUDGED) -> Result:
+def unjudged(reason: Reason, language: str | None = None, verdict: Verdict = Verdict.UNJUDGED) -> Result:
     """A result without a score. Its problem, its author and its maximum are filled in when it is reported."""
     return Result(
         problem=None,
         submission="",
         language=language,
         verdict=verdict,
-        message=reason,
+        message=str(reason),
+        team_message=reason.cause if verdict is Verdict.UNJUDGED else "",
         score=None,
         max_score=Fraction(),
     )
 
 
-def _read(found: FoundSubmission) -> tuple[Files, str]:
+def _read(found: FoundSubmission) -> tuple[Files, Reason | None]:
     """Its files, or else the reason why it has none."""
     try:
         return read_files(found.name, found.files) if found.files else (), found.reason
     except UsageError as error:
-        return (), str(error).removeprefix(f"{found.name}: ")
+        return (), error.reason_for(found.name)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from judge.errors import Reason
 from judge.model.people import Author
 from judge.model.record import Cell, Judging, MarkByHand, Submission
 from judge.model.results import Result
@@ -12,7 +13,7 @@ from judge.record.course import Course
 from judge.record.gradebook import Gradebook
 from judge.record.packed import packed
 
-_NOT_JUDGED = "not judged, since a later attempt counts or `judge grade` has not finished"
+_NOT_JUDGED = Reason("not judged, since a later attempt counts or `judge grade` has not finished")
 
 
 class ListedSubmission(NamedTuple):

@@ -32,6 +32,7 @@ class Details(Struct, frozen=True, omit_defaults=True):
     """What is stored of a result besides its `Judging`."""
 
     message: str = ""
+    team_message: str = ""
     tests: tuple[TestResult, ...] = ()
     failed_test: int | None = None
     groups: tuple[GroupResult, ...] = ()

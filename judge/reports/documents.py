@@ -26,7 +26,7 @@ def dumps(document: Mapping[str, object]) -> Iterator[str]:
         yield f", {json.dumps(key)}: "
         if isinstance(value, Iterator):
             yield "["
-            yield from (", " * bool(index) + json.dumps(item) for index, item in enumerate(value))
+            yield from ((", " if index else "") + json.dumps(item) for index, item in enumerate(value))
             yield "]"
         else:
             yield json.dumps(value)
@@ -98,7 +98,7 @@ def submission_document(submission: "FoundSubmission") -> Document:
         "late": submission.late,
         "submitted_at": submission.submitted_at and submission.submitted_at.isoformat(),
         "files": list(submission.files),
-        "message": submission.reason,
+        "message": str(submission.reason or ""),
     }
 
 

@@ -109,7 +109,7 @@ def _message(result: Result, reveal_secrets: bool) -> str:
     if result.failure or any(test.message == result.message for test in result.tests):
         return ""  # the message is a test's, and is shown or withheld with that test
     if result.verdict is Verdict.UNJUDGED:
-        return result.message.rsplit("; ", 1)[0]  # what follows is a remedy for the teacher, such as a flag
+        return result.team_message
     return result.message if reveal_secrets or result.verdict is Verdict.CE else ""
 
 

@@ -55,7 +55,7 @@ def text_cell(text: str) -> str:
 
 
 def _shortened(text: str, longest: int = _LONGEST_TEXT) -> str:
-    return text[:longest] + "..." * (len(text) > longest)
+    return text[:longest] + ("..." if len(text) > longest else "")
 
 
 def _line(cells: Iterable[str]) -> str:

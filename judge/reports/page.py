@@ -121,7 +121,7 @@ def _tag(result: Result) -> str:
     """The shortest word on why a score may not be what the tests gave."""
     if result.adjustment and result.adjustment.reason:
         return "by hand"
-    return "late" * result.late
+    return "late" if result.late else ""
 
 
 def detail(result: Result, files: Sequence[tuple[str, bytes]]) -> list[object]:

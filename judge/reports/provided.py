@@ -23,7 +23,7 @@ def provided_lines(package: Package) -> Iterator[tuple[str, str]]:
     """Each with its label. Of the tests, only the samples are listed."""
     rules = package.rules
     if rules.languages or rules.file_names:
-        names = f"as {', '.join(rules.file_names)}" * bool(rules.file_names)
+        names = f"as {', '.join(rules.file_names)}" if rules.file_names else ""
         yield "Submit", ", ".join(filter(None, [" or ".join(rules.languages or ()), names]))
     for language, files in rules.included.items():
         if language != "pypy" or files != rules.included.get("python"):

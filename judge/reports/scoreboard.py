@@ -18,7 +18,7 @@ STYLES = ("theme.css", "board.css")
 def clock(elapsed: timedelta) -> str:
     """As in 1:05:09."""
     minutes, seconds = divmod(int(abs(elapsed.total_seconds())), 60)
-    return f"{'-' * (elapsed < timedelta())}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return f"{'-' if elapsed < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
 
 def cell_state(cell: BoardCell) -> str:

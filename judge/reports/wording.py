@@ -63,7 +63,9 @@ def remarks(result: Result) -> list[str]:
 
 def submission_remarks(result: Result) -> list[str]:
     is_explained = result.adjustment is not None and result.adjustment.lateness != Lateness()
-    return ["late"] * (result.late and not is_explained) + [f"{result.attempts} attempts"] * (result.attempts > 1)
+    return (["late"] if result.late and not is_explained else []) + (
+        [f"{result.attempts} attempts"] if result.attempts > 1 else []
+    )
 
 
 def mark_remarks(result: Result) -> list[str]:
@@ -96,7 +98,7 @@ def _lateness(lateness: Lateness) -> str:
     if lateness.flagged:
         return "marked LATE with no time, counted as 1 day late"
     if lateness.days:
-        return f"{count(lateness.days, 'day')} late" + f" after an {extension}" * bool(extension)
+        return f"{count(lateness.days, 'day')} late" + (f" after an {extension}" if extension else "")
     return f"on time with an {extension}" if extension else ""
 
 

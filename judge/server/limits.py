@@ -1,4 +1,4 @@
-"""What one client, or all of them, may ask of the server. docs/contest.md lists these."""
+"""What one client, or all of them, may ask of the server. docs/contests/serving.md lists these."""
 
 import asyncio
 

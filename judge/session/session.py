@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from judge.cache.cache import Cache
 from judge.cache.eviction import Lease
 from judge.engine.client import EngineClient
-from judge.engine.containment import hidden_paths
+from judge.engine.containment import hidden_paths, mode_on
 from judge.errors import UsageError
 from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
@@ -60,7 +60,7 @@ class Session(EngineClient):
         from judge.languages.builder import Builder
 
         self.builder = Builder(self.cache, self.catalog, secrets, contained, testlib)
-        pool = WorkerPool(self.builder, size, options.sandbox or "auto", sandbox, for_host)
+        pool = WorkerPool(self.builder, size, mode_on("own", options.sandbox), sandbox, for_host)
         self._warnings: dict[str, None] = {}
         self._derived_limits: dict[str, float] = {}
         self._leases: list[Lease] = []  # on the prepared problems' test files
@@ -155,4 +155,4 @@ class Session(EngineClient):
         except ImportError:
             remedy = "in a clone of judge, run: pip install '.[cluster]' (the extra of judge-harness[cluster])"
             raise UsageError(f"--cluster needs Dask; {remedy}") from None
-        return ClusterPool(cluster, pool, self.options.sandbox or "strict", memory, self.warn_once)
+        return ClusterPool(cluster, pool, mode_on("cluster", self.options.sandbox), memory, self.warn_once)

@@ -10,13 +10,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.languages.catalog import extension
+from judge.languages.comments import without_comments_and_literals
 from judge.model.problem import TestFile
 
 _CODE = (".py", ".java")
-_JAVA_TOKENS = (
-    rb'(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|""".*?(?:"""|\Z)|"(?:\\.|[^"\\\n])*"?|\'(?:\\.|[^\'\\\n])*\'?'
-    rb"|([\w$\x80-\xff]+|[{}();])"
-)
+_JAVA_TOKEN = rb"[\w$\x80-\xff]+|[{}();]"
 _MAIN = "__name__ == '__main__'"  # such a block is never run, and often calls every test
 _JAVA_TYPES = (b"class", b"interface", b"enum")
 
@@ -119,9 +117,8 @@ def _java_functions(file: str, content: bytes) -> Iterator[_Function]:
     classes: list[str] = []
     start = parentheses = braces = 0  # `braces` are those within a member
     previous = name = type_name = b""
-    for found in re.finditer(_JAVA_TOKENS, content):
-        if not (token := found[1]):
-            continue
+    for found in re.finditer(_JAVA_TOKEN, without_comments_and_literals(content)):
+        token = found[0]
         if braces:
             braces += (token == b"{") - (token == b"}")
             if not braces and name:

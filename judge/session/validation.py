@@ -1,11 +1,9 @@
 """How a problem's validators are called for a test: once under each subtask that holds it."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from judge.graders.worker import Worker
-from judge.languages.testlib import own_code
 from judge.model.package import Package, Scalar, Subtask, TestRecipe, Validator
 from judge.model.problem import Test
 from judge.session import jury
@@ -28,7 +26,7 @@ def subtask_validations(package: Package, subtasks: Iterable[Subtask]) -> list[V
     return [
         Validation(validator, (), tuple(subtask.validator_args.items()), subtask.name)
         if validator.protocol == "python"
-        else Validation(validator, _arguments(validator, subtask), (), subtask.name)
+        else Validation(validator, ("--group", subtask.name, *_as_options(subtask.validator_args)), (), subtask.name)
         for subtask in subtasks
         for validator in package.validators
     ]
@@ -40,15 +38,6 @@ def first_error(worker: Worker, calls: Iterable[Validation], test: Test) -> str 
         if reason := jury.validation_error(worker, call.validator, test, call.args, dict(call.keywords)):
             return f"in group {call.subtask}: {reason}" if call.subtask else reason
     return None
-
-
-def _arguments(validator: Validator, subtask: Subtask) -> tuple[str, ...]:
-    """A script written for version 0.1, which gave no arguments, may take `--group` for a file or refuse it."""
-    code = own_code(validator.source)
-    would_fail = re.search(rb"\b(fileinput|argparse)\b", code) and not re.search(rb"--group|\bargv\b", code)
-    if would_fail and not subtask.validator_args:
-        return ()
-    return ("--group", subtask.name, *_as_options(subtask.validator_args))
 
 
 def _as_options(args: Mapping[str, Scalar]) -> list[str]:

@@ -34,7 +34,7 @@ def limits(package: Package) -> dict[str, str]:
         "Memory limit": " to ".join(map(size, sorted({min(memory), max(memory)}))),
         "Input file": rules.input_file,
         "Output file": rules.output_file,
-        "Type": ", ".join(["interactive"] * bool(rules.interactor) + ["multi-pass"] * (rules.passes > 1)),
+        "Type": ", ".join((["interactive"] if rules.interactor else []) + (["multi-pass"] if rules.passes > 1 else [])),
     }
     return {label: value for label, value in stated.items() if value}
 

@@ -5,12 +5,13 @@ import importlib.util
 import json
 import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from judge.errors import JudgeError, UsageError
+from judge.limited import run_module
+from judge.model.problem import MIB
 from judge.statements.booklet import Booklet
 from judge.statements.fragment import asset
 from judge.statements.reading.files import Warn
@@ -18,7 +19,8 @@ from judge.statements.reading.safe_html import parse_html, plain_text
 from judge.statements.typst_math import typst_formula, typst_string
 from judge.text import one_line
 
-_SECONDS = 300
+_SECONDS, _MAX_MIB = 300, 4096
+_TOO_LARGE = f"the PDF took more than {_SECONDS} s or {_MAX_MIB} MiB, the limit; try one problem at a time"
 _AS_DIV = {"figure": "figure", "figcaption": "caption", "center": "center"}
 _BESIDE_ILLUSTRATION = 500  # characters of text, since Typst cannot flow text around a picture
 
@@ -48,8 +50,13 @@ def booklet_pdf(booklet: Booklet, warn: Warn) -> bytes:
                 (folder / f"{number}.typ").write_text(f'#import "parts.typ": *\n{typst}', encoding="utf-8")
         problems = [{"label": one_line(each.label), "title": one_line(each.title)} for each in booklet.problems]
         contents = {"title": one_line(booklet.title), "cover": booklet.has_cover, "problems": problems}
-        warnings = _run([sys.executable, "-P", "-m", f"{__package__}.typeset"], folder, json.dumps(contents))
-        for message in warnings.splitlines():
+        given = json.dumps(contents).encode()
+        done = run_module(f"{__package__}.typeset", given, cpu_s=_SECONDS, memory=_MAX_MIB * MIB, folder=folder)
+        if done.exceeded:
+            raise UsageError(_TOO_LARGE)
+        if done.error:
+            raise JudgeError(f"cannot make the PDF: {done.error}")
+        for message in done.output.decode().splitlines():
             warn(message)
         return (folder / "booklet.pdf").read_bytes()
 
@@ -58,7 +65,7 @@ def _run(command: list[str], folder: Path, given: str) -> str:
     try:
         done = subprocess.run(command, cwd=folder, input=given, capture_output=True, encoding="utf-8", timeout=_SECONDS)
     except subprocess.TimeoutExpired:
-        raise UsageError(f"the PDF took more than {_SECONDS} s, the limit; try one problem at a time") from None
+        raise UsageError(_TOO_LARGE) from None
     if done.returncode:
         raise JudgeError(f"cannot make the PDF: {done.stderr.strip()[-500:]}")
     return done.stdout
@@ -87,7 +94,7 @@ def _picture(element: Element, stem: Path) -> str:
     path = stem.with_suffix("." + header.removeprefix("data:image/").removesuffix(";base64").removesuffix("+xml"))
     path.write_bytes(base64.b64decode(data))
     width = element.get("width", "auto")
-    return f"#picture({typst_string(path.name)},{width}{'*0.75pt' * width.isdigit()});"
+    return f"#picture({typst_string(path.name)},{width}{'*0.75pt' if width.isdigit() else ''});"
 
 
 def _pair_illustrations(article: Element) -> None:

@@ -169,13 +169,13 @@ def test_a_machine_runs_no_more_tests_at_once_than_it_has_cores(w, machines):
 
 
 def test_the_manual_keeps_dasks_http_on_loopback():
-    commands = re.findall(r"(?m)^dask .*", (REPO / "docs/cluster.md").read_text())
+    commands = re.findall(r"(?m)^dask .*", (REPO / "docs/contests/cluster.md").read_text())
     assert [" --dashboard-address 127.0.0.1:" in command for command in commands] == [True] * 4
 
 
 @needs("openssl")
 def test_tls_with_a_right_and_a_wrong_certificate(w, machines, tmp_path):
-    recipe = re.search(r"```sh\n(openssl.*?)```", (REPO / "docs/cluster.md").read_text(), re.DOTALL)[1]
+    recipe = re.search(r"```sh\n(openssl.*?)```", (REPO / "docs/contests/cluster.md").read_text(), re.DOTALL)[1]
     for name in ("ours", "theirs"):
         (tmp_path / name).mkdir()
         subprocess.run(["sh", "-ec", recipe], cwd=tmp_path / name, check=True, capture_output=True)

@@ -10,7 +10,7 @@ import pytest
 from support import REPO
 
 
-@pytest.mark.parametrize("page", ["first-assignment.md", "setting.md"])
+@pytest.mark.parametrize("page", ["teaching/first-assignment.md", "setting/first-problem.md"])
 def test_the_walk(w, page):
     w.env["PATH"] = os.path.dirname(sys.executable) + os.pathsep + w.env["PATH"]
     blocks = "".join(re.findall(r"```console\n(.*?)```", (REPO / "docs" / page).read_text(), re.DOTALL))

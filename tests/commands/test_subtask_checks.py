@@ -114,8 +114,8 @@ def test_permitting_more_verdicts_does_not_let_a_wrong_solution_be_right(w):
     assert any("submissions.yml" in warning for warning in report["warnings"])
 
 
-def test_a_validator_that_takes_its_arguments_for_files_still_works_with_groups(w):
-    validator = "import fileinput\nfor line in fileinput.input(): assert len(line) < 5"
+def test_a_validator_that_is_a_script_is_told_the_group(w):
+    validator = "import sys\nassert sys.argv[1:] != ['--group', 'large']"
     settings = SETTINGS + "groups: [{name: small, points: 30}, {name: large, points: 70}]"
     (finding,) = messages(w, w.problem(TESTS, settings, {"validator.py": validator}))
     assert finding.startswith("secret/large/1: in group large: AssertionError")

@@ -64,7 +64,7 @@ def test_a_bad_archive_harms_only_its_author(inbox, monkeypatch):
     }
     files = {f"{author}.zip": content for author, (content, _) in archives.items()}
     files |= {f"greedy/{n}.zip": inbox.zipped({"a.py": "#" * 9000}) for n in range(9)}
-    reasons = {row.author.name: row.reason for row in inbox.collect(inbox.put(files, "class.zip"))}
+    reasons = {row.author.name: str(row.reason or "") for row in inbox.collect(inbox.put(files, "class.zip"))}
     assert all(expected in reasons[author] for author, (_, expected) in archives.items())
     assert not reasons["right"]
 
@@ -81,7 +81,7 @@ def test_links_stay_in_their_authors_folder(inbox):
     secret = str(inbox.write("secret.py", ""))
     files = ["ann/code.txt", link("ann/a.py", "code.txt"), link("bob/a.py", "../ann/a.py"), link("cy/a.py", secret)]
     rows = inbox.collect(inbox.put([*files, link("di", "ann"), link("ed.py", "ann/a.py")], "class.zip"))
-    assert ["outside" in row.reason for row in rows] == [False, True, True, True, True]
+    assert ["outside" in str(row.reason) for row in rows] == [False, True, True, True, True]
     assert rows[0].files
 
 
@@ -146,7 +146,7 @@ def test_a_bad_tar_harms_only_its_author(inbox, monkeypatch):
     files = {
         f"{who}.tgz": each if isinstance(each, bytes) else inbox.tarred(each) for who, (each, _) in archives.items()
     }
-    reasons = {row.author.name: row.reason for row in inbox.collect(inbox.put(files))}
+    reasons = {row.author.name: str(row.reason or "") for row in inbox.collect(inbox.put(files))}
     assert {who: reasons[who] for who, (_, expected) in archives.items() if expected not in reasons[who]} == {}
     assert not reasons["right"]
     assert not os.listdir(outside)

@@ -39,7 +39,7 @@ def test_only_the_python_is_kept(inbox, cells, script):
 )
 def test_a_bad_notebook_gets_a_row(inbox, content, reason):
     (row,) = inbox.collect(inbox.put({"ann.ipynb": content}))
-    assert reason in row.reason
+    assert reason in str(row.reason)
 
 
 def test_a_notebook_beside_scripts(inbox):

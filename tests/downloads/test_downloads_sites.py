@@ -54,7 +54,10 @@ def test_blackboards_receipt_gives_the_login_and_is_never_judged(inbox):
     prefix = BLACKBOARD.format(who="a_lee", n=1)
     path = inbox.put({f"{prefix}.txt": "Name: Ann Lee (a_lee)\r\nAssignment: HW_1\r\n"})
     (row,) = inbox.collect(path, any_extension=True)
-    assert (row.author.name, row.reason) == ("a_lee", "no source file, only a receipt; ask for the program's source")
+    assert (row.author.name, row.reason) == (
+        "a_lee",
+        ("no source file, only a receipt", "ask for the program's source"),
+    )
 
 
 def test_the_name_of_blackboards_zip_is_not_a_canvas_student(inbox):

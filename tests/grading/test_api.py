@@ -17,7 +17,7 @@ def options(w):
 
 
 def test_the_examples_in_the_manual_run(w):
-    examples = re.findall(r"```python\n(.*?)```", (REPO / "docs/python.md").read_text(), re.DOTALL)
+    examples = re.findall(r"```python\n(.*?)```", (REPO / "docs/programs/python.md").read_text(), re.DOTALL)
     (w.root / "examples").symlink_to(REPO / "examples")
     w.write("mine.py", (REPO / "problems/restoring-table/solution.py").read_text())
     done = subprocess.run(

@@ -3,7 +3,7 @@ from batches import expect_all
 
 from judge.languages.catalog import Catalog
 from judge.languages.layout import lay_out
-from judge.languages.precompiled import begins_with_header, header_texts
+from judge.languages.precompiled import begins_with_header
 from judge.model.problem import Source
 from support import needs
 
@@ -42,19 +42,6 @@ def test_it_is_made_for_the_second_source_and_changes_no_verdict(w):
 def test_the_real_header_is_made_for_two_sources_in_one_command(w):
     w.env["JUDGE_CACHE"] = str(w.root / "cache")
     main = INCLUDE + "int main() { long a, b; std::cin >> a >> b; std::cout << %s; }"
-    left_out = "std::lround(std::cyl_bessel_jf(0, a - 1) * 3)"  # which only a plain compilation can link
-    expect_all(w, {"a.cpp": ("AC", main % left_out), "b.cpp": ("WA", main % "a - b")}, "-j", 1)
-    (compiled,) = w.root.rglob("*.gch")
-    assert compiled.with_suffix("").read_bytes() == header_texts(Catalog().named("cpp"))[0]
-
-
-@needs("g++")
-def test_a_library_that_refuses_the_shortcuts_gets_the_plain_header(w):
-    w.env["JUDGE_CACHE"] = str(w.root / "cache")
-    library = w.tree("library", {"bits/stdc++.h": "#include <cstdio>\n#define __cpp_lib_math_special_functions 1\n"})
-    build = ["{tool}", f"-I{library}", "-o", "program", "{sources}"]
-    w.env["JUDGE_LANGUAGES"] = str(w.write("other.yaml", f"cpp: {{build: {build}, reads: [{library}]}}"))
-    main = INCLUDE + "int main() { std::putchar('%d'); }"
-    expect_all(w, {"a.cpp": ("AC", main % 3), "b.cpp": ("WA", main % 4)}, "-j", 1)
+    expect_all(w, {"a.cpp": ("AC", main % "a + b"), "b.cpp": ("WA", main % "a - b")}, "-j", 1)
     (compiled,) = w.root.rglob("*.gch")
     assert compiled.with_suffix("").read_text() == INCLUDE

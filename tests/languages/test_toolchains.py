@@ -37,15 +37,11 @@ def test_a_file_adds_one_language_and_changes_another(w):
     assert [result["language"] for result in expect_all(w, cases).values()] == ["shell", "python"]
 
 
-def test_a_files_own_kotlin_and_c_sharp_owe_nothing_to_the_built_in_ones(w):
-    own = "{}: {{extensions: [{}], tool: sh, run: [/bin/sh]}}\n".format
-    catalog = Catalog(w.write("mine.yaml", own("kotlin", ".kt") + own("cs", ".cs")))
-    kotlin = catalog.of(Source("", (("a.kt", b""),)))
-    assert (kotlin.id, kotlin.jvm, kotlin.locate, kotlin.build, kotlin.hello) == ("kotlin", False, None, (), None)
-    assert catalog.of(Source("", (("a.cs", b""),))).id == "cs"
-    changed = Catalog(w.write("mine.yaml", "mono: {tool: /opt/mcs}"))
-    assert changed.named("mono").build
-    assert changed.of(Source("", (("a.cs", b""),))).id == "csharp"
+def test_a_new_language_gets_a_built_in_ones_extension_only_if_that_gives_it_up(w):
+    own, source = "cs: {extensions: [.cs], tool: sh, run: [/bin/sh]}\n", Source("", (("a.cs", b""),))
+    assert Catalog(w.write("mine.yaml", own)).of(source).id == "csharp"
+    given_up = "csharp: {extensions: [.unused]}\nmono: {extensions: [.unused]}"
+    assert Catalog(w.write("mine.yaml", own + given_up)).of(source).id == "cs"
 
 
 def test_other_judges_names_for_kotlin_and_c_sharp_are_known():

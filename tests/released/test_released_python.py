@@ -220,9 +220,3 @@ def test_a_seed_gives_the_same_array_so_that_stored_sums_hold():
         "nearly-full": [763, 959, 959, 490],
         "equal": [137, 137, 137, 137],
     }
-
-
-def test_a_cluster_client_of_any_version_can_ask_for_the_version(w):
-    pytest.importorskip("distributed")
-    remote = importlib.import_module("judge.execution.cluster.remote")
-    assert w.judge("--version").stdout == f"judge {remote.version()}\n"

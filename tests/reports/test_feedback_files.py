@@ -48,7 +48,9 @@ def test_students_see_the_team_message_and_never_the_jurys(verdict, name, reveal
 
 
 def test_a_student_reads_their_own_reason_and_nobody_elses():
-    written = files(row("Ann", "CE", 0, message="no such name"), row("Bob", "UNJUDGED", None, message="only a PDF"))
+    written = files(
+        row("Ann", "CE", 0, message="no such name"), row("Bob", "UNJUDGED", None, team_message="only a PDF")
+    )
     assert ["no such name" in text for text in written.values()] == [True, False]
     assert ["only a PDF" in text for text in written.values()] == [False, True]
 

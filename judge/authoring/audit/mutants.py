@@ -1,6 +1,5 @@
 """Makes mutants: copies of a program with one small mistake each. The program is parsed, never run."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 from judge import text
 from judge.authoring.audit import c_mutants, python_mutants
 from judge.languages.catalog import Language, extension
+from judge.languages.comments import without_comments
 from judge.model.problem import Source
 
 _MAX_EXCERPT = 70
@@ -61,7 +61,7 @@ def _c_mutants(source: Source, name: str, content: bytes, header: str | None) ->
 
 def _includes_late(code: bytes, header: str) -> bool:
     """Whether only pragmas and other includes precede the header, which is precompiled only where it comes first."""
-    before, found, _ = re.sub(rb"(?s)//[^\n]*|/\*.*?\*/|[ \t]", b"", code).partition(f"#include<{header}>".encode())
+    before, found, _ = without_comments(code).translate(None, b" \t").partition(f"#include<{header}>".encode())
     return bool(found and before.strip()) and all(line.startswith((b"#pragma", b"#include")) for line in before.split())
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from checkers.outcome import AnswerNeeded
 from judge.authoring.audit.probes import Probe
-from judge.errors import JudgeError
+from judge.errors import JudgeError, ProgramHung
 from judge.graders import checking
 from judge.graders.worker import Worker
 from judge.model.problem import Checker, Test
@@ -27,10 +27,7 @@ class Response(Struct, frozen=True):
     share: float | None  # None if the checker failed
     message: str
     points: float | None = None  # if the checker gives them in place of a share
-
-    @property
-    def hung(self) -> bool:
-        return self.share is None and "gave no result within" in self.message
+    hung: bool = False
 
 
 class ProbeResult(Struct, frozen=True):
@@ -105,4 +102,4 @@ class Prober:
             self.unanswered.add(test.name)
             return None
         except JudgeError as error:
-            return Response(None, str(error))
+            return Response(None, str(error), hung=isinstance(error, ProgramHung))

@@ -108,10 +108,12 @@ def _other_words(
         for letter in rng.sample(letters, min(len(letters), 3)):
             changed = token[:offset] + bytes([letter]) + token[offset + 1 :]
             if changed.lower() != token.lower():
-                yield Probe("one character changed", "near", changed, places=(places + edges) * (kind == "text"))
+                yield Probe("one character changed", "near", changed, places=places + edges if kind == "text" else ())
     others = [word for word in profile.words if word.lower() != token.lower() and token_kind(word, profile) == kind]
     for word in rng.sample(others, min(len(others), 3)):
-        yield Probe("one word changed", "near", word, places=places * (kind == "keyword" or len(word) == len(token)))
+        yield Probe(
+            "one word changed", "near", word, places=places if kind == "keyword" or len(word) == len(token) else ()
+        )
     yield Probe("a word cut short", "near", token[:-1])
     yield Probe("a word made longer", "near", token + token[-1:])
     yield Probe("a word in the other case", "near", token.swapcase())

@@ -100,7 +100,7 @@ def _subtasks(package: Package) -> list[TestFolder]:
         for number, (points, tests) in enumerate(parts, 1):
             scoring = {"max_score": _whole_points(package, points, f"group {group.name}"), "score_aggregation": rule}
             settings = scoring | requires | _validator_settings(package, partial=True)
-            folders.append(TestFolder(path + f"-{number}" * (len(parts) > 1), tests, settings, group.name))
+            folders.append(TestFolder(path + (f"-{number}" if len(parts) > 1 else ""), tests, settings, group.name))
         if group.name in required and rule != "pass-fail":
             path += "-passed"
             pass_fail = {"max_score": 0, "score_aggregation": "pass-fail", **requires}

@@ -40,7 +40,7 @@ def require_exportable(package: Package) -> None:
 def problem_yaml(package: Package, warn: Callable[[str], None]) -> bytes:
     rules, seconds = package.rules, package.limits.time_s
     kinds = ["scoring" if is_scored(package) else "pass-fail"]
-    kinds += ["interactive"] * bool(rules.interactor) + ["multi-pass"] * (rules.passes > 1)
+    kinds += (["interactive"] if rules.interactor else []) + (["multi-pass"] if rules.passes > 1 else [])
     if is_scored(package):
         warn("it is a scoring problem, which BAPCtools does not read")
     elif package.scoring.points != POINTS:
@@ -65,7 +65,7 @@ def problem_yaml(package: Package, warn: Callable[[str], None]) -> bytes:
 
 
 def statement(package: Package, warn: Callable[[str], None]) -> Tree:
-    files = StatementFiles(package, lambda message: warn(message.removeprefix(f"{package.name}: ")))
+    files = StatementFiles(package, warn, names_problem=False)
     tree = read_statement(package, files)
     if not (len(tree) or (tree.text or "").strip()):
         warn("Kattis wants a statement, so it gets a placeholder; add statement.md")

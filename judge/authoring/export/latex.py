@@ -56,7 +56,7 @@ def _element(element: Element) -> str:
     if tag in _HEADINGS:
         return f"\0\\{_HEADINGS[tag]}*{{{content}}}\0"
     if tag == "li":
-        return rf"\item{{}} {content.strip()}" + "\n" * (not element.tail)
+        return rf"\item{{}} {content.strip()}" + ("\n" if not element.tail else "")
     if tag in _ENVIRONMENTS or element.get("class") == "center":
         return _environment(_ENVIRONMENTS.get(tag, "center"), content.strip())
     return f"\0{content}\0" if tag in _PARAGRAPHS else content

@@ -70,7 +70,8 @@ class Programs:
                 self._require_portable(source)
                 command, own, build = self._program(source)
                 files += tuple((f"{role}/{name}", content) for name, content in own)
-                builds += [f"(cd {role}\n{build})"] * bool(build)
+                if build:
+                    builds.append(f"(cd {role}\n{build})")
                 commands[role] = shlex.join(["sh", "-c", f'cd {role} && exec {command} "$@"', role])
         env = _points(interactor) | ({"CHECKER": commands["checker"]} if checker.source else {})
         return _with_adapter("interactor", commands["interactor"], files, "\n".join(builds), env)
@@ -119,7 +120,8 @@ def _with_adapter(
         flat = legal_name(TESTLIB if os.path.basename(name) == TESTLIB else name, {*tree, *SCRIPT_NAMES, "code"})
         tree[flat] = content
         steps.append(shlex.join(["cp", flat, f"code/{name}"]))
-    steps += ["cd code", build] if build else []
+    if build:
+        steps += ["cd code", build]
     run = f'exec python3 -B "$(dirname "$0")/code/{_ADAPTER}" {protocol} {shlex.quote(program)} "$@"'
     variables = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "POINTS": "", "CHECKER": "", **(env or {})}
     exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items())

@@ -51,7 +51,7 @@ def stress(
         package = for_searching(session, package)
         known = known_calls(package, session.catalog, session.warn_once)
         if not (calls := calls_to_try(session, package, known, seed)):
-            remedy = "; add generator.py with `def generate(rng, size)`" * package.native
+            remedy = "; add generator.py with `def generate(rng, size)`" if package.native else ""
             raise UsageError(f"{package.location}: has no generator{remedy}")
         _require_solver(package)
         needs_tests = save or options.applied_to(package).timing

@@ -140,7 +140,7 @@ def _subtask_warnings(package: Package) -> Iterator[str]:
 
 
 def _first_few(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MAX_NAMED]) + f", and {len(names) - _MAX_NAMED} more" * (len(names) > _MAX_NAMED)
+    return ", ".join(names[:_MAX_NAMED]) + (f", and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else "")
 
 
 def _duplicates(tests: Sequence[Test]) -> list[str]:

@@ -36,7 +36,7 @@ def runnable_examples(session: Session, package: Package) -> list[Example]:
         try:
             runnable.append(replace(example, source=session.with_language(example.source, package.rules)))
         except UsageError as error:
-            reason = str(error).removeprefix(f"{example.source.name}: ")
+            reason = error.reason_for(example.source.name)
             session.emit(Notice(f"{package.name}: skipped {example.source.name}: {reason}"))
     return runnable
 
@@ -88,7 +88,7 @@ def mismatch(expected: Expectation, result: Result) -> _Mismatch | None:
         return _Mismatch(f"got {_described(result.failure or result)}", result.failure)
     tests = [test for test in result.tests if expected.tests is None or test.name in expected.tests]
     tests = [test for test in tests if test.verdict is not Verdict.SKIPPED]
-    where = f" in group {expected.group}" * bool(expected.group)
+    where = f" in group {expected.group}" if expected.group else ""
     for test in tests:
         if expected.permitted is not None and test.verdict not in expected.permitted:
             return _Mismatch(f"expected only {_either(expected.permitted)}{where}, got {_described(test)}", test)
@@ -102,9 +102,9 @@ def mismatch(expected: Expectation, result: Result) -> _Mismatch | None:
         low, high = expected.score
         score = next((group.score for group in result.groups if group.name == expected.group), result.score) or 0
         if not low - _SCORE_SLACK <= score <= high + _SCORE_SLACK:
-            wanted = f"{float(low):g}" + f" to {float(high):g}" * (high != low)
+            wanted = f"{float(low):g}" + (f" to {float(high):g}" if high != low else "")
             return _Mismatch(
-                f"expected {wanted} points{f' for {expected.group}' * bool(expected.group)}, got {float(score):g}"
+                f"expected {wanted} points{f' for {expected.group}' if expected.group else ''}, got {float(score):g}"
             )
     return None
 
@@ -115,4 +115,4 @@ def _either(verdicts: Collection[Verdict]) -> str:
 
 def _described(outcome: Result | TestResult) -> str:
     where = f" on {outcome.name}" if isinstance(outcome, TestResult) else ""
-    return f"{outcome.verdict}{where}" + f": {outcome.message}" * bool(outcome.message)
+    return f"{outcome.verdict}{where}" + (f": {outcome.message}" if outcome.message else "")

@@ -34,8 +34,8 @@ def margin_of(session: Session, problem: Problem, verified: Sequence[Verified]) 
         suggested_limit=suggested_limit(slowest, None if stopped else fastest),
     )
     if slowest * _ROOM_BELOW > limit or (fastest and fastest < limit * _ROOM_ABOVE):
-        below = f"the slowest accepted submission takes {slowest:.2f} s{' or more' * margin.accepted_stopped}"
-        above = f" and the fastest too-slow one {fastest:.2f} s{' or more' * stopped}" if fastest else ""
+        below = f"the slowest accepted submission takes {slowest:.2f} s{' or more' if margin.accepted_stopped else ''}"
+        above = f" and the fastest too-slow one {fastest:.2f} s{' or more' if stopped else ''}" if fastest else ""
         remedy = f"try {margin.suggested_limit:g} s, or tests that part them further"
         session.emit(Notice(f"{problem.name}: thin margin: {below}{above}, against a limit of {limit:g} s; {remedy}"))
     return margin

@@ -29,7 +29,10 @@ def main(arguments: Namespace) -> int:
         with ProgressDisplay() as progress:
             live = stack.enter_context(LiveContest(serving, options_from(arguments), progress))
         if not (server.is_local or network.https_cert or network.proxy):
-            warn("without --https-cert, others on the network can read passwords and sources; see docs/contest.md")
+            warn(
+                "without --https-cert, others on the network can read passwords and sources; "
+                "see docs/contests/serving.md"
+            )
         server.serve(
             Site(live, warn), lambda: _announce(live, server.url, server.is_local and not network.proxy, arguments.json)
         )

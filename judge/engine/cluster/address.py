@@ -34,7 +34,7 @@ class Cluster(Struct, frozen=True):
         if not (self.uses_tls or self.insecure or _is_loopback(parts.hostname)):
             raise UsageError(
                 f"--cluster {self.address}: whoever can reach that scheduler can run code on its workers. "
-                "Use tls:// with certificates, as docs/cluster.md shows, or pass --insecure"
+                "Use tls:// with certificates, as docs/contests/cluster.md shows, or pass --insecure"
             )
         for path in filter(None, (self.tls_ca_file, self.tls_cert, self.tls_key)):
             if not self.uses_tls:

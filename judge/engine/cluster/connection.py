@@ -9,7 +9,7 @@ from typing import Any
 from distributed import Client, Security
 
 from judge.engine.cluster.address import Cluster
-from judge.errors import JudgeError, UsageError
+from judge.errors import JudgeError, UsageError, WorkStopped
 
 _CONNECT_S = 5
 ANSWER_S = 10
@@ -49,7 +49,7 @@ def submit(
 
 
 def _scheduler_lost() -> JudgeError:
-    return JudgeError("lost the scheduler. What was judged is kept; when it is back, run the same command to carry on")
+    return WorkStopped("lost the scheduler", "when it is back, run")
 
 
 def _security(cluster: Cluster) -> Security:

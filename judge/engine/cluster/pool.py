@@ -22,7 +22,7 @@ from judge.engine.cluster.registry import WorkerRegistry
 from judge.engine.cluster.worker import JobReply, JobRequest, WorkerConfig
 from judge.engine.containment import with_guards
 from judge.engine.pool import WorkerPool
-from judge.errors import JudgeError, UsageError
+from judge.errors import UsageError, WorkStopped
 from judge.graders.state import JudgingState
 from judge.languages.catalog import Language
 from judge.languages.toolchain import MissingToolchain
@@ -82,7 +82,7 @@ class ClusterPool:
 
     def runtimes(self, language: Language) -> Sequence[RuntimeInfo]:
         if language.id not in self._registry.runtimes:
-            raise MissingToolchain(f"no worker can run {language.name}; {language.install}")
+            raise MissingToolchain(f"no worker can run {language.name}", remedy=language.install)
         return list(self._registry.runtimes[language.id].values())
 
     def submit(self, job: Job, priority: int, on_test: TestCallback) -> Future[Outcome]:
@@ -172,10 +172,7 @@ class ClusterPool:
             if self._registry.is_checking:
                 since = time.monotonic()
             elif time.monotonic() - since > _NEXT_WORKER_S:
-                raise JudgeError(
-                    f"no worker is left for {language}. What was judged is kept; "
-                    "start one, and run the same command to carry on"
-                )
+                raise WorkStopped(f"no worker is left for {language}", "start one, and run")
             await self._next_change()
         if self._failure:
             raise self._failure

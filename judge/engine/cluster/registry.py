@@ -1,6 +1,7 @@
 """Which workers may be given which jobs. Everything here runs on the Dask client's event loop."""
 
 import asyncio
+import pkgutil
 import time
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -13,8 +14,8 @@ from judge.engine.cluster import remote, shipping
 from judge.engine.cluster.connection import submit
 from judge.engine.cluster.worker import Capabilities, WorkerConfig
 from judge.errors import JudgeError, UsageError
-from judge.execution.cluster.remote import version
 from judge.model.problem import Problem
+from judge.version import __version__
 
 _SILENCE_S = 12  # a worker reports at least every 5 s, however large the cluster
 _SMALL_CLUSTER, _SMALL_SILENCE_S = 10, 5  # in a small one, twice a second
@@ -117,14 +118,15 @@ class WorkerRegistry:
             cause = error.__cause__ or error
             reason = f"{type(cause).__name__}: {cause}".partition("\n")[0]
             if isinstance(cause, ImportError) or "deserializ" in str(error):
-                reason += f"; install judge-harness[cluster] {version()} there, and on the scheduler"
+                reason += f"; install judge-harness[cluster] {__version__} there, and on the scheduler"
             self.dismiss(member.address, reason)
         member.check = None
         self._changed()
 
     async def _examine(self, member: _Member) -> Capabilities:
-        if (theirs := await self._ask(member, version)) != version():
-            raise UsageError(f"it has judge {theirs}, not {version()}")
+        # With a function of the standard library, since a worker of another release may lack any of ours.
+        if (theirs := await self._ask(member, pkgutil.resolve_name, "judge.version:__version__")) != __version__:
+            raise UsageError(f"it has judge {theirs}, not {__version__}")
         capabilities: Capabilities = await self._ask(member, remote.examine, self._config, self.languages)
         return capabilities
 

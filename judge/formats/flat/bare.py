@@ -1,6 +1,5 @@
 """Reads a folder that holds only tests, and perhaps a checker."""
 
-import re
 from pathlib import Path
 
 from judge import text
@@ -9,6 +8,7 @@ from judge.formats.flat.pairs import read_pairs
 from judge.formats.folder import Folder
 from judge.formats.foreign import POINTS, output_limit
 from judge.formats.native import package as native
+from judge.languages.comments import without_comments
 from judge.model.package import Package
 from judge.model.problem import Checker, Limits, Rules, Source
 from judge.model.scoring import all_or_nothing
@@ -48,7 +48,7 @@ def read(folder: Folder, top: Path, comparison: str = "tokens") -> Package:
 def _interactive_library(folder: Folder, top: Path) -> Path | None:
     """What Luogu links with each submission. It demands the file even where there is nothing to link."""
     path = next((each for each in _entries(folder, top) if each.name.lower() == "interactive_lib.cpp"), None)
-    return path if path and re.sub(r"(?s)//[^\n]*|/\*.*?\*/", "", folder.text(path)).strip() else None
+    return path if path and without_comments(folder.text(path).encode()).strip() else None
 
 
 def _entries(folder: Folder, top: Path) -> list[Path]:

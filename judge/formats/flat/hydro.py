@@ -214,7 +214,8 @@ def _tests_and_scoring(
             found = classify_file(str(case.input or ""))
             name = (found and found.test) or str(case.input or len(tests) + 1)
             uses[name] = uses.get(name, 0) + 1
-            name += f" ({uses[name]})" * (uses[name] > 1)
+            if uses[name] > 1:
+                name += f" ({uses[name]})"
             setup = Setup(files=files, time_s=time_s and float(time_s), memory=round((memory or 0) * MIB) or None)
             tests.append(TestRecipe(name=name, input=given, answer=answer, sample=is_sample(name), setup=setup))
         return indices[key]

@@ -103,7 +103,7 @@ class DataReader:
         return Node("", list(range(len(pairs))), Config(), Config(), {}, False)
 
     def _read_folder(self, name: str, parent: Node) -> Node:
-        present, prefix = self._listing[name], f"{name}/" * bool(name)
+        present, prefix = self._listing[name], f"{name}/" if name else ""
         for each in present:
             if each.endswith(".txt") and intended_name(each).endswith((".in", ".ans", ".yaml")):
                 self._folder.pass_over(self._top / name / each, "Kattis would not read it; remove .txt from its name")
@@ -124,7 +124,7 @@ class DataReader:
             first = self._folder.display_path(self._top / name / min(missing))
             raise UsageError(f"{first}.in: is missing; generate the tests")
         if missing:
-            more = f" and {len(missing) - 1} more" * (len(missing) > 1)
+            more = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
             self._settings.notes.append(f"passed over test {prefix}{min(missing)}{more}: the .in file is missing")
         return node
 

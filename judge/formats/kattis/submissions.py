@@ -113,8 +113,10 @@ class ExampleReader:
             rules = [Rule(kind, None, wanted), *(rule for rule in rules if rule is not override)]
         elif kind in _FOLDERS and not (override and (override.wanted.permitted or override.wanted.required)):
             names = _FOLDERS[kind].split()
-            names += ["AC"] if names == ["PA"] and self._scoring.unbounded else []
-            names += ["PA"] if kind in ("rejected", "brute_force") else []
+            if names == ["PA"] and self._scoring.unbounded:
+                names.append("AC")
+            if kind in ("rejected", "brute_force"):
+                names.append("PA")
             overall.append(Expectation(verdicts=to_verdicts(names, self._validator_scores)))
         if self._settings.scored and (score := tagged_score(source)) is not None:
             overall.append(Expectation(score=(score, score)))

@@ -48,7 +48,8 @@ def with_examples(package: Package, folder: Folder, catalog: Catalog) -> Package
         expectations = [each for rule in own if rules for each in rules.expectations(rule)]
         examples.append(Example(source, (*_by_folder(kind, own), *expectations)))
         if not any(rule.tests is None and rule.wanted.use_for_time_limit is False for rule in own):
-            runs += [(source, None)] * (kind == "accepted")
+            if kind == "accepted":
+                runs.append((source, None))
             runs += [(source, rules.tests(rule)) for rule in own if rules and rule.wanted.sets_time_limit]
     timing = package.timing and replace(package.timing, runs=tuple(runs))
     return replace(package, examples=tuple(examples), timing=timing)

@@ -106,7 +106,7 @@ def settings_schema() -> dict[str, Any]:
     """A JSON Schema for problem.yaml, made from the same types that parse it."""
 
     def quantity(kind: type) -> dict[str, Any]:
-        pattern = r"^[0-9.e-]+ ?[A-Za-z]*$" + "|^auto$" * (kind is TimeLimit)
+        pattern = r"^[0-9.e-]+ ?[A-Za-z]*$" + ("|^auto$" if kind is TimeLimit else "")
         return {"type": ["number", "string"], "exclusiveMinimum": 0, "pattern": pattern}
 
     schema = msgspec.json.schema(Settings, schema_hook=quantity)

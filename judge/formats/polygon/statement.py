@@ -19,7 +19,7 @@ def read_statement(paths: Paths, root: Element) -> str:
     if "" in files:
         return paths.folder.text(files[""])
     parts = [
-        f"## {section.title()}\n\n" * (section != "legend") + paths.folder.text(path).strip()
+        (f"## {section.title()}\n\n" if section != "legend" else "") + paths.folder.text(path).strip()
         for section, path in files.items()
     ]
     return "\n\n".join([f"# {read_title(root)}", *parts]) + "\n" if parts else ""

@@ -38,7 +38,9 @@ def read_tests(
         given, answer = paths.find(inputs % number), paths.find(answers % number)
         if not (given or test.get("cmd")):
             test.fail(f"the input of test {number}, {inputs % number}, is not in the package")
-        args = ("--testset", testset.get("name") or "tests") + ("--group", test.get("group")) * bool(test.get("group"))
+        args = ("--testset", testset.get("name") or "tests") + (
+            ("--group", test.get("group")) if test.get("group") else ()
+        )
         tests.append(
             TestRecipe(
                 name=f"{number:02}",

@@ -98,6 +98,8 @@ class OldRecord:
         result.setdefault(
             "failed_test", outcomes.index(outcome) if outcome in outcomes and outcome[0] != "AC" else None
         )
+        if result["verdict"] == "UNJUDGED":  # neither format kept the remedy apart
+            result["team_message"] = result.get("message", "").rsplit("; ", 1)[0]
         return to_json(convert(result, Details))
 
     def _rows(self, table: str) -> list[Any]:

@@ -37,16 +37,19 @@ def filled_sheet(
         row, found = rows.get((student.author, student.author_id)), []
         before = "" if row is None else "".join(roster.table.rows[row].cells[column.position :][:1]).strip()
         if row is None:
-            found += [_NO_ROW] * (student.total is not None)
+            if student.total is not None:
+                found.append(_NO_ROW)
         elif any(result.pending for result in student.results):
             found.append(_PENDING)
         elif student.total is not None and before.upper() == "EX":
             found.append(_EXCUSED)
         else:
-            found += [_NO_POINTS] * any(each.score is None and not each.is_absent for each in student.results)
+            if any(each.score is None and not each.is_absent for each in student.results):
+                found.append(_NO_POINTS)
             if student.total is not None:
                 grade = _grade(student.total * (column.maximum or most) / most, column)
-                found += [_REPLACED] * (before not in ("", grade))
+                if before not in ("", grade):
+                    found.append(_REPLACED)
                 changes[row] = {column.position: grade}
         for doubt in found:
             doubts.setdefault(doubt, []).append(full_name(student.author, student.author_id))

@@ -23,8 +23,8 @@ def show_audit(out: Console, audit: Audit) -> None:
         show_finding(out, finding)
         out.print()
     if checker := audit.checker:
-        waived = f", {count(checker.waived, 'suspicion')} waived" * bool(checker.waived)
-        cut_short = ", until the time ran out" * (not checker.complete)
+        waived = f", {count(checker.waived, 'suspicion')} waived" if checker.waived else ""
+        cut_short = ", until the time ran out" if not checker.complete else ""
         out.print(Text(f"Checker: {count(checker.outputs_tried, 'output')} tried{waived}{cut_short}"))
     if tests := audit.tests:
         out.print(plain(f"Tests: not audited: {tests.skipped}" if tests.skipped else f"Tests: {_tally(tests)}"))
@@ -45,7 +45,9 @@ def show_audit(out: Console, audit: Audit) -> None:
 
 def _tally(tests: TestsAudit) -> str:
     parts = [f"{count(tests.mutants, 'mutant')} of the solver", f"{tests.killed} caught", f"{tests.survived} survived"]
-    parts += [f"{tests.invalid} did not compile"] * bool(tests.invalid)
-    parts += [f"{tests.untried} not tried in the time"] * bool(tests.untried)
-    stressed = f"\nSurvivors: tried on {count(tests.inputs_tried, 'generated input')}" * bool(tests.inputs_tried)
+    if tests.invalid:
+        parts.append(f"{tests.invalid} did not compile")
+    if tests.untried:
+        parts.append(f"{tests.untried} not tried in the time")
+    stressed = f"\nSurvivors: tried on {count(tests.inputs_tried, 'generated input')}" if tests.inputs_tried else ""
     return ", ".join(parts) + stressed

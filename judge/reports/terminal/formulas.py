@@ -27,7 +27,7 @@ def _text(node: Element) -> str:
             return _operand(parts[0]) + _ACCENTS[node[-1].text]
         scripts = "".join(map(_script, marks, parts[1:]))
         base = f"({parts[0]})" if _is_fraction(node[0]) or _unwrapped(node[0]).tag == "mroot" else parts[0].rstrip()
-        return base + scripts + " " * (node[0].tag == "mo" and node[0].text not in (*")]}|⌋⌉",))
+        return base + scripts + (" " if node[0].tag == "mo" and node[0].text not in (*")]}|⌋⌉",) else "")
     match node.tag, parts:
         case "mfrac", [top, bottom]:
             return (
@@ -63,7 +63,7 @@ def _set_apart(row: Element, index: int, text: str) -> str:
     tag = _unwrapped(row[index]).tag
     is_open = tag in ("msqrt", *_SCRIPT_MARKS) and text[-1:].isalnum()
     touches = any(each.tag != "mo" or (tag == "msqrt" and each.text in ("(", "!")) for each in sides["after"])
-    return text + " " * (is_open and touches)
+    return text + (" " if is_open and touches else "")
 
 
 def _unwrapped(node: Element) -> Element:
@@ -84,7 +84,7 @@ def _token(token: Element) -> str:
         return "" if token.get("width", "").startswith("-") else " "
     if token.tag != "mo" or text in _UNSPACED or token.get("form") == "prefix" or token.get("lspace") == "0":
         return text
-    return " " * (text not in ",;") + text + " " * (token.get("rspace") != "0")
+    return (" " if text not in ",;" else "") + text + (" " if token.get("rspace") != "0" else "")
 
 
 def _script(mark: str, text: str) -> str:

@@ -64,17 +64,17 @@ def _same_sources(report: Report) -> list[tuple[str, ...]]:
     groups = report.same_sources
     lines: list[tuple[str, ...]] = [(each.problem, first_few([name for name, _ in each.authors])) for each in groups]
     more = len(lines) - _MAX_SAME_SOURCES
-    return lines[:_MAX_SAME_SOURCES] + [(f"and {more:,} more; --html and --json list them all",)] * (more > 0)
+    return lines[:_MAX_SAME_SOURCES] + ([(f"and {more:,} more; --html and --json list them all",)] if more > 0 else [])
 
 
 def show_submissions(out: Console, submissions: Sequence[FoundSubmission]) -> None:
     for each in submissions:
         author = each.author.name + (f" [{each.author.id}]" if each.author.id else "")
-        what = each.reason or f"{each.name} ({', '.join(each.files)})" * (len(each.files) > 1) or each.name
+        what = each.reason or (f"{each.name} ({', '.join(each.files)})" if len(each.files) > 1 else "") or each.name
         where = f"{each.name}: " if each.reason and each.name else ""
         line = plain(author, "bold").append(plain(f"  {each.problem or '(no problem)'}  {where}{what}"))
         time = f"  {date_and_time(each.submitted_at)}" if each.submitted_at else ""
-        out.print(line.append(time + "  late" * each.late), soft_wrap=True)
+        out.print(line.append(time + ("  late" if each.late else "")), soft_wrap=True)
     authors = count(len({each.author for each in submissions}), "author")
     out.print(Text(f"\n{authors}, {count(sum(bool(each.files) for each in submissions), 'submission')} to judge"))
 
@@ -84,13 +84,19 @@ def _show_standings(
 ) -> None:
     identified = any(row.author_id for row in table)
     roomy = 40 + _ROOMY_COLUMN * (len(assignments) + len(problems)) <= out.width
-    headers = [">#", "Author", *["Id"] * identified, ">Total", *(f">{name}" for name in assignments)]
+    headers = [">#", "Author", *(["Id"] if identified else []), ">Total", *(f">{name}" for name in assignments)]
     headers += [f">{name if roomy else number}" for number, name in enumerate(problems, 1)]
-    headers += ["Reason"] * (len(problems) == 1)
+    if len(problems) == 1:
+        headers.append("Reason")
     rows = []
     for row in table:
         results = [row.on(problem) for problem in problems]
-        cells: list[Cell] = [str(row.rank or "-"), row.author, *[row.author_id or ""] * identified, points(row.total)]
+        cells: list[Cell] = [
+            str(row.rank or "-"),
+            row.author,
+            *([row.author_id or ""] if identified else []),
+            points(row.total),
+        ]
         cells += [points(row.total_of(name)) for name in assignments]
         if len(problems) == 1:
             only = results[0] or row.results[0]

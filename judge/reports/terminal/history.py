@@ -27,7 +27,7 @@ def show_history(
             _problem(each.result, names_assignments) or "-",
             (each.result.verdict, COLOURS[each.result.verdict]),
             points(each.result.score),
-            ", ".join(filter(None, [_status(each), "late" * each.result.late])),
+            ", ".join(filter(None, [_status(each), "late" if each.result.late else ""])),
         ]
         for each in submissions
     ]
@@ -76,9 +76,11 @@ def _show_marks(out: Console, marks: Sequence[ListedMark], names_assignments: bo
     out.print(Text("Set by hand", "bold"))
     for mark, author, assignment, problem, counts in marks:
         problem = f"{assignment}: {problem}" if names_assignments else problem
-        score = "taken back" if mark.score is None else out_of(mark.score, mark.max_score) + ", counts" * counts
+        score = (
+            "taken back" if mark.score is None else out_of(mark.score, mark.max_score) + (", counts" if counts else "")
+        )
         line = f"  {_local_time(mark.time)}  {full_name(author.name, author.id)}, {problem}: {score}"
-        out.print(plain(line + f": {mark.reason}" * bool(mark.reason)), soft_wrap=True)
+        out.print(plain(line + (f": {mark.reason}" if mark.reason else "")), soft_wrap=True)
 
 
 def _problem(result: Result, names_assignments: bool) -> str | None:
@@ -88,7 +90,7 @@ def _problem(result: Result, names_assignments: bool) -> str | None:
 def _status(listed: ListedSubmission) -> str:
     if listed.submission.ignored:
         return "ignored"
-    return "counts" if listed.counts else "withdrawn" * listed.submission.withdrawn
+    return "counts" if listed.counts else ("withdrawn" if listed.submission.withdrawn else "")
 
 
 def _local_time(time: datetime, pattern: str = "%Y-%m-%d %H:%M") -> str:

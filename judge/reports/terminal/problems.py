@@ -34,7 +34,7 @@ def show_problem(out: Console, package: Package, samples: Sequence[Sample]) -> N
     out.print()
     out.print(Text.assemble(("Limits  ", "bold"), plain(f"{time_limit(package)} CPU time{factors}, {sizes}")))
     worth = f"{points(package.scoring.points)} points, {count(len(package.tests), 'test')}"
-    out.print(Text.assemble(("Score   ", "bold"), worth, ", all or nothing" * (package.scoring.rule == "all")))
+    out.print(Text.assemble(("Score   ", "bold"), worth, ", all or nothing" if package.scoring.rule == "all" else ""))
     for label, line in provided_lines(package):
         out.print(Text.assemble((f"{label:8}", "bold"), plain(line)))
     show_subtasks(out, package)

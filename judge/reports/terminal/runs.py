@@ -39,7 +39,7 @@ def show_failure(out: Console, result: Result, location: str, flags: Sequence[st
     if result.verdict is Verdict.AC:
         return
     lines = result.message.split("\n")
-    message = "\n".join(lines[:_MAX_MESSAGE_LINES] + ["..."] * (len(lines) > _MAX_MESSAGE_LINES))
+    message = "\n".join(lines[:_MAX_MESSAGE_LINES] + (["..."] if len(lines) > _MAX_MESSAGE_LINES else []))
     failure = result.failure
     if failure:
         out.print(Padding(plain(f"{failure.name}: {message}"), (0, 0, 0, 2), expand=False))
@@ -63,10 +63,10 @@ def _show_tests(out: Console, tests: Sequence[TestResult]) -> None:
         shown = [test for test in ran if test.verdict is not Verdict.AC or test.borderline or test is slowest]
         shown = shown[:_MAX_ROWS]
     noted = any(test.borderline for test in shown)
-    rows = table("Test", "Verdict", ">Time", ">Memory", *["Note"] * noted)
+    rows = table("Test", "Verdict", ">Time", ">Memory", *(["Note"] if noted else []))
     for test in shown:
         measures = seconds(test.time_s), mebibytes(test.memory_kib)
-        rows.add_row(plain(test.name), badge(test.verdict), *measures, *["borderline"] * test.borderline)
+        rows.add_row(plain(test.name), badge(test.verdict), *measures, *(["borderline"] if test.borderline else []))
     out.print(rows)
     if len(shown) < len(ran):
         out.print(Text(f"{count(len(ran) - len(shown), 'more test')} ran; --json lists them all", "dim"))

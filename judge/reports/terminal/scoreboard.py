@@ -23,7 +23,7 @@ def show_scoreboard(out: Console, board: Scoreboard) -> None:
         max(map(len, column)) for column in zip(labels, *([text for text, _ in row] for row in cells), strict=True)
     ]
     fits = sum(widths) + len(widths) + 2 * (len(headers) + 1) + sum(map(len, headers)) + _MIN_NAME_WIDTH <= out.width
-    out.print(plain(board.settings.name + ": frozen" * board.frozen, "bold"), end="\n\n")
+    out.print(plain(board.settings.name + (": frozen" if board.frozen else ""), "bold"), end="\n\n")
     if fits:
         headers += [f">{label}" for label in labels]
         rows = [[*row, *own] for row, own in zip(rows, cells, strict=True)]

@@ -70,7 +70,7 @@ def show_by_subtask(
 
 
 def _verdict(result: Result) -> Text:
-    return Text.assemble(badge(result.verdict), f" {points(result.score)}" * bool(result.groups))
+    return Text.assemble(badge(result.verdict), f" {points(result.score)}" if result.groups else "")
 
 
 def _cell(result: Result, group: Group, timed: bool) -> Text:

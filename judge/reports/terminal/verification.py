@@ -67,11 +67,11 @@ def show_finding(out: Console, finding: Finding, brief: bool = False) -> None:
 
 def _show_margin(out: Console, margin: Margin) -> None:
     bars = [
-        ("slowest accepted", margin.slowest_accepted, "green", " or more" * margin.accepted_stopped),
+        ("slowest accepted", margin.slowest_accepted, "green", " or more" if margin.accepted_stopped else ""),
         ("time limit", margin.time_limit, "", f"  (suggested: {margin.suggested_limit:g} s)"),
     ]
     if margin.fastest_too_slow:
-        bars.append(("fastest too slow", margin.fastest_too_slow, "yellow", " or more" * margin.stopped))
+        bars.append(("fastest too slow", margin.fastest_too_slow, "yellow", " or more" if margin.stopped else ""))
     longest, block = max(value for _, value, _, _ in bars), "#" if out.options.ascii_only else "█"
     out.print()
     for label, value, style, note in bars:

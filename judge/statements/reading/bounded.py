@@ -6,13 +6,11 @@ is used many times. A short text cannot cost much, so it is not worth a process.
 
 import json
 import pickle
-import resource
-import signal
-import subprocess
 import sys
 from xml.etree.ElementTree import Element, tostring
 
 from judge.errors import JudgeError, UsageError
+from judge.limited import run_module
 from judge.model.package import Package
 from judge.model.problem import MIB
 from judge.statements.reading.files import StatementFiles
@@ -27,18 +25,17 @@ _MAX_MIB = 256
 def read_markdown(package: Package, files: StatementFiles) -> Element:
     if len(package.statement) <= _SHORT:
         return _converted(package, files)
-    done = subprocess.run([sys.executable, "-P", "-m", __name__], input=pickle.dumps(package), capture_output=True)
-    # The HTML parser aborts when it is refused memory.
-    if done.returncode in (-signal.SIGKILL, -signal.SIGABRT) or b"MemoryError" in done.stderr:
+    done = run_module(__name__, pickle.dumps(package), cpu_s=_CPU_SECONDS, memory=_MAX_MIB * MIB)
+    if done.exceeded:
         limit = f"{_CPU_SECONDS} s or {_MAX_MIB} MiB"
         files.fail(f"takes more than {limit} to read, the limit; look for brackets or tags that are not closed")
-    if done.returncode:
-        raise JudgeError(f"{package.location}: cannot read the statement: {done.stderr.decode()[-500:]}")
-    reply = json.loads(done.stdout)
+    if done.error:
+        raise JudgeError(f"{package.location}: cannot read the statement: {done.error}")
+    reply = json.loads(done.output)
     if "error" in reply:
         raise UsageError(reply["error"])
     for warning in reply["warnings"]:
-        files.warn(warning.removeprefix(f"{package.name}: "))
+        files.warn(warning)
     return parse_html(reply["html"])[0]
 
 
@@ -49,14 +46,11 @@ def _converted(package: Package, files: StatementFiles) -> Element:
 def _reply(package: Package) -> dict[str, object]:
     warnings: list[str] = []
     try:
-        tree = _converted(package, StatementFiles(package, warnings.append))
+        tree = _converted(package, StatementFiles(package, warnings.append, names_problem=False))
     except UsageError as error:
         return {"error": str(error)}
     return {"html": tostring(tree, encoding="unicode", method="html"), "warnings": warnings}
 
 
 if __name__ == "__main__":
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_CPU, (_CPU_SECONDS, _CPU_SECONDS))
-    resource.setrlimit(resource.RLIMIT_DATA, (_MAX_MIB * MIB, _MAX_MIB * MIB))
     json.dump(_reply(pickle.load(sys.stdin.buffer)), sys.stdout)

@@ -25,7 +25,9 @@ _MAX_PDF_BYTES = 64 * MIB
 class StatementFiles:
     """`latex` is the statement if it is in LaTeX. If not, `Package.statement` is Markdown."""
 
-    def __init__(self, package: Package, warn: Warn) -> None:
+    def __init__(self, package: Package, warn: Warn, names_problem: bool = True) -> None:
+        """With `names_problem`, each warning begins with the problem's name."""
+        self._prefix = f"{package.name}: " if names_problem else ""
         self.folder = folder = _folder(package)
         self.format: Literal["kattis", "polygon"] | None = None
         self.latex: str | None = None
@@ -52,7 +54,7 @@ class StatementFiles:
     def warn(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
-            self._warn(f"{self._package.name}: {message}")
+            self._warn(self._prefix + message)
 
     def find(self, written: str, suffixes: Iterable[str] = ()) -> Path | None:
         """Looks beside the statement, then in the problem's folder. Warns if the file is in neither."""

@@ -104,7 +104,7 @@ class _Converter:
             case "\\label":
                 self._labels[escape(tokens.word())] = self._last_numbered
             case "\\ref" | "\\autoref":
-                return [f'<ref to="{escape(tokens.word())}"' + " named" * (token != "\\ref") + ">"]
+                return [f'<ref to="{escape(tokens.word())}"' + (" named" if token != "\\ref" else "") + ">"]
             case "\\footnote":
                 self.footnotes.append(self._argument(tokens))
                 return [f"<sup>[{len(self.footnotes)}]</sup>"]
@@ -177,7 +177,9 @@ class _Converter:
             start = ["\\textbf", "{", *label, "}", " "] if label else []
             items.append(f"<li>{compact(self.convert(start + item.rest()))}</li>")
         tag = "ol" if name == "enumerate" and not labelled else "ul"
-        attributes = ' class="labelled"' * labelled + ' type="a"' * bool(re.search(r"\\alph|^\(?a[.)]", options))
+        attributes = (' class="labelled"' if labelled else "") + (
+            ' type="a"' if re.search(r"\\alph|^\(?a[.)]", options) else ""
+        )
         return _Block(f"<{tag}{attributes}>{''.join(items)}</{tag}>")
 
 
@@ -214,7 +216,7 @@ def _table_html(tokens: Tokens, convert: Callable[[list[str]], list[str]]) -> _B
                 height, _ = _count(cell.word()), cell.argument()
             content = compact(convert(cell.rest()))
             if content or covered.get(column, -1) < len(rows):
-                spans = f' colspan="{width}"' * (width > 1) + f' rowspan="{height}"' * (height > 1)
+                spans = (f' colspan="{width}"' if width > 1 else "") + (f' rowspan="{height}"' if height > 1 else "")
                 cells.append(f'<td align="{_ALIGNMENTS.get(alignment[:1], "left")}"{spans}>{content}</td>')
                 covered[column] = len(rows) + height - 1
             column += width

@@ -3,16 +3,13 @@
 It has a process of its own, so that a PDF which crashes PDFium or fills its memory harms nothing else.
 """
 
-import resource
 import sys
 
 import pypdfium2  # type: ignore[import-untyped]
 
 _LONGER_SIDE_PIXELS = 1600
-_MAX_MEMORY = 1 << 30
 
 if __name__ == "__main__":
-    resource.setrlimit(resource.RLIMIT_DATA, (_MAX_MEMORY, _MAX_MEMORY))
     page = pypdfium2.PdfDocument(sys.stdin.buffer.read())[0]
     scale = _LONGER_SIDE_PIXELS / max(page.get_size())
     page.render(scale=scale).to_pil().save(sys.stdout.buffer, "PNG", dpi=(72 * scale, 72 * scale))

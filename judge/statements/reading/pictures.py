@@ -4,8 +4,6 @@ import base64
 import contextlib
 import io
 import re
-import subprocess
-import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +11,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from judge import text
+from judge.limited import run_module
 from judge.model.problem import MIB
 from judge.statements.reading.files import StatementFiles
 
@@ -65,20 +64,19 @@ def _picture(data: bytes) -> _Picture | None:
 
     if _SVG.match(data):
         return _Picture("svg+xml", data)
-    with contextlib.suppress(
-        OSError, SyntaxError, ValueError, Image.DecompressionBombError, subprocess.SubprocessError
+    if data.startswith(b"%PDF-"):
+        data = run_module(f"{__package__}.pdf_to_png", data, cpu_s=_PDF_SECONDS, memory=1024 * MIB).output
+    with (
+        contextlib.suppress(OSError, SyntaxError, ValueError, Image.DecompressionBombError),
+        Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP")) as image,
     ):
-        if data.startswith(b"%PDF-"):
-            command = [sys.executable, "-P", "-m", "judge.statements.reading.pdf_to_png"]
-            data = subprocess.run(command, input=data, capture_output=True, timeout=_PDF_SECONDS, check=True).stdout
-        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP")) as image:
-            dpi = float(image.info.get("dpi", (96,))[0])
-            scale = 96 / dpi if dpi >= 10 else 1  # some files say 0, or 0/0
-            kind = (image.format or "").lower().replace("mpo", "jpeg")  # Pillow's name for some cameras' JPEG
-            if image.width * image.height <= _MAX_PIXELS:
-                size = (image.width * scale, image.height * scale)
-                image.thumbnail((1, 1))  # reads it all, to find out now if it is damaged
-                return _Picture(kind, data, size)
+        dpi = float(image.info.get("dpi", (96,))[0])
+        scale = 96 / dpi if dpi >= 10 else 1  # some files say 0, or 0/0
+        kind = (image.format or "").lower().replace("mpo", "jpeg")  # Pillow's name for some cameras' JPEG
+        if image.width * image.height <= _MAX_PIXELS:
+            size = (image.width * scale, image.height * scale)
+            image.thumbnail((1, 1))  # reads it all, to find out now if it is damaged
+            return _Picture(kind, data, size)
     return None
 
 
