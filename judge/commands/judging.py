@@ -70,8 +70,8 @@ class BatchJudge:
             )
             if count := sum(not (each.path and each.cell in self._found) for each in outdated):
                 self._session.warn_once(
-                    f"a server is running on this assignment, so {text.count(count, 'submission')} to an older "
-                    "version of a problem stay as they are; the jury can rejudge them"
+                    f"a server is running on this assignment, so the jury is left to rejudge "
+                    f"{text.count(count, 'submission')} to an older version of a problem"
                 )
 
     def _prepare(self, cells: Sequence[Cell]) -> None:

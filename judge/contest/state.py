@@ -199,7 +199,7 @@ class Contest:
                 self._merge(decision.person, decision.into)
                 return None
             case record.Adopted():
-                self._give_up(set(decision.cells))
+                self._give_up(decision)
                 return None
             case record.Rescheduled():
                 self.schedule.move(decision)
@@ -328,14 +328,17 @@ class Contest:
         for each in [each for each in self.clarifications.values() if each.person == person]:
             self.apply(Change(0, each.time, replace(each, by="")))
 
-    def _give_up(self, cells: set[Cell]) -> None:
-        for cell in cells:
-            for number in self.cells.pop(cell, ()):
-                del self.submissions[number]
-                self._by_person[cell.person].remove(number)
-            self.hand_ins.pop(cell, None)
-            self.marks_by_hand.pop(cell, None)
-        self.corrections = {key: each for key, each in self.corrections.items() if key[0] not in cells}
+    def _give_up(self, adopted: record.Adopted) -> None:
+        for number in adopted.submissions:
+            cell = self.submissions.pop(number).cell
+            self._by_person[cell.person].remove(number)
+            self.cells[cell].remove(number)
+            self.hand_ins[cell] = [each for each in self.hand_ins[cell] if number not in each.submissions]
+            if not self.cells[cell]:
+                del self.cells[cell], self.hand_ins[cell]
+        for cell in adopted.marks:
+            del self.marks_by_hand[cell]
+        self.corrections = {key: each for key, each in self.corrections.items() if each.id in self.submissions}
 
 
 def replay(rows: Iterable[Row], time: datetime) -> Contest:

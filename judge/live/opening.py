@@ -17,6 +17,7 @@ from judge.live.teams import enrol
 from judge.model.contest import (
     ADDED_BY_JURY,
     PRACTICE,
+    UNKNOWN_ROSTER,
     Account,
     ContestConfig,
     ContestLanguage,
@@ -90,11 +91,10 @@ def record_files(
     if not (files.file or students):
         team = Login(Account("team", "Team", "team", "team"), "")
         in_files = in_files._replace(logins=[team, *in_files.logins], teams={"team": Team("team", "Team")})
-    teams, logins = enrol(store, contest, in_files, students, roster or "(roster)", warn)
+    teams, logins = enrol(store, assignment, in_files, students, roster or UNKNOWN_ROSTER, warn)
     if assignment and contest and contest.is_final:
         if missing := [each.id for each in config.former_problems if each.number in contest.problems]:
             raise UsageError(f"the results are final, so the problem {missing[0]} cannot be removed; put it back")
-        assignment.catch_up()
         return assignment, [each for each in logins if each.account.person in (0, *contest.teams)]
     config = assignments.with_defaults(config, contest, "server")
     return add_edition(store, assignment, config, teams, warn, knows_everyone=True), logins

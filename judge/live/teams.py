@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,12 +12,13 @@ from judge.contest.files.accounts import ContestPeople
 from judge.contest.files.values import as_id
 from judge.contest.state import Contest
 from judge.downloads.authors import with_unique_names
+from judge.errors import UsageError
 from judge.model.contest import ACCOUNTS, ADDED_BY_JURY, Account, Login, Team
 from judge.model.people import Author, Identity, Student
 from judge.record.enrolment import free_name
 from judge.record.logins import LoginStore
 from judge.record.people import identify
-from judge.record.store import Store
+from judge.record.store import Assignment, Store
 
 
 class Enrolled(NamedTuple):
@@ -27,7 +28,7 @@ class Enrolled(NamedTuple):
 
 def enrol(
     store: Store,
-    contest: Contest | None,
+    assignment: Assignment | None,
     in_files: ContestPeople,
     students: Sequence[Student],
     roster: str,
@@ -35,14 +36,21 @@ def enrol(
 ) -> Enrolled:
     """`roster` is the path of the one that lists the `students`."""
     listed = with_unique_names([Author(each.name, each.id, student=each, roster=roster) for each in students])
-    with_account = dict(_students_in_files(in_files, listed))
-    others = [each for each in listed if each not in set(with_account.values())] if with_account else listed
-    teams = list(in_files.teams.values())
+    contest, teams, known = assignment.contest if assignment else None, list(in_files.teams.values()), store.people()
+    earlier = _earlier_teams(store, contest, teams) if contest else {}
+    with_account = _students_in_files(in_files, listed, {key: known[each.person] for key, each in earlier.items()})
+    students_with_account = set(with_account.values())
+    others = [each for each in listed if each not in students_with_account]
     authors = [_as_author(team, with_account.get(team.id)) for team in teams]
-    settled = _earlier_teams(store, contest, teams, warn) if contest else {}
-    settled = {position: person for position, person in settled.items() if not authors[position].student}
+    kept = earlier.keys() - with_account.keys()
+    settled = {position: earlier[team.id].person for position, team in enumerate(teams) if team.id in kept}
     people = identify(store, [*authors, *others], warn, settled)
     teams = [replace(team, person=person, listed_in=ACCOUNTS) for team, person in zip(teams, people, strict=False)]
+    if assignment:
+        assignment.catch_up()  # two of its people may have turned out to be one
+        for team in teams:
+            if old := earlier.get(team.id):
+                _check_change(assignment.contest, old, known[old.person], team, with_account.get(team.id), warn)
     by_id = {team.id: team.person for team in teams}
     logins = [
         Login(replace(account, person=by_id.get(account.team or "", 0)), word) for account, word in in_files.logins
@@ -62,42 +70,69 @@ def enrol(
 
 def _as_author(team: Team, student: Author | None) -> Author:
     if student:
-        return replace(student, name=team.name, identities=(Identity(team.name),))
+        return replace(student, identities=(Identity(team.name),))
     return Author(team.name, team.id, (Identity(team.name),), team=team.id)
 
 
-def _students_in_files(in_files: ContestPeople, students: Sequence[Author]) -> Iterator[tuple[str, Author]]:
-    """Those who have an account under their login or their id, each with its team's id."""
-    teams = {account.username.casefold(): account.team for account, _ in in_files.logins if account.team}
-    for author in students:
+def _students_in_files(
+    in_files: ContestPeople, students: Sequence[Author], earlier: Mapping[str, Author]
+) -> dict[str, Author]:
+    """Those who have an account, by its team's id: under their login or their id, or under a name that was theirs.
+
+    `earlier` gives who each team was at earlier starts.
+    """
+    counts = Counter(each.name.casefold() for each in students)
+    by_name = {each.name.casefold(): each for each in students if counts[each.name.casefold()] == 1}
+    found = {
+        key: by_name[name]
+        for key, author in earlier.items()
+        if author.student and (name := in_files.teams[key].name.casefold()) == author.name.casefold()
+        if name in by_name
+    }
+    taken = set(found.values())
+    accounts = (account for account, _ in in_files.logins if account.team not in found)
+    teams = {account.username.casefold(): account.team for account in accounts if account.team}
+    for author in (each for each in students if each not in taken):
         assert author.student
         names = map(str.casefold, [*author.student.logins, *_own_names(author.student)])
         if team := next((teams.pop(name) for name in names if name in teams), None):
-            yield team, author
+            found[team] = author
+    return found
 
 
-def _earlier_teams(
-    store: Store, contest: Contest, teams: Sequence[Team], warn: Callable[[str], None]
-) -> dict[int, int]:
-    """Who each team of the files was at earlier starts, by its position: by its name, or if that is new, by its id."""
+def _earlier_teams(store: Store, contest: Contest, teams: Sequence[Team]) -> dict[str, Team]:
+    """Who each team of the files was at earlier starts, by its id: the one with its name, or else with its id."""
     people = store.people()
     earlier = [each for each in contest.teams.values() if each.listed_in == ACCOUNTS or people[each.person].team]
     earlier_names, names = (Counter(each.name for each in own) for own in (earlier, teams))
     by_name = {each.name: each for each in earlier if earlier_names[each.name] == 1 == names[each.name]}
     by_id = {each.id: each for each in earlier if each.name not in by_name}
     found = {}
-    for position, team in enumerate(teams):
+    for team in teams:
         if not (old := by_name.get(team.name) or by_id.get(team.id)):
             continue
-        count = len(contest.submissions_of(old.person))
-        if old.name != team.name and not count and len(store.assignments_of(old.person)) > 1:
+        is_unused = not contest.submissions_of(old.person)
+        if old.name != team.name and is_unused and len(store.assignments_of(old.person)) > 1:
             continue  # the accounts were copied from another contest, whose team keeps its name
-        found[position] = old.person
-        if count and (old.id, old.name) != (team.id, team.name):
-            remedy = "; if it is another team, give it another team_id" if old.id == team.id else ""
-            change = f"{old.name} ({old.id}) is now {team.name} ({team.id})"
-            warn(f"the team {change}, and keeps its {text.count(count, 'submission')}{remedy}")
+        found[team.id] = old
     return found
+
+
+def _check_change(
+    contest: Contest, old: Team, was: Author, team: Team, student: Author | None, warn: Callable[[str], None]
+) -> None:
+    """Tells of a team that the files have changed. Nobody can tell who holds the password of a renumbered account."""
+    count = len(contest.submissions_of(team.person))
+    if contest.person(old.person) != team.person:
+        if was.student and student and contest.submissions and team.name.casefold() != student.name.casefold():
+            raise UsageError(
+                f"the account {team.id} was {was.name}'s, and the roster now gives that name or number to "
+                f"{student.name}; in the accounts file, give it the `name` of the one who has its password"
+            )
+    elif count and (old.id, old.name) != (team.id, team.name):
+        remedy = "; if it is another team, give it another team_id" if old.id == team.id else ""
+        change = f"{old.name} ({old.id}) is now {team.name} ({team.id})"
+        warn(f"the team {change}, and keeps its {text.count(count, 'submission')}{remedy}")
 
 
 def _usernames(store: Store, in_files: ContestPeople, students: Mapping[int, Student]) -> dict[int, str]:

@@ -106,8 +106,12 @@ class Team(Struct, frozen=True, omit_defaults=True):
     extension: datetime | None = None  # its own deadline
     extension_name: str = ""  # what the file's `extensions` call it
 
+    @property
+    def is_on_roster(self) -> bool:
+        return self.listed_in not in ("", ACCOUNTS, ADDED_BY_JURY)
 
-ACCOUNTS, ADDED_BY_JURY = "(accounts)", "(jury)"
+
+ACCOUNTS, ADDED_BY_JURY, UNKNOWN_ROSTER = "(accounts)", "(jury)", "(roster)"
 
 
 class Affiliation(Struct, frozen=True):

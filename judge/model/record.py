@@ -183,9 +183,10 @@ class Merged(_Decision, frozen=True):
 
 
 class Adopted(_Decision, frozen=True):
-    """Another assignment has taken over these cells."""
+    """Another assignment has taken over these submissions, and the marks by hand of these cells."""
 
-    cells: tuple[Cell, ...]
+    submissions: tuple[int, ...]
+    marks: tuple[Cell, ...]
 
 
 class TeamAdded(_Decision, frozen=True):

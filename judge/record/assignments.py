@@ -1,5 +1,6 @@
 """Which stored assignment a command is for, and what reading its file changes."""
 
+import itertools
 import os
 import shutil
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -63,30 +64,58 @@ def described(config: ContestConfig) -> str:
 
 
 def stored_for_file(
-    store: Store, read: ContestConfig, shares_a_problem: Callable[[ContestConfig], bool], by_file_name: bool = False
+    store: Store, read: ContestConfig, shares_a_problem: Callable[[ContestConfig], bool], in_copy: bool = False
 ) -> int | None:
     """The assignment that a file stands for: the one at its path, or one that was moved there.
 
-    With `by_file_name`, also one whose file had that name and is gone, as it seems from a copy of the database.
+    With `in_copy`, also one whose file is gone and whose path ends as this one does, as it seems from a backup.
     """
 
     def has_its_id(config: ContestConfig) -> bool:
         return not (config.written_id or read.written_id) or config.settings.id == read.settings.id
 
     def was_moved(config: ContestConfig) -> bool:
-        pairs = (config.written_id, read.written_id), (config.written_name, read.written_name)
-        is_named_alike = by_file_name and Path(config.file).name == Path(read.file).name
-        is_gone = not store.database.absolute(config.file).exists()
-        return is_gone and (is_named_alike or any(old and old == new for old, new in pairs))
+        is_copied = in_copy and _shared_ending(config, read) == min(len(_parts(config)), len(_parts(read)))
+        return not store.database.absolute(config.file).exists() and (is_copied or is_named_alike(config, read))
 
-    def was_served_from_it(config: ContestConfig) -> bool:
-        return config.file == UNKNOWN_FILE and config.settings.id == read.settings.id
+    filed = reversed(store.configs().items())
+    configs = {number: each for number, each in filed if each.file and shares_a_problem(each)}
+    own = {number: each for number, each in configs.items() if has_its_id(each)}
+    if at_path := [number for number, each in own.items() if each.file == read.file]:
+        return at_path[0]
+    if moved := {number: _shared_ending(each, read) for number, each in own.items() if was_moved(each)}:
+        nearest = [number for number, ending in moved.items() if ending == max(moved.values())]
+        if len(files := dict.fromkeys(described(own[number]) for number in nearest)) > 1:
+            raise UsageError(
+                f"{read.file}: could be what was {' or '.join(files)}; put it back there, or give it a new `id`"
+            )
+        return nearest[0]
+    unknown = {number: each for number, each in configs.items() if each.file == UNKNOWN_FILE}
+    for each in unknown.values():
+        if each.written_id and not (read.written_id or read.written_name):  # the upgrade found several files that fit
+            raise UsageError(
+                f"{read.file}: it is not known which file here was served before the upgrade; "
+                f"add `id: {each.written_id}` to that one, and another id to the others"
+            )
+    served = (
+        number for number, each in unknown.items() if not each.written_id and each.settings.id == read.settings.id
+    )
+    return next(served, None)
 
-    configs = [each for each in reversed(store.configs().items()) if each[1].file and shares_a_problem(each[1])]
-    found = [number for number, each in configs if each.file == read.file and has_its_id(each)]
-    found += [number for number, each in configs if was_moved(each) and has_its_id(each)]
-    found += [number for number, each in configs if was_served_from_it(each)]
-    return next(iter(found), None)
+
+def is_named_alike(stored: ContestConfig, read: ContestConfig) -> bool:
+    pairs = (stored.written_id, read.written_id), (stored.written_name, read.written_name)
+    return any(old and old == new for old, new in pairs)
+
+
+def _parts(config: ContestConfig) -> list[str]:
+    return [part for part in Path(config.file).parts if part != os.pardir]
+
+
+def _shared_ending(one: ContestConfig, other: ContestConfig) -> int:
+    """How many parts their files' paths share, from the end."""
+    pairs = zip(reversed(_parts(one)), reversed(_parts(other)), strict=False)
+    return len(list(itertools.takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def stored_for_problems(store: Store, problems: Sequence[ContestProblem], paths: Collection[str]) -> int | None:
@@ -162,7 +191,8 @@ def with_defaults(config: ContestConfig, contest: Contest | None, origin: Origin
     """Fills in the rule and the audience where the file names none. `origin` is where work is about to come from."""
     settings = config.settings
     rule = settings.rule if config.names_a_rule else _default_rule(config, contest, origin)
-    is_homework = settings.due or (config.roster and rule in ("best", "last"))
+    has_roster = config.roster or (contest and any(each.is_on_roster for each in contest.teams.values()))
+    is_homework = settings.due or (has_roster and rule in ("best", "last"))
     audience: Audience = config.written_scoreboard or ("private" if is_homework else "public")
     return replace(config, settings=replace(settings, rule=rule, scoreboard=audience))
 

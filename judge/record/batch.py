@@ -12,7 +12,7 @@ from judge.cache.cache import Cache
 from judge.contest.files.contest_file import ContestFile
 from judge.contest.state import Contest
 from judge.errors import UsageError
-from judge.model.contest import ACCOUNTS, ADDED_BY_JURY, ContestConfig, ContestProblem, RosterFile, Team
+from judge.model.contest import ContestConfig, ContestProblem, RosterFile, Team
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
 from judge.model.people import Author
@@ -141,7 +141,7 @@ def record_batch(
         if config.file and not request.file:
             tell(f"this work is added to {described(config)}, whose settings hold for it")
         moving = _to_adopt(request, target, sources, numbers, people.values())
-        teams = [team for source, cells in moving for team in adoption.teams_that_go(source.contest, cells, numbers)]
+        teams = [team for source, going in moving for team in adoption.teams_that_go(source.contest, going, numbers)]
         teams = _teams(assignment, teams, people, config.roster.path if request.roster and config.roster else None)
         assignment = add_edition(
             store, assignment, config, teams, warn, knows_everyone=bool(request.file and request.roster)
@@ -149,7 +149,7 @@ def record_batch(
         for source, adopted in moving:
             adoption.adopt(source, assignment, adopted)
             if request.file:
-                count = text.count(len({cell.person for cell in adopted}), "student")
+                count = text.count(len(adopted.people), "student")
                 warn(f"{config.file} adopts the work of {count} that was graded without a file, with its marks by hand")
         problems = {package.name: number for package, number in zip(request.packages, numbers, strict=True)}
         authors = store.people()
@@ -255,13 +255,13 @@ def _warn_of_namesakes(store: Store, problems: Sequence[ContestProblem], warn: C
 
 def _to_adopt(
     request: Request, target: _Target, sources: Sequence[Assignment], problems: Collection[int], people: Collection[int]
-) -> list[tuple[Assignment, set[Cell]]]:
+) -> list[tuple[Assignment, adoption.Adoption]]:
     if not request.file:
-        return [(each, {*each.contest.cells, *each.contest.marks_by_hand}) for each in sources]
+        return [(each, adoption.all_work(each.contest)) for each in sources]
     found = [
-        (each, adoption.cells_of_download(each.contest, problems, target.paths.values(), people)) for each in sources
+        (each, adoption.work_of_download(each.contest, problems, target.paths.values(), people)) for each in sources
     ]
-    return [(source, cells) for source, cells in found if cells]
+    return [(source, going) for source, going in found if going.people]
 
 
 def _teams(
@@ -270,9 +270,12 @@ def _teams(
     """Everyone's place. `roster` is the path of the one that was read, which no longer lists those whom it lacks."""
     teams = dict(assignment.contest.teams) if assignment else {}
     teams |= {team.person: team for team in adopted if team.person not in teams}
-    is_only_roster = bool(assignment and assignment.contest.config.file)  # without a file, each section has its own
+    replaced = {roster}
+    if assignment and assignment.contest.config.file:  # a roster with none of these students is another section's
+        listed = (teams[person] for author, person in people.items() if author.student and person in teams)
+        replaced |= {team.listed_in for team in listed if team.is_on_roster}
     for person, team in teams.items() if roster else ():
-        if team.listed_in == roster or (is_only_roster and team.listed_in not in (ACCOUNTS, ADDED_BY_JURY)):
+        if team.listed_in in replaced:
             teams[person] = replace(team, listed_in="")
     for author, person in people.items():
         team = teams.get(person) or Team("", author.name, person=person)

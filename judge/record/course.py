@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from judge import text
 from judge.contest.files.contest_file import ContestFile
 from judge.errors import UsageError, suggestion
-from judge.model.contest import ContestConfig
+from judge.model.contest import UNKNOWN_FILE, ContestConfig
 from judge.model.events import Listener, Notice
 from judge.model.people import Author
 from judge.model.results import Report
-from judge.record.assignments import file_config, file_notices, stored_for_file, with_defaults
+from judge.record.assignments import file_config, file_notices, is_named_alike, stored_for_file, with_defaults
 from judge.record.database import Database
 from judge.record.enrolment import add_edition
 from judge.record.gradebook import Gradebook, assignment_names, shared_problem_names
@@ -65,8 +65,13 @@ class Course:
         """Those who take part in these assignments come first. They can also be named by their team's id."""
         teams = [team for book in books for team in book.contest.teams.values()]
         own: Mapping[int, Author] = {team.person: self.people[team.person] for team in teams}
-        by_team = list({team.person for team in teams if team.id.casefold() == name.casefold()})
-        if not (found := people_called(own, name) or by_team or people_called(self.people, name)):
+        found = people_called(own, name)
+        if not any(own[person].name.casefold() == name.casefold() for person in found):
+            # After a roster was renumbered, one student's username may be another's id.
+            found = list(
+                dict.fromkeys([*found, *(each.person for each in teams if each.id.casefold() == name.casefold())])
+            )
+        if not (found := found or people_called(self.people, name)):
             names = {each.name for each in self.people.values()}
             hint = suggestion(name, {each for each in names if text.fold(name) in text.fold(each)} or names)
             raise UsageError(f"{flag} {name}: nobody has this name or id; {hint}".lstrip())
@@ -83,8 +88,11 @@ def open_course(
     with Database(db, writable, warn) as database:
         store = Store(database)
         if file and (number := _stored_for(store, file)):
-            _warn_of_other_problems(store.configs()[number], file, warn)
-            if _read(store.configs()[number], database, file):
+            stored, read = store.configs()[number], file_config(database, file)
+            _warn_of_other_problems(stored, file, warn)
+            if stored.file not in (read.file, UNKNOWN_FILE) and not is_named_alike(stored, read):
+                warn(f"{file.path} is not where this database last found it, so the stored settings hold")
+            elif _read(stored, database, file):
                 if not (os.access(db, os.W_OK) and os.access(database.folder, os.W_OK)):
                     database.use_copy_in_memory()
                 _take_settings(store, number, file, warn)
@@ -99,7 +107,7 @@ def _stored_for(store: Store, file: ContestFile) -> int | None:
     def shares_a_problem(config: ContestConfig) -> bool:
         return not ids or any(each.id in ids for each in config.problems)
 
-    return stored_for_file(store, file_config(store.database, file), shares_a_problem, by_file_name=True)
+    return stored_for_file(store, file_config(store.database, file), shares_a_problem, in_copy=True)
 
 
 def _read(stored: ContestConfig, database: Database, file: ContestFile) -> ContestConfig | None:

@@ -128,7 +128,20 @@ class HandInRecorder:
             received_at=self._time,
             submitted_at=found.submitted_at,
         )
-        return draft, files, reason
+        return self._with_shared_time(draft), files, reason
+
+    def _with_shared_time(self, draft: Submission) -> Submission:
+        """A download that was copied or moved holds the same attempts, so a time for one copy holds for all."""
+        inner = draft.name.partition("/")[2]
+        for number in self._contest.cells.get(draft.cell, ()) if inner and draft.source else ():
+            copy = self._contest.submissions[number]
+            if copy.path == draft.path or (copy.source, copy.name.partition("/")[2]) != (draft.source, inner):
+                continue
+            if copy.submitted_at and not draft.submitted_at:
+                draft = replace(draft, late=copy.late, submitted_at=copy.submitted_at)
+            elif draft.submitted_at and not copy.submitted_at:
+                self._assignment.add(FoundAgain(copy.id, copy.name, draft.late, draft.submitted_at, time=self._time))
+        return draft
 
     def _found_again(self, twin: Submission, draft: Submission) -> Submission:
         """A time that a roster once gave is kept when the same file is graded without that roster."""

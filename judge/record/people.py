@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.downloads.keys import normal_id
+from judge.model.contest import UNKNOWN_ROSTER
 from judge.model.people import Author, Student
 from judge.model.record import Merged, now
 from judge.record.recognition import recognise
@@ -48,7 +49,7 @@ def _without_outdated_ids(people: Mapping[int, Author], authors: Sequence[Author
     number that was another's, or has left one to another. All its earlier numbers are then forgotten.
     """
     now_listed = [each.student for each in authors if each.student]
-    rosters = {each.roster for each in authors if each.student}
+    rosters = {roster for each in authors if each.student for roster in (each.roster, UNKNOWN_ROSTER)}
     earlier = {person: each.student for person, each in people.items() if each.student and each.roster in rosters}
     before, after = _by_name(list(earlier.values())), _by_name(now_listed)
     on_both = [(before[name], after[name]) for name in before.keys() & after.keys()]

@@ -1,4 +1,4 @@
-"""The folders from which judge 0.3.0 made club-0.3.0.sql and term-0.3.0.sql. Never edit them."""
+"""The folders from which judge 0.3.0 made the databases beside this file. Never edit them."""
 
 SUM, HALF, OTHER_HALF = "print(sum(map(int, input().split())))\n", "print(3)\n", "print(42)\n"
 
@@ -37,4 +37,15 @@ TERM = {
     "hall/Bob Ray.py": OTHER_HALF,
     "extra/Ann Lee.py": HALF,
     "extra/guest.py": SUM,
+}
+BEST = "rules: best\nlanguages: [python]\n"
+MIXED = {
+    **problem("sum"),
+    **problem("two"),
+    "roster.csv": "name,id\nAnn Lee,1\nBob Ray,2\n",
+    "both.yaml": f"name: Both\nproblems: [sum, two]\n{BEST}",
+    "quiz.yaml": f"problems: [sum]\n{BEST}",
+    "retake.yaml": f"problems: [sum]\n{BEST}",
+    "class/Ann Lee/sum.py": HALF,
+    "class/Bob Ray/sum.py": HALF,
 }

@@ -8,12 +8,13 @@ import time
 from pathlib import Path
 
 import pytest
-from course_0_3 import CLUB, SUM, TERM
+from course_0_3 import CLUB, MIXED, SUM, TERM
 from test_released_database import without_new_keys
 
+from judge.errors import UsageError
 from judge.live.files import Serving
 from judge.live.service import LiveContest
-from judge.model.contest import Account
+from judge.model.contest import PUBLIC, Account
 from judge.session.options import Options
 from support import wait_until
 
@@ -103,3 +104,30 @@ def test_a_backup_is_in_the_format_of_its_database(w):
     with contextlib.closing(sqlite3.connect(w.root / "copy.db")) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (2,)
     assert (w.root / "copy.db-passwords.yaml").read_text() == (w.root / "results.db-passwords.yaml").read_text()
+
+
+def test_a_problem_that_was_graded_and_then_served_keeps_all_of_its_marks(w):
+    restore(w, "mixed", MIXED)
+    for command in ("report", "both.yaml"), ("grade", "both.yaml", "class"):
+        w.json(*command)
+        scores = {(each["author"], each["problem"]): each["score"] for each in w.json("report", "both.yaml")["results"]}
+        assert scores == {("Ann Lee", "sum"): 50, ("Bob Ray", "sum"): 33, ("Bob Ray", "two"): 100}
+
+
+def test_work_that_fits_two_files_goes_to_neither_until_one_is_named_and_stays_private(w):
+    shown = restore(w, "mixed", MIXED)
+    with pytest.raises(UsageError, match="add `id: mixed` to that one"), serve(w, "retake.yaml"):
+        pass
+    w.write("quiz.yaml", MIXED["quiz.yaml"] + "id: mixed\n")
+    with serve(w, "quiz.yaml") as live:
+        assert all(live.logins.check(*login) for login in shown["logins"].items())
+        assert live.view(PUBLIC).api("teams") == []
+    assert marks(w, "report", "quiz.yaml") == {"Ann Lee": 100}
+    assert marks(w, "grade", "retake.yaml", "class") == {"Ann Lee": 50, "Bob Ray": 50}
+
+
+def test_a_roster_that_is_renumbered_at_the_upgrade_keeps_its_students(w):
+    restore(w, "mixed", MIXED)
+    w.write("roster.csv", "name,id\nAbe New,1\nAnn Lee,2\nBob Ray,3\n")
+    w.json("grade", "both.yaml", "class", "--roster", "roster.csv")
+    assert {each["author"] for each in w.json("report")["results"]} == {"Abe New", "Ann Lee", "Bob Ray"}

@@ -185,3 +185,64 @@ def test_a_password_does_not_outlive_its_database(w):
     assert passwords() == first
     (w.root / "results.db").unlink()
     assert passwords().isdisjoint(first)
+
+
+def test_an_exam_adopts_none_of_the_homework_that_came_before_it(w):
+    w.json("grade", "sum", "class"), w.json("mark", "bob", "sum", 5, "--why", "tried")
+    w.json("grade", "sum", w.tree("hall", {"ann.py": WRONG, "bob.py": HALF}))
+    w.write("exam.yaml", OPEN)
+    assert marks(w, "grade", "exam.yaml", "hall") == {"ann": 0, "bob": 50}
+    assert marks(w, "grade", "hw.yaml", "class") == {"ann": 50, "bob": 5}
+    assert len(w.json("history")["submissions"]) == 4
+
+
+def test_files_of_one_name_in_two_folders_are_told_apart_also_from_a_backup(w):
+    for folder in "hw1", "hw2", "hw3":
+        w.write(f"{folder}/contest.yaml", "problems: [../sum]\nrules: best\n")
+    w.json("grade", "hw1/contest.yaml", "class", "--db", "results.db")
+    w.json("grade", "hw2/contest.yaml", w.write("ann.py", SUM_PY), "--db", "results.db")
+    w.json("backup", "safe/copy.db")
+    assert marks(w, "report", "hw1/contest.yaml", "--db", "safe/copy.db") == {"ann": 50, "bob": 0}
+    shutil.rmtree(w.root / "hw1")
+    assert "has not been graded" in w.refused("report", "hw3/contest.yaml", "--db", "results.db")
+
+
+def test_each_section_may_have_its_own_roster_with_its_absent_students(w):
+    w.write("both.yaml", "problems: [sum]\nrules: best\n"), w.write("second.csv", "name\ncy\ndee\n")
+    w.json("grade", "both.yaml", w.write("ann.py", HALF), "--roster", "roster.csv")
+    w.json("grade", "both.yaml", w.write("cy.py", HALF), "--roster", "second.csv")
+    assert [each["author"] for each in w.json("report")["results"]] == ["ann", "bob", "cy", "dee"]
+
+
+def test_a_server_starts_when_its_roster_joins_two_people(w):
+    w.write("plain.yaml", "name: Homework\nproblems: [sum]\nrules: best\n")
+    w.json("grade", "two", w.write("ann.py", HALF)), w.json("grade", "plain.yaml", w.write("Ann Lee.py", HALF))
+    w.write("plain.yaml", "name: Homework\n" + OPEN), w.write("roster.csv", "name,login\nAnn Lee,ann\n")
+    with serve(w, "plain.yaml") as live:
+        send(live, "ann", SUM_PY)
+    assert [(each["author"], each["score"]) for each in w.json("report")["results"]] == [
+        ("Ann Lee", 100),
+        ("Ann Lee", 50),
+    ]
+
+
+def test_a_renumbered_roster_gives_no_account_to_another_student_unasked(w):
+    w.write("roster.csv", "name,id\nAnn Lee,1\nBob Ray,2\n")
+    w.write("accounts.yaml", "[{username: '1', type: team}, {username: '2', type: team}]")
+    with serve(w) as live:
+        send(live, "1", SUM_PY)
+    w.write("roster.csv", "name,id\nBob Ray,1\nAnn Lee,2\n")
+    with pytest.raises(UsageError, match="the account 1 was Ann Lee's"), serve(w):
+        pass
+    w.write("accounts.yaml", "[{username: '1', type: team, name: Ann Lee}, {username: '2', type: team, name: Bob Ray}]")
+    with serve(w) as live:
+        send(live, "2", HALF)
+    assert marks(w, "report") == {"Ann Lee": 100, "Bob Ray": 50}
+    assert "Bob Ray" in w.refused("mark", "2", "sum", 7, "--why", "whose?")
+
+
+def test_a_download_that_is_moved_keeps_its_times(w):
+    w.write("late.yaml", "problems: [sum]\ndue: 2026-10-10\ntimezone: UTC\nlate_penalty: 10\n")
+    w.write("times.csv", "name,submitted_at\nann,2026-10-12 10:00\n")
+    assert marks(w, "grade", "late.yaml", "class", "--roster", "times.csv")["ann"] == 40
+    assert marks(w, "grade", "late.yaml", (w.root / "class").rename(w.root / "moved"))["ann"] == 40

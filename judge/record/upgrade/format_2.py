@@ -64,13 +64,19 @@ class OldRecord:
             )
             for row, number, name, path, content, most in self._rows("problems")
         }
+        self._same_problem = self._first_numbers()
+        self.versions = {row: replace(each, number=self.problem(each.number)) for row, each in self.versions.items()}
         self.journal: list[Json] = [json.loads(change) for _, change in self._rows("journal")]
+        for listed in (each for change in self.journal for each in change.get("lineup", {}).get("problems", ())):
+            listed["number"] = self.problem(listed["number"])
         self.readings = [self._reading(json.loads(stored)) for _, stored in self._rows("assignments")]
         self.submissions = {each.id: each for each in self._submissions()}
         self.withdrawals = {number: datetime.fromisoformat(time) for number, time in self._rows("withdrawals")}
         self.hand_ins: list[tuple[Cell, HandIn]] = list(self._hand_ins())
         self.marks = [
-            MarkByHand(self.person(person), problem, to_score(score), Fraction(most), reason, last, time=time)
+            MarkByHand(
+                self.person(person), self.problem(problem), to_score(score), Fraction(most), reason, last, time=time
+            )
             for _, person, problem, score, most, reason, written, last in self._rows("manual_marks")
             for time in [datetime.fromisoformat(written)]
         ]
@@ -82,6 +88,15 @@ class OldRecord:
         while number in self._merged:
             number = self._merged[number]
         return number
+
+    def problem(self, number: int | None) -> int:
+        return self._same_problem.get(number or 0, 0)
+
+    def _first_numbers(self) -> dict[int, int]:
+        """For each problem, the first with its name and path. Serving a graded problem could give it a second id."""
+        latest = {each.number: each for each in self.versions.values()}
+        first: dict[object, int] = {}
+        return {key: first.setdefault((each.id, each.path or key), key) for key, each in sorted(latest.items())}
 
     def latest_version(self, problem: int) -> ContestProblem:
         return next(each for each in reversed(self.versions.values()) if each.number == problem)
@@ -122,7 +137,7 @@ class OldRecord:
         settings = stored.get("settings")
         return Reading(
             file=stored.get("file", ""),
-            problems=stored["problems"],
+            problems=list(dict.fromkeys(map(self.problem, stored["problems"]))),
             people=set(map(self.person, stored.get("people", ()))),
             roster=convert(stored["roster"], RosterFile) if stored.get("roster") else None,
             settings=settings and replace(convert(settings, Settings), rule=stored.get("rule") or "latest"),
@@ -137,7 +152,7 @@ class OldRecord:
             yield Submission(
                 id=number,
                 person=self.person(person),
-                problem=problem or 0,
+                problem=self.problem(problem),
                 name=name,
                 path=path,
                 source=source,
@@ -151,7 +166,7 @@ class OldRecord:
         first_seen: dict[object, datetime] = {}
         for number, person, problem, stray, listed, keep, precedence in self._rows("hand_ins"):
             cell, own = (
-                Cell(self.person(person), problem or 0, stray),
+                Cell(self.person(person), self.problem(problem), stray),
                 [self.submissions[n] for n in json.loads(listed)],
             )
             for each in own:

@@ -15,6 +15,7 @@ from judge.model.contest import (
     ADDED_BY_JURY,
     PRACTICE,
     UNKNOWN_FILE,
+    UNKNOWN_ROSTER,
     Affiliation,
     ContestConfig,
     ContestLanguage,
@@ -28,13 +29,13 @@ from judge.record import schema
 from judge.record.assignments import unfiled_config
 from judge.record.database import Database, passwords_path
 from judge.record.enrolment import with_ids
+from judge.record.listed_problems import listed_ids
 from judge.record.store import Assignment, Store
 from judge.record.upgrade.format_2 import REPLACED_TABLES, Json, OldRecord, convert
 from judge.record.upgrade.moved_marks import moved_marks
 from judge.record.upgrade.sorting import OldAssignment, Sorter
 
 _SAME_DECISIONS = ("Ignored", "Restored", "PasswordReset", "Rescheduled", "Thawed", "Finalized", "ClockPassed")
-_SOME_ROSTER = "(roster)"  # format 2 did not keep the path of every roster
 
 
 def to_format_3(database: Database) -> list[str]:
@@ -48,7 +49,7 @@ def to_format_3(database: Database) -> list[str]:
     written = {each: _Writer(store, old, sorter, each).write() for each in sorter.assignments}
     _copy_logins(database, old, [assignment.id for each, assignment in written.items() if each.journal])
     for person, problem, stray, *outcome in database.rows("SELECT * FROM old_unfinished"):
-        cell = Cell(old.person(person), problem or 0, stray)
+        cell = Cell(old.person(person), old.problem(problem), stray)
         for each in written.values():
             if cell in each.contest.cells:
                 database.execute("INSERT INTO unfinished VALUES (?, ?, ?, ?, ?, ?)", each.id, *cell, *outcome)
@@ -74,7 +75,7 @@ def _describe_people(store: Store, old: OldRecord) -> None:
     for person, into in old.duplicates.items():
         store.add_person(person, old.people[into], merged_into=into)
     for person, author in old.people.items():
-        described = replace(author, roster=rosters.get(person, "") if author.student else "")
+        described = replace(author, roster=rosters.get(person, UNKNOWN_ROSTER) if author.student else "")
         if person in teams:
             names = tuple(
                 each for each in author.identities if each != Identity(teams[person]) or each.name == author.name
@@ -236,20 +237,20 @@ class _Writer:
         )
         for stored in lineup["teams"]:
             student = self._old.people[self._old.person(stored["person"])].student
-            team = self._team(stored, _SOME_ROSTER if student else ACCOUNTS)
+            team = self._team(stored, UNKNOWN_ROSTER if student else ACCOUNTS)
             name = team.id if team.id in extensions else ""
             teams[team.person] = replace(team, extension=extensions.get(name), extension_name=name)
         problems = tuple(map(self._served_problem, lineup["problems"]))
         former = (*earlier.config.former_problems, *earlier.config.problems) if earlier else ()
         settings, file = convert(lineup["settings"], Settings), self._source.on_disk
-        has_roster = any(each.listed_in == _SOME_ROSTER for each in teams.values())
+        has_roster = any(each.is_on_roster for each in teams.values())
         if settings.due or (has_roster and settings.rule in ("best", "last")):
             settings = replace(settings, scoreboard="private")
         is_practice = (settings.id, settings.name) == ("practice", "Practice") and not file
         config = ContestConfig(
             settings=settings,
             file=self._store.database.relative(file.path) if file else PRACTICE if is_practice else UNKNOWN_FILE,
-            written_id=file.written_id if file else "",
+            written_id=file.written_id if file else settings.id if self._source.fits_several else "",
             written_name=file.written_name if file else settings.name,
             names_a_rule=file.names_a_rule if file else settings.rule != "icpc",
             problems=problems,
@@ -273,9 +274,11 @@ class _Writer:
         config, teams = served.config if served else unfiled_config(()), dict(served.teams) if served else {}
         reading = source.readings[-1] if source.readings else None
         listed = reading.problems if reading and reading.file else source.problems
-        if not served:
-            problems = tuple(map(self._graded_version, listed))
-            config = replace(config, problems=problems)
+        added = [self._graded_version(each) for each in listed if not served or each not in served.problems]
+        if served:  # a problem may have been added to the file after it was served
+            in_file = listed_ids(source.on_disk) if source.on_disk else ()
+            added = [each for each in added if each.id in in_file]
+        config = replace(config, problems=(*config.problems, *added))
         every = (*config.former_problems, *map(self._graded_version, source.problems))
         roster = next((each.roster for each in reversed(source.readings) if each.roster), None)
         config = replace(config, former_problems=_without(every, config.problems), roster=roster)
@@ -287,7 +290,7 @@ class _Writer:
             on_roster |= {person for person in reading.people if old.people[person].student}
         for person in dict.fromkeys([*people, *sorted(on_roster)]):
             team, author = teams.get(person) or Team("", "", person=person), old.people[person]
-            listed_in = (author.roster or _SOME_ROSTER) if person in on_roster else ""
+            listed_in = (author.roster or UNKNOWN_ROSTER) if person in on_roster else ""
             teams[person] = replace(team, listed_in=team.listed_in or listed_in)
         for person, name in reading.extended.items() if reading and config.extensions == reading.extensions else ():
             if person in teams:

@@ -25,6 +25,11 @@ _ANY_PROBLEM = ContestProblem(id="", unbounded=True)
 
 def moved_marks(old: OldRecord, written: Mapping[OldAssignment, Assignment]) -> Iterator[str]:
     before = _old_marks(old, written)
+    listed = {number for assignment in written.values() for number in assignment.contest.problems}
+    for cell, score in before.items():
+        if cell.problem not in listed and score is not None:
+            place = f"{old.people[cell.person].name} for {old.latest_version(cell.problem).id}"
+            yield f"the upgrade hides the mark of {place} ({_shown(score)}), until its file lists that problem again"
     for assignment in written.values():
         contest = assignment.contest
         for team in contest.participants():

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from judge.contest.files.contest_file import ContestFile, read_contest_file
 from judge.errors import UsageError
+from judge.model.contest import Settings
 from judge.model.record import Cell, Submission
 from judge.record.database import Database
-from judge.record.upgrade.format_2 import Json, OldRecord, Reading
+from judge.record.listed_problems import listed_ids
+from judge.record.upgrade.format_2 import Json, OldRecord, Reading, convert
 
 
 @dataclass(eq=False)
@@ -21,6 +23,7 @@ class OldAssignment:
     graded: list[Submission] = field(default_factory=list)
     keeps_file: bool = True  # if not, the file stands for the contest that was served from it
     on_disk: ContestFile | None = None  # the file that it was served from, if that can be found
+    fits_several: bool = False  # it could have been served from any of several files
 
     @property
     def file(self) -> str:
@@ -92,28 +95,46 @@ class Sorter:
     def _served_from(self, lineup: Json, last: OldAssignment, found: list[OldAssignment]) -> OldAssignment:
         name = lineup["settings"]["name"]
         related = [each for each in reversed(found) if any(map(each.has_problem, _problems_of(lineup)))]
-        if namesake := next((each for each in related if each.lineups[-1]["settings"]["name"] == name), None):
-            return namesake
-        if last in related and not self._file_of(last.lineups[-1]):  # no file has its name now, so it was renamed
+        files = self._files_of(lineup)
+        for each in related:
+            own = self._files_of(each.lineups[-1])
+            if each.lineups[-1]["settings"]["name"] == name and (own == files or not own or not files):
+                return each
+        if last in related and not self._files_of(last.lineups[-1]):  # no file has its name now, so it was renamed
             return last
         # The teams that the jury had added could log in to this one too.
         added = [each for earlier in found for each in earlier.journal if each["type"] == "TeamAdded"]
         found.append(OldAssignment(journal=list({each["username"]: each for each in added}.values())))
         return found[-1]
 
-    def _file_of(self, lineup: Json) -> ContestFile | None:
+    def _files_of(self, lineup: Json) -> list[ContestFile]:
+        """Those that fit best. Files that give no name all have their folder's."""
         wanted, ids = lineup["settings"], {each["id"] for each in lineup["problems"]}
         named = [
             each
             for each in self._files
             if each.settings.name == wanted["name"] and each.written_id in ("", wanted["id"])
         ]
-        fitting = [each for each in named if not each.problems or ids & {Path(own.id).name for own in each.problems}]
-        return fitting[0] if len(fitting) == 1 else None
+        if not named and wanted["name"] == wanted["id"]:  # the folder has been renamed
+            beside = (each for each in self._files if each.folder == Path(self._database.folder))
+            named = [each for each in beside if not (each.written_name or each.written_id)]
+        fitting = [each for each in named if not each.problems or ids.intersection(listed_ids(each))]
+        served = convert(wanted, Settings)
+
+        def likeness(file: ContestFile) -> tuple[bool, bool, bool]:
+            own = file.settings
+            has_its_day = (own.due and own.due.date()) == (served.due and served.due.date())
+            return set(listed_ids(file)) == ids, own.rule == served.rule, has_its_day
+
+        return [each for each in fitting if likeness(each) == max(map(likeness, fitting))]
 
     def _with_its_file(self, served: OldAssignment) -> OldAssignment:
         """Joins it to what was graded with the same file, unless the two had different rules for want of one."""
-        settings, on_disk = served.lineups[-1]["settings"], self._file_of(served.lineups[-1])
+        settings, files = served.lineups[-1]["settings"], self._files_of(served.lineups[-1])
+        if len(files) > 1:
+            served.fits_several = True
+            return served
+        on_disk = files[0] if files else None
         for each in self._filed:
             graded = each.readings[-1].settings
             assert graded
@@ -143,17 +164,18 @@ class Sorter:
             classes = [set().union(*(own.people for own in each.readings)) for each in files]
             if sum(map(len, classes)) == len(set().union(*classes)):
                 continue
-            downloads = _downloads(submissions)
-            if len(downloads) != len(files):
+            rounds = _rounds_of_downloads(submissions)
+            if len(set(rounds.values())) != len(files):
                 names = ", ".join(each.file for each in files)
                 self.doubts.append(
                     f"{names} share the problem {self._old.latest_version(problem).id}, and it is not known which "
-                    "download was for which; each student's work stays with the file that last graded them"
+                    "download was for which; each student's work stays with the file that last graded them. "
+                    "To part them, give each file a new `id`, and grade its download again"
                 )
                 continue
             current = files[0]
             for each in submissions:
-                current = files[downloads.index(each.path)] if each.path in downloads else current
+                current = files[rounds[each.path]] if each.path in rounds else current
                 placed[each.id] = current
         return placed
 
@@ -197,12 +219,18 @@ def _problems_of(lineup: Json) -> list[int]:
     return [each["number"] for each in lineup["problems"]]
 
 
-def _downloads(submissions: Sequence[Submission]) -> list[str]:
-    """The PATHs with several authors, or failing those all, in the order in which they were first graded."""
+def _rounds_of_downloads(submissions: Sequence[Submission]) -> dict[str, int]:
+    """Numbers the PATHs with several authors, or failing those all. Those of a class's sections share a number."""
     authors: dict[str, set[int]] = defaultdict(set)
     for each in submissions:
         authors[each.path].add(each.person)
-    return [path for path, own in authors.items() if len(own) > 1] or list(authors)
+    rounds, seen, number = {}, set[int](), 0
+    for path in [path for path, own in authors.items() if len(own) > 1] or authors:
+        if seen & authors[path]:
+            seen, number = set(), number + 1
+        seen |= authors[path]
+        rounds[path] = number
+    return rounds
 
 
 def _contest_files(folder: Path) -> Iterator[ContestFile]:
