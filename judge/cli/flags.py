@@ -60,7 +60,9 @@ def add_limit(parser: argparse.ArgumentParser) -> None:
 
 
 def add_machine(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-j", "--jobs", type=int, metavar="N", help="runs at once; default: the usable cores")
+    parser.add_argument(
+        "-j", "--jobs", type=int, metavar="N", help="number of tests to run in parallel; default: the usable cores"
+    )
     parser.add_argument(
         "--sandbox",
         choices=("auto", "strict", "none"),

@@ -146,9 +146,10 @@ class Term(RuleBasedStateMachine):
     @precondition(lambda self: self.live)
     @rule()
     def restart(self):
+        self.serve(self.served)  # this one takes in any edits
         history = self.w.json("history")
         self.serve(self.served)
-        assert self.w.json("history")["marks"] == history["marks"]
+        assert self.w.json("history") == history
 
     @precondition(lambda self: self.live)
     @rule()
@@ -282,7 +283,7 @@ def test_every_command_keeps_the_rules_of_a_mark(tmp_path_factory, shared_cache)
     run_state_machine_as_test(
         term,
         settings=settings(
-            max_examples=int(os.environ.get("TERMS", 6)),
+            max_examples=int(os.environ.get("TERMS", 10)),
             stateful_step_count=30,
             deadline=None,
             database=None,
