@@ -27,7 +27,7 @@ def test_the_walk(w, page):
     with contextlib.ExitStack() as servers:
         for command, shown in steps:
             if command.startswith("judge serve"):
-                servers.enter_context(running(w, command, port))
+                servers.enter_context(running(w, command))
                 continue
             done = subprocess.run(command, shell=True, cwd=w.root, env=w.env, capture_output=True, text=True)
             assert done.returncode == ("stress" in command or "--only" in command), done.stdout + done.stderr
@@ -37,18 +37,14 @@ def test_the_walk(w, page):
 
 
 @contextlib.contextmanager
-def running(w, command, port):
-    def is_up():
-        assert server.poll() is None
-        with socket.socket() as client:
-            return client.connect_ex(("127.0.0.1", port)) == 0
-
-    with subprocess.Popen(command.split(), cwd=w.root, env=w.env, stdout=subprocess.DEVNULL) as server:
+def running(w, command):
+    with subprocess.Popen(command.split(), cwd=w.root, env=w.env, stdout=subprocess.PIPE) as server:
         try:
-            wait_until(is_up)
+            assert server.stdout.readline(), "the server ended"
             yield
         finally:
             server.terminate()
+            server.communicate()
 
 
 def test_every_link_leads_to_a_file_and_a_heading():
