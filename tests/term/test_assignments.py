@@ -161,7 +161,7 @@ def test_grade_leaves_outdated_verdicts_to_a_running_server_and_to_final_results
         assert [each["score"] for each in graded["results"]] == [100, 50]
         assert "a server is running" in graded["warnings"][0]
         assert wait_until(live.jury(JURY).alerts)[0].message.startswith("sum has changed since 1 submission")
-        assert [each["score"] for each in live.view(JURY).api("judgements")] == [100, 50]
+        wait_until(lambda: [each["score"] for each in live.view(JURY).api("judgements")] == [100, 50])
         w.json("mark", "ann", "sum", 70, "--why", "why")
         wait_until(lambda: [each["score"] for each in live.view(JURY).api("judgements")] == [70, 50])
         w.json("mark", "ann", "sum", "--undo")
