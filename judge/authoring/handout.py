@@ -15,8 +15,9 @@ from judge.errors import UsageError
 from judge.formats.native.settings import FORMAT
 from judge.formats.native.unit_tests import STORED_LIST
 from judge.model.events import Listener
-from judge.model.package import Package, UnitTest
-from judge.model.problem import MIB, SCRIPTS, Checker, Limits, Test, TestFile
+from judge.model.package import Package
+from judge.model.problem import MIB, SCRIPTS, Checker, Limits, Test
+from judge.model.unit_tests import TestFile, UnitTest
 from judge.session.options import Options
 from judge.session.prepare import with_tests
 from judge.session.session import Session

@@ -1,15 +1,15 @@
 """A problem as it was read: what is there, and recipes for what must be made."""
 
-from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from judge.model.problem import Checker, Limits, Rules, Setup, Source, TestFile
+from judge.model.problem import Checker, Limits, Rules, Setup, Source
 from judge.model.results import Verdict
 from judge.model.scoring import Group
+from judge.model.unit_tests import UnitTestPlan
 
 Scalar = str | int | float | bool
 TimingRun = tuple[Source, frozenset[str] | None]  # with its tests, or None for every test
@@ -104,27 +104,6 @@ class Timing(Struct, frozen=True):
 
 def expecting(*verdicts: str) -> tuple[Expectation, ...]:
     return (Expectation(verdicts=frozenset(map(Verdict, verdicts))),)
-
-
-class UnitTest(Struct, frozen=True):
-    name: str
-    file: str
-    id: str  # by which its framework finds it
-    sample: bool = False
-
-    @property
-    def function(self) -> str:
-        """With its classes and without parameters, as in TestPush::test_one."""
-        return self.name.removeprefix(f"{self.file}::").partition("[")[0].partition(" (")[0]
-
-
-class UnitTestPlan(Struct, frozen=True, kw_only=True):
-    """Unit tests before they are listed. Until then, their package has no tests, and its scoring is a total."""
-
-    files: tuple[TestFile, ...]
-    stored: str = ""  # a handout's list of tests, as JSON
-    settings: str  # those that `arrange` follows, for the problem's fingerprint
-    arrange: Callable[[Sequence[UnitTest]], tuple[list[UnitTest], Group]]  # marks samples, and scores
 
 
 class Package(Struct, frozen=True, kw_only=True, weakref=True):

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from judge.model.scoring import Group
+from judge.model.unit_tests import UnitTests
 
 MIB = 1 << 20
 SCRIPTS = "scripts"  # the language of a problem's program that has its own `build` or `run` script
@@ -95,19 +96,6 @@ class Checker(Struct, frozen=True):
         return [self, *(self.then.chain() if self.then else ())]
 
 
-class TestFile(Struct, frozen=True):
-    """A file of unit tests. `files` holds it, and the code and data that it uses."""
-
-    name: str
-    framework: Literal["pytest", "junit4", "junit5"]
-    files: Files
-
-
-class UnitTests(Struct, frozen=True):
-    libraries: Files = ()  # jars
-    runner: str = ""  # a digest of the code that runs the tests
-
-
 class Rules(Struct, frozen=True, kw_only=True):
     """How a submission is built and run, where that is more than standard input and output."""
 
@@ -125,6 +113,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     file_names: tuple[str, ...] = ()  # what the submission's source files must be called
     ignore_prompts: bool = False  # what Python's input("...") prints is not output
     unit_tests: UnitTests | None = None
+    secret_tests: Literal["names", "all"] | None = None  # what students see of them, beyond their verdicts
     stderr_is_output: bool = False  # it counts towards the output limit
 
     def is_too_long(self, source: Source) -> bool:

@@ -21,9 +21,10 @@ from judge.graders.unit.grader import UnitTestGrader
 from judge.graders.unit.messages import SKIPPED
 from judge.graders.worker import Worker
 from judge.model.events import Notice
-from judge.model.package import Package, TestRecipe, UnitTest, UnitTestPlan
-from judge.model.problem import TOOL_LIMITS, Problem, Setup, Source, Test, TestFile, UnitTests
+from judge.model.package import Package, TestRecipe
+from judge.model.problem import TOOL_LIMITS, Problem, Setup, Source, Test
 from judge.model.results import Verdict
+from judge.model.unit_tests import TestFile, UnitTest, UnitTestPlan, UnitTests
 from judge.session.junit_jars import with_junit
 from judge.session.unit_pruning import Pruner, code_of, without_secret_data
 from judge.version import __version__

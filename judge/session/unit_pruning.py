@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from judge.languages.catalog import extension
 from judge.languages.comments import without_comments_and_literals
-from judge.model.problem import TestFile
+from judge.model.unit_tests import TestFile
 
 _CODE = (".py", ".java")
 _JAVA_TOKEN = rb"[\w$\x80-\xff]+|[{}();]"

@@ -93,6 +93,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     waive: Annotated[tuple[str, ...], Meta(description="Suspicions of `judge audit` that do not apply")] = ()
     languages: Annotated[Names, Meta(description="The only ones accepted. Default: all")] = ()
     unit_tests: Annotated[Names, Meta(description="Files of pytest, unittest or JUnit tests")] = ()
+    in_process: Annotated[Names, Meta(description="Python tests that share a process with the submission")] = ()
+    disabled_tests: Annotated[Literal["skip", "run"], Meta(description="JUnit's @Disabled and @Ignore")] = "skip"
+    secret_tests: Annotated[Literal["verdicts", "names", "all"], Meta(description="What students see")] = "verdicts"
     file_name: Annotated[SourceName | tuple[SourceName, ...], Meta(description="Given to a submitted file")] = ()
     libraries: Annotated[Names, Meta(description="Jars for JUnit tests")] = ()
     prompts: Annotated[Literal["keep", "ignore"], Meta(description="What Python's input() prints")] = "keep"

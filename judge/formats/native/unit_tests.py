@@ -20,9 +20,10 @@ from judge.languages import jvm
 from judge.languages.catalog import Catalog, extension
 from judge.languages.layout import lay_out
 from judge.languages.sources import read_files
-from judge.model.package import Package, TestRecipe, UnitTest, UnitTestPlan
-from judge.model.problem import MIB, Files, Source, TestFile, UnitTests
+from judge.model.package import Package, TestRecipe
+from judge.model.problem import MIB, Files, Source
 from judge.model.scoring import Group, all_or_nothing
+from judge.model.unit_tests import TestFile, UnitTest, UnitTestPlan, UnitTests
 from judge.yamlfile import YamlFile
 
 _SAMPLE = "sample"

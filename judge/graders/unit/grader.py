@@ -20,8 +20,9 @@ from judge.languages.blame import machine_fault
 from judge.languages.classify import failure_of
 from judge.languages.compiler import CompileError
 from judge.languages.program import Program
-from judge.model.problem import TOOL_LIMITS, Checker, Limits, Rules, TestFile
+from judge.model.problem import TOOL_LIMITS, Checker, Limits, Rules
 from judge.model.results import Evidence, TestResult
+from judge.model.unit_tests import TestFile
 from judge.sandbox import streams
 from judge.sandbox.command import Command, RunResult
 

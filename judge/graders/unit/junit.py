@@ -12,7 +12,8 @@ from judge.graders.unit.messages import Launch
 from judge.graders.worker import Worker
 from judge.languages.compiler import CompileError
 from judge.languages.program import Program
-from judge.model.problem import Files, Rules, Source, TestFile
+from judge.model.problem import Files, Rules, Source
+from judge.model.unit_tests import TestFile
 from judge.sandbox.command import Command
 
 _RUNNERS = Path(__file__).parent.with_name("hosts") / "junit"

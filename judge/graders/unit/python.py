@@ -11,7 +11,8 @@ from judge.graders.unit.messages import Launch
 from judge.graders.worker import Worker
 from judge.languages.program import Program
 from judge.languages.toolchain import package_folders
-from judge.model.problem import Source, TestFile
+from judge.model.problem import Source
+from judge.model.unit_tests import TestFile
 from judge.sandbox.client import copies_source
 from judge.sandbox.command import Command, WarmStart
 
