@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from judge.formats.flat import bare, hydro, luogu
 from judge.formats.folder import Folder
 from judge.formats.foreign import DATA_FOLDERS
+from judge.formats.unsupported import require_bare
 from judge.model.package import Package
 from judge.yamlfile import YamlFile
 
@@ -17,6 +18,7 @@ def read(folder: Folder, file: YamlFile | None) -> Package:
     configs = (folder.find(*_CONFIGS, within=place) for place in (folder.path, *inner))
     path = next(filter(None, configs), None)
     if not (path or file):
+        require_bare(folder)
         return bare.read(folder, folder.path)
     top = path.parent if path else next(iter(inner), folder.path)
     config = folder.yaml(path) if path else None
