@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, Literal, NoReturn
@@ -268,4 +268,14 @@ def _read_config(file: YamlFile, notes: list[str]) -> _Config:
             file.fail((key,), f"Hydro's '{key}' is not supported")
         if key not in (*_Config.__struct_fields__, *_IGNORED_KEYS, *_UNSUPPORTED_KEYS):
             notes.append(f"passed over the unknown key '{key}' in the config file")
+    notes += dict.fromkeys(_unknown_inner_keys(written))
     return config
+
+
+def _unknown_inner_keys(written: dict[str, Any]) -> Iterator[str]:
+    """A note for each, in the subtasks and the cases."""
+    subtasks = written.get("subtasks", [])
+    cases = [case for owner in (written, *subtasks) for case in owner.get("cases") or ()]
+    for name, kind, entries in (("subtask", _SubtaskConfig, subtasks), ("case", _CaseConfig, cases)):
+        for key in (key for entry in entries for key in entry if key not in kind.__struct_encode_fields__):
+            yield f"passed over the unknown key '{key}' in a {name} of the config file"
