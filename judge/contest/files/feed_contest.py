@@ -23,6 +23,7 @@ Id = str | int
 
 _UNDATED = datetime(2000, 1, 1, tzinfo=UTC)  # the start of a contest that has submissions, but no start_time
 _MAX_DENOMINATOR = 10**6
+_MAX_CELLS = 500_000  # of the scoreboard, which takes memory for each
 
 
 class _Contest(Struct):
@@ -72,6 +73,7 @@ class _Submission(Struct):
 class _Judgement(Struct):
     submission_id: Id
     judgement_type_id: str | None = None
+    simplified_judgement_type_id: str | None = None  # since version 2026-01, a feed may give only this
     score: float | None = None
     subtasks: dict[str, float] = {}
     current: bool | None = None
@@ -81,6 +83,10 @@ class _Judgement(Struct):
 def contest_of(objects: Objects, shown_as: str) -> Contest:
     if not objects["contest"]:
         raise UsageError(f"{shown_as}: describes no contest; save the event feed from its first line")
+    teams, problems = len(objects["teams"]), len(objects["problems"])
+    if teams * problems > _MAX_CELLS:
+        size = f"{text.count(teams, 'team')} and {text.count(problems, 'problem')}"
+        raise UsageError(f"{shown_as}: has {size}, and teams times problems may be at most {_MAX_CELLS:,}; split it")
     try:
         return replay(_rows(objects), _UNDATED)
     except (ValueError, OverflowError) as error:
@@ -171,8 +177,9 @@ def _judgings(objects: Objects) -> dict[str, Judging]:
     verdicts["JE"] = Verdict.JE
     judgings = {}
     for each in _read(objects, "judgements", _Judgement).values():
-        if each.judgement_type_id and False not in (each.current, each.valid):
-            verdict = verdicts.get(each.judgement_type_id, Verdict.WA)
+        named = each.judgement_type_id or each.simplified_judgement_type_id
+        if named and False not in (each.current, each.valid):
+            verdict = verdicts.get(named, Verdict.WA)
             judgings[str(each.submission_id)] = Judging(
                 submission=0,
                 time=_UNDATED,
