@@ -4,6 +4,8 @@ import time
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from judge.authoring.audit.checker import CheckerAudit, audit_checker
 from judge.authoring.audit.mutation import MutationPlan, plan_mutation
 from judge.authoring.audit.tests import TestsAudit, audit_tests
@@ -58,6 +60,8 @@ def audit(package: Package, request: Request, options: Options, listener: Listen
             raise UsageError(f"{package.location}: {_NUMBERS}")
         listener(Notice(_NUMBERS))
         request = request._replace(only="tests")
+    if request.only == "checker":  # no run is timed, and deriving a limit can take minutes
+        package = replace(package, timing=None)
     with Session(options, listener, [package]) as session:
         against = load_checker(request.against, package.checker, session.catalog) if request.against else None
         problem = session.prepare(package)
