@@ -56,7 +56,7 @@ def interpret(checker: Checker, run: RunResult, stdout: bytes, feedback: Mapping
         if hydro and len(run.stderr) <= _UNCUT_STDERR_BYTES:
             return _hydro_testlib(run.exit_code, stderr)
         if checker.name == "testlib":
-            return _testlib(run.exit_code, stderr or _text(stdout), checker.options.get("points", "share"))
+            return _testlib(run.exit_code, stderr or _text(stdout), checker)
         return _cms(run.exit_code, _text(stdout), stderr)
     except ValueError as error:
         last_line = stderr.rpartition("\n")[2]
@@ -96,20 +96,31 @@ def _hydro_kattis(status: int, stderr: str, feedback: Mapping[str, bytes]) -> Ch
     return result._replace(accepted=bool(result.points))
 
 
-def _testlib(status: int, stderr: str, scale: str) -> CheckResult:
+def _testlib(status: int, stderr: str, checker: Checker) -> CheckResult:
     if (percent := _testlib_percent(status, stderr)) is not None:
         return CheckResult(min(percent / 100, 1), stderr)
     if status == 0:
         return CheckResult(1, "")
     if status == _TESTLIB_POINTS:
         written = re.search(r"(?m)^points (\S+)", stderr) or re.search(r"points (\d\S*)", stderr)
-        value = _number(written[1] if written else stderr.partition(" ")[0], math.inf if scale == "absolute" else 100)
-        if scale == "absolute":
-            return CheckResult(float(value > 0), stderr, value)
-        return CheckResult(value / 100 if scale == "percent" or value > 1 else value, stderr)
+        return _testlib_points(written[1] if written else stderr.partition(" ")[0], stderr, checker)
     if status in _TESTLIB_REJECTIONS and not _crashed(stderr):
         return CheckResult(0, stderr.removeprefix("wrong answer ") or "the checker rejected the output")
     raise ValueError("found the problem at fault" if status == 3 else f"failed with status {status}")
+
+
+def _testlib_points(written: str, stderr: str, checker: Checker) -> CheckResult:
+    """testlib leaves the scale to the judge that runs it."""
+    value, scale = _number(written, math.inf), checker.options.get("points")
+    if scale == "absolute":
+        return CheckResult(float(value > 0), stderr, value)
+    if scale == "percent" or (checker.dialect == "hydro" and value > 1):
+        return CheckResult(_number(written, 100) / 100, stderr)
+    most = checker.options.get("max_points", 1)
+    if value > most:
+        remedy = "give its scale as `max_points` under `checker` or `interactor` in problem.yaml"
+        raise ValueError(f"gave {value:g} points out of {most:g}; {remedy}")
+    return CheckResult(value / most, stderr)
 
 
 def _testlib_percent(status: int, stderr: str) -> int | None:

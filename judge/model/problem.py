@@ -81,8 +81,8 @@ class Test(Struct, frozen=True):
 class Checker(Struct, frozen=True):
     """A built-in comparison by `name`, or the problem's own `source`, which speaks the protocol of that name.
 
-    The protocols are python, testlib, kattis and cms. For testlib, the option `points` says what a checker's
-    points are: a `share` of 1 (a percentage if above 1), a `percent`, or `absolute`.
+    The protocols are python, testlib, kattis and cms. For testlib, a checker's points are out of the option
+    `max_points`, or out of 1. Polygon's option `points` makes them a `percent`, or `absolute`.
     """
 
     name: str

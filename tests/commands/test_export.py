@@ -121,7 +121,11 @@ def test_a_testlib_checker_is_adapted(w):
     int main(int count, char **args) {
       int status; fscanf(fopen(args[2], "r"), "%d", &status);
       fputs(status == 7 ? "points 25" : "said", stderr); return status; }"""
-    judge = KattisJudge(w, export(w, w.problem(files={"checker.c": source}))[0] / "output_validator")
+    judge = KattisJudge(
+        w,
+        export(w, w.problem(settings="checker: {max_points: 100}", files={"checker.c": source}))[0]
+        / "output_validator",
+    )
     assert [judge.check(status)[0] for status in "01237"] == [42, 43, 43, 1, 43]
     assert judge.check("7", "partial") == (42, {"judgemessage.txt": "points 25", "score_multiplier.txt": "0.25"})
 

@@ -95,7 +95,8 @@ def test_what_each_ending_means():
     assert ending("testlib", 1, "wrong answer got\npartially correct (1)") == ("WA", 0)
     assert ending("testlib", 0, "ok got\npartially correct (40)") == ("AC", 1)
     assert ending("testlib", 7, "debug: points 0.5") == ("PA", 0.5)
-    assert ending("testlib", 7, "points 40 of 100") == ("PA", 0.4)
+    assert ending("testlib", 7, "points 40 of 100", max_points=100) == ("PA", 0.4)
+    assert ending("testlib", 7, "points 2") == "JE"
     assert ending("testlib", 7, "points 1", points="percent") == ("PA", 0.01)
     assert ending("testlib", 7, "points 140", points="absolute") == ("AC", 140)
     assert ending("testlib", 7, "points nan") == "JE"
@@ -119,7 +120,7 @@ def test_what_each_ending_means():
     ],
 )
 def test_the_exported_adapter_reads_testlib_as_the_judge_does(monkeypatch, tmp_path, status, said):
-    monkeypatch.setenv("POINTS", "")
+    monkeypatch.setenv("POINTS", "1")
     monkeypatch.setattr(adapter, "_run", lambda *_: (status, "", said))
     assert adapter.testlib("checker", tmp_path, tmp_path, tmp_path)[0] == ending("testlib", status, said)[1]
 

@@ -3,7 +3,8 @@
 Usage: adapter.py PROTOCOL PROGRAM [INPUT ANSWER FEEDBACK [partial]]
 PROGRAM is a Python file for the protocols `check` and `validate`, and otherwise a command.
 An input validator gets its own arguments instead; for `validate` that is one, with its keyword arguments as JSON.
-In the environment, CHECKER is the command that follows an `interactor`, and POINTS=percent is testlib's scale.
+In the environment, CHECKER is the command that follows an `interactor`, and POINTS and CHECKER_POINTS are what
+the testlib points of PROGRAM and of CHECKER are out of.
 """
 
 from __future__ import annotations
@@ -36,7 +37,7 @@ def check(program: str, given: Path, answer: Path, feedback: Path) -> tuple[floa
 def testlib(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
     output = feedback / "output"
     status, stdout, message = _run(program, output, given, output, answer)
-    return _testlib_result(status, message or stdout)
+    return _testlib_result(status, message or stdout, "POINTS")
 
 
 def interactor(program: str, given: Path, answer: Path, feedback: Path) -> tuple[float, str]:
@@ -45,16 +46,17 @@ def interactor(program: str, given: Path, answer: Path, feedback: Path) -> tuple
     files = [str(path) for path in (given, output, answer)]
     # SIGPIPE stays ignored, so that a submission that ends early is rejected and does not kill the interactor.
     done = subprocess.run([*shlex.split(program), *files], stderr=subprocess.PIPE, restore_signals=False)
-    result = _testlib_result(done.returncode, done.stderr.decode(errors="replace").strip())
+    result = _testlib_result(done.returncode, done.stderr.decode(errors="replace").strip(), "POINTS")
     if result[0] == 1 and os.environ["CHECKER"]:
         checker = shlex.split(os.environ["CHECKER"])
         done = subprocess.run([*checker, *files], stdin=subprocess.DEVNULL, capture_output=True)
-        result = _testlib_result(done.returncode, (done.stderr or done.stdout).decode(errors="replace").strip())
+        message = (done.stderr or done.stdout).decode(errors="replace").strip()
+        result = _testlib_result(done.returncode, message, "CHECKER_POINTS")
     output.unlink()
     return result
 
 
-def _testlib_result(status: int, message: str) -> tuple[float, str]:
+def _testlib_result(status: int, message: str, scale_variable: str) -> tuple[float, str]:
     for found in re.finditer(r"partially correct \((\d+)\)", message):  # it exits with that number, or 50 more
         percent, before = int(found[1]), message[: found.start()]
         # After other text, it may be the submission's own words, quoted in a rejection.
@@ -66,7 +68,7 @@ def _testlib_result(status: int, message: str) -> tuple[float, str]:
     if status == _TESTLIB_POINTS:
         written = re.search(r"(?m)^points (\S+)", message) or re.search(r"points (\d\S*)", message)
         points = float(written[1] if written else message.partition(" ")[0])
-        return points / 100 if points > 1 or os.environ["POINTS"] == "percent" else points, message
+        return points / float(os.environ[scale_variable]), message
     if status in _TESTLIB_REJECTIONS and (message.startswith("wrong ") or not re.search(_UNCAUGHT, message)):
         return 0, message
     raise RuntimeError(f"the checker failed with status {status}: {message}")

@@ -48,7 +48,7 @@ class Programs:
         self._require_portable(source)
         if checker.name == "kattis" and (files := self._without_adapter(source)):
             return files
-        return _with_adapter(checker.name, *self._program(source), _points(checker))
+        return _with_adapter(checker.name, *self._program(source), {"POINTS": _scale(checker)})
 
     def input_validator(self, validator: Validator) -> Tree:
         if validator.protocol == "python":
@@ -73,7 +73,7 @@ class Programs:
                 if build:
                     builds.append(f"(cd {role}\n{build})")
                 commands[role] = shlex.join(["sh", "-c", f'cd {role} && exec {command} "$@"', role])
-        env = _points(interactor) | ({"CHECKER": commands["checker"]} if checker.source else {})
+        env = {"POINTS": _scale(interactor), "CHECKER": commands.get("checker", ""), "CHECKER_POINTS": _scale(checker)}
         return _with_adapter("interactor", commands["interactor"], files, "\n".join(builds), env)
 
     def _without_adapter(self, source: Source) -> Tree:
@@ -98,8 +98,9 @@ class Programs:
         return shlex.join(["python3", "-B", f"./{layout.entry}"]), layout.files, ""
 
 
-def _points(checker: Checker) -> dict[str, str]:
-    return {"POINTS": "percent"} if checker.options.get("points") == "percent" else {}
+def _scale(checker: Checker) -> str:
+    """What its testlib points are out of."""
+    return "100" if checker.options.get("points") == "percent" else str(checker.options.get("max_points", 1))
 
 
 def _python_function(protocol: str, source: Source) -> Tree:
@@ -123,7 +124,7 @@ def _with_adapter(
     if build:
         steps += ["cd code", build]
     run = f'exec python3 -B "$(dirname "$0")/code/{_ADAPTER}" {protocol} {shlex.quote(program)} "$@"'
-    variables = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "POINTS": "", "CHECKER": "", **(env or {})}
+    variables = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", **(env or {})}
     exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items())
     return tree | {"build": _script(*steps), "run": _script(f"export {exports}", run)}
 

@@ -98,14 +98,23 @@ def _checker(folder: Folder, file: YamlFile, settings: Settings) -> Checker:
     if chosen.ignore_case and chosen.name in (None, "numbers"):
         file.fail(("checker", "ignore_case"), "name a comparison of words, as in {name: tokens, ignore_case: true}")
     if chosen.name:
-        if chosen.protocol:
-            file.fail(("checker", "protocol"), "a standard checker has no protocol; give `name` or `protocol`")
+        for key in ("protocol", "max_points"):
+            if getattr(chosen, key):
+                file.fail(("checker", key), f"a standard checker has no {key}; give `name` or `{key}`")
         options = {} if chosen.tolerance is None else {"tolerance": chosen.tolerance}
         return Checker(chosen.name, options=options | ({"ignore_case": True} if chosen.ignore_case else {}))
     source = _find_program(folder, "checker")
-    if not source and chosen.protocol:
+    if not source and (chosen.protocol or chosen.max_points):
         file.fail(("checker",), "there is no checker file; add one, such as checker.cpp")
-    return custom_checker(source, chosen.protocol) if source else Checker("tokens")
+    if not source:
+        return Checker("tokens")
+    return _with_scale(custom_checker(source, chosen.protocol), chosen.max_points, file, "checker")
+
+
+def _with_scale(program: Checker, max_points: float | None, file: YamlFile, key: str) -> Checker:
+    if max_points and program.name != "testlib":
+        file.fail((key, "max_points"), f"max_points is for the protocol testlib, not {program.name}; remove it")
+    return replace(program, options={"max_points": max_points}) if max_points else program
 
 
 def custom_checker(source: Source, protocol: str | None) -> Checker:
@@ -120,7 +129,8 @@ def _rules(folder: Folder, file: YamlFile, settings: Settings, checker: Checker)
     if settings.interactor and not source:
         file.fail(("interactor",), "there is no interactor file; add one, such as interactor.cpp")
     if source:
-        interactor = Checker((settings.interactor or InteractorSettings()).protocol, source)
+        chosen = settings.interactor or InteractorSettings()
+        interactor = _with_scale(Checker(chosen.protocol, source), chosen.max_points, file, "interactor")
         if settings.input_file or settings.output_file:
             file.fail(("input_file",), "an interactive problem talks on the standard streams, not through files")
         if interactor.name == "kattis" and checker.source:

@@ -32,6 +32,7 @@ class LimitSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 Comparison = Literal["tokens", "lines", "exact", "floats", "numbers", "regex"]
+MaxPoints = Annotated[float, Meta(gt=0, le=1e9, description="The X of testlib's `points X` that is a whole test")]
 
 
 class CheckerSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,10 +44,12 @@ class CheckerSettings(Struct, frozen=True, forbid_unknown_fields=True):
         Literal["python", "testlib", "kattis", "cms"] | None,
         Meta(description="How the problem's own checker is called. Default: python for a .py file, else testlib"),
     ] = None
+    max_points: MaxPoints | None = None
 
 
 class InteractorSettings(Struct, frozen=True, forbid_unknown_fields=True):
     protocol: Literal["testlib", "kattis"] = "testlib"
+    max_points: MaxPoints | None = None
 
 
 class GroupSettings(Struct, frozen=True, forbid_unknown_fields=True):
