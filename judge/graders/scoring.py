@@ -105,22 +105,23 @@ def _case(case: Case, result: TestResult) -> Tally:
     failure = FailedTest(case.test, result.verdict, result.message)
     if result.verdict not in (Verdict.AC, Verdict.PA):
         counted = result.points if case.checker_score == "counted" else None
-        return Tally(_exact(counted) if counted and counted > 0 else case.consolation, failure)
+        return Tally(exact(counted) if counted and counted > 0 else case.consolation, failure)
     if result.points is not None:
-        score = _exact(result.points)
+        score = exact(result.points)
+        falls_short = score < case.points - _ROUNDING
         if not case.unbounded:
-            score = case.points if score >= case.points - _ROUNDING else max(score, Fraction())
-            if score < case.points and not case.partial_passes:
-                return Tally(score, FailedTest(case.test, Verdict.PA, result.message))
+            score = max(score, Fraction()) if falls_short else case.points
+        if (falls_short or case.points_are_partial) and not case.partial_passes:
+            return Tally(score, FailedTest(case.test, Verdict.PA, result.message))
     elif result.share == 1:
         score = case.points
     else:
-        score = case.points * _exact(result.share)
+        score = case.points * exact(result.share)
         score = Fraction(math.floor(score)) if case.rounds_down else score
     return Tally(score, None if result.verdict is Verdict.AC or case.partial_passes else failure)
 
 
-def _exact(number: float) -> Fraction:
+def exact(number: float) -> Fraction:
     return Fraction(number).limit_denominator(_MAX_DENOMINATOR)
 
 

@@ -43,8 +43,8 @@ def prepare(session: Session, listed: ContestProblem, package: Package) -> Serve
         raise JudgeError(f"{package.location}: {error}") from None
     samples = tuple(test for test in problem.tests if test.sample)
     return ServedProblem(
-        replace(listed, time_s=problem.limits.time_s, test_count=len(problem.tests)),
-        package,
+        replace(listed, time_s=problem.limits.time_s, test_count=len(problem.tests), max_score=problem.scoring.points),
+        replace(package, scoring=problem.scoring),
         problem,
         samples_of(samples),
         replace(problem, tests=samples, scoring=all_or_nothing(len(samples), problem.scoring.points)),

@@ -22,6 +22,8 @@ class Case(Struct, frozen=True):
     unbounded: bool = False  # the checker may award more than `points`
     rounds_down: bool = False  # a share of `points` is a whole number
     checker_score: CheckerScore = ""
+    worth_the_answer: bool = False  # `points` is to be what the checker gives the jury's answer, once that is known
+    points_are_partial: bool = False  # the jury's answer is accepted without points, so any points mean a lesser one
 
 
 class Group(Struct, frozen=True, kw_only=True):
@@ -52,8 +54,15 @@ class Group(Struct, frozen=True, kw_only=True):
         """Whether no submission can earn more than `points`."""
         return not any(each.unbounded for group in self.groups() for each in (group, *group.members))
 
+    def cases(self) -> Iterator[Case]:
+        return (member for group in self.groups() for member in group.members if isinstance(member, Case))
+
+    def needs_answers(self) -> bool:
+        """Whether its points are not known until the jury's answers are checked."""
+        return any(case.worth_the_answer for case in self.cases())
+
     def tests(self) -> set[int]:
-        return {member.test for group in self.groups() for member in group.members if isinstance(member, Case)}
+        return {case.test for case in self.cases()}
 
 
 def combined(rule: Rule, points: Sequence[Fraction]) -> Fraction:

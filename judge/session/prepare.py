@@ -16,6 +16,7 @@ from judge.languages.builder import Builder
 from judge.model.package import Generator, Package, TestRecipe
 from judge.model.problem import Blob, Problem, Test
 from judge.session import jury
+from judge.session.maximum import with_maximums
 
 
 def prepare(package: Package, client: EngineClient) -> Problem:
@@ -30,7 +31,7 @@ def prepare(package: Package, client: EngineClient) -> Problem:
     if missing := [recipe for recipe in package.tests if recipe.name not in tests]:
         tests |= {test.name: test for test in client.map(f"{package.name}: making tests", maker.test, missing) if test}
         pool.each_worker(Worker.release_hosts)
-    return Problem(
+    problem = Problem(
         name=package.name,
         limits=package.limits,
         checker=package.checker,
@@ -38,6 +39,7 @@ def prepare(package: Package, client: EngineClient) -> Problem:
         scoring=package.scoring,
         rules=package.rules,
     )
+    return with_maximums(problem, package.solution, client)
 
 
 def with_tests(package: Package, client: EngineClient) -> Package:

@@ -3,6 +3,7 @@
 The engine's modules are imported late, while the first sandboxes' processes are starting.
 """
 
+import contextlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -13,7 +14,7 @@ from judge.cache.cache import Cache
 from judge.cache.eviction import Lease
 from judge.engine.client import EngineClient
 from judge.engine.containment import hidden_paths, mode_on
-from judge.errors import UsageError
+from judge.errors import JudgeError, UsageError
 from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
 from judge.model.package import Package
@@ -115,6 +116,13 @@ class Session(EngineClient):
         time_s = self._derived_limits[package.name] = derived_limit(problem, package.timing, self)
         remember_limit(package, time_s, self.cache)
         return replace(problem, limits=replace(problem.limits, time_s=time_s))
+
+    def with_points(self, package: Package) -> Package:
+        """Fills in the points that only the checker knows. If that fails, `prepare` will fail too, and say why."""
+        if package.scoring.needs_answers():
+            with contextlib.suppress(JudgeError):
+                return replace(package, scoring=self.prepare(package).scoring)
+        return package
 
     def with_language(self, source: Source, rules: Rules = _NO_RULES) -> Source:
         """Raises UsageError if its language is unknown or not installed, or if its files make no program."""

@@ -48,12 +48,13 @@ def _shown(path: str) -> str:
 
 
 def with_derived_limit(package: Package, options: Options, listener: Listener) -> Package:
-    """Derives the limit if the package leaves it out. A problem that is too broken for that can still be shown."""
-    if not package.timing:
+    """Derives the limit and the points if they are left out. A problem too broken for that is still shown."""
+    if not (package.timing or package.scoring.needs_answers()):
         return package
     try:
         with Session(options, listener, [package]) as session:
-            return replace(package, limits=session.prepare(package).limits, timing=None)
+            problem = session.prepare(package)
+            return replace(package, limits=problem.limits, scoring=problem.scoring, timing=None)
     except (JudgeError, UsageError) as error:
-        listener(Notice(f"{package.name}: cannot derive the time limit: {error}"))
+        listener(Notice(f"{package.name}: cannot derive the {'time limit' if package.timing else 'points'}: {error}"))
         return package

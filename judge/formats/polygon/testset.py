@@ -108,7 +108,8 @@ def read_scoring(testset: Element, checker_scores: bool) -> Group:
 
 
 def _without_zero_maximums(group: Group) -> Group:
-    return replace(group, members=tuple(replace(case, unbounded=not case.points) for case in group.members))
+    cases = (replace(case, unbounded=not case.points, worth_the_answer=not case.points) for case in group.cases())
+    return replace(group, members=tuple(cases))
 
 
 def _group(name: str, declared: Element | None, cases: list[Case], requires: tuple[str, ...]) -> Group:
