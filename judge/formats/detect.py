@@ -58,7 +58,8 @@ def holds_tests(path: Path, levels: int = 1, prefix: str = "") -> bool:
 
 def read_package(folder: Folder, catalog: Catalog) -> Package:
     package = _read(folder, catalog)
-    return replace(package, notes=(*package.notes, *folder.notes()))
+    folders = (*package.folders, *sorted(map(str, folder.linked)))
+    return replace(package, notes=(*package.notes, *folder.notes()), folders=folders)
 
 
 def _read(folder: Folder, catalog: Catalog) -> Package:

@@ -1,4 +1,7 @@
-"""Reads files and programs from a problem's folder, and refuses any path or link that leads out of it."""
+"""Reads files and programs from a problem's folder, and refuses any path or link that leads out of it.
+
+The one exception is a link to a file elsewhere in the problem's contest.
+"""
 
 import os
 import re
@@ -10,6 +13,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.errors import UsageError
+from judge.formats.contest_folder import contest_folder, is_private
 from judge.languages.catalog import SCRIPT_NAMES, extension
 from judge.languages.sources import files_under, is_ignored_name, is_inside, read_files
 from judge.languages.testlib import TESTLIB, wants_testlib
@@ -36,6 +40,8 @@ class Folder:
         self.archive = archive
         self.name = Path(location).stem if self.path == archive else Path(os.path.abspath(path)).name
         self.roots = [self.path]
+        self.contest = contest_folder(self.path, archive)
+        self.linked: set[Path] = set()  # the real paths of the contest's files that were read through links
         self._extensions = extensions
         self._name_rule: tuple[str, str] | None = None
         self._passed_over: dict[str, set[str]] = {}  # paths, by the reason
@@ -72,14 +78,27 @@ class Folder:
     def checked(self, path: Path) -> Path:
         """Returns `path` if it is an existing file or folder inside the problem. Raises UsageError otherwise."""
         if not any(is_inside(path, root) for root in self.roots):
-            raise UsageError(
-                f"{self.display_path(path.parent)}/{path.name}: leads outside the problem; put a copy there"
-            )
+            self._require_shared(path)
         if not os.path.exists(path):
             self.fail(path, "no such file, or a link to nothing")
         if not (path.is_file() or path.is_dir()):
             self.fail(path, "not a regular file")
         return path
+
+    def _require_shared(self, path: Path) -> None:
+        """Allows only a link in the problem to a file of its contest that is not private."""
+        real = Path(os.path.realpath(path))
+        shown, is_link = f"{self.display_path(path.parent)}/{path.name}", is_inside(path.parent, self.path)
+        if not (self.contest and is_link and path.is_symlink() and is_inside(real, self.contest)):
+            raise UsageError(f"{shown}: leads outside the problem; put a copy there")
+        if real in self.linked or not real.exists():
+            return
+        if not real.is_file():
+            raise UsageError(f"{shown}: leads to a folder outside the problem; link to each file, or put a copy there")
+        if is_private(real, self.contest):
+            private = "the contest's settings or accounts, a roster, a database or a hidden file"
+            raise UsageError(f"{shown}: leads outside the problem, to what may be {private}; remove the link")
+        self.linked.add(real)
 
     def entries(self, folder: Path | None = None) -> list[Path]:
         folder = folder or self.path
