@@ -14,6 +14,8 @@ from judge.engine.containment import check_sandbox, low_ulimits
 from judge.engine.scheduler import PendingCall, PendingJob, Scheduler, Step
 from judge.errors import JudgeError, UsageError
 from judge.graders.exclusive import ExclusiveRunLock
+from judge.graders.group_grader import grade
+from judge.graders.scoring import Grading
 from judge.graders.state import JudgingState
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
@@ -120,10 +122,12 @@ class WorkerPool:
             resolve(step.work.future, step.work.function(worker))
             return
         pending = step.work
-        if step.test is None:
+        if step.part is None:
             self._build(worker, pending)
+        elif isinstance(step.part, Grading):
+            self._grade(worker, pending, step.part)
         else:
-            self._run_test(worker, pending, step.test)
+            self._run_test(worker, pending, step.part)
         with self._lock:
             result = pending.state.result() if pending.state.finished else None
         if result:
@@ -152,6 +156,17 @@ class WorkerPool:
                     pending.state.record(index, result)
         finally:
             with self._lock:  # only now, or another worker could start a test that this result makes needless
+                pending.workers.remove(worker)
+
+    def _grade(self, worker: Worker, pending: PendingJob, grading: Grading) -> None:
+        grader = pending.state.job.problem.rules.group_grader
+        assert grader
+        try:
+            graded = grade(worker, grader, grading)
+            with self._lock:
+                pending.state.record_grade(graded)
+        finally:
+            with self._lock:
                 pending.workers.remove(worker)
 
     def _stop_tests(self, workers: set[Worker], _: object) -> None:

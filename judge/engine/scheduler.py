@@ -11,6 +11,7 @@ from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 from judge.engine.backend import Outcome, RuntimeInfo, TestCallback
+from judge.graders.scoring import Grading
 from judge.graders.state import JudgingState
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
@@ -34,7 +35,7 @@ class PendingJob:
 
 class Step(NamedTuple):
     work: PendingCall | PendingJob
-    test: int | None = None  # None to make the call, or to build the job's source
+    part: int | Grading | None = None  # a test's index; None to make the call, or to build the job's source
 
 
 class Scheduler:
@@ -58,9 +59,9 @@ class Scheduler:
             if self._waiting and -self._waiting[0][0] >= job.priority + (not job.workers):
                 break
             has_room = job.state.job.parallel or not job.workers
-            if job.submission and has_room and (test := job.state.claim()) is not None:
+            if job.submission and has_room and (part := job.state.claim()) is not None:
                 job.workers.add(worker)
-                return Step(job, test)
+                return Step(job, part)
         if not self._waiting:
             return None
         work = heapq.heappop(self._waiting)[2]

@@ -28,13 +28,27 @@ class Tally(NamedTuple):
         return self.failure is not None and self.failure.verdict is Verdict.JE
 
 
-Walk = Generator[int, TestResult, Tally]
+class Grading(NamedTuple):
+    """A question for the problem's own grader: what has a group earned, if its members have earned this?"""
+
+    args: tuple[str, ...]
+    members: tuple[tuple[Verdict, Fraction], ...]
+
+
+class Grade(NamedTuple):
+    verdict: Verdict
+    score: Fraction = Fraction()
+    message: str = ""
+
+
+Walk = Generator[int | Grading, TestResult | Grade, Tally]
 
 
 class Scorer:
     """Judges one test at a time: `walk` yields the index of each test that it needs, and is sent the result.
 
-    The tests that it asks for are the tests that count, in whatever order they were really run.
+    The tests that it asks for are the tests that count, in whatever order they were really run. For a group with
+    a grader of its own it yields a `Grading`, and is sent the `Grade`.
     """
 
     def __init__(self, root: Group) -> None:
@@ -72,7 +86,9 @@ class Scorer:
         tallies = []
         for member in group.members:
             if isinstance(member, Case):
-                tally = _case(member, (yield member.test))
+                result = yield member.test
+                assert isinstance(result, TestResult)
+                tally = _case(member, result)
             else:
                 tally = yield from self._group(member)
             if tally.is_judge_error:
@@ -84,10 +100,24 @@ class Scorer:
             if tally.failure and (group.stops or (cannot_score and group.verdict != "worst" and not group.any_passes)):
                 break
         score, failure = _score(group, tallies), _failure(group, tallies)
+        if group.custom:
+            score, failure = yield from _graded(group, tallies)
         if group.limit is not None and score > group.limit + _ROUNDING:
-            message = f"{group.name} earned {float(score):g} points, and its maximum is {float(group.limit):g}"
+            message = f"{group.name or 'the submission'} earned {float(score):g} points, and its maximum is {float(group.limit):g}"
             return Tally(Fraction(), FailedTest(max(group.tests()), Verdict.JE, message))
         return Tally(Fraction() if failure and group.pays_only_if_passed else score, failure)
+
+
+def _graded(group: Group, tallies: Sequence[Tally]) -> Walk:
+    """A grader gives no reason, so the first member that failed in the same way stands for the group."""
+    members = tuple((tally.failure.verdict if tally.failure else Verdict.AC, tally.score) for tally in tallies)
+    grade = yield Grading(group.grader_args, members)
+    assert isinstance(grade, Grade)
+    if grade.verdict is Verdict.AC:
+        return Tally(grade.score, None)
+    same = (Verdict.RE, Verdict.MLE) if grade.verdict is Verdict.RE else (grade.verdict,)
+    failures = (tally.failure for tally in tallies if tally.failure and tally.failure.verdict in same)
+    return Tally(grade.score, next(failures, FailedTest(min(group.tests()), grade.verdict, grade.message)))
 
 
 def outcome(group: Group, tally: Tally) -> tuple[Verdict, str]:

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from judge.graders.scoring import Scorer, Tally, outcome
+from judge.graders.scoring import Grade, Grading, Scorer, Tally, outcome
 from judge.model.job import Job
 from judge.model.results import Result, TestResult, Verdict
 
@@ -22,6 +22,7 @@ class JudgingState:
         for index, duplicates in enumerate(self._duplicates):
             duplicates.append(index)
         self._ahead = 0
+        self._grading_is_claimed = False
         self._tally: Tally | None = None
         self._stopped: tuple[Verdict, str] | None = None
         self._scorer = Scorer(job.problem.scoring)
@@ -35,13 +36,17 @@ class JudgingState:
         complete = len(self._results) == len(self.job.problem.tests)
         return self._stopped is not None or (self._tally is not None and (complete or not self.job.all_tests))
 
-    def claim(self) -> int | None:
-        """The index of the test that is needed next, or if that is running, of a later one that may be needed."""
+    def claim(self) -> int | Grading | None:
+        """The test or the grading that is needed next, or if that is running, a later test that may be needed."""
         if self.finished:
             return None
         index = self._wanted
-        if index in self._claimed:
-            self._ahead = max(self._ahead, 0 if self.job.all_tests else index)
+        if isinstance(index, Grading) and not self._grading_is_claimed:
+            self._grading_is_claimed = True
+            return index
+        if isinstance(index, Grading) or index in self._claimed:
+            reached = max(self._counted) if isinstance(index, Grading) else index
+            self._ahead = max(self._ahead, 0 if self.job.all_tests else reached)
             while self._ahead in self._claimed:
                 self._ahead += 1
             index = self._ahead
@@ -56,12 +61,24 @@ class JudgingState:
             test = self.job.problem.tests[duplicate]
             self._results[duplicate] = replace(result, name=test.name, sample=test.sample)
             self._claimed.add(duplicate)
-        while self._tally is None and self._wanted in self._results:
+        self._use_results()
+
+    def record_grade(self, grade: Grade) -> None:
+        """The answer to the grading that was claimed."""
+        self._send(grade)
+        self._use_results()
+
+    def _use_results(self) -> None:
+        while self._tally is None and isinstance(self._wanted, int) and self._wanted in self._results:
             self._counted.add(self._wanted)
-            try:
-                self._wanted = self._walk.send(self._results[self._wanted])
-            except StopIteration as end:
-                self._tally = end.value
+            self._send(self._results[self._wanted])
+
+    def _send(self, answer: TestResult | Grade) -> None:
+        try:
+            self._wanted = self._walk.send(answer)
+            self._grading_is_claimed = False
+        except StopIteration as end:
+            self._tally = end.value
 
     def stop(self, verdict: Verdict, message: str) -> None:
         """Ends it before any test, as when it does not compile."""

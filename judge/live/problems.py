@@ -56,6 +56,8 @@ def _try_programs(package: Package, problem: Problem, worker: Worker) -> list[st
     for checker in [*problem.checker.chain(), *filter(None, [problem.rules.interactor])]:
         if checker.source and checker.name != "python":
             worker.tool(checker.source)
+    if problem.rules.group_grader:
+        worker.tool(problem.rules.group_grader)
     if problem.rules.unit_tests:
         return []
     tests = [problem.tests[0], *[test for test in problem.tests if not test.answer][:1]]

@@ -115,6 +115,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     unit_tests: UnitTests | None = None
     secret_tests: Literal["names", "all"] | None = None  # what students see of them, beyond their verdicts
     stderr_is_output: bool = False  # it counts towards the output limit
+    group_grader: Source | None = None  # a Kattis grader, for the groups that are `custom`
 
     def is_too_long(self, source: Source) -> bool:
         return bool(self.max_code and sum(len(content) for _, content in source.files) > self.max_code)

@@ -42,6 +42,8 @@ class Group(Struct, frozen=True, kw_only=True):
     unbounded: bool = False  # `points` is only a guess, so earning less is no shortfall
     limit: Fraction | None = None  # a higher score is a judge error
     pays_only_if_passed: bool = False
+    custom: bool = False  # the problem's `group_grader` gives the verdict and the score, in place of `rule`
+    grader_args: tuple[str, ...] = ()
 
     def groups(self) -> "Iterator[Group]":
         """Itself, and every group within it."""

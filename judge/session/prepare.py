@@ -23,9 +23,9 @@ def prepare(package: Package, client: EngineClient) -> Problem:
     """Raises JudgeError if one of the problem's programs fails."""
     pool = client.engine.pool
     package = with_programs_for_tests(with_tests(package, client), pool.builder)
-    for checker in (package.checker, package.rules.interactor):
-        if checker and checker.source:  # a missing compiler or header is the user's mistake, found before any work
-            pool.builder.key(checker.source)
+    interactor = package.rules.interactor
+    for source in filter(None, (package.checker.source, interactor and interactor.source, package.rules.group_grader)):
+        pool.builder.key(source)  # a missing compiler or header is the user's mistake, found before any work
     maker = _TestMaker(package, pool.builder)
     tests = {recipe.name: test for recipe in package.tests if (test := maker.test(None, recipe))}
     if missing := [recipe for recipe in package.tests if recipe.name not in tests]:

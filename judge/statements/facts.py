@@ -51,7 +51,7 @@ def subtasks(package: Package) -> list[Subtask]:
         Subtask(
             names[group.name],
             decimal(round(group.points, 2)),
-            _SCORING[group.rule],
+            "by the problem's own rule" if group.custom else _SCORING[group.rule],
             ", ".join(names[name] for name in group.requires if name in names),
         )
         for group in groups

@@ -137,8 +137,6 @@ class DataReader:
         path = self._folder.checked(self._top / config_name)
         file = YamlFile(path, self._folder.display_path(path), self._settings.with_constants)
         own_config = self._settings.convert(file, Config, file.data, f"data/{config_name}")
-        if own_config.grading == "custom":
-            file.fail(("grading",), "custom graders are not supported")
         if own_config.static_validation_score is not None:
             file.fail(("static_validation_score",), "static validators are not supported")
         if isinstance(own_config.output_validator_flags, dict):

@@ -6,6 +6,8 @@ import warnings
 
 from msgspec.structs import replace
 
+from judge.errors import UsageError
+from judge.languages.catalog import Catalog
 from judge.model.problem import Source
 
 PYTHON_2 = "python2"
@@ -34,6 +36,12 @@ def with_language(source: Source, legacy: bool) -> Source:
         if name.endswith(".py2") or (name.endswith(".py") and _is_python_2(code, legacy)):
             return replace(source, language=PYTHON_2)
     return source
+
+
+def require_runnable(source: Source, catalog: Catalog) -> None:
+    """For a program without which nothing can be judged."""
+    if source.language == PYTHON_2 and PYTHON_2 not in catalog.languages:
+        raise UsageError(f"{source.path}: is in Python 2; add a language `{PYTHON_2}` in a --languages file")
 
 
 def _is_python_2(code: bytes, legacy: bool) -> bool:

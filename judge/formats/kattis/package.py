@@ -14,7 +14,7 @@ from judge.formats.kattis.settings import Settings, words
 from judge.formats.kattis.submissions import ExampleReader, read_sources, tagged_score
 from judge.languages.catalog import Catalog
 from judge.model.package import Package, TestRecipe, Timing, TimingRun
-from judge.model.problem import MIB, Checker, Limits, Rules
+from judge.model.problem import MIB, Checker, Limits, Rules, Source
 from judge.yamlfile import YamlFile
 
 _FALLBACK_TIME_S = 10.0
@@ -37,6 +37,7 @@ def read(folder: Folder, file: YamlFile | None, catalog: Catalog) -> Package:
     examples, runs = ExampleReader(settings, names, scoring, validator_scores).read(sources, catalog)
     time_s, statement = settings.time_limit(), _statement(settings)
     interactor = custom if "interactive" in settings.kinds else None
+    grader = programs.group_grader(settings, catalog) if any(group.custom for group in scoring.groups()) else None
     return Package(
         name=folder.name,
         title=_title(settings, statement),
@@ -45,7 +46,7 @@ def read(folder: Folder, file: YamlFile | None, catalog: Catalog) -> Package:
         statement=statement,
         limits=_limits(settings, time_s, data.tests),
         timing=None if time_s else _timing(settings, runs),
-        rules=_rules(settings, interactor),
+        rules=_rules(settings, interactor, grader),
         checker=custom if custom and not interactor else Checker("kattis"),
         tests=tuple(data.tests),
         scoring=scoring,
@@ -72,7 +73,7 @@ def _timing(settings: Settings, runs: tuple[TimingRun, ...]) -> Timing:
     return Timing(factor, stated.time_resolution, runs)
 
 
-def _rules(settings: Settings, interactor: Checker | None) -> Rules:
+def _rules(settings: Settings, interactor: Checker | None, grader: Source | None) -> Rules:
     written = settings.written
     codes = words(written.languages)
     languages = tuple(each for code in codes for each in language_ids(code))
@@ -85,6 +86,7 @@ def _rules(settings: Settings, interactor: Checker | None) -> Rules:
         beside_own_files=True,
         may_write=settings.legacy or written.allow_file_writing,
         stderr_is_output=settings.is_2025,
+        group_grader=grader,
     )
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from judge.errors import UsageError
 from judge.formats.folder import Folder
-from judge.formats.kattis.languages import PYTHON_2, language_ids, with_language
+from judge.formats.kattis.languages import PYTHON_2, language_ids, require_runnable, with_language
 from judge.formats.kattis.settings import INI, Settings
 from judge.languages.catalog import SCRIPT_NAMES, Catalog
 from judge.model.package import Validator
@@ -71,10 +71,20 @@ def output_validator(settings: Settings, catalog: Catalog) -> Checker | None:
         raise UsageError(f"{folder.location}: several output validators are not supported with interaction or passes")
     checker = None
     for source in reversed(sources):
-        if source.language == PYTHON_2 and PYTHON_2 not in catalog.languages:
-            raise UsageError(f"{source.path}: is in Python 2; add a language `{PYTHON_2}` in a --languages file")
+        require_runnable(source, catalog)
         checker = Checker("kattis", source, then=checker, limits=_validation_limits(settings, CHECK_TIME_S))
     return checker
+
+
+def group_grader(settings: Settings, catalog: Catalog) -> Source:
+    """The program for the groups with `grading: custom`."""
+    folder = settings.folder
+    sources = _programs_in(settings, folder.path / "graders")
+    if len(sources) != 1:
+        found = f"{len(sources)} programs; keep one" if sources else "no program; add the grader"
+        folder.fail(folder.path / "graders", f"a group has `grading: custom`, and this folder has {found}")
+    require_runnable(sources[0], catalog)
+    return sources[0]
 
 
 def input_validators(settings: Settings, catalog: Catalog) -> tuple[Validator, ...]:

@@ -30,6 +30,7 @@ def _uses_legacy_scoring(settings: Settings, root: Node) -> bool:
     """True for a legacy package, and for a later one that has legacy scoring keys and no `max_score`."""
     configs = [node.own_config for node in root.nodes()]
     has_legacy_keys = any(each.grader_flags or each.range or each.accept_score is not None for each in configs)
+    has_legacy_keys = has_legacy_keys or any(each.grading == "custom" for each in configs)
     return settings.legacy or (has_legacy_keys and all(each.max_score is None for each in configs))
 
 
@@ -38,7 +39,8 @@ def read_scoring(settings: Settings, root: Node, validator_scores: bool, by_domj
         return Group(rule="all", members=(_LegacyScoring(settings, False).group(root),), points=POINTS)
     if not _uses_legacy_scoring(settings, root):
         return _MaxScoreScoring(settings).root(root)
-    if by_domjudge and any(node.name == "secret" for node in root.nodes()):
+    has_grader = any(node.config.grading == "custom" for node in root.nodes())  # DOMjudge runs none
+    if by_domjudge and not has_grader and any(node.name == "secret" for node in root.nodes()):
         return _DomjudgeScoring(settings, validator_scores).group(root)
     return replace(_LegacyScoring(settings, validator_scores).group(root), pays_only_if_passed=True)
 
@@ -52,9 +54,11 @@ class _LegacyScoring:
 
     def group(self, node: Node) -> Group:
         flags, scored = words(node.config.grader_flags or ""), self._settings.scored
+        if node.config.grading == "custom":
+            return self._custom_group(node, flags)
         for flag in sorted(set(flags).difference(_FLAGS)):
             self._settings.notes.append(f"passed over the unknown grader flag '{flag}'")
-        members = [self.group(each) if isinstance(each, Node) else self._case(node, each) for each in node.members]
+        members = self._members(node)
         stops = node.config.on_reject != "continue"
         if "ignore_sample" in flags and not node.name and len(members) == 2:
             sample, secret = members
@@ -77,8 +81,26 @@ class _LegacyScoring:
             unbounded=max_points is None,
         )
 
+    def _custom_group(self, node: Node, flags: tuple[str, ...]) -> Group:
+        """Only the package's grader knows what the flags mean, and only `range` says what the group can earn."""
+        members, top = self._members(node), self._top_of_range(node)
+        return Group(
+            rule="sum",
+            members=tuple(members),
+            points=_combined("sum", members) if top is None else top,
+            name=node.name if self._settings.scored else "",
+            stops=node.config.on_reject != "continue",
+            unbounded=top is None,
+            limit=top,
+            custom=True,
+            grader_args=flags,
+        )
+
+    def _members(self, node: Node) -> list[Case | Group]:
+        return [self.group(each) if isinstance(each, Node) else self._case(node, each) for each in node.members]
+
     def _case(self, node: Node, test: int) -> Case:
-        if not self._settings.scored:
+        if not self._settings.scored and node.config.grading != "custom":
             rule: CheckerScore = "" if self._settings.legacy else "forbidden"
             return Case(test, Fraction(), partial_passes=True, checker_score=rule)
         points = _parse_number(node, "accept_score", node.config.accept_score, 1)
@@ -90,13 +112,17 @@ class _LegacyScoring:
         counted = _counted(members)
         is_unbounded = any(each.unbounded if isinstance(each, Group) else self._validator_scores for each in counted)
         caps = [] if is_unbounded else [_combined(rule, counted)]
-        if node.config.range is not None and self._settings.scored:
-            ends = words(node.config.range)
-            if len(ends) != 2:
-                node.config_files["range"].fail(("range",), "range: expected two numbers, as in 0 100")
-            if ends[1].lower().lstrip("+.") not in ("inf", "infinity"):
-                caps.append(_parse_number(node, "range", ends[1], 0))
+        if (top := self._top_of_range(node)) is not None:
+            caps.append(top)
         return min(caps, default=None)
+
+    def _top_of_range(self, node: Node) -> Fraction | None:
+        if node.config.range is None or not self._settings.scored:
+            return None
+        ends = words(node.config.range)
+        if len(ends) != 2:
+            node.config_files["range"].fail(("range",), "range: expected two numbers, as in 0 100")
+        return None if ends[1].lower().lstrip("+.") in ("inf", "infinity") else _parse_number(node, "range", ends[1], 0)
 
 
 class _DomjudgeScoring(_LegacyScoring):
