@@ -1,6 +1,7 @@
 """Takes jobs from every command, and sends them to this machine's workers or to a cluster."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -11,8 +12,10 @@ from judge.engine.pool import WorkerPool
 from judge.engine.reuse import ResultReuse, StoredRuns
 from judge.graders.worker import Worker
 from judge.languages.messages import Messages
+from judge.languages.pypy import PYPY, allows_pypy, wants_pypy
+from judge.languages.toolchain import MissingToolchain
 from judge.model.job import Job
-from judge.model.problem import Source
+from judge.model.problem import NO_RULES, Rules, Source
 
 T = TypeVar("T")
 
@@ -32,9 +35,14 @@ class Engine:
         """From now on, runs only what `store` cannot answer."""
         self._submit = ResultReuse(self.backend, self.pool.builder, store, rerun).submit
 
-    def with_language(self, source: Source) -> Source:
-        """Raises UsageError if the language is unknown or not installed."""
-        language = self.pool.builder.catalog.of(source)
+    def with_language(self, source: Source, rules: Rules = NO_RULES, allowed: Collection[str] = ()) -> Source:
+        """Raises UsageError if the language is unknown or not installed. `allowed` are a contest's, if it names any."""
+        catalog = self.pool.builder.catalog
+        language = catalog.of(source)
+        is_unnamed_python = language.id == "python" and not source.language
+        if is_unnamed_python and wants_pypy(source, rules) and allows_pypy(rules, allowed):
+            with contextlib.suppress(MissingToolchain):
+                return self.with_language(replace(source, language=PYPY))
         self.backend.runtimes(language)
         return replace(source, language=language.id)
 

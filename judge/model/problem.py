@@ -116,9 +116,16 @@ class Rules(Struct, frozen=True, kw_only=True):
     secret_tests: Literal["names", "all"] | None = None  # what students see of them, beyond their verdicts
     stderr_is_output: bool = False  # it counts towards the output limit
     group_grader: Source | None = None  # a Kattis grader, for the groups that are `custom`
+    python_is_pypy: bool = False  # its contest runs Python with PyPy
+
+    def takes(self, language: str) -> bool:
+        return self.languages is None or language in self.languages
 
     def is_too_long(self, source: Source) -> bool:
         return bool(self.max_code and sum(len(content) for _, content in source.files) > self.max_code)
+
+
+NO_RULES = Rules()
 
 
 class Problem(Struct, frozen=True, kw_only=True, eq=False, weakref=True):
@@ -129,7 +136,7 @@ class Problem(Struct, frozen=True, kw_only=True, eq=False, weakref=True):
     checker: Checker
     tests: tuple[Test, ...]
     scoring: Group
-    rules: Rules = Rules()
+    rules: Rules = NO_RULES
 
     def blobs(self) -> list[Blob]:
         return [blob for test in self.tests for blob in test.blobs]

@@ -18,7 +18,7 @@ from judge.errors import JudgeError, UsageError
 from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
 from judge.model.package import Package
-from judge.model.problem import MIB, Problem, Rules, Source
+from judge.model.problem import MIB, NO_RULES, Problem, Rules, Source
 from judge.model.results import Finding, Report, Result
 from judge.sandbox import machine
 from judge.sandbox.client import Sandbox
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from judge.engine.pool import WorkerPool
 
 _MAX_JOBS = 256
-_NO_RULES = Rules()
 
 
 class Session(EngineClient):
@@ -124,11 +123,11 @@ class Session(EngineClient):
                 return replace(package, scoring=self.prepare(package).scoring)
         return package
 
-    def with_language(self, source: Source, rules: Rules = _NO_RULES) -> Source:
+    def with_language(self, source: Source, rules: Rules = NO_RULES) -> Source:
         """Raises UsageError if its language is unknown or not installed, or if its files make no program."""
         from judge.graders.sources import for_rules
 
-        source = self.engine.with_language(source)
+        source = self.engine.with_language(source, rules)
         language = self.catalog.of(source)
         self.builder.layout(for_rules(source, language, rules), language)
         return source

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.errors import UsageError
+from judge.languages.pypy import allows_pypy, wants_pypy
 from judge.model.events import Notice
 from judge.model.job import Job
 from judge.model.package import Example, Expectation, Package
@@ -38,6 +39,13 @@ def runnable_examples(session: Session, package: Package) -> list[Example]:
         except UsageError as error:
             reason = error.reason_for(example.source.name)
             session.emit(Notice(f"{package.name}: skipped {example.source.name}: {reason}"))
+    sources = [each.source for each in runnable if each.source.language == "python"]
+    if meant := [source.name for source in sources if wants_pypy(source, package.rules)]:
+        which = meant[0] + (f" and {len(meant) - 1} more" if len(meant) > 1 else "")
+        remedy = "install PyPy 3" if allows_pypy(package.rules, ()) else "allow the language `pypy`"
+        session.emit(
+            Notice(f"{package.name}: ran {which} with Python, not PyPy as meant, which may be too slow; {remedy}")
+        )
     return runnable
 
 

@@ -3,12 +3,16 @@
 import ast
 import re
 import warnings
+from typing import Any
 
 from msgspec.structs import replace
 
 from judge.errors import UsageError
+from judge.formats.folder import Folder
 from judge.languages.catalog import Catalog
+from judge.languages.sources import is_inside
 from judge.model.problem import Source
+from judge.yamlfile import YamlFile
 
 PYTHON_2 = "python2"
 _LANGUAGE_IDS = {
@@ -36,6 +40,21 @@ def with_language(source: Source, legacy: bool) -> Source:
         if name.endswith(".py2") or (name.endswith(".py") and _is_python_2(code, legacy)):
             return replace(source, language=PYTHON_2)
     return source
+
+
+def contest_runs_pypy(folder: Folder) -> bool:
+    """Whether BAPCtools' languages.yaml runs Python 3 with PyPy. Its commands are only looked at, and never run."""
+    path = folder.contest / "languages.yaml" if folder.contest else None
+    if not (folder.contest and path and path.is_file() and is_inside(path, folder.contest)):
+        return False
+    file = YamlFile(path, folder.display_path(path))
+    entries = file.convert(dict[Any, Any], file.data or {})
+    runs = (
+        entry.get("run")
+        for name, entry in entries.items()
+        if isinstance(entry, dict) and str(name).startswith("python3")
+    )
+    return any(re.match(r"\s*(\S*/)?pypy", str(run)) for run in runs)
 
 
 def require_runnable(source: Source, catalog: Catalog) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from judge.formats.folder import Folder
 from judge.formats.kattis import programs
 from judge.formats.kattis.data import DataReader
-from judge.formats.kattis.languages import language_ids
+from judge.formats.kattis.languages import contest_runs_pypy, language_ids
 from judge.formats.kattis.scoring import read_scoring
 from judge.formats.kattis.settings import Settings, words
 from judge.formats.kattis.submissions import ExampleReader, read_sources, tagged_score
@@ -87,6 +87,7 @@ def _rules(settings: Settings, interactor: Checker | None, grader: Source | None
         may_write=settings.legacy or written.allow_file_writing,
         stderr_is_output=settings.is_2025,
         group_grader=grader,
+        python_is_pypy=contest_runs_pypy(settings.folder),
     )
 
 
