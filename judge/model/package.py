@@ -120,6 +120,7 @@ class Package(Struct, frozen=True, kw_only=True, weakref=True):
     checker: Checker
     tests: tuple[TestRecipe, ...]
     scoring: Group
+    known_points: Fraction | None = None  # the most that it is worth, where only the checker could tell
     unlisted: UnitTestPlan | None = None
     solution: Source | None = None
     generator: Generator | None = None
@@ -130,6 +131,10 @@ class Package(Struct, frozen=True, kw_only=True, weakref=True):
     notes: tuple[str, ...] = ()  # what the reader assumed or passed over, for the user to know
     waivers: tuple[str, ...] = ()  # suspicions of `judge audit` that the setter has dismissed
     testdata: str | None = None  # the folder to which tests may be added; None if it must stay as it is
+
+    @property
+    def max_score(self) -> Fraction:
+        return self.scoring.points if self.known_points is None else self.known_points
 
     @property
     def all_examples(self) -> tuple[Example, ...]:

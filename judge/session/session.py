@@ -120,7 +120,7 @@ class Session(EngineClient):
         """Fills in the points that only the checker knows. If that fails, `prepare` will fail too, and say why."""
         if package.scoring.needs_answers():
             with contextlib.suppress(JudgeError):
-                return replace(package, scoring=self.prepare(package).scoring)
+                return replace(package, known_points=self.prepare(package).scoring.points)
         return package
 
     def with_language(self, source: Source, rules: Rules = NO_RULES) -> Source:
