@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from judge import text
 from judge.downloads.code import HEADERS
 from judge.downloads.names import ProblemNames, is_scratch_file, without_version
-from judge.downloads.programs import Program, find_programs, with_required_files
+from judge.downloads.programs import Program, find_outputs, find_programs, with_required_files
 from judge.downloads.tree import SubmittedFile
 from judge.errors import Reason
 from judge.languages.sources import is_ignored_name
@@ -43,6 +43,7 @@ class SubmissionBuilder(Struct):
     any_extension: bool  # any text file may be source code
     warn: Callable[[str], None]
     file_names: Mapping[str, Sequence[str]]  # those that each problem asks for
+    outputs: Mapping[str, Collection[str]]  # for each output-only problem, the names of its files in lower case
 
     def submissions(self, author: Author, files: Sequence[SubmittedFile]) -> list[FoundSubmission]:
         if not files:
@@ -68,7 +69,7 @@ class SubmissionBuilder(Struct):
                 self._warn_if_several_students(author, attempts[problem])
                 rows += [_submission(author, program) for program in _oldest_first(attempts[problem])]
             elif leftovers and not errors:
-                rows.append(_unjudgeable(author, problem, leftovers[0], _no_source_reason(leftovers)))
+                rows.append(_unjudgeable(author, problem, leftovers[0], self._nothing_reason(problem, leftovers)))
         return rows + [_unjudgeable(author, None, file, self._no_problem_reason(file)) for file in unmatched]
 
     def _warn_if_several_students(self, author: Author, attempts: list[Program]) -> None:
@@ -106,7 +107,9 @@ class SubmissionBuilder(Struct):
         by_problem = _group(files, lambda file: file.problem)
         shared = [file for file in by_problem.pop(None, ()) if file.node.suffix in (*self.extensions, *HEADERS)]
         for problem, own in by_problem.items():
-            if sources := [file for file in own if file.node.suffix in self.extensions]:
+            if problem in self.outputs:
+                yield from find_outputs([file for file in own if file.name.lower() in self.outputs[problem]])
+            elif sources := [file for file in own if file.node.suffix in self.extensions]:
                 others = [file for file in own if file.node.suffix not in (*self.extensions, *_DOCUMENTS)]
                 programs = list(find_programs(sources, others, shared))
                 yield from with_required_files(programs, sources + shared, self.file_names.get(problem or "", ()))
@@ -124,6 +127,12 @@ class SubmissionBuilder(Struct):
                 return b"\0" not in text.strip_bom(stream.read(1024))
         except OSError:  # reported when it is judged
             return True
+
+    def _nothing_reason(self, problem: str, files: list[SubmittedFile]) -> Reason:
+        if problem not in self.outputs:
+            return _no_source_reason(files)
+        remedy = f"ask for the outputs themselves, with names such as {max(self.outputs[problem])}"
+        return Reason("the problem is output-only, and no file is for a test", remedy)
 
     def _no_problem_reason(self, file: SubmittedFile) -> Reason:
         if file.misses_pattern:

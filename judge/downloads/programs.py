@@ -63,6 +63,16 @@ def find_programs(
                 yield full
 
 
+def find_outputs(files: Sequence[SubmittedFile]) -> Iterator[Program]:
+    """The attempts at an output-only problem: each is all of the outputs in one zip, or one attempt's folder."""
+    attempts: dict[tuple[str, ...], list[SubmittedFile]] = defaultdict(list)
+    for file in files:
+        attempts[_attempt_folder(file)].append(file)
+    for own in attempts.values():
+        depth = len(common_prefix([file.folders for file in own]))
+        yield Program(own[0], own, {"/".join((*file.folders[depth:], file.name)): file for file in own})
+
+
 def _without_unused(entry: Code, own: list[Code]) -> list[Code] | None:
     """The code without files that `entry` seems not to need, which could break the build. None if there are none."""
     if not entry.defines_main:

@@ -12,10 +12,11 @@ from judge.engine.pool import WorkerPool
 from judge.engine.reuse import ResultReuse, StoredRuns
 from judge.graders.worker import Worker
 from judge.languages.messages import Messages
+from judge.languages.outputs import require_outputs
 from judge.languages.pypy import PYPY, allows_pypy, wants_pypy
 from judge.languages.toolchain import MissingToolchain
 from judge.model.job import Job
-from judge.model.problem import NO_RULES, Rules, Source
+from judge.model.problem import NO_RULES, OUTPUTS, Rules, Source
 
 T = TypeVar("T")
 
@@ -38,7 +39,7 @@ class Engine:
     def with_language(self, source: Source, rules: Rules = NO_RULES, allowed: Collection[str] = ()) -> Source:
         """Raises UsageError if the language is unknown or not installed. `allowed` are a contest's, if it names any."""
         catalog = self.pool.builder.catalog
-        language = catalog.of(source)
+        language = catalog.named(OUTPUTS) if rules.output_only else catalog.of(source)
         is_unnamed_python = language.id == "python" and not source.language
         if is_unnamed_python and wants_pypy(source, rules) and allows_pypy(rules, allowed):
             with contextlib.suppress(MissingToolchain):
@@ -47,7 +48,11 @@ class Engine:
         return replace(source, language=language.id)
 
     def submit(self, job: Job, priority: int = 0, on_test: TestCallback = lambda *_: None) -> Future[Outcome]:
-        """A higher priority runs first. If `on_test` raises, that exception is the job's outcome."""
+        """A higher priority runs first. If `on_test` raises, that exception is the job's outcome.
+
+        Raises UsageError if the source is not of the kind that the problem takes.
+        """
+        require_outputs(job.source, job.problem)
         messages = Messages(job.source, self.pool.builder.catalog.of(job.source), job.problem.rules.included)
         running = self._submit(job, priority, lambda runtime, index, test: on_test(runtime, index, messages.test(test)))
         future: Future[Outcome] = Future()

@@ -11,6 +11,14 @@ def new_grader(rules: Rules, checker: Checker) -> Grader:
         from judge.graders.unit.grader import UnitTestGrader
 
         return UnitTestGrader(rules, checker)
+    if rules.output_only:
+        from judge.graders.output_only import OutputOnlyGrader
+
+        return OutputOnlyGrader(rules, checker)
+    if rules.interactor and rules.interactor.name == "cms":
+        from judge.graders.communication import CommunicationGrader
+
+        return CommunicationGrader(rules, checker, rules.interactor)
     if rules.interactor:
         from judge.graders.interactive import InteractiveGrader
 

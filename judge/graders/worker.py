@@ -34,6 +34,7 @@ class Worker:
         self.run_lock = run_lock
         self._working_languages: set[str] = set()
         self._sandboxes: dict[bool, Sandbox] = {False: started} if started else {}  # by whether it allows forks
+        self._further: list[Sandbox] = []  # for a submission that runs as several processes at once
         self._hosts: dict[tuple[Source, Function], Host] = {}
         self._tools: dict[Source, Program | str] = {}
         self._javac: JavacHost | None = None
@@ -49,6 +50,17 @@ class Worker:
             if forks not in self._sandboxes:
                 self._sandboxes[forks] = self._open(forks)
             return self._sandboxes[forks]
+
+    def sandboxes(self, count: int) -> list[Sandbox]:
+        """For so many processes of one submission."""
+        first = self.sandbox(forks=False)
+        with self._opening:
+            for broken in [each for each in self._further if each.broken]:
+                self._further.remove(broken)
+                broken.close()
+            while len(self._further) < count - 1:
+                self._further.append(self._open(forks=False))
+            return [first, *self._further[: count - 1]]
 
     def build(self, source: Source) -> Program:
         return self.builder.build(source, self.sandbox, javac=self._javac_host)
@@ -104,7 +116,7 @@ class Worker:
     def cancel(self) -> None:
         """Stops the submission that it is running, whose result is no longer needed."""
         with self._opening:
-            if sandbox := self._sandboxes.get(False):
+            for sandbox in filter(None, (self._sandboxes.get(False), *self._further)):
                 sandbox.cancel()
 
     def interrupt(self) -> None:
@@ -112,7 +124,7 @@ class Worker:
             self._interrupted = True
             if self._for_host:
                 self._for_host.interrupt()
-            for sandbox in self._sandboxes.values():
+            for sandbox in (*self._sandboxes.values(), *self._further):
                 sandbox.interrupt()
             for host in self._hosts.values():
                 host.interrupt()
@@ -126,6 +138,8 @@ class Worker:
         with self._opening:
             while self._sandboxes:
                 self._sandboxes.popitem()[1].close()
+            while self._further:
+                self._further.pop().close()
             self._close_javac_host()
 
     def _javac_host(self) -> JavacHost:

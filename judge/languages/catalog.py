@@ -14,7 +14,7 @@ from msgspec.structs import asdict, replace
 from judge import text
 from judge.errors import UsageError, suggestion
 from judge.languages.comments import without_comments_and_literals
-from judge.model.problem import SCRIPTS, Files, Source
+from judge.model.problem import OUTPUTS, SCRIPTS, Files, Source
 from judge.yamlfile import Mebibytes, YamlFile
 
 _ONLY_IN_CPP = (
@@ -112,6 +112,15 @@ _SCRIPT_LANGUAGE = Language(
     ),
     run=("{tool}", "-c", './run "$@"', "run"),
 )
+# Nothing is built or run. It has a tool only since every language does.
+OUTPUTS_LANGUAGE = replace(
+    _SCRIPT_LANGUAGE,
+    id=OUTPUTS,
+    name="Output files",
+    extensions=(".out", ".txt", ".ans"),
+    version=("{tool}", "-c", "echo output files"),
+    build=(),
+)
 
 
 class Catalog:
@@ -137,6 +146,8 @@ class Catalog:
         return frozenset(each for language in self.languages.values() for each in language.extensions)
 
     def named(self, name: str) -> Language:
+        if name == OUTPUTS:
+            return OUTPUTS_LANGUAGE
         if name not in self.languages:
             raise UsageError(f"unknown language '{name}'", remedy=suggestion(name, self.languages))
         return self.languages[name]

@@ -12,7 +12,7 @@ from judge.errors import UsageError
 from judge.languages import jvm
 from judge.languages.catalog import SCRIPT_NAMES, Language, extension
 from judge.languages.comments import without_comments
-from judge.model.problem import SCRIPTS, Files, Source
+from judge.model.problem import OUTPUTS, SCRIPTS, Files, Source
 
 _HEADERS = (".h", ".hpp", ".hh")
 _INCLUDE = rb'(?m)^[ \t]*+#[ \t]*+include[ \t]*+"([^"\n]+)"'
@@ -34,7 +34,7 @@ def with_included(
     source: Source, language: Language, included: dict[str, Files], driver_names: Collection[str] = ()
 ) -> Source:
     """Adds the problem's included files. One named as main.py is, or else in `driver_names`, is the one that is run."""
-    if not (extra := included.get(language.id, included.get("default"))):
+    if language.id == OUTPUTS or not (extra := included.get(language.id, included.get("default"))):
         return source
     code = [name for name, _ in extra if extension(name) in language.extensions]
     drivers = [name for names in (language.entries, driver_names) for name in code if _stem(name).lower() in names]
@@ -50,6 +50,8 @@ def with_included(
 
 
 def lay_out(source: Source, language: Language) -> Layout:
+    if language.id == OUTPUTS:
+        return Layout(source.files, (), "")
     if language.id == SCRIPTS:
         cleaned = tuple((name, text.normalize(body) if name in SCRIPT_NAMES else body) for name, body in source.files)
         return Layout(cleaned, (), "")
@@ -72,7 +74,7 @@ def lay_out(source: Source, language: Language) -> Layout:
 
 def original_names(source: Source, language: Language, included: dict[str, Files]) -> dict[str, str]:
     """The name that each file was handed in with, by its name in the build."""
-    if language.id == SCRIPTS:
+    if language.id in (SCRIPTS, OUTPUTS):
         return {}
     source = replace(source, entry=source.files[0][0])  # any will do, and a library may have none to find
     files = _renamed(with_included(source, language, included), language)

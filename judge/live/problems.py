@@ -1,7 +1,7 @@
 """Prepares a contest's problems and languages, and refuses any that could not give a verdict."""
 
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from judge.errors import JudgeError, UsageError
 from judge.graders import checking
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
+from judge.languages.catalog import OUTPUTS_LANGUAGE
 from judge.languages.compiler import CompileError
 from judge.languages.toolchain import MissingToolchain
 from judge.model.contest import ContestLanguage, ContestProblem
@@ -42,12 +43,13 @@ def prepare(session: Session, listed: ContestProblem, package: Package) -> Serve
     except JudgeError as error:
         raise JudgeError(f"{package.location}: {error}") from None
     samples = tuple(test for test in problem.tests if test.sample)
+    to_try = () if problem.rules.output_only else samples
     return ServedProblem(
         replace(listed, time_s=problem.limits.time_s, test_count=len(problem.tests), max_score=problem.scoring.points),
         replace(package, scoring=problem.scoring),
         problem,
         samples_of(samples),
-        replace(problem, tests=samples, scoring=all_or_nothing(len(samples), problem.scoring.points)),
+        replace(problem, tests=to_try, scoring=all_or_nothing(len(to_try), problem.scoring.points)),
     )
 
 
@@ -88,11 +90,13 @@ def _accepts_a_solution(package: Package, problem: Problem, test: Test, worker: 
 
 
 def start_languages(
-    session: Session, named: Sequence[str], problems: Iterable[ServedProblem], file: Path | None
+    session: Session, named: Sequence[str], problems: Collection[ServedProblem], file: Path | None
 ) -> tuple[ContestLanguage, ...]:
     """Those that the contest names, which must all be installed; or else all that are installed."""
     known = session.catalog.languages
     wanted = [language for language in known.values() if language.id in named or not named]
+    if any(each.problem.rules.output_only for each in problems):
+        wanted.append(OUTPUTS_LANGUAGE)
     session.start_cluster([each.problem for each in problems], [Source("", (), each.id) for each in wanted])
     usable = []
     for language in wanted:

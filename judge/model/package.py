@@ -136,9 +136,15 @@ class Package(Struct, frozen=True, kw_only=True, weakref=True):
     def max_score(self) -> Fraction:
         return self.scoring.points if self.known_points is None else self.known_points
 
+    def output_names(self) -> set[str]:
+        """In lower case, what the files submitted to an output-only problem may be called."""
+        return {name.lower() for test in self.tests for name in test.setup.output_names}
+
     @property
     def all_examples(self) -> tuple[Example, ...]:
         """With the reference solver first."""
+        if self.rules.output_only:  # its solver only makes the answers
+            return self.examples
         if not self.solution or any(example.source.path == self.solution.path for example in self.examples):
             return self.examples
         return Example(self.solution, expecting(Verdict.AC)), *self.examples

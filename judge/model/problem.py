@@ -9,6 +9,7 @@ from judge.model.unit_tests import UnitTests
 
 MIB = 1 << 20
 SCRIPTS = "scripts"  # the language of a problem's program that has its own `build` or `run` script
+OUTPUTS = "outputs"  # the language of a submission that is no program, but the output for each test
 
 Files = tuple[tuple[str, bytes], ...]
 
@@ -30,6 +31,7 @@ class Limits(Struct, frozen=True, kw_only=True):
 # For a problem's own programs. A checker gets less time.
 TOOL_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=1024 * MIB, scratch=1024 * MIB)
 CHECK_TIME_S = 10
+MAX_PROCESSES = 16  # of a submission that talks to a manager; each has a sandbox of its own
 
 
 class Source(Struct, frozen=True):
@@ -64,6 +66,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     time_s: float | None = None
     memory: int | None = None
     unit_test: str = ""  # its id within the `TestFile` that is the test's input
+    output_names: tuple[str, ...] = ()  # in an output-only problem, what the submitted file may be called
 
 
 class Test(Struct, frozen=True):
@@ -102,6 +105,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     input_file: str | None = None
     output_file: str | None = None
     # A kattis interactor gives the verdict. A testlib one writes a file, for the problem's checker if it has a source.
+    # A cms one is a manager, which gives the verdict too.
     interactor: Checker | None = None
     passes: int = 1  # at most so many with the kattis protocol; exactly so many with a testlib interactor
     included: dict[str, Files] = {}  # overwrite a submission's files; by language, or else under "default"
@@ -117,8 +121,11 @@ class Rules(Struct, frozen=True, kw_only=True):
     stderr_is_output: bool = False  # it counts towards the output limit
     group_grader: Source | None = None  # a Kattis grader, for the groups that are `custom`
     python_is_pypy: bool = False  # its contest runs Python with PyPy
+    output_only: bool = False  # a submission is the outputs themselves
 
     def takes(self, language: str) -> bool:
+        if self.output_only or language == OUTPUTS:
+            return self.output_only and language == OUTPUTS
         return self.languages is None or language in self.languages
 
     def is_too_long(self, source: Source) -> bool:

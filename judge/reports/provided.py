@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from judge.model.package import Package
+from judge.statements.facts import output_names
 
 
 def provided_document(package: Package) -> dict[str, object]:
@@ -11,6 +12,7 @@ def provided_document(package: Package) -> dict[str, object]:
     return {
         "languages": package.rules.languages,
         "file_names": package.rules.file_names,
+        "output_files": [name for test in package.tests if not test.sample for name in test.setup.output_names[:1]],
         "provided": {language: [name for name, _ in files] for language, files in package.rules.included.items()},
         "prompts": "ignore" if package.rules.ignore_prompts else "keep",
         "unit_tests": [test.name for test in samples if test.setup.unit_test],
@@ -22,6 +24,8 @@ def provided_document(package: Package) -> dict[str, object]:
 def provided_lines(package: Package) -> Iterator[tuple[str, str]]:
     """Each with its label. Of the tests, only the samples are listed."""
     rules = package.rules
+    if rules.output_only:
+        yield "Submit", f"the output files {output_names(package)}"
     if rules.languages or rules.file_names:
         names = f"as {', '.join(rules.file_names)}" if rules.file_names else ""
         yield "Submit", ", ".join(filter(None, [" or ".join(rules.languages or ()), names]))

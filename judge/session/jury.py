@@ -90,7 +90,7 @@ def validation_error(
 
 def solve(worker: Worker, solution: Source, problem: Problem | Package, test: Test) -> bytes:
     """What the solver prints or writes, or for an interactive problem, what the interactor writes."""
-    limits, rules = problem.limits, problem.rules
+    limits, rules = problem.limits, replace(problem.rules, output_only=False)  # there too, a program makes answers
     time_s = max(limits.time_s * _SOLVER_SLACK, TOOL_LIMITS.time_s)
     generous = replace(TOOL_LIMITS, time_s=time_s, memory=max(limits.memory, TOOL_LIMITS.memory))
     language = worker.builder.catalog.of(solution)

@@ -97,6 +97,8 @@ def refuse_unit_tests(package: Package, command: str) -> None:
 
 def require_plain_answers(package: Package, command: str) -> None:
     refuse_unit_tests(package, command)
+    if package.rules.output_only:
+        raise UsageError(f"{package.location}: is output-only, and `judge {command}` needs submissions to be programs")
     if package.checker.name == "regex":
         raise UsageError(
             f"{package.location}: its answers are patterns, and `judge {command}` needs them to be outputs"

@@ -7,6 +7,7 @@ from judge.model.package import Package
 from judge.model.scoring import Group
 from judge.text import decimal, size
 
+_MAX_NAMES = 4
 _SCORING = {
     "all": "all or nothing",
     "min": "the lowest score of its tests",
@@ -29,6 +30,8 @@ def limits(package: Package) -> dict[str, str]:
     memory = {test.setup.memory or package.limits.memory for test in package.tests} or {package.limits.memory}
     factors = "".join(f" (x{factor:g} for {language})" for language, factor in package.limits.time_factors.items())
     time = " to ".join(f"{each:g} s" for each in sorted({min(seconds), max(seconds)}))
+    if rules.output_only:
+        return {"Type": "output only", "Submit": output_names(package)}
     stated = {
         "Time limit": "derived from the jury's solutions" if package.timing else time + factors,
         "Memory limit": " to ".join(map(size, sorted({min(memory), max(memory)}))),
@@ -37,6 +40,12 @@ def limits(package: Package) -> dict[str, str]:
         "Type": ", ".join((["interactive"] if rules.interactor else []) + (["multi-pass"] if rules.passes > 1 else [])),
     }
     return {label: value for label, value in stated.items() if value}
+
+
+def output_names(package: Package) -> str:
+    """The files that an output-only problem asks for."""
+    names = [test.setup.output_names[0] for test in package.tests if not test.sample]
+    return ", ".join(names if len(names) <= _MAX_NAMES else [*names[:2], "...", names[-1]])
 
 
 def subtask_groups(package: Package) -> list[Group]:

@@ -26,6 +26,7 @@ def require_exportable(package: Package) -> None:
         "input_file: Kattis gives the input on standard input": rules.input_file,
         "output_file: Kattis takes the output from standard output": rules.output_file,
         "a testlib interactor with several passes": by_testlib and rules.passes > 1,
+        "a cms interactor": rules.interactor and rules.interactor.name == "cms",
         "provided files, `languages` or `file_name`": rules.included or rules.languages or rules.file_names,
         "a test's arguments or files": any(test.setup.args or test.setup.files for test in package.tests),
         "prompts: Kattis counts them as output": rules.ignore_prompts,

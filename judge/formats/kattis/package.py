@@ -12,6 +12,7 @@ from judge.formats.kattis.languages import contest_runs_pypy, language_ids
 from judge.formats.kattis.scoring import read_scoring
 from judge.formats.kattis.settings import Settings, words
 from judge.formats.kattis.submissions import ExampleReader, read_sources, tagged_score
+from judge.formats.output_only import with_output_names
 from judge.languages.catalog import Catalog
 from judge.model.package import Package, TestRecipe, Timing, TimingRun
 from judge.model.problem import MIB, Checker, Limits, Rules, Source
@@ -38,6 +39,7 @@ def read(folder: Folder, file: YamlFile | None, catalog: Catalog) -> Package:
     time_s, statement = settings.time_limit(), _statement(settings)
     interactor = custom if "interactive" in settings.kinds else None
     grader = programs.group_grader(settings, catalog) if any(group.custom for group in scoring.groups()) else None
+    rules = _rules(settings, interactor, grader)
     return Package(
         name=folder.name,
         title=_title(settings, statement),
@@ -45,10 +47,10 @@ def read(folder: Folder, file: YamlFile | None, catalog: Catalog) -> Package:
         folders=tuple(map(str, folder.roots)),
         statement=statement,
         limits=_limits(settings, time_s, data.tests),
-        timing=None if time_s else _timing(settings, runs),
-        rules=_rules(settings, interactor, grader),
+        timing=None if time_s or rules.output_only else _timing(settings, runs),
+        rules=rules,
         checker=custom if custom and not interactor else Checker("kattis"),
-        tests=tuple(data.tests),
+        tests=with_output_names(data.tests) if rules.output_only else tuple(data.tests),
         scoring=scoring,
         validators=validators,
         examples=examples,
@@ -77,6 +79,8 @@ def _rules(settings: Settings, interactor: Checker | None, grader: Source | None
     written = settings.written
     codes = words(written.languages)
     languages = tuple(each for code in codes for each in language_ids(code))
+    if "submit-answer" in settings.kinds:
+        return Rules(output_only=True, group_grader=grader)
     return Rules(
         interactor=interactor,
         passes=written.limits.validation_passes if "multi-pass" in settings.kinds else 1,

@@ -20,7 +20,7 @@ _LEGACY = ("legacy", "legacy-icpc")
 _DRAFTS = ("2023-07-draft", "2023-07", "draft")
 _VERSIONS = (*_LEGACY, *_DRAFTS, "2025-09-draft", "2025-09")
 _FILE_NAME = r"[a-zA-Z0-9_][a-zA-Z0-9_.-]*"
-_KINDS = ("pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score")
+_KINDS = ("pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score", "submit-answer")
 _IGNORED_KEYS = (
     "uuid version author credits source source_url license rights_owner embargo_until keywords "
     "time_safety_margin time_limit_to_tle show_test_data_groups compilation_time compilation_memory "
@@ -147,10 +147,11 @@ def _refuse_unsupported(file: YamlFile, written: ProblemYaml, kinds: dict[str, s
         file.fail(("problem_format_version",), f"version {version} is not supported; {suggestion(version, _VERSIONS)}")
     for key, each in kinds.items():
         for kind in _kinds(each):
-            if kind == "submit-answer":
-                file.fail((key,), "submit-answer problems are not supported")
             if kind not in _KINDS:
                 file.fail((key,), f"unknown {key} '{kind}'; {suggestion(kind, _KINDS)}")
+    chosen = {kind for each in kinds.values() for kind in _kinds(each)}
+    if "submit-answer" in chosen and (clash := chosen & {"interactive", "multi-pass"}):
+        file.fail(("type",), f"a submit-answer problem runs no program, so it cannot be {min(clash)}; remove one")
     for key, grading in (("grading", written.grading), ("scoring", written.scoring)):
         if grading.objective != "max":
             file.fail((key, "objective"), f"objective {grading.objective} is not supported: a higher score is better")

@@ -12,6 +12,7 @@ from judge.formats.native.exercise import with_exercise, with_setups
 from judge.formats.native.groups import read_scoring, read_subtask
 from judge.formats.native.settings import FORMAT, CheckerSettings, InteractorSettings, LimitSettings, Settings
 from judge.formats.native.testdata import PlanReader, misread_options, protocol_of, read_tests
+from judge.formats.output_only import with_output_names
 from judge.languages.catalog import Catalog, extension
 from judge.languages.sources import is_inside
 from judge.model.package import Generator, Package, Timing, Validator
@@ -36,6 +37,8 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     plan = PlanReader(folder, file, generator).read(settings.generate)
     tests = () if settings.unit_tests else with_setups(folder, testdata, read_tests(folder, testdata, plan))
     rules = _rules(folder, file, settings, checker)
+    if rules.output_only:
+        tests = with_output_names(tests)
     for test in tests:
         if checker.name == "regex" and not test.answer:
             raise UsageError(f"{folder.location}: test {test.name} has no pattern; write it in {test.name}.ans")
@@ -51,7 +54,7 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
         folders=tuple(map(str, folder.roots)),
         statement=folder.text(statement) if statement else "",
         limits=_limits(file, limits, catalog),
-        timing=None if limits.time_limit else _AUTO_TIMING,
+        timing=None if limits.time_limit or rules.output_only else _AUTO_TIMING,
         checker=checker,
         tests=tests,
         rules=rules,
@@ -131,14 +134,34 @@ def _rules(folder: Folder, file: YamlFile, settings: Settings, checker: Checker)
     if source:
         chosen = settings.interactor or InteractorSettings()
         interactor = _with_scale(Checker(chosen.protocol, source), chosen.max_points, file, "interactor")
+        if chosen.protocol == "cms":
+            interactor = replace(interactor, options={"processes": chosen.processes, "fifos": chosen.fifos})
+            if settings.passes > 1:
+                file.fail(("passes",), "a cms interactor has no passes; give it `processes` instead")
+        elif chosen.processes > 1 or chosen.fifos:
+            file.fail(("interactor",), "`processes` and `fifos` need `protocol: cms`")
         if settings.input_file or settings.output_file:
             file.fail(("input_file",), "an interactive problem talks on the standard streams, not through files")
-        if interactor.name == "kattis" and checker.source:
-            file.fail(("interactor",), f"a kattis interactor gives the verdict itself; remove {checker.source.name}")
+        if interactor.name != "testlib" and checker.source:
+            reason = f"a {interactor.name} interactor gives the verdict itself"
+            file.fail(("interactor",), f"{reason}; remove {checker.source.name}")
     if settings.passes > 1 and not (interactor or checker.name == "kattis"):
         file.fail(("passes",), "several passes need an interactor, or a checker with the kattis protocol")
+    for_programs = {
+        "an interactor": interactor,
+        "passes": settings.passes > 1,
+        "unit_tests": settings.unit_tests,
+        "languages": settings.languages,
+        "file_name": settings.file_name,
+    }
+    if settings.output_only and (clash := next((name for name, given in for_programs.items() if given), None)):
+        file.fail(("output_only",), f"an output-only problem runs no submission, so it cannot have {clash}; remove one")
     return Rules(
-        input_file=settings.input_file, output_file=settings.output_file, interactor=interactor, passes=settings.passes
+        input_file=settings.input_file,
+        output_file=settings.output_file,
+        interactor=interactor,
+        passes=settings.passes,
+        output_only=settings.output_only,
     )
 
 

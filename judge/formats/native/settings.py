@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from judge.model.package import Scalar
+from judge.model.problem import MAX_PROCESSES
 from judge.yamlfile import Mebibytes, Seconds
 
 FORMAT = 1
@@ -48,8 +49,10 @@ class CheckerSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class InteractorSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    protocol: Literal["testlib", "kattis"] = "testlib"
+    protocol: Literal["testlib", "kattis", "cms"] = "testlib"
     max_points: MaxPoints | None = None
+    processes: Annotated[int, Meta(ge=1, le=MAX_PROCESSES, description="Of the submission, for a cms manager")] = 1
+    fifos: Annotated[bool, Meta(description="With cms, the submission gets its pipes' paths as arguments")] = False
 
 
 class GroupSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -90,6 +93,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     groups: Annotated[tuple[GroupSettings, ...], Meta(description="Subtasks, in place of scoring and points")] = ()
     interactor: Annotated[InteractorSettings | None, Meta(description="For the problem's interactor file")] = None
     passes: Annotated[int, Meta(ge=1, le=100, description="How many times a submission runs on a test")] = 1
+    output_only: Annotated[bool, Meta(description="A submission is a file for each test, and no program")] = False
     input_file: FileName | None = None
     output_file: FileName | None = None
     generate: Annotated[tuple[PlannedTest, ...], Meta(description="Tests that the generator makes")] = ()
