@@ -18,7 +18,8 @@ from judge.model.package import Package
 
 _SETTINGS = ("problem.yaml", "problem.yml")
 _HYDRO_CONFIGS = ("config.yaml", "config.yml")
-_MARKERS = {*_SETTINGS, *_HYDRO_CONFIGS, "problem.xml", "domjudge-problem.ini"}
+CMS_SETTINGS = ("task.yaml.orig", "task.yaml")
+_MARKERS = {*_SETTINGS, *CMS_SETTINGS, *_HYDRO_CONFIGS, "problem.xml", "domjudge-problem.ini"}
 _TEST_FOLDER_NAME = (
     r"(?i)((in|out|ans|input|output|answer|expected|sample|example|secret|public|hidden|private|(pre)?test|case|data"
     r"|subtask|group|batch)s?[-_ ]?)+\d*"
@@ -71,6 +72,11 @@ def _read(folder: Folder, catalog: Catalog) -> Package:
         from judge.formats.polygon import package as polygon
 
         return polygon.read(folder, descriptor)
+    if not file and (task := folder.find(*CMS_SETTINGS)):
+        from judge.formats.cms import package as cms
+
+        refuse_unsupported(folder, folder.path)
+        return cms.read(folder, task, catalog)
     has_hydro_config = any(_holds_any(folder.path / each, _HYDRO_CONFIGS) for each in ("", *DATA_FOLDERS))
     is_hydro_export = not keys.isdisjoint(("pid", "owner", "tag", "nSubmit")) or ("title" in keys and has_hydro_config)
     data = folder.path / "data"

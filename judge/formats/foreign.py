@@ -24,6 +24,13 @@ _LANGUAGES = (
     (r"cs(\..*)?|csharp.*", "csharp"),
     (r"pas.*|delphi.*", "pascal"),
 )
+_SPOKEN = (
+    "arabic:ar armenian:hy azerbaijani:az belarusian:be bulgarian:bg chinese:zh croatian:hr czech:cs danish:da "
+    "dutch:nl english:en estonian:et finnish:fi french:fr georgian:ka german:de greek:el hebrew:he hungarian:hu "
+    "indonesian:id italian:it japanese:ja kazakh:kk korean:ko latvian:lv lithuanian:lt norwegian:no persian:fa "
+    "polish:pl portuguese:pt romanian:ro russian:ru serbian:sr slovak:sk slovene:sl spanish:es swedish:sv thai:th "
+    "turkish:tr ukrainian:uk uzbek:uz vietnamese:vi"
+)
 _TOLERANCES = {"rcmp4": 1e-4, "rcmp6": 1e-6, "dcmp": 1e-6, "rcmp9": 1e-9}
 _LONGEST_CHAIN = 200  # scoring follows a chain by recursion
 POINTS = Fraction(100)
@@ -84,6 +91,11 @@ def language_of(name: str) -> str:
     """Our id for another judge's language: `cpp.g++17` is `cpp`. One that we lack gets an id the user can define."""
     name = name.strip().lower()
     return next((ours for theirs, ours in _LANGUAGES if re.fullmatch(theirs, name)), name.partition(".")[0])
+
+
+def language_code(name: str) -> str | None:
+    """The code of a statement's language, which Polygon and CMS name in English: `italian` is `it`."""
+    return dict(each.split(":") for each in _SPOKEN.split()).get(name.lower())
 
 
 def stock_checker(name: str) -> Checker | None:

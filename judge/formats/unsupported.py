@@ -7,7 +7,6 @@ from judge.formats.folder import Folder
 
 _SYSTEMS = {
     "init.yml": "DMOJ",
-    "task.yaml": "CMS",
     "task.toml": "task-maker's TOML format",
     "info.toml": "Library Checker",
     "problem.conf": "UOJ",

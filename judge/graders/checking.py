@@ -48,6 +48,8 @@ def _compare(checker: Checker, test: Test, output: bytes) -> CheckResult:
     if test.answer:
         with open(test.answer.path, "rb", 0) as file:
             answer = file.read()
+    if checker.dialect == "cms":
+        return _compare_bytes(checker, test, _spaced_once(output), answer and _spaced_once(answer))._replace(place=None)
     if checker.dialect != "hydro":
         return _compare_bytes(checker, test, output, answer)
     plain_output, plain_answer = _with_plain_line_ends(output), answer and _with_plain_line_ends(answer)
@@ -82,6 +84,11 @@ def _with_plain_line_ends(data: bytes) -> bytes:
     """Ends every line, even the last, with a line feed and no carriage return."""
     ended = data if data.endswith(b"\n") or not data else data + b"\n"
     return re.sub(rb"(?<!\r)\r+\n", b"\n", ended) if b"\r" in ended else ended
+
+
+def _spaced_once(data: bytes) -> bytes:
+    """Within a line, CMS takes any run of whitespace for any other."""
+    return b"\n".join(b" ".join(line.split()) for line in data.split(b"\n"))
 
 
 def _call(worker: Worker, checker: Checker, test: Test, output: bytes, caller: object) -> CheckResult:

@@ -155,6 +155,8 @@ class Catalog:
     def of(self, source: Source) -> Language:
         """The language that `source` names, or else the first one that has all of its code files' extensions."""
         language = self._find(source)
+        if source.defines and language.id in ("c", "cpp"):
+            language = replace(language, build=(*language.build, *(f"-D{name}" for name in source.defines)))
         if not (source.debug and (debug := language.debug)):
             return language
         build, env, reads = language.build + debug.flags, language.env | debug.env, language.reads + debug.reads

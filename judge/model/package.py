@@ -39,6 +39,8 @@ class Validator(Struct, frozen=True):
     protocol: Literal["python", "program"]
     valid_exits: tuple[int, ...] = (0, 42)
     limits: Limits | None = None  # for a program, in place of the usual ones
+    input_file: str | None = None  # where a program finds the input too, in its working folder
+    only_where_named: bool = False  # it is only for the tests that have `validator_args` for it
 
 
 class TestRecipe(Struct, frozen=True, kw_only=True):
@@ -50,6 +52,7 @@ class TestRecipe(Struct, frozen=True, kw_only=True):
     sha256: str | None = None  # the digest that a generated input must have
     setup: Setup = Setup()
     validator_args: dict[str, tuple[str, ...]] = {}  # by the name of the validator's source
+    validator_env: dict[str, str] = {}
 
 
 class Subtask(Struct, frozen=True):

@@ -46,6 +46,7 @@ class Source(Struct, frozen=True):
     is_library: bool = False  # unit tests call it, so it needs no `main`, and its files keep their names
     class_path: Files = ()  # jars and classes that Java's compiler may use; they are not part of the build
     debug: bool = False  # built with the language's `debug` settings
+    defines: tuple[str, ...] = ()  # macros for a C or C++ compiler
 
 
 class Blob(Struct, frozen=True):
@@ -92,7 +93,7 @@ class Checker(Struct, frozen=True):
     source: Source | None = None
     options: dict[str, Any] = {}
     then: "Checker | None" = None  # one more that must accept too
-    dialect: Literal["", "hydro"] = ""  # a judge that has its own rules for this comparison or protocol
+    dialect: Literal["", "hydro", "cms"] = ""  # a judge that has its own rules for this comparison or protocol
     limits: Limits | None = None  # for a program, in place of the usual ones
 
     def chain(self) -> "list[Checker]":
@@ -122,6 +123,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     group_grader: Source | None = None  # a Kattis grader, for the groups that are `custom`
     python_is_pypy: bool = False  # its contest runs Python with PyPy
     output_only: bool = False  # a submission is the outputs themselves
+    defines: tuple[str, ...] = ()  # macros that a C or C++ submission is built with
 
     def takes(self, language: str) -> bool:
         if self.output_only or language == OUTPUTS:

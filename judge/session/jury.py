@@ -1,6 +1,7 @@
 """Calls a problem's generator, validators and reference solver."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -70,15 +71,23 @@ def generate_with_choices(
 
 
 def validation_error(
-    worker: Worker, validator: Validator, test: Test, args: Sequence[str], keywords: Mapping[str, object]
+    worker: Worker,
+    validator: Validator,
+    test: Test,
+    args: Sequence[str],
+    keywords: Mapping[str, object],
+    env: Mapping[str, str],
 ) -> str | None:
-    """Why the input is not legal, if it is not. A program gets `args`, and a Python function `keywords`."""
+    """Why the input is not legal, if it is not. A program gets `args` and `env`, and a Python function `keywords`."""
     with streams.copy_of(test.input.path) as file:
         if validator.protocol == "python":
             return worker.host(validator.source, "validate").call(object(), {"args": keywords}, [file.fileno()]).message
         program = worker.tool(for_tests(validator.source, lambda: test.blobs, worker.builder))
         limits = validator.limits or TOOL_LIMITS
-        command = replace(program.command(limits, *args), files=program.working_files() + test.setup.files)
+        command, files = program.command(limits, *args), program.working_files() + test.setup.files
+        if validator.input_file:
+            files += ((validator.input_file, Path(test.input.path).read_bytes()),)
+        command = replace(command, files=files, env={**command.env, **env})
         run, output = worker.sandbox(forks=True).capture(command, file)
     if run.exceeded and (failure := failure_of(run, limits)):
         raise JudgeError(f"{validator.source.name} {failure.message}")

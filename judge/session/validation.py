@@ -14,12 +14,17 @@ class Validation(NamedTuple):
     args: tuple[str, ...] = ()  # for a program
     keywords: tuple[tuple[str, Scalar], ...] = ()  # for a Python function
     subtask: str = ""
+    env: tuple[tuple[str, str], ...] = ()
 
 
 def validations(package: Package, recipe: TestRecipe) -> list[Validation]:
     if subtasks := [each for each in package.subtasks if each.holds(recipe.name)]:
         return subtask_validations(package, subtasks)
-    return [Validation(each, recipe.validator_args.get(each.source.name, ())) for each in package.validators]
+    return [
+        Validation(each, recipe.validator_args.get(each.source.name, ()), env=tuple(recipe.validator_env.items()))
+        for each in package.validators
+        if each.source.name in recipe.validator_args or not each.only_where_named
+    ]
 
 
 def subtask_validations(package: Package, subtasks: Iterable[Subtask]) -> list[Validation]:
@@ -35,7 +40,9 @@ def subtask_validations(package: Package, subtasks: Iterable[Subtask]) -> list[V
 def first_error(worker: Worker, calls: Iterable[Validation], test: Test) -> str | None:
     """Why the input is not legal, if it is not."""
     for call in calls:
-        if reason := jury.validation_error(worker, call.validator, test, call.args, dict(call.keywords)):
+        if reason := jury.validation_error(
+            worker, call.validator, test, call.args, dict(call.keywords), dict(call.env)
+        ):
             return f"in group {call.subtask}: {reason}" if call.subtask else reason
     return None
 
