@@ -36,12 +36,14 @@ def _exit_without_command(words: list[str]) -> None:
 
 def _show(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("problem", metavar="PROBLEM", help=_PROBLEM)
+    flags.add_statement_language(parser)
     flags.add_machine(parser)
 
 
 def _statement(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("problems", metavar="PROBLEMS", help="a problem, a folder of problems, or a contest")
+    parser.add_argument("problems", metavar="PROBLEMS", nargs="+", help="problems, a folder of problems, or a contest")
     parser.add_argument("-o", "--output", required=True, metavar="FILE", help="FILE.html or FILE.pdf")
+    flags.add_statement_language(parser)
     flags.add_limit(parser)
 
 
@@ -174,6 +176,7 @@ def _serve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--https-cert", metavar="FILE", help="serve HTTPS with this certificate")
     parser.add_argument("--https-key", metavar="FILE", help="its key")
     parser.add_argument("--proxy", metavar="IP", help="trust the X-Forwarded headers of the reverse proxy there")
+    flags.add_statement_language(parser)
     flags.add_cluster(parser)
     flags.add_machine(parser)
 

@@ -47,6 +47,10 @@ def add_lang(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lang", metavar="ID", help="the language; default: by extension")
 
 
+def add_statement_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--statement-language", metavar="CODE", help="as in sv; default: the contest's, else English")
+
+
 def add_judging(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--all-tests", action="store_true", help="go on after the verdict is settled")
     parser.add_argument("--tolerance", type=float, metavar="X", help="let numbers be off by this, absolute or relative")

@@ -27,6 +27,7 @@ def options_from(arguments: Namespace) -> Options:
         testlib=given.get("testlib"),
         tolerance=given.get("tolerance"),
         debug=given.get("debug", False),
+        statement_language=given.get("statement_language"),
     )
 
 

@@ -8,7 +8,7 @@ from judge.model.package import Package
 from judge.text import escape_surrogates
 
 _NOT_CONTENT = ("path", "location", "folders", "testdata", "notes", "examples", "waivers", "timing", "arrange",
-                "subtasks", "known_points")  # fmt: skip
+                "subtasks", "known_points", "statement_language", "tool_tests")  # fmt: skip
 
 
 def fingerprint(package: Package, cache: Cache) -> str:

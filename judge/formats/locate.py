@@ -52,7 +52,7 @@ def members(name: str) -> list[str]:
     return sorted(map(str, found), key=text.natural_key) or [name]
 
 
-def load(name: str, catalog: Catalog, cache: Cache) -> Package:
+def load(name: str, catalog: Catalog, cache: Cache, statement_language: str = "") -> Package:
     found = path = _find(name)
     archive = lease = None
     if not path.is_dir():
@@ -62,7 +62,7 @@ def load(name: str, catalog: Catalog, cache: Cache) -> Package:
     if inner and not (len(inner) == 1 and inner[0] in DATA_FOLDERS):
         raise UsageError(f"{name}: is a folder of problems; name one of them, such as {inner[0]}")
     package = read_package(Folder(path, name, catalog.extensions, archive), catalog)
-    package = replace(package, path=os.path.realpath(found))
+    package = replace(package, path=os.path.realpath(found), statement_language=statement_language)
     if lease:  # the unpacked files stay in the cache for as long as the caller has the package
         weakref.finalize(package, lambda _: None, lease)
     return package

@@ -1,5 +1,6 @@
 """A problem as it was read: what is there, and recipes for what must be made."""
 
+import re
 from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
@@ -55,6 +56,20 @@ class TestRecipe(Struct, frozen=True, kw_only=True):
     validator_env: dict[str, str] = {}
 
 
+class ToolTest(Struct, frozen=True, kw_only=True):
+    """The setter's own test of the validators, or if it has an `output`, of the checker."""
+
+    name: str
+    input: str
+    is_valid: bool = True  # the validators must all accept the input; if not, one must reject it
+    validator_args: dict[str, tuple[str, ...]] = {}
+    keeps_line_ends: bool = False  # a carriage return may be what makes it invalid
+    output: str | None = None
+    answer: str | None = None
+    verdicts: frozenset[Verdict] = frozenset()  # the checker gives the output one of these
+    setup: Setup = Setup()
+
+
 class Subtask(Struct, frozen=True):
     """A group of a native problem: which tests it holds, and the bounds that they must keep."""
 
@@ -105,6 +120,13 @@ class Timing(Struct, frozen=True):
     least: float = 0
 
 
+def parse_language_code(written: str) -> str:
+    """Raises ValueError unless it is the code of a statement's language."""
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})?", written):
+        raise ValueError(f"{written[:40]!r} is not a language's code; write it as in en, sv or pt-BR")
+    return written.lower().replace("_", "-")
+
+
 def expecting(*verdicts: str) -> tuple[Expectation, ...]:
     return (Expectation(verdicts=frozenset(map(Verdict, verdicts))),)
 
@@ -116,7 +138,8 @@ class Package(Struct, frozen=True, kw_only=True, weakref=True):
     location: str  # how a command line names it
     path: str = ""  # the real path of its folder or zip
     folders: tuple[str, ...]  # the real paths of everything that submissions must not see
-    statement: str = ""
+    statement: str = ""  # in the default language
+    statement_language: str = ""  # the code of the one to show, if another is wanted
     limits: Limits
     timing: Timing | None = None  # replaces the time in `limits`, which is then only a fallback
     rules: Rules = Rules()
@@ -130,6 +153,7 @@ class Package(Struct, frozen=True, kw_only=True, weakref=True):
     validators: tuple[Validator, ...] = ()
     subtasks: tuple[Subtask, ...] = ()
     examples: tuple[Example, ...] = ()
+    tool_tests: tuple[ToolTest, ...] = ()
     answers_are_outputs: bool = True  # if not, an answer file may hold anything that helps the checker
     notes: tuple[str, ...] = ()  # what the reader assumed or passed over, for the user to know
     waivers: tuple[str, ...] = ()  # suspicions of `judge audit` that the setter has dismissed

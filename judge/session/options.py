@@ -11,7 +11,7 @@ from judge.cache.cache import Cache
 from judge.errors import UsageError
 from judge.formats import locate
 from judge.languages.catalog import Catalog
-from judge.model.package import Package
+from judge.model.package import Package, parse_language_code
 from judge.model.problem import MIB
 from judge.sandbox.guards import Mode
 
@@ -33,6 +33,7 @@ class Options(Struct, frozen=True, kw_only=True):
     cache: str | Path | None = None
     tolerance: float | None = None
     debug: bool = False
+    statement_language: str | None = None
 
     def __post_init__(self) -> None:
         for name in ("jobs", "time_limit", "memory_limit"):
@@ -76,7 +77,11 @@ def _with_tolerance(package: Package, tolerance: float) -> Package:
 def load_problem(problem: str | Path, options: Options | None = None) -> Package:
     """Reads a folder, a zip, a problem under ./problems or a bundled one. It runs none of the problem's code."""
     options = options or Options()
-    return locate.load(str(problem), options.catalog(), Cache(options.cache))
+    try:
+        language = parse_language_code(options.statement_language) if options.statement_language else ""
+    except ValueError as error:
+        raise UsageError(f"--statement-language: {error}") from None
+    return locate.load(str(problem), options.catalog(), Cache(options.cache), language)
 
 
 def load_problems(problems: str | Path, options: Options | None = None) -> list[Package]:

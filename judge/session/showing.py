@@ -13,6 +13,8 @@ from judge.model.problem import Test
 from judge.session.options import Options
 from judge.session.prepare import with_tests
 from judge.session.session import Session
+from judge.statements.reading.files import StatementFiles
+from judge.statements.reading.samples import polygon_examples, stated_samples
 
 _MAX_SHOWN_BYTES = 1 << 16
 
@@ -25,6 +27,13 @@ def with_unit_tests_listed(package: Package, options: Options, listener: Listene
 
 
 def samples(package: Package, options: Options, listener: Listener) -> list[Sample]:
+    """As the statement has them. Where it has an example of its own, the test itself may be a secret."""
+    if polygon_examples(StatementFiles(package, lambda _: None)):
+        return stated_samples(package, [])
+    return stated_samples(package, _sample_tests(package, options, listener))
+
+
+def _sample_tests(package: Package, options: Options, listener: Listener) -> list[Sample]:
     recipes = tuple(test for test in package.tests if test.sample and not test.setup.unit_test)
     if all(test.input and test.answer for test in recipes):
         return [_sample(test.name, test.input or "", test.answer) for test in recipes]

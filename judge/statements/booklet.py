@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from judge.model.package import Package, Sample
 from judge.statements.fragment import asset, problem_html, render, stylesheet
-from judge.statements.reading.files import Warn, own_pdf
+from judge.statements.reading.files import StatementFiles, Warn, own_pdf
 from judge.text import escape_controls
 
 
@@ -30,10 +30,12 @@ class Booklet(NamedTuple):
 
 
 def printed_problem(package: Package, samples: Sequence[Sample], label: str, warn: Warn) -> PrintedProblem:
-    pdf = None if package.statement else own_pdf(package)
-    if not (package.statement or pdf):
+    files = StatementFiles(package, lambda _: None)
+    has_text = bool(files.latex or files.markdown)
+    pdf = None if has_text else own_pdf(package)
+    if not (has_text or pdf):
         warn(f"{package.name}: has no statement, so only its limits and samples are shown")
-    return PrintedProblem(label, package.title, problem_html(package, samples, label, warn), pdf)
+    return PrintedProblem(label, files.title, problem_html(package, samples, label, warn), pdf)
 
 
 def booklet_page(booklet: Booklet) -> bytes:

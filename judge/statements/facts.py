@@ -1,13 +1,17 @@
 """What is stated beside a statement: the limits and the subtasks."""
 
+import re
 from collections.abc import Iterator
+from itertools import groupby, islice
 from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 from judge.model.package import Package
 from judge.model.scoring import Group
 from judge.text import decimal, size
 
 _MAX_NAMES = 4
+_ROWS_BEFORE_DOTS = 3  # an author may not write out a long run of equal subtasks
 _SCORING = {
     "all": "all or nothing",
     "min": "the lowest score of its tests",
@@ -65,6 +69,18 @@ def subtasks(package: Package) -> list[Subtask]:
         )
         for group in groups
     ]
+
+
+def lists_subtasks(statement: Element, package: Package) -> bool:
+    """Whether a table or a list of the author's own has a row with the points of each subtask, in any language."""
+    runs = groupby(subtask.points for subtask in subtasks(package) if subtask.points != "0")
+    points = [each for _, run in runs for each in islice(run, _ROWS_BEFORE_DOTS)]
+    for listing in (each for each in statement.iter() if each.tag in ("table", "ul", "ol")):
+        rows = (" ".join(row.itertext()) for row in listing.iter("tr" if listing.tag == "table" else "li"))
+        numbers = (re.findall(r"\d+(?:\.\d+)?", row) for row in rows)
+        if points and all(any(each in row for row in numbers) for each in points):  # in order, since `numbers` runs on
+            return True
+    return False
 
 
 def _outermost_named(group: Group) -> Iterator[Group]:

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from judge.model.package import Package, Sample
-from judge.statements.facts import limits, subtasks
+from judge.statements.facts import limits, lists_subtasks, subtasks
 from judge.statements.reading.files import StatementFiles, Warn
 from judge.statements.reading.pictures import embed_pictures
 from judge.statements.reading.read import read_statement
@@ -32,9 +32,9 @@ def problem_html(package: Package, samples: Sequence[Sample], label: str = "", w
     embed_pictures(tree, files)
     html = render(
         "problem.html",
-        title=f"{label}. {package.title}" if label else package.title,
+        title=f"{label}. {files.title}" if label else files.title,
         limits=limits(package),
-        subtasks=subtasks(package),
+        subtasks=[] if lists_subtasks(tree, package) else subtasks(package),
         parts=_parts(tree, shown_samples(files, samples)),
     )
     return Markup(escape_controls(html))

@@ -267,8 +267,9 @@ def test_a_terminal_shows_what_is_deep_or_wide(package, start):
 def test_markdown_is_exported_as_latex_that_reads_the_same(package):
     markdown = "## In\nPay 5% of `a_i`, **or** $2^k$.\n\n    x_1\n\n1. one\n   - *two*\n\n"
     markdown += "| a | b |\n|---|--:|\n| $n$ | 1 & 2 |"
+    package = replace(package, statement=markdown)
     files = StatementFiles(package, pytest.fail)
-    latex = to_latex(read_statement(replace(package, statement=markdown), files))
+    latex = to_latex(read_statement(package, files))
     assert latex.split("\n\n")[1:4] == [
         r"\section*{In}",
         r"Pay 5\% of \texttt{a\_i}, \textbf{or} $2^k$.",

@@ -75,7 +75,7 @@ def statement(package: Package, warn: Callable[[str], None]) -> Tree:
     paths = [path for path in pictures.values() if path]
     if files.latex is None and any(path.suffix.lower() not in _LATEX_PICTURES for path in paths):
         warn("a picture is not PNG, JPEG or PDF, so the statement stays Markdown, which BAPCtools does not read")
-        body = re.sub(r"\A\s*# .*", "", package.statement).strip("\n")  # the judge adds the title
+        body = re.sub(r"\A\s*# .*", "", files.markdown).strip("\n")  # the judge adds the title
         copies: Tree = {path.relative_to(files.folder.path).as_posix(): path.read_bytes() for path in paths}
         return copies | {"problem.en.md": f"{body}\n".encode()}
     exported: Tree = {}

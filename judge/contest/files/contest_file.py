@@ -15,6 +15,7 @@ from judge.contest.files.values import Fields
 from judge.errors import UsageError
 from judge.languages.sources import is_inside
 from judge.model.contest import Audience, Settings, WrittenRule
+from judge.model.package import parse_language_code
 from judge.yamlfile import Seconds
 
 _FORMAT = "1"
@@ -28,7 +29,7 @@ _PENALTY = ("penalty_time", "penalty-time", "penalty")
 _TYPE = ("scoreboard_type", "scoreboard-type")
 _KEYS = (*_ID, *_NAME, *_START, *_FREEZE, *_FREEZE_START, *_PENALTY, *_TYPE, "duration", "format", "rules", "problems",
          "languages", "roster", "db", "pattern", "due", "late_penalty", "extensions", "end_time", "timezone",
-         "grace_minutes", "scoreboard")  # fmt: skip
+         "grace_minutes", "scoreboard", "statement_language", "tasks")  # fmt: skip
 # What other tools keep here for their own use.
 _FOREIGN_KEYS = re.compile(
     r"(de)?activat(e|ion)[_-]time|scoreboard_thaw_time|countdown_pause_time|banner|logo|location|public|medals"
@@ -61,6 +62,7 @@ class ContestFile(NamedTuple):
     written_name: str = ""
     scoreboard: Audience | None = None
     extensions: Mapping[str, datetime] = {}  # by the names in the file
+    statement_language: str = ""
 
 
 def read_contest_file(path: Path, warn: Callable[[str], None]) -> ContestFile:
@@ -95,6 +97,7 @@ def read_contest_file(path: Path, warn: Callable[[str], None]) -> ContestFile:
         written_name=fields.get(*_NAME) or "",
         scoreboard=scoreboard,
         extensions=_extensions(fields, settings.zone),
+        statement_language=fields.get("statement_language", parse=parse_language_code) or "",
     )
 
 
@@ -229,7 +232,8 @@ def _listed_beside(folder: Path) -> list[ListedProblem]:
 
 
 def _problems(fields: Fields) -> list[ListedProblem]:
-    return _listed(Fields(fields.file, ("problems",), {}), fields.values.get("problems", []))
+    key = "problems" if "problems" in fields.values else "tasks"  # CMS's name for them
+    return _listed(Fields(fields.file, (key,), {}), fields.values.get(key, []))
 
 
 def _listed(place: Fields, data: object) -> list[ListedProblem]:

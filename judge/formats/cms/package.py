@@ -44,10 +44,10 @@ def read(folder: Folder, path: Path, catalog: Catalog) -> Package:
     unanswered = None if rules.interactor else next((test for test in tests if not test.answer), None)
     if unanswered and not solution:
         missing = f"output/output{int(unanswered.name)}.txt"
-        raise UsageError(f"{folder.location}: {missing} is missing, and no sol/solution.* makes it; add either")
+        raise UsageError(f"{folder.location}: {missing} is missing; add it, or sol/solution.* in a known language")
     if unanswered and solution:
         require_runnable(solution, catalog)
-    statement = next(iter(statement_files(folder, settings.primary_language, (".tex", ".md")).values()), None)
+    statement = next(iter(statement_files(folder, settings.primary_language).values()), None)
     return Package(
         name=folder.name,
         title=str(settings.title or settings.name or folder.name),

@@ -8,7 +8,9 @@ from judge.formats.foreign import language_code
 FOLDERS = ("statement", "testo")
 
 
-def statement_files(folder: Folder, primary_language: str, suffixes: tuple[str, ...]) -> dict[str, Path]:
+def statement_files(
+    folder: Folder, primary_language: str, suffixes: tuple[str, ...] = (".tex", ".md")
+) -> dict[str, Path]:
     """By the code of their language, with the primary one first. A file is named after its language or its folder."""
     found: dict[str, Path] = {}
     for suffix in suffixes:

@@ -14,12 +14,23 @@ from judge.formats.flat.pairs import read_pairs
 from judge.formats.folder import intended_name
 from judge.formats.kattis.settings import Scalar, Settings, Words, words
 from judge.languages.sources import is_inside
-from judge.model.package import TestRecipe, Validator
+from judge.model.package import TestRecipe, ToolTest, Validator
 from judge.model.problem import Setup
+from judge.model.results import Verdict
 from judge.yamlfile import YamlFile
 
 Aggregation = Literal["pass-fail", "sum", "min"]
 _CONFIGS = ("test_group.yaml", "testdata.yaml")
+_REJECTED, _ACCEPTED = frozenset([Verdict.WA]), frozenset([Verdict.AC, Verdict.PA])
+# What the output must get, or None where the input is invalid. The plurals are BAPCtools' older names.
+_TOOL_TESTS = {
+    "invalid_input": None,
+    "invalid_inputs": None,
+    "invalid_output": _REJECTED,
+    "invalid_outputs": _REJECTED,
+    "valid_output": _ACCEPTED,
+    "valid_outputs": _ACCEPTED,
+}
 _RENAMED = {"input_validator_flags": "input_validator_args", "output_validator_flags": "output_validator_args"}
 
 
@@ -97,6 +108,39 @@ class DataReader:
             self._settings.notes.append("has no tests in data/secret, so only the samples are judged")
         return root
 
+    def read_tool_tests(self, root: Node) -> Iterator[ToolTest]:
+        """The inputs and outputs that the validators must reject or accept. They inherit the settings of data/."""
+        for part, verdict in _TOOL_TESTS.items():
+            files = dict(self._folder.walk(self._top / part)) if os.path.isdir(self._top / part) else {}
+            for stem in sorted(name.removesuffix(".in") for name in files if name.endswith(".in")):
+                node, steps = root, stem.split("/")
+                folders = ("/".join([*steps[:depth], ""]) for depth in range(len(steps)))
+                for name in [*(prefix + each for prefix in folders for each in _CONFIGS), f"{stem}.yaml"]:
+                    node = self._with_config(part, f"{part}/{name}" if name in files else None, node)
+                paths = {
+                    end: self._folder.file_path(files[stem + end])
+                    for end in (".in", ".ans", ".out")
+                    if stem + end in files
+                }
+                if verdict and ".out" not in paths:
+                    self._settings.notes.append(f"passed over {part}/{stem}: it has no .out file")
+                    continue
+                yield ToolTest(
+                    name=f"{part}/{stem}",
+                    input=paths[".in"],
+                    is_valid=verdict is not None,
+                    validator_args=self._validator_args(node.config),
+                    keeps_line_ends=verdict is None,
+                    output=paths[".out"] if verdict else None,
+                    answer=paths.get(".ans"),
+                    verdicts=verdict or frozenset(),
+                    setup=Setup(checker_args=self._flags + words(node.config.output_validator_args)),
+                )
+
+    def _validator_args(self, config: Config) -> dict[str, tuple[str, ...]]:
+        written, args = config.input_validator_args, words(config.args)
+        return {each.source.name: _validator_arguments(each, written) + args for each in self._validators}
+
     def _read_flat(self) -> Node:
         pairs = read_pairs(self._folder, self._folder.path, self._settings.notes, self._uses_default_validator)
         self.tests = [replace(test, setup=Setup(checker_args=self._flags)) for test in pairs]
@@ -170,21 +214,17 @@ class DataReader:
         modern = not self._settings.legacy
         config = self._with_config(name, f"{name}.yaml" if modern and part(".yaml") else None, group).config
         files = part(".files") if modern else None
-        args = words(config.args)
         return TestRecipe(
             name=name,
             input=os.path.realpath(given),  # so that a test that is linked into several groups runs once
             answer=os.path.realpath(answer) if answer else None,
             sample=name.startswith("sample/"),
             setup=Setup(
-                args=args,
+                args=words(config.args),
                 files=self._folder.read_program(files).files if files else (),
                 checker_args=self._flags + words(config.output_validator_args),
             ),
-            validator_args={
-                each.source.name: _validator_arguments(each, config.input_validator_args) + args
-                for each in self._validators
-            },
+            validator_args=self._validator_args(config),
         )
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from judge.formats.folder import Folder
 from judge.formats.kattis import programs
-from judge.formats.kattis.data import DataReader
+from judge.formats.kattis.data import DataReader, Node
 from judge.formats.kattis.languages import contest_runs_pypy, language_ids
 from judge.formats.kattis.scoring import read_scoring
 from judge.formats.kattis.settings import Settings, words
 from judge.formats.kattis.submissions import ExampleReader, read_sources, tagged_score
 from judge.formats.output_only import with_output_names
 from judge.languages.catalog import Catalog
-from judge.model.package import Package, TestRecipe, Timing, TimingRun
+from judge.model.package import Package, TestRecipe, Timing, TimingRun, ToolTest
 from judge.model.problem import MIB, Checker, Limits, Rules, Source
 from judge.yamlfile import YamlFile
 
@@ -54,9 +54,24 @@ def read(folder: Folder, file: YamlFile | None, catalog: Catalog) -> Package:
         scoring=scoring,
         validators=validators,
         examples=examples,
+        tool_tests=_tool_tests(settings, data, tree),
         answers_are_outputs=custom is None,
         notes=tuple(dict.fromkeys(settings.notes)),
     )
+
+
+def _tool_tests(settings: Settings, data: DataReader, tree: Node) -> tuple[ToolTest, ...]:
+    tests = tuple(data.read_tool_tests(tree))
+    if any(
+        settings.folder.entries(settings.folder.path / "data" / name) for name in ("invalid_answer", "invalid_answers")
+    ):
+        settings.notes.append("passed over data/invalid_answer: answer validators are not run")
+    if settings.skips_a_validator and not all(test.is_valid for test in tests):
+        settings.notes.append(
+            "passed over the invalid inputs: the validator that rejects them may be one that is not run"
+        )
+        return tuple(test for test in tests if test.is_valid)
+    return tests
 
 
 def _limits(settings: Settings, time_s: float | None, tests: Sequence[TestRecipe]) -> Limits:
@@ -95,27 +110,40 @@ def _rules(settings: Settings, interactor: Checker | None, grader: Source | None
     )
 
 
-def statement_file(folder: Folder) -> Path | None:
-    """English is preferred, then Markdown over LaTeX."""
+def statement_files(folder: Folder) -> dict[str, Path]:
+    """By language, with English first. LaTeX is preferred: Markdown beside it is often a copy for another site."""
     found = [
-        path
+        (named[1] or "en", path)
         for top in ("statement", "problem_statement")
         for path in folder.entries(folder.path / top)
-        if re.fullmatch(r"problem(\.[\w-]+)?\.(md|tex)", path.name) and path.is_file()
+        if (named := re.fullmatch(r"problem(?:\.([\w-]+))?\.(md|tex)", path.name)) and path.is_file()
     ]
-    return min(found, key=lambda path: (path.stem not in ("problem", "problem.en"), path.suffix), default=None)
+    by_language: dict[str, Path] = {}
+    for code, path in sorted(found, key=lambda each: (each[0] != "en", each[1].suffix != ".tex")):
+        by_language.setdefault(code.lower().replace("_", "-"), path)
+    return by_language
+
+
+def statement_text(settings: Settings, path: Path) -> str:
+    written = settings.folder.text(path)
+    return settings.with_constants(written) if path.suffix == ".md" else written
+
+
+def title_in(settings: Settings, language: str, statement: str) -> str:
+    """The title that problem.yaml gives for this language, or else the statement. Empty if neither does."""
+    names = settings.written.name if isinstance(settings.written.name, dict) else {}
+    named = next((str(name) for code, name in names.items() if str(code).lower() == language), "")
+    stated = re.search(r"plainproblemname:(.*)", statement) or re.search(r"\\problemname\{(.*)\}", statement)
+    return named or (stated[1].strip() if stated else "")
 
 
 def _statement(settings: Settings) -> str:
-    folder = settings.folder
-    if not (path := statement_file(folder)):
-        return ""
-    return settings.with_constants(folder.text(path)) if path.suffix == ".md" else folder.text(path)
+    path = next(iter(statement_files(settings.folder).values()), None)
+    return statement_text(settings, path) if path else ""
 
 
 def _title(settings: Settings, statement: str) -> str:
     name = settings.written.name
     if isinstance(name, dict):
         name = name.get("en") or next(iter(name.values()), "")
-    stated = re.search(r"plainproblemname:(.*)", statement) or re.search(r"\\problemname\{(.*)\}", statement)
-    return str(name or settings.ini.get("name") or (stated and stated[1].strip()) or settings.folder.name)
+    return str(name or settings.ini.get("name") or title_in(settings, "en", statement) or settings.folder.name)

@@ -11,6 +11,7 @@ from judge.formats.folder import Folder
 from judge.formats.kattis.languages import PYTHON_2, language_ids, require_runnable, with_language
 from judge.formats.kattis.settings import INI, Settings
 from judge.languages.catalog import SCRIPT_NAMES, Catalog
+from judge.languages.comments import without_comments_and_literals
 from judge.model.package import Validator
 from judge.model.problem import CHECK_TIME_S, MIB, TOOL_LIMITS, Checker, Files, Limits, Source
 
@@ -93,8 +94,10 @@ def input_validators(settings: Settings, catalog: Catalog) -> tuple[Validator, .
         for source in _programs_in(settings, settings.folder.path / top):
             if any(name.endswith((".ctd", ".viva")) for name, _ in source.files) and not source.language:
                 settings.notes.append(f"passed over {source.name}: Checktestdata and VIVA are not supported")
+                settings.skips_a_validator = True
             elif source.language == PYTHON_2 and PYTHON_2 not in catalog.languages:
                 settings.notes.append(f"passed over {source.name}: it is in Python 2")
+                settings.skips_a_validator = True
             else:
                 validators.append(Validator(source, "program", valid_exits=(42,), limits=limits))
     return tuple(validators)
@@ -106,7 +109,16 @@ def included_files(settings: Settings) -> dict[str, Files]:
     for path in filter(Path.is_dir, program_entries(folder, folder.path / "include")):
         for language in language_ids(path.name):
             included.setdefault(language, with_constants(settings, folder.read_program(path).files))
+        _refuse_forking(folder, path)
     return included
+
+
+def _refuse_forking(folder: Folder, top: Path) -> None:
+    """A submission is one process, so such a driver would give every one of them RE."""
+    for name, content in folder.read_program(top).files:
+        code = re.sub(rb"#.*", b"", content) if name.endswith(".py") else without_comments_and_literals(content)
+        if folder.is_code(Path(name)) and re.search(rb"(?:[=(;{]|\bos\.)\s*fork\s*\(\s*\)", code):
+            folder.fail(top / name, "starts another process, which is not supported in a submission")
 
 
 def _folder_as_program(settings: Settings, top: Path) -> list[Source]:

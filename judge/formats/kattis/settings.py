@@ -71,6 +71,7 @@ class Settings:
         self.folder = folder
         self.file = file
         self.notes: list[str] = []
+        self.skips_a_validator = False
         self.written = self.convert(file, ProblemYaml, file.data, "problem.yaml") if file else ProblemYaml()
         self.ini = _read_ini(folder)
         version = self.written.problem_format_version

@@ -10,6 +10,7 @@ from judge.formats.polygon.programs import Programs
 from judge.formats.polygon.solutions import read_examples
 from judge.formats.polygon.statement import read_statement, read_title
 from judge.formats.polygon.testset import read_scoring, read_tests
+from judge.formats.polygon.tool_tests import read_tool_tests
 from judge.languages.testlib import TESTLIB, own_code
 from judge.model.package import Package, Validator
 from judge.model.problem import MIB, Checker, Limits, Rules
@@ -54,6 +55,7 @@ def read(folder: Folder, descriptor: Path) -> Package:
         solution=solution,
         validators=validators,
         examples=tuple(examples.values()),
+        tool_tests=tuple(read_tool_tests(paths, root, validators, notes)),
         notes=tuple(notes),
     )
 

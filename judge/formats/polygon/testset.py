@@ -31,8 +31,8 @@ def read_tests(
     paths: Paths, programs: Programs, testset: Element, validators: tuple[Validator, ...], tell_checker: bool
 ) -> tuple[TestRecipe, ...]:
     """Validators are told each test's testset and group. With `tell_checker`, so is the checker."""
-    inputs = _path_pattern(testset.required("input-path-pattern"))
-    answers = _path_pattern(element) if (element := testset.first("answer-path-pattern")) else inputs + ".a"
+    inputs = path_pattern(testset.required("input-path-pattern"))
+    answers = path_pattern(element) if (element := testset.first("answer-path-pattern")) else inputs + ".a"
     files, tests = programs.runtime_files(), []
     for number, test in enumerate(test_elements(testset), 1):
         given, answer = paths.find(inputs % number), paths.find(answers % number)
@@ -55,7 +55,7 @@ def read_tests(
     return tuple(tests)
 
 
-def _path_pattern(element: Element) -> str:
+def path_pattern(element: Element) -> str:
     if not re.fullmatch(r"[^%]*%(0?[1-9])?d[^%]*", element.text):
         element.fail(f"<{element.tag}> must hold one number, as in tests/%02d")
     return element.text

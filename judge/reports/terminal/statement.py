@@ -46,9 +46,11 @@ class _Item:
             yield from (Segment(" " * len(self.mark) if number else self.mark), *line, Segment.line())
 
 
-def show_statement(out: Console, package: Package) -> None:
-    tree = read_statement(package, StatementFiles(package, warn))
-    out.print(_spaced([plain(package.title, "bold underline"), *_blocks(tree)]))
+def show_statement(out: Console, package: Package) -> Element:
+    """Gives what it has shown."""
+    tree = read_statement(package, files := StatementFiles(package, warn))
+    out.print(_spaced([plain(files.title, "bold underline"), *_blocks(tree)]))
+    return tree
 
 
 def show_subtasks(out: Console, package: Package) -> None:

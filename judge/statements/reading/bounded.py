@@ -23,8 +23,8 @@ _MAX_MIB = 256
 
 
 def read_markdown(package: Package, files: StatementFiles) -> Element:
-    if len(package.statement) <= _SHORT:
-        return _converted(package, files)
+    if len(files.markdown) <= _SHORT:
+        return _converted(files)
     done = run_module(__name__, pickle.dumps(package), cpu_s=_CPU_SECONDS, memory=_MAX_MIB * MIB)
     if done.exceeded:
         limit = f"{_CPU_SECONDS} s or {_MAX_MIB} MiB"
@@ -39,14 +39,14 @@ def read_markdown(package: Package, files: StatementFiles) -> Element:
     return parse_html(reply["html"])[0]
 
 
-def _converted(package: Package, files: StatementFiles) -> Element:
-    return safe_tree(markdown_to_html(package.statement, files), files.fail)
+def _converted(files: StatementFiles) -> Element:
+    return safe_tree(markdown_to_html(files.markdown, files), files.fail)
 
 
 def _reply(package: Package) -> dict[str, object]:
     warnings: list[str] = []
     try:
-        tree = _converted(package, StatementFiles(package, warnings.append, names_problem=False))
+        tree = _converted(StatementFiles(package, warnings.append, names_problem=False))
     except UsageError as error:
         return {"error": str(error)}
     return {"html": tostring(tree, encoding="unicode", method="html"), "warnings": warnings}

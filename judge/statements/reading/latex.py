@@ -169,7 +169,8 @@ class _Converter:
     def _list(self, name: str, tokens: Tokens) -> _Block:
         options = "".join(tokens.optional() or ())
         items, labelled = [], False
-        for number, item in enumerate(map(Tokens, split(tokens.rest(), "\\item")[1:]), 1):
+        before, *listed = split(tokens.rest(), "\\item")
+        for number, item in enumerate(map(Tokens, listed), 1):
             if name == "enumerate":
                 self._last_numbered = ("item", str(number))
             label = item.optional()
@@ -180,7 +181,7 @@ class _Converter:
         attributes = (' class="labelled"' if labelled else "") + (
             ' type="a"' if re.search(r"\\alph|^\(?a[.)]", options) else ""
         )
-        return _Block(f"<{tag}{attributes}>{''.join(items)}</{tag}>")
+        return _Block(f"{paragraphs(self.convert(before))}<{tag}{attributes}>{''.join(items)}</{tag}>")
 
 
 def _picture_html(tokens: Tokens) -> str:

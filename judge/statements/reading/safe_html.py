@@ -33,6 +33,7 @@ _ATTRIBUTES = dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES) | {
     "td": {"align", "colspan", "rowspan"},
     "th": {"align", "colspan", "rowspan"},
 }
+WEB_SCHEMES = ("http://", "https://", "mailto:")
 NEXT_SAMPLE = '<div class="next-sample"></div>'
 REMAINING_SAMPLES = '<div class="remaining-samples"></div>'
 _CLASSES = {
@@ -81,7 +82,7 @@ def plain_text(element: Element) -> str:
 
 
 def _web_links_only(tag: str, attribute: str, value: str) -> str | None:
-    return None if attribute == "href" and not value.startswith(("http://", "https://", "mailto:")) else value
+    return None if attribute == "href" and not value.startswith(WEB_SCHEMES) else value
 
 
 class _TreeParser(HTMLParser):

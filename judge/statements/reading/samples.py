@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.model.package import Sample
+from judge.model.package import Package, Sample
 from judge.statements.reading.files import StatementFiles
 
 
@@ -45,6 +45,23 @@ def shown_samples(files: StatementFiles, tests: Sequence[Sample]) -> list[ShownS
             given = _first(files, top / name, ".in.statement", default=given)
             samples.append(ShownSample(given, _first(files, top / name, ".ans.statement", ".out", default=answer)))
     return samples
+
+
+def stated_samples(package: Package, tests: Sequence[Sample]) -> list[Sample]:
+    """The samples as the statement has them, by the names of the tests that they stand for."""
+    files = StatementFiles(package, lambda _: None)
+    if inputs := polygon_examples(files):
+        names = [test.name for test in package.tests if test.sample]
+        names += [path.name for path in inputs[len(names) :]]
+        pairs = zip(names, inputs, strict=False)
+        return [Sample(name, files.folder.text(path), _first(files, path, ".a")) for name, path in pairs]
+    return [_kattis_sample(files, each) for each in tests] if files.format == "kattis" else list(tests)
+
+
+def _kattis_sample(files: StatementFiles, test: Sample) -> Sample:
+    stem = files.folder.path / "data" / test.name
+    given, answer = _first(files, stem, ".in.statement"), _first(files, stem, ".ans.statement", ".out")
+    return Sample(test.name, test.input if given is None else given, test.answer if answer is None else answer)
 
 
 def polygon_examples(files: StatementFiles) -> list[Path]:
