@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from checkers.text import parse_float, token_batches
 from judge import text
 from judge.authoring.generate import generated_digests, nondeterministic
+from judge.authoring.verify.tools import tool_findings
 from judge.cache.blobs import excerpt
 from judge.errors import JudgeError, UsageError
 from judge.graders import checking
@@ -39,7 +40,10 @@ def data_findings(session: Session, package: Package, problem: Problem) -> list[
         findings.extend(filter(None, found))
         session.release_hosts()
 
-    package = replace(package, validators=runnable_validators(session, package))
+    validators = runnable_validators(session, package)
+    has_every_validator, package = validators == package.validators, replace(package, validators=validators)
+    if package.tool_tests:
+        findings += tool_findings(session, package, has_every_validator)
     if package.validators:
         each_test("validating inputs", _illegal_input)
     if (
