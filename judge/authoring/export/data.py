@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import NamedTuple
 
+from judge import text
 from judge.authoring.export.tree import Link, Tree, as_yaml, legal_name
 from judge.errors import UsageError
 from judge.formats.polygon.package import gives_points
@@ -14,6 +16,7 @@ from judge.model.package import Package, TestRecipe
 from judge.model.problem import Test
 from judge.model.scoring import Case, Group
 from judge.session.validation import subtask_validations
+from judge.statements.reading.samples import stated_samples
 
 
 class TestFolder(NamedTuple):
@@ -70,6 +73,21 @@ def data_files(package: Package, folders: Sequence[TestFolder], tests: Sequence[
                 tree[path + suffix] = (blob or b"") if first_path == path else Link(first_path + suffix)
             if args[index] != shared:
                 tree[f"{path}.yaml"] = as_yaml({"input_validator_args": list(args[index])})
+    return tree
+
+
+def example_files(package: Package, tests: Sequence[Test], warn: Callable[[str], None]) -> Tree:
+    """Where Polygon's statement has another example than the sample test, Kattis shows and offers that too."""
+    tree: Tree = {}
+    folder, indexes = TestFolder("sample", [], {}), {test.name: index for index, test in enumerate(tests)}
+    for name, given, answer in stated_samples(package, []):
+        if name not in indexes:
+            warn(f"the statement's {name} is left out: Kattis shows only examples that stand for a sample test")
+            continue
+        test, path = tests[indexes[name]], f"data/{path_of(folder, indexes[name], package.tests)}"
+        for suffix, stated, blob in ((".in", given, test.input), (".ans", answer or "", test.answer)):
+            if stated.split() != text.decode(Path(blob.path).read_bytes() if blob else b"").split():
+                tree |= dict.fromkeys((f"{path}{suffix}.statement", f"{path}{suffix}.download"), stated.encode())
     return tree
 
 

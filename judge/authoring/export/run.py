@@ -57,7 +57,7 @@ def export_kattis(package: Package, folder: Path, scores: bool, options: Options
         tests = problem.tests
         if not package.rules.interactor and (unanswered := sum(not test.answer for test in tests)):
             warn(f"the answer is left empty for {text.count(unanswered, 'test')}; add solution.py")
-        tree |= data.data_files(package, test_folders, tests)
+        tree |= data.data_files(package, test_folders, tests) | data.example_files(package, tests, warn)
         write(tree, folder)
     if not re.fullmatch(r"[a-z0-9]+", os.path.basename(os.path.abspath(folder))):
         warn(f"Kattis wants only a-z and 0-9 in the name of a package's folder; rename {folder}")
