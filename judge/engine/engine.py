@@ -1,6 +1,5 @@
 """Takes jobs from every command, and sends them to this machine's workers or to a cluster."""
 
-import contextlib
 from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from typing import Any, TypeVar
@@ -13,8 +12,7 @@ from judge.engine.reuse import ResultReuse, StoredRuns
 from judge.graders.worker import Worker
 from judge.languages.messages import Messages
 from judge.languages.outputs import require_outputs
-from judge.languages.pypy import PYPY, allows_pypy, wants_pypy
-from judge.languages.toolchain import MissingToolchain
+from judge.languages.pypy import with_pypy
 from judge.model.job import Job
 from judge.model.problem import NO_RULES, OUTPUTS, Rules, Source
 
@@ -39,11 +37,8 @@ class Engine:
     def with_language(self, source: Source, rules: Rules = NO_RULES, allowed: Collection[str] = ()) -> Source:
         """Raises UsageError if the language is unknown or not installed. `allowed` are a contest's, if it names any."""
         catalog = self.pool.builder.catalog
-        language = catalog.named(OUTPUTS) if rules.output_only else catalog.of(source)
-        is_unnamed_python = language.id == "python" and not source.language
-        if is_unnamed_python and wants_pypy(source, rules) and allows_pypy(rules, allowed):
-            with contextlib.suppress(MissingToolchain):
-                return self.with_language(replace(source, language=PYPY))
+        source = replace(source, language=OUTPUTS) if rules.output_only else source
+        language = catalog.of(with_pypy(source, catalog, rules, allowed, self.backend.runtimes))
         self.backend.runtimes(language)
         return replace(source, language=language.id)
 

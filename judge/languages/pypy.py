@@ -1,11 +1,29 @@
 """When a Python source is meant for PyPy."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
+from msgspec.structs import replace
+
+from judge.languages.catalog import Catalog, Language
+from judge.languages.toolchain import MissingToolchain
 from judge.model.problem import Rules, Source
 
 PYPY = "pypy"
+
+
+def with_pypy(
+    source: Source, catalog: Catalog, rules: Rules, allowed: Collection[str], require: Callable[[Language], object]
+) -> Source:
+    """Sets its language to PyPy if none was chosen, and PyPy is meant. `require` raises if it is not installed."""
+    is_unnamed_python = not source.language and catalog.of(source).id == "python"
+    if not (is_unnamed_python and wants_pypy(source, rules) and allows_pypy(rules, allowed)):
+        return source
+    try:
+        require(catalog.named(PYPY))
+    except MissingToolchain:
+        return source
+    return replace(source, language=PYPY)
 
 
 def wants_pypy(source: Source, rules: Rules) -> bool:

@@ -23,8 +23,8 @@ def prepare(package: Package, client: EngineClient) -> Problem:
     """Raises JudgeError if one of the problem's programs fails."""
     pool = client.engine.pool
     package = with_programs_for_tests(with_tests(package, client), pool.builder)
-    interactor = package.rules.interactor
-    for source in filter(None, (package.checker.source, interactor and interactor.source, package.rules.group_grader)):
+    sources = [checker.source for checker in (package.checker, package.rules.interactor) if checker]
+    for source in filter(None, [*sources, package.rules.group_grader]):
         pool.builder.key(source)  # a missing compiler or header is the user's mistake, found before any work
     maker = _TestMaker(package, pool.builder)
     tests = {recipe.name: test for recipe in package.tests if (test := maker.test(None, recipe))}

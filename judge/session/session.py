@@ -15,10 +15,11 @@ from judge.cache.eviction import Lease
 from judge.engine.client import EngineClient
 from judge.engine.containment import hidden_paths, mode_on
 from judge.errors import JudgeError, UsageError
+from judge.languages.pypy import PYPY, wants_pypy
 from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
 from judge.model.package import Package
-from judge.model.problem import MIB, NO_RULES, Problem, Rules, Source
+from judge.model.problem import MIB, NO_RULES, OUTPUTS, Problem, Rules, Source
 from judge.model.results import Finding, Report, Result
 from judge.sandbox import machine
 from judge.sandbox.client import Sandbox
@@ -136,12 +137,18 @@ class Session(EngineClient):
         """Waits until the cluster's workers, if there is a cluster, are checked for these problems and sources."""
         if not (self._cluster and problems):
             return
-        languages = set()
+        languages = {OUTPUTS for problem in problems if problem.rules.output_only}
         for source in sources:
             try:
-                languages.add(self.catalog.of(source).id)
+                languages.add(language := self.catalog.of(source).id)
             except UsageError:
                 continue
+            if (
+                language == "python"
+                and not source.language
+                and any(wants_pypy(source, each.rules) for each in problems)
+            ):
+                languages.add(PYPY)
         if languages:
             self.wait(self._cluster.start(languages, problems))
 

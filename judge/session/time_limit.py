@@ -13,7 +13,7 @@ from judge.graders.keys import test_keys
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
 from judge.languages.compiler import CompileError
-from judge.languages.pypy import wants_pypy
+from judge.languages.pypy import with_pypy
 from judge.model.events import Notice
 from judge.model.package import Package, Timing
 from judge.model.problem import Problem, Source, Test
@@ -27,8 +27,7 @@ def derived_limit(problem: Problem, timing: Timing, client: EngineClient) -> flo
     runs, builder = {}, client.engine.pool.builder
     for source, names in timing.runs:
         try:
-            if wants_pypy(source, problem.rules):
-                source = client.engine.with_language(source, problem.rules)
+            source = with_pypy(source, builder.catalog, problem.rules, (), builder.toolchain)
             runs[builder.key(source), tuple(sorted(names or ()))] = source, names
         except UsageError:
             continue
