@@ -107,7 +107,7 @@ class SubmissionBuilder(Struct):
         by_problem = _group(files, lambda file: file.problem)
         shared = [file for file in by_problem.pop(None, ()) if file.node.suffix in (*self.extensions, *HEADERS)]
         for problem, own in by_problem.items():
-            if problem in self.outputs:
+            if problem and problem in self.outputs:
                 yield from find_outputs([file for file in own if file.name.lower() in self.outputs[problem]])
             elif sources := [file for file in own if file.node.suffix in self.extensions]:
                 others = [file for file in own if file.node.suffix not in (*self.extensions, *_DOCUMENTS)]

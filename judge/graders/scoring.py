@@ -103,7 +103,8 @@ class Scorer:
         if group.custom:
             score, failure = yield from _graded(group, tallies)
         if group.limit is not None and score > group.limit + _ROUNDING:
-            message = f"{group.name or 'the submission'} earned {float(score):g} points, and its maximum is {float(group.limit):g}"
+            owner = group.name or "the submission"
+            message = f"{owner} earned {float(score):g} points, and its maximum is {float(group.limit):g}"
             return Tally(Fraction(), FailedTest(max(group.tests()), Verdict.JE, message))
         return Tally(Fraction() if failure and group.pays_only_if_passed else score, failure)
 

@@ -1,6 +1,8 @@
 """Prepares a contest's problems and languages, and refuses any that could not give a verdict."""
 
 import contextlib
+import io
+import zipfile
 from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
@@ -24,6 +26,7 @@ from judge.model.scoring import all_or_nothing
 from judge.session.prepare import with_tests
 from judge.session.session import Session
 from judge.session.showing import samples_of
+from judge.statements.reading.samples import stated_samples
 
 
 class ServedProblem(NamedTuple):
@@ -32,6 +35,16 @@ class ServedProblem(NamedTuple):
     problem: Problem
     samples: list[Sample]
     on_samples: Problem  # the problem with only those tests
+
+    def inputs_zip(self) -> bytes:
+        """For an output-only problem, whose inputs are public. Each is named like the output that it asks for."""
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+            for test in self.problem.tests:
+                wanted = Path(test.setup.output_names[0])
+                name = wanted.name.replace("output", "input") if wanted.suffix == ".txt" else f"{wanted.stem}.in"
+                archive.writestr(name, Path(test.input.path).read_bytes())
+        return data.getvalue()
 
 
 def prepare(session: Session, listed: ContestProblem, package: Package) -> ServedProblem:
@@ -48,7 +61,7 @@ def prepare(session: Session, listed: ContestProblem, package: Package) -> Serve
         replace(listed, time_s=problem.limits.time_s, test_count=len(problem.tests), max_score=problem.scoring.points),
         replace(package, scoring=problem.scoring),
         problem,
-        samples_of(samples),
+        stated_samples(package, samples_of(samples)),
         replace(problem, tests=to_try, scoring=all_or_nothing(len(to_try), problem.scoring.points)),
     )
 

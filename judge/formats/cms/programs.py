@@ -15,7 +15,7 @@ from judge.model.problem import SCRIPTS, Files, Source
 
 DEFINES = ("EVAL",)  # CMS and task-maker build with -DEVAL, and solutions often open their files only then
 DRIVERS = ("grader", "stub")
-_HEADERS = (".h", ".hpp")
+HEADERS = (".h", ".hpp")
 # A task whose plan holds the inputs themselves links to these, in place of a generator and a validator.
 _SYSTEM_TOOLS = {"echo": b'#!/bin/sh\nprintf "%s\\n" "$*"\n', "true": b"#!/bin/sh\n"}
 
@@ -31,7 +31,7 @@ class Programs:
             path
             for stem in stems
             for path in self._folder.entries(self._folder.path / os.path.dirname(stem))
-            if path.name.partition(".")[0] == os.path.basename(stem) and path.suffix not in _HEADERS
+            if path.name.partition(".")[0] == os.path.basename(stem) and path.suffix not in HEADERS
         ]
         sources = [path for path in named if self._folder.is_code(path) or path.suffix == ".sh"]
         if len(sources) > 1:
@@ -65,9 +65,9 @@ class Programs:
     def drivers(self, stem: str) -> dict[str, Files] | None:
         """By language, sol/grader.EXT or sol/stub.EXT with the headers. None if the task has it in no language."""
         entries = self._folder.entries(self._folder.path / "sol")
-        if not (paths := [path for path in entries if path.stem == stem and path.suffix not in ("", *_HEADERS)]):
+        if not (paths := [path for path in entries if path.stem == stem and path.suffix not in ("", *HEADERS)]):
             return None
-        headers = [file for path in entries if path.suffix in _HEADERS for file in self._files(path)]
+        headers = [file for path in entries if path.suffix in HEADERS for file in self._files(path)]
         found = {}
         for language in self._catalog.languages.values():
             for path in (path for path in paths if path.suffix == language.extensions[0]):

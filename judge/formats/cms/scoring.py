@@ -34,7 +34,7 @@ def states_scoring(settings: Settings) -> bool:
 def stated_scoring(file: YamlFile, settings: Settings, plan: Plan | None, count: int, has_shares: bool) -> Group:
     """`has_shares` says whether a test can earn part of its points. If not, a product is the same as a minimum."""
     if settings.score_type == "Sum":
-        each = file.convert(_Points, settings.score_type_parameters, _AT)  # type: ignore[arg-type, var-annotated]
+        each = file.convert(_Points, settings.score_type_parameters, _AT)
         return per_test(Fraction(str(each)) * count, count)
     if settings.score_type != "GroupMin" and (settings.score_type != "GroupMul" or has_shares):
         where = " with a checker or a manager" if settings.score_type == "GroupMul" else ""

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.errors import UsageError, suggestion
-from judge.formats.cms.programs import DRIVERS, Programs, with_python_version
+from judge.formats.cms.programs import DRIVERS, HEADERS, Programs, with_python_version
 from judge.formats.folder import Folder
 from judge.model.package import Example, Expectation, TestRecipe, expecting
 from judge.model.problem import Source
@@ -31,7 +33,17 @@ def read_solutions(folder: Folder) -> list[Source]:
     entries = folder.entries(folder.path / "sol")
     paths = [path for path in entries if folder.is_code(path) and path.stem not in DRIVERS and path.is_file()]
     paths.sort(key=lambda path: (path.stem not in _OFFICIAL, path.suffix != ".cpp"))
-    return [with_python_version(folder.read_program(path)) for path in paths if not path.stem.startswith("template")]
+    return [_solution(folder, path) for path in paths if not path.stem.startswith("template")]
+
+
+def _solution(folder: Folder, path: Path) -> Source:
+    """Its own file comes first, and then the headers that it includes."""
+    source = with_python_version(folder.read_program(path))
+    if not re.search(rb'#\s*include\s*"', source.files[0][1]):
+        return source
+    others = [each.name.lower() for each in folder.entries(path.parent) if each.suffix not in HEADERS]
+    headers = (file for file in folder.program_with_imports(path, others).files if file[0] != path.name)
+    return replace(source, files=(*source.files, *headers))
 
 
 def is_official(source: Source) -> bool:
