@@ -103,3 +103,15 @@ def test_a_broken_feed_is_refused(w, content, message):
 
 def test_a_contest_that_was_never_served(w):
     assert "`judge serve` first" in w.refused("standings", w.write("club/contest.yaml", "").parent)
+
+
+def test_a_feed_may_give_only_simplified_verdicts(w):
+    simplified = feed_2023().replace('"judgement_type_id"', '"simplified_judgement_type_id"')
+    boards = [w.json("standings", w.write("feed.ndjson", feed))["rows"] for feed in (feed_2023(), simplified)]
+    assert boards[0] == boards[1]
+    assert boards[1][0]["score"]["num_solved"] == 1
+
+
+def test_a_feed_with_too_large_a_scoreboard_is_refused(w):
+    events = [{"type": kind, "data": [{"id": str(n)} for n in range(800)]} for kind in ("teams", "problems")]
+    assert "at most 500,000" in w.refused("standings", w.write("feed.ndjson", feed_2023() + lines(events)))

@@ -56,7 +56,7 @@ def test_a_broken_zip(w):
     ("system", "files"),
     [
         ("DMOJ", {"init.yml": "archive: data.zip", "data.zip": "", "checker.py": ""}),
-        ("CMS", {"task.yaml": "", "input/input0.txt": "", "output/output0.txt": "", "check.cpp": ""}),
+        ("task-maker's TOML format", {"task.toml": "", "input/input0.txt": "", "output/output0.txt": ""}),
         ("Library Checker", {"info.toml": "", "gen/example_00.in": "", "checker.cpp": ""}),
     ],
 )

@@ -31,7 +31,7 @@ def test_title(k, settings, files, title):
 @pytest.mark.parametrize(
     ("settings", "files", "said"),
     [
-        (MODERN + "type: pass-fail submit-answer", {}, "line 3: submit-answer"),
+        (MODERN + "type: interactive submit-answer", {}, "line 3: a submit-answer"),
         ("problem_format_version: 2031-01", {}, "line 1: version 2031-01"),
         ("type: scoring\ngrading:\n  objective: min", {}, "line 3: objective min"),
         ("type: interactiv", {}, "interactive"),
@@ -40,7 +40,7 @@ def test_title(k, settings, files, title):
         ("", {".timelimit": "1,5\n"}, "without a comma"),
         ("\nvalidator_flags: float_tolerance", {}, "line 2: float_tolerance needs a number"),
         ("validation: custom", {}, "has none"),
-        ("", {"data/secret/testdata.yaml": "\ngrading: custom"}, "testdata.yaml, line 2: custom graders"),
+        ("", {"include/c/runner.c": "int main() { fork(); }"}, "runner.c: starts another process"),
         ("", {"data/secret/testdata.yaml": "output_validator_flags: loose"}, "line 1: the default validator has no"),
         ("type: scoring", {"data/testdata.yaml": "accept_score: many"}, "line 1: accept_score"),
         ("type: scoring", {"data/testdata.yaml": "range: 100"}, "line 1: range"),

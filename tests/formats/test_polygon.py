@@ -280,3 +280,52 @@ def test_an_export_that_would_change_a_score_is_refused(w, code, named):
     assert named in w.refused(
         "export", w.tree("sum", {"problem.xml": xml, "check.py": code, **DATA}), "-o", "out", "--scores"
     )
+
+
+SCORER = "import sys\nprint('points', open(sys.argv[2]).read(), file=sys.stderr)\nsys.exit(7)\n"
+
+
+def test_a_test_without_points_is_worth_what_the_jurys_answer_gets(w):
+    xml = descriptor('<test points="0.0"/>' * 2, assets=program("checker", "check.py"))
+    package = load(w, xml, DATA | {"check.py": SCORER})
+    results = [run(w, package, code) for code in ("print(0.001)", SUM_PY, "print(5)")]
+    assert [(each.verdict, float(each.score), each.max_score) for each in results] == [
+        ("PA", 0.002, 3),
+        ("AC", 3, 3),
+        ("AC", 10, 3),
+    ]
+    (graded,) = w.json("grade", "sum", w.tree("class", {"ann/a.py": "print(0.5)"}), "-j", "1")["results"]
+    assert (graded["verdict"], graded["score"], graded["max_score"]) == ("PA", 1, 3)
+
+
+def test_points_fall_short_of_an_answer_that_is_simply_accepted(w):
+    xml = descriptor('<test points="0.0"/>', assets=program("checker", "check.py"))
+    assert run(w, load(w, xml, DATA | {"check.py": CHECKER}), "print('points 0.001')").verdict == "PA"
+
+
+def test_the_statements_example_stands_for_the_sample_test(w):
+    stated = {"legend.tex": "Add.", "example.01": "7 8\n", "example.01.a": "15\n"}
+    load(w, descriptor(), DATA | {f"statement-sections/english/{name}": body for name, body in stated.items()})
+    w.judge("export", "sum", "-o", "out")
+    for problem in ("sum", "out"):
+        assert [(each["input"], each["answer"]) for each in w.json("show", problem)["samples"]] == [("7 8\n", "15\n")]
+    assert (w.root / "out/data/sample/1-01.in.download").read_text() == "7 8\n"
+
+
+def test_verify_runs_the_tests_of_the_checker_and_the_validator(w):
+    def testset(folder, verdicts, **suffixes):
+        patterns = "".join(
+            f"<{role}-path-pattern>{folder}/%d{end}</{role}-path-pattern>" for role, end in suffixes.items()
+        )
+        return (
+            f"<testset>{patterns}<tests>{''.join(f'<test verdict={each!r}/>' for each in verdicts)}</tests></testset>"
+        )
+
+    checks = testset("c", ["ok", "wrong-answer"], input="", output=".o", answer=".a")
+    validator = program("validator", "v.py", inner=testset("v", ["valid", "invalid", "invalid"], input=""))
+    xml = descriptor(assets=program("checker", "check.py", inner=checks) + f"<validators>{validator}</validators>")
+    files = {f"c/{n}{end}": "1\n" for n in (1, 2) for end in ("", ".o", ".a")}
+    files |= {"v/1": "1 2\r\n", "v/2": "1 2\n", "v/3": "1\n", "v.py": "a, b = input().split()", "check.py": CHECKER}
+    load(w, xml, DATA | files)
+    findings = w.json("verify", "sum", status=1)["findings"]
+    assert [each["message"].partition(":")[0] for each in findings] == ["checker test 2", "validator test 2"]

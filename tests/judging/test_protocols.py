@@ -137,3 +137,11 @@ def test_grading_again_adds_no_judging(w):
         w.json("grade", problem, w.tree("class", {"ann/a.py": SUM_PY}))
     (submission,) = w.json("history")["submissions"]
     assert len(submission["judgings"]) == 1
+
+
+def test_a_problem_states_the_scale_of_testlib_points(w):
+    files = {"checker.py": "import sys\nprint('points', open(sys.argv[2]).read(), file=sys.stderr)\nsys.exit(7)"}
+    problem = w.problem(settings="scoring: per-test\nchecker: {protocol: testlib}", files=files)
+    assert "max_points" in w.expect("JE", "a.py", "print(2)", problem=problem)["message"]
+    w.write("sum/problem.yaml", "scoring: per-test\nchecker: {protocol: testlib, max_points: 4}")
+    assert [w.run("a.py", f"print({n})", problem=problem)["score"] for n in (0.5, 1, 2, 5)] == [12.5, 25, 50, None]
