@@ -97,7 +97,8 @@ def test_latex_loses_no_text_and_shows_no_layout(package):
 
 def test_the_language_is_chosen_by_flag_or_contest(w):
     w.tree("c/apples", KATTIS)
-    assert "In English" in page(w, "c/apples")[0]
+    shown, warnings = page(w, "c/apples")
+    assert ("In English" in shown, "problem.en.md is not shown" in warnings) == (True, True)
     shown, _ = page(w, "c/apples", "--statement-language", "SV")
     assert ("<h1>Äpplen" in shown, "På svenska" in shown) == (True, True)
     assert "no statement in 'de'" in page(w, "c/apples", "--statement-language", "de")[1]

@@ -36,6 +36,9 @@ class StatementFiles:
         self.markdown = source.markdown
         self.directory = source.directory or folder.path
         self.latex = "\n\n".join(self._section(*part) for part in source.parts.items()) if source.parts else None
+        for path in source.parts.values() if source.format == "kattis" else ():
+            if path.with_suffix(".md").is_file():
+                self.warn(f"{path.stem}.md is not shown, since {path.name} is; remove one to choose")
         if wanted and source.languages and wanted not in source.languages:
             others = ", ".join(sorted(source.languages))
             self.warn(f"has no statement in '{wanted}', so the usual one is shown; it has {others}")
