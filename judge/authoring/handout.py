@@ -35,6 +35,9 @@ def write_handout(
     require_empty_folder(folder)
     for package in packages:
         interactor = package.rules.interactor
+        if package.rules.output_only or package.rules.defines:
+            kind = "an output-only problem" if package.rules.output_only else "a CMS task"
+            raise UsageError(f"{package.location}: {kind} cannot be handed out; share its inputs by hand")
         if (program := interactor.source if interactor else package.checker.source) and not with_checker:
             remedy = "pass --with-checker if students may read it"
             raise UsageError(f"{package.location}: {program.name} may give the answer away; {remedy}")
@@ -150,7 +153,7 @@ def _handout_settings(
         "groups": [{"name": "sample", "points": 0, "tests": ["*"]}] if unit_tests else [],
         "prompts": rules.ignore_prompts and "ignore",
         "checker": not unit_tests and _checker(package, samples),
-        "interactor": rules.interactor and {"protocol": rules.interactor.name},
+        "interactor": rules.interactor and _program_settings(rules.interactor),
         "passes": rules.passes > 1 and rules.passes,
         "input_file": rules.input_file,
         "output_file": rules.output_file,
@@ -171,9 +174,15 @@ def _checker(package: Package, samples: Sequence[Test]) -> dict[str, object]:
     return settings
 
 
+def _program_settings(program: Checker) -> dict[str, object]:
+    options = {key: value for key, value in program.options.items() if key != "points"}
+    scale = {"max_points": 100} if program.options.get("points") == "percent" else {}
+    return {"protocol": program.name, **options, **scale}
+
+
 def _native_checker(checker: Checker, flags: Sequence[str]) -> dict[str, object] | None:
     if checker.source:
-        return None if flags or checker.options.get("points") == "absolute" else {"protocol": checker.name}
+        return None if flags or checker.options.get("points") == "absolute" else _program_settings(checker)
     if checker.name != "kattis":
         return {"name": checker.name, **checker.options}
     ignore_case = "case_sensitive" not in flags

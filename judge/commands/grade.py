@@ -87,6 +87,7 @@ def graded(
         with Session(options, listener, packages, [*paths, *_ignored(grading)], grading.cluster) as session:
             if not grading.cluster:
                 require_guards("grade", options.sandbox, session.engine.pool.containment)
+            request = request._replace(packages=list(map(session.with_points, packages)))
             with find_submissions(packages, paths, grading, options, session.emit, _needs_times(store, file)) as found:
                 store = store or Store(stack.enter_context(Database(db, writable=True)))
                 batch = _record(session, store, request, found)
@@ -133,6 +134,7 @@ def find_submissions(
             any_extension=options.lang is not None,
             ignore=ignore,
             file_names={package.name: package.rules.file_names for package in packages},
+            outputs={package.name: package.output_names() for package in packages if package.rules.output_only},
             warn=warn,
         )
         if not submissions:

@@ -94,7 +94,9 @@ class BatchJudge:
                 self._save(submission, problem)
                 continue
             try:
-                source = self._session.engine.with_language(self._allowed(submission, self._source(submission)))
+                source, allowed = self._source(submission), self._contest.config.allowed_languages
+                source = source if problem.rules.output_only else self._allowed(submission, source)
+                source = self._session.engine.with_language(source, problem.rules, allowed)
             except UsageError as error:
                 self._save(submission, error)
             else:

@@ -25,7 +25,7 @@ def for_problem(source: Source, problem: Problem, builder: Builder) -> Source:
 
 
 def for_rules(source: Source, language: Language, rules: Rules) -> Source:
-    source = with_names(source, language, rules.file_names)
+    source = with_names(replace(source, defines=rules.defines), language, rules.file_names)
     if not rules.unit_tests:
         return with_included(source, language, rules.included, rules.driver_names)
     files = tuple(file for file in source.files if not _is_own_test(*file, rules)) or source.files

@@ -13,7 +13,7 @@ from judge.engine.cluster.address import Cluster
 from judge.errors import UsageError
 from judge.model.contest import Account, ContestProblem, Login, RosterFile
 from judge.model.package import Package
-from judge.record.listed_problems import ProblemFiles, as_listed, contest_problems, find_problems
+from judge.record.listed_problems import ProblemFiles, as_listed, contest_problems, find_problems, in_language
 from judge.session.options import Options, load_problem
 
 
@@ -56,7 +56,8 @@ class ContestFiles:
         """One problem as it is now on disk, with what the list of problems now says about it."""
         for place, listed in find_problems(read_contest_file(self._path, lambda _: None) if self._path else None):
             if listed.id == problem.id:
-                return as_listed(self._load(place), replace(listed, label=problem.label, number=problem.number))
+                package = in_language(self._load(place), self.file)
+                return as_listed(package, replace(listed, label=problem.label, number=problem.number))
         raise UsageError(f"{self._path or 'problems'}: no longer has the problem {problem.id}")
 
     def _load(self, place: str) -> Package:

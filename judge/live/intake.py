@@ -9,12 +9,13 @@ from judge import text
 from judge.errors import Refused, UsageError
 from judge.graders.sources import for_rules
 from judge.languages.catalog import extension
+from judge.languages.outputs import require_outputs
 from judge.languages.sources import is_ignored_name
 from judge.live.judging import LiveJudge
 from judge.live.problems import ServedProblem
 from judge.live.state import CANNOT_SAVE, LiveState
 from judge.model.contest import Account, Phase
-from judge.model.problem import MIB, Files, Source
+from judge.model.problem import MIB, OUTPUTS, Files, Source
 from judge.model.record import Clarification, Submission, now
 
 MAX_SOURCE_BYTES = 256 << 10
@@ -33,7 +34,9 @@ def checked_source(
     files = _checked_files(files)
     with judge.state.lock:
         offered = judge.state.contest.config.languages
-    allowed = {each.id: each for each in offered if each.id in (served.problem.rules.languages or [each.id])}
+    allowed = {each.id: each for each in offered if served.problem.rules.takes(each.id)}
+    if served.problem.rules.output_only:
+        language = OUTPUTS
     if not language:
         suffixes = {extension(name) for name, _ in files} & judge.session.catalog.extensions
         language = next((each.id for each in allowed.values() if suffixes and suffixes <= set(each.extensions)), None)
@@ -44,6 +47,7 @@ def checked_source(
     source = Source(files[0][0] if len(files) == 1 else f"{len(files)} files", files, language, entry_point or None)
     definition = judge.session.catalog.named(language)
     try:
+        require_outputs(source, served.problem)
         judge.session.builder.layout(for_rules(source, definition, served.problem.rules), definition)
     except UsageError as error:
         raise Refused("invalid", str(error)) from None

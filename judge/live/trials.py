@@ -34,6 +34,8 @@ class Trials:
         self.latest: dict[str, Trial] = {}  # by username
 
     def start(self, account: Account, served: ServedProblem, source: Source, given: bytes | None) -> Trial:
+        if served.problem.rules.output_only:
+            raise Refused("invalid", "this problem is output-only, so there is no program to try")
         if served.problem.rules.unit_tests and (given is not None or not served.on_samples.tests):
             raise Refused("invalid", "this problem has unit tests, so it can be tried only on samples, if it has any")
         if given is None and not served.on_samples.tests:

@@ -33,7 +33,12 @@ def is_contest(path: Path) -> bool:
 
 def contest_problems(file: ContestFile | None, load: Callable[[str], Package]) -> list[ProblemFiles]:
     """With no file, those that `judge list` shows."""
-    return [as_listed(load(place), listed) for place, listed in find_problems(file)]
+    return [as_listed(in_language(load(place), file), listed) for place, listed in find_problems(file)]
+
+
+def in_language(package: Package, file: ContestFile | None) -> Package:
+    """With the file's `statement_language`, unless a flag has chosen one."""
+    return replace(package, statement_language=package.statement_language or (file.statement_language if file else ""))
 
 
 def find_problems(file: ContestFile | None) -> list[tuple[str, ContestProblem]]:
@@ -52,7 +57,7 @@ def find_problems(file: ContestFile | None) -> list[tuple[str, ContestProblem]]:
         if listed.id in [earlier.id for _, earlier in found[:count]]:
             path = file.path if file else "problems"
             raise UsageError(f"{path}: two of the problems are called {listed.id}; rename or remove one")
-    free = (label for label in _labels() if label not in {listed.label for _, listed in found})
+    free = (label for label in labels() if label not in {listed.label for _, listed in found})
     return [(place, replace(listed, label=listed.label or next(free))) for place, listed in found]
 
 
@@ -70,7 +75,7 @@ def as_stored(files: ProblemFiles, folder: str, cache: Cache) -> ContestProblem:
         name=text.escape_surrogates(files.listed.name),
         path=relative_to(folder, package.path),
         version=fingerprint(package, cache),
-        max_score=package.scoring.points,
+        max_score=package.max_score,
         unbounded=not package.scoring.has_maximum(),
     )
 
@@ -119,7 +124,7 @@ def _all_in(file: ContestFile) -> list[str]:
     return locate.members(os.path.join(os.curdir, top))
 
 
-def _labels() -> Iterator[str]:
+def labels() -> Iterator[str]:
     """A to Z, then AA, AB and so on."""
     for length in itertools.count(1):
         yield from map("".join, itertools.product(string.ascii_uppercase, repeat=length))

@@ -28,6 +28,7 @@ class Command(Struct, frozen=True, kw_only=True):
     readable: tuple[str, ...]
     inodes: tuple[int, ...] = ()  # of readable paths that may be replaced, since a Landlock rule stays with the inode
     listable: tuple[str, ...] = ()  # folders that it may list, without reading the files in them
+    pipes: tuple[str, ...] = ()  # named pipes that it may open, at either end
     files: tuple[tuple[str, bytes | None], ...] = ()  # placed in the working folder; None makes a folder
     cpu_s: float
     wall_s: float  # for its CPU time and its sleep together; waiting for a core or a disk does not count

@@ -22,6 +22,7 @@ ROUTES = (
     Route("GET", "/problems", MEMBERS, team.problems),
     Route("GET", "/problems/{problem}", MEMBERS, team.problem),
     Route("GET", "/problems/{problem}/statement.pdf", MEMBERS, team.pdf),
+    Route("GET", "/problems/{problem}/inputs.zip", MEMBERS, team.inputs),
     Route("POST", "/problems/{problem}/submit", TEAM, team.submit, UPLOAD_BYTES),
     Route("POST", "/problems/{problem}/try", TEAM | JURY, team.try_out, UPLOAD_BYTES),
     Route("GET", "/questions", MEMBERS, team.questions),

@@ -39,14 +39,13 @@ async def problems(visit: Visit) -> Response:
 async def problem(visit: Visit) -> Response:
     view = visit.view
     served = view.problem(visit.path("problem"))
-    allowed = served.problem.rules.languages
     attempts = view.submissions(problem=served.listed.id) if visit.account.team else []
     trial = view.trial()
     return visit.page(
         "problem.html",
         served=served,
         statement=await visit.site.statement(served),
-        allowed=[each for each in view.languages() if allowed is None or each.id in allowed],
+        allowed=[each for each in view.languages() if served.problem.rules.takes(each.id)],
         row=view.own_row(),
         mark=view.mark(served.listed.id),
         attempts=attempts,
@@ -60,6 +59,13 @@ async def pdf(visit: Visit) -> Response:
     if statement.pdf is None:
         raise HTTPException(404, "This problem has no PDF.")
     return Response(statement.pdf, media_type="application/pdf")
+
+
+async def inputs(visit: Visit) -> Response:
+    served = visit.view.problem(visit.path("problem"))
+    if not served.problem.rules.output_only:
+        raise HTTPException(404, "Only an output-only problem gives out its inputs.")
+    return Response(await asyncio.to_thread(served.inputs_zip), media_type="application/zip")
 
 
 async def submit(visit: Visit) -> Response:

@@ -56,8 +56,15 @@ class Landlock:
         self._proc_self_paths: list[str] = []
         self.ruleset = -1
 
-    def prepare(self, readable: tuple[str, ...], listable: tuple[str, ...], may_write: bool, inodes: object) -> None:
-        if self._cached_for == (readable, listable, may_write, inodes):
+    def prepare(
+        self,
+        readable: tuple[str, ...],
+        listable: tuple[str, ...],
+        may_write: bool,
+        inodes: object,
+        pipes: tuple[str, ...],
+    ) -> None:
+        if self._cached_for == (readable, listable, may_write, inodes) and not pipes:
             return
         network = _TCP if self._version >= 4 else 0
         scoped = _SOCKETS_AND_SIGNALS if self._version >= SIGNAL_SCOPE_VERSION else 0
@@ -68,11 +75,11 @@ class Landlock:
         self.ruleset = self._kernel.call("landlock_create_ruleset", attributes, len(attributes))
         self._proc_self_paths = [path for path in readable if is_in_proc_self(path)]
         shared = [path for path in readable if path not in self._proc_self_paths]
-        for paths, rights in ((shared, _READ), (listable, _READ_DIR), ([os.devnull], _WRITE)):
+        for paths, rights in ((shared, _READ), (listable, _READ_DIR), ([os.devnull, *pipes], _WRITE)):
             for path in paths:
                 self._allow(path, rights)
         self._allow(self._scratch, self._scratch_rights & (_WRITE if may_write else _READ))
-        if not self._proc_self_paths:  # otherwise the child changes the ruleset, so it cannot be reused
+        if not (self._proc_self_paths or pipes):  # the child changes the ruleset, and pipes are new for each run
             self._cached_for = (readable, listable, may_write, inodes)
 
     def restrict_self_call(self) -> "PreparedCall":

@@ -104,7 +104,7 @@ class Launcher:
 
     def _prepare(self, command: "Command", readable: tuple[str, ...]) -> None:
         if self._landlock:
-            self._landlock.prepare(readable, command.listable, command.may_write, command.inodes)
+            self._landlock.prepare(readable, command.listable, command.may_write, command.inodes, command.pipes)
         if command is not self._last_command:
             self._last_command, self._exec_calls, self._rlimits = command, [], self._rlimits_of(command)
             self.low_ulimits = ulimits.too_low(max(command.scratch, command.output), command.memory, command.cpu_s)
