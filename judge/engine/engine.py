@@ -1,6 +1,6 @@
 """Takes jobs from every command, and sends them to this machine's workers or to a cluster."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -11,8 +11,10 @@ from judge.engine.pool import WorkerPool
 from judge.engine.reuse import ResultReuse, StoredRuns
 from judge.graders.worker import Worker
 from judge.languages.messages import Messages
+from judge.languages.outputs import require_outputs
+from judge.languages.pypy import with_pypy
 from judge.model.job import Job
-from judge.model.problem import Source
+from judge.model.problem import NO_RULES, OUTPUTS, Rules, Source
 
 T = TypeVar("T")
 
@@ -32,14 +34,20 @@ class Engine:
         """From now on, runs only what `store` cannot answer."""
         self._submit = ResultReuse(self.backend, self.pool.builder, store, rerun).submit
 
-    def with_language(self, source: Source) -> Source:
-        """Raises UsageError if the language is unknown or not installed."""
-        language = self.pool.builder.catalog.of(source)
+    def with_language(self, source: Source, rules: Rules = NO_RULES, allowed: Collection[str] = ()) -> Source:
+        """Raises UsageError if the language is unknown or not installed. `allowed` are a contest's, if it names any."""
+        catalog = self.pool.builder.catalog
+        source = replace(source, language=OUTPUTS) if rules.output_only else source
+        language = catalog.of(with_pypy(source, catalog, rules, allowed, self.backend.runtimes))
         self.backend.runtimes(language)
         return replace(source, language=language.id)
 
     def submit(self, job: Job, priority: int = 0, on_test: TestCallback = lambda *_: None) -> Future[Outcome]:
-        """A higher priority runs first. If `on_test` raises, that exception is the job's outcome."""
+        """A higher priority runs first. If `on_test` raises, that exception is the job's outcome.
+
+        Raises UsageError if the source is not of the kind that the problem takes.
+        """
+        require_outputs(job.source, job.problem)
         messages = Messages(job.source, self.pool.builder.catalog.of(job.source), job.problem.rules.included)
         running = self._submit(job, priority, lambda runtime, index, test: on_test(runtime, index, messages.test(test)))
         future: Future[Outcome] = Future()

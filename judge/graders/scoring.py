@@ -28,13 +28,27 @@ class Tally(NamedTuple):
         return self.failure is not None and self.failure.verdict is Verdict.JE
 
 
-Walk = Generator[int, TestResult, Tally]
+class Grading(NamedTuple):
+    """A question for the problem's own grader: what has a group earned, if its members have earned this?"""
+
+    args: tuple[str, ...]
+    members: tuple[tuple[Verdict, Fraction], ...]
+
+
+class Grade(NamedTuple):
+    verdict: Verdict
+    score: Fraction = Fraction()
+    message: str = ""
+
+
+Walk = Generator[int | Grading, TestResult | Grade, Tally]
 
 
 class Scorer:
     """Judges one test at a time: `walk` yields the index of each test that it needs, and is sent the result.
 
-    The tests that it asks for are the tests that count, in whatever order they were really run.
+    The tests that it asks for are the tests that count, in whatever order they were really run. For a group with
+    a grader of its own it yields a `Grading`, and is sent the `Grade`.
     """
 
     def __init__(self, root: Group) -> None:
@@ -72,7 +86,9 @@ class Scorer:
         tallies = []
         for member in group.members:
             if isinstance(member, Case):
-                tally = _case(member, (yield member.test))
+                result = yield member.test
+                assert isinstance(result, TestResult)
+                tally = _case(member, result)
             else:
                 tally = yield from self._group(member)
             if tally.is_judge_error:
@@ -84,10 +100,25 @@ class Scorer:
             if tally.failure and (group.stops or (cannot_score and group.verdict != "worst" and not group.any_passes)):
                 break
         score, failure = _score(group, tallies), _failure(group, tallies)
+        if group.custom:
+            score, failure = yield from _graded(group, tallies)
         if group.limit is not None and score > group.limit + _ROUNDING:
-            message = f"{group.name} earned {float(score):g} points, and its maximum is {float(group.limit):g}"
+            owner = group.name or "the submission"
+            message = f"{owner} earned {float(score):g} points, and its maximum is {float(group.limit):g}"
             return Tally(Fraction(), FailedTest(max(group.tests()), Verdict.JE, message))
         return Tally(Fraction() if failure and group.pays_only_if_passed else score, failure)
+
+
+def _graded(group: Group, tallies: Sequence[Tally]) -> Walk:
+    """A grader gives no reason, so the first member that failed in the same way stands for the group."""
+    members = tuple((tally.failure.verdict if tally.failure else Verdict.AC, tally.score) for tally in tallies)
+    grade = yield Grading(group.grader_args, members)
+    assert isinstance(grade, Grade)
+    if grade.verdict is Verdict.AC:
+        return Tally(grade.score, None)
+    same = (Verdict.RE, Verdict.MLE) if grade.verdict is Verdict.RE else (grade.verdict,)
+    failures = (tally.failure for tally in tallies if tally.failure and tally.failure.verdict in same)
+    return Tally(grade.score, next(failures, FailedTest(min(group.tests()), grade.verdict, grade.message)))
 
 
 def outcome(group: Group, tally: Tally) -> tuple[Verdict, str]:
@@ -105,22 +136,23 @@ def _case(case: Case, result: TestResult) -> Tally:
     failure = FailedTest(case.test, result.verdict, result.message)
     if result.verdict not in (Verdict.AC, Verdict.PA):
         counted = result.points if case.checker_score == "counted" else None
-        return Tally(_exact(counted) if counted and counted > 0 else case.consolation, failure)
+        return Tally(exact(counted) if counted and counted > 0 else case.consolation, failure)
     if result.points is not None:
-        score = _exact(result.points)
+        score = exact(result.points)
+        falls_short = score < case.points - _ROUNDING
         if not case.unbounded:
-            score = case.points if score >= case.points - _ROUNDING else max(score, Fraction())
-            if score < case.points and not case.partial_passes:
-                return Tally(score, FailedTest(case.test, Verdict.PA, result.message))
+            score = max(score, Fraction()) if falls_short else case.points
+        if (falls_short or case.points_are_partial) and not case.partial_passes:
+            return Tally(score, FailedTest(case.test, Verdict.PA, result.message))
     elif result.share == 1:
         score = case.points
     else:
-        score = case.points * _exact(result.share)
+        score = case.points * exact(result.share)
         score = Fraction(math.floor(score)) if case.rounds_down else score
     return Tally(score, None if result.verdict is Verdict.AC or case.partial_passes else failure)
 
 
-def _exact(number: float) -> Fraction:
+def exact(number: float) -> Fraction:
     return Fraction(number).limit_denominator(_MAX_DENOMINATOR)
 
 

@@ -1,7 +1,9 @@
 """Prepares a contest's problems and languages, and refuses any that could not give a verdict."""
 
 import contextlib
-from collections.abc import Iterable, Sequence
+import io
+import zipfile
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +15,7 @@ from judge.errors import JudgeError, UsageError
 from judge.graders import checking
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
+from judge.languages.catalog import OUTPUTS_LANGUAGE
 from judge.languages.compiler import CompileError
 from judge.languages.toolchain import MissingToolchain
 from judge.model.contest import ContestLanguage, ContestProblem
@@ -23,6 +26,7 @@ from judge.model.scoring import all_or_nothing
 from judge.session.prepare import with_tests
 from judge.session.session import Session
 from judge.session.showing import samples_of
+from judge.statements.reading.samples import stated_samples
 
 
 class ServedProblem(NamedTuple):
@@ -31,6 +35,16 @@ class ServedProblem(NamedTuple):
     problem: Problem
     samples: list[Sample]
     on_samples: Problem  # the problem with only those tests
+
+    def inputs_zip(self) -> bytes:
+        """For an output-only problem, whose inputs are public. Each is named like the output that it asks for."""
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+            for test in self.problem.tests:
+                wanted = Path(test.setup.output_names[0])
+                name = wanted.name.replace("output", "input") if wanted.suffix == ".txt" else f"{wanted.stem}.in"
+                archive.writestr(name, Path(test.input.path).read_bytes())
+        return data.getvalue()
 
 
 def prepare(session: Session, listed: ContestProblem, package: Package) -> ServedProblem:
@@ -42,12 +56,13 @@ def prepare(session: Session, listed: ContestProblem, package: Package) -> Serve
     except JudgeError as error:
         raise JudgeError(f"{package.location}: {error}") from None
     samples = tuple(test for test in problem.tests if test.sample)
+    to_try = () if problem.rules.output_only else samples
     return ServedProblem(
-        replace(listed, time_s=problem.limits.time_s, test_count=len(problem.tests)),
-        package,
+        replace(listed, time_s=problem.limits.time_s, test_count=len(problem.tests), max_score=problem.scoring.points),
+        replace(package, scoring=problem.scoring),
         problem,
-        samples_of(samples),
-        replace(problem, tests=samples, scoring=all_or_nothing(len(samples), problem.scoring.points)),
+        stated_samples(package, samples_of(samples)),
+        replace(problem, tests=to_try, scoring=all_or_nothing(len(to_try), problem.scoring.points)),
     )
 
 
@@ -56,6 +71,8 @@ def _try_programs(package: Package, problem: Problem, worker: Worker) -> list[st
     for checker in [*problem.checker.chain(), *filter(None, [problem.rules.interactor])]:
         if checker.source and checker.name != "python":
             worker.tool(checker.source)
+    if problem.rules.group_grader:
+        worker.tool(problem.rules.group_grader)
     if problem.rules.unit_tests:
         return []
     tests = [problem.tests[0], *[test for test in problem.tests if not test.answer][:1]]
@@ -86,11 +103,13 @@ def _accepts_a_solution(package: Package, problem: Problem, test: Test, worker: 
 
 
 def start_languages(
-    session: Session, named: Sequence[str], problems: Iterable[ServedProblem], file: Path | None
+    session: Session, named: Sequence[str], problems: Collection[ServedProblem], file: Path | None
 ) -> tuple[ContestLanguage, ...]:
     """Those that the contest names, which must all be installed; or else all that are installed."""
     known = session.catalog.languages
     wanted = [language for language in known.values() if language.id in named or not named]
+    if any(each.problem.rules.output_only for each in problems):
+        wanted.append(OUTPUTS_LANGUAGE)
     session.start_cluster([each.problem for each in problems], [Source("", (), each.id) for each in wanted])
     usable = []
     for language in wanted:

@@ -1,15 +1,16 @@
 """A problem as it was read: what is there, and recipes for what must be made."""
 
-from collections.abc import Callable, Sequence
+import re
 from fnmatch import fnmatchcase
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from judge.model.problem import Checker, Limits, Rules, Setup, Source, TestFile
+from judge.model.problem import Checker, Limits, Rules, Setup, Source
 from judge.model.results import Verdict
 from judge.model.scoring import Group
+from judge.model.unit_tests import UnitTestPlan
 
 Scalar = str | int | float | bool
 TimingRun = tuple[Source, frozenset[str] | None]  # with its tests, or None for every test
@@ -39,6 +40,8 @@ class Validator(Struct, frozen=True):
     protocol: Literal["python", "program"]
     valid_exits: tuple[int, ...] = (0, 42)
     limits: Limits | None = None  # for a program, in place of the usual ones
+    input_file: str | None = None  # where a program finds the input too, in its working folder
+    only_where_named: bool = False  # it is only for the tests that have `validator_args` for it
 
 
 class TestRecipe(Struct, frozen=True, kw_only=True):
@@ -50,6 +53,21 @@ class TestRecipe(Struct, frozen=True, kw_only=True):
     sha256: str | None = None  # the digest that a generated input must have
     setup: Setup = Setup()
     validator_args: dict[str, tuple[str, ...]] = {}  # by the name of the validator's source
+    validator_env: dict[str, str] = {}
+
+
+class ToolTest(Struct, frozen=True, kw_only=True):
+    """The setter's own test of the validators, or if it has an `output`, of the checker."""
+
+    name: str
+    input: str
+    is_valid: bool = True  # the validators must all accept the input; if not, one must reject it
+    validator_args: dict[str, tuple[str, ...]] = {}
+    keeps_line_ends: bool = False  # a carriage return may be what makes it invalid
+    output: str | None = None
+    answer: str | None = None
+    verdicts: frozenset[Verdict] = frozenset()  # the checker gives the output one of these
+    setup: Setup = Setup()
 
 
 class Subtask(Struct, frozen=True):
@@ -102,29 +120,15 @@ class Timing(Struct, frozen=True):
     least: float = 0
 
 
+def parse_language_code(written: str) -> str:
+    """Raises ValueError unless it is the code of a statement's language."""
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})?", written):
+        raise ValueError(f"{written[:40]!r} is not a language's code; write it as in en, sv or pt-BR")
+    return written.lower().replace("_", "-")
+
+
 def expecting(*verdicts: str) -> tuple[Expectation, ...]:
     return (Expectation(verdicts=frozenset(map(Verdict, verdicts))),)
-
-
-class UnitTest(Struct, frozen=True):
-    name: str
-    file: str
-    id: str  # by which its framework finds it
-    sample: bool = False
-
-    @property
-    def function(self) -> str:
-        """With its classes and without parameters, as in TestPush::test_one."""
-        return self.name.removeprefix(f"{self.file}::").partition("[")[0].partition(" (")[0]
-
-
-class UnitTestPlan(Struct, frozen=True, kw_only=True):
-    """Unit tests before they are listed. Until then, their package has no tests, and its scoring is a total."""
-
-    files: tuple[TestFile, ...]
-    stored: str = ""  # a handout's list of tests, as JSON
-    settings: str  # those that `arrange` follows, for the problem's fingerprint
-    arrange: Callable[[Sequence[UnitTest]], tuple[list[UnitTest], Group]]  # marks samples, and scores
 
 
 class Package(Struct, frozen=True, kw_only=True, weakref=True):
@@ -134,27 +138,40 @@ class Package(Struct, frozen=True, kw_only=True, weakref=True):
     location: str  # how a command line names it
     path: str = ""  # the real path of its folder or zip
     folders: tuple[str, ...]  # the real paths of everything that submissions must not see
-    statement: str = ""
+    statement: str = ""  # in the default language
+    statement_language: str = ""  # the code of the one to show, if another is wanted
     limits: Limits
     timing: Timing | None = None  # replaces the time in `limits`, which is then only a fallback
     rules: Rules = Rules()
     checker: Checker
     tests: tuple[TestRecipe, ...]
     scoring: Group
+    known_points: Fraction | None = None  # the most that it is worth, where only the checker could tell
     unlisted: UnitTestPlan | None = None
     solution: Source | None = None
     generator: Generator | None = None
     validators: tuple[Validator, ...] = ()
     subtasks: tuple[Subtask, ...] = ()
     examples: tuple[Example, ...] = ()
+    tool_tests: tuple[ToolTest, ...] = ()
     answers_are_outputs: bool = True  # if not, an answer file may hold anything that helps the checker
     notes: tuple[str, ...] = ()  # what the reader assumed or passed over, for the user to know
     waivers: tuple[str, ...] = ()  # suspicions of `judge audit` that the setter has dismissed
     testdata: str | None = None  # the folder to which tests may be added; None if it must stay as it is
 
     @property
+    def max_score(self) -> Fraction:
+        return self.scoring.points if self.known_points is None else self.known_points
+
+    def output_names(self) -> set[str]:
+        """In lower case, what the files submitted to an output-only problem may be called."""
+        return {name.lower() for test in self.tests for name in test.setup.output_names}
+
+    @property
     def all_examples(self) -> tuple[Example, ...]:
         """With the reference solver first."""
+        if self.rules.output_only:  # its solver only makes the answers
+            return self.examples
         if not self.solution or any(example.source.path == self.solution.path for example in self.examples):
             return self.examples
         return Example(self.solution, expecting(Verdict.AC)), *self.examples

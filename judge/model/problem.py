@@ -5,9 +5,11 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from judge.model.scoring import Group
+from judge.model.unit_tests import UnitTests
 
 MIB = 1 << 20
 SCRIPTS = "scripts"  # the language of a problem's program that has its own `build` or `run` script
+OUTPUTS = "outputs"  # the language of a submission that is no program, but the output for each test
 
 Files = tuple[tuple[str, bytes], ...]
 
@@ -29,6 +31,7 @@ class Limits(Struct, frozen=True, kw_only=True):
 # For a problem's own programs. A checker gets less time.
 TOOL_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=1024 * MIB, scratch=1024 * MIB)
 CHECK_TIME_S = 10
+MAX_PROCESSES = 16  # of a submission that talks to a manager; each has a sandbox of its own
 
 
 class Source(Struct, frozen=True):
@@ -43,6 +46,7 @@ class Source(Struct, frozen=True):
     is_library: bool = False  # unit tests call it, so it needs no `main`, and its files keep their names
     class_path: Files = ()  # jars and classes that Java's compiler may use; they are not part of the build
     debug: bool = False  # built with the language's `debug` settings
+    defines: tuple[str, ...] = ()  # macros for a C or C++ compiler
 
 
 class Blob(Struct, frozen=True):
@@ -63,6 +67,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     time_s: float | None = None
     memory: int | None = None
     unit_test: str = ""  # its id within the `TestFile` that is the test's input
+    output_names: tuple[str, ...] = ()  # in an output-only problem, what the submitted file may be called
 
 
 class Test(Struct, frozen=True):
@@ -80,32 +85,19 @@ class Test(Struct, frozen=True):
 class Checker(Struct, frozen=True):
     """A built-in comparison by `name`, or the problem's own `source`, which speaks the protocol of that name.
 
-    The protocols are python, testlib, kattis and cms. For testlib, the option `points` says what a checker's
-    points are: a `share` of 1 (a percentage if above 1), a `percent`, or `absolute`.
+    The protocols are python, testlib, kattis and cms. For testlib, a checker's points are out of the option
+    `max_points`, or out of 1. Polygon's option `points` makes them a `percent`, or `absolute`.
     """
 
     name: str
     source: Source | None = None
     options: dict[str, Any] = {}
     then: "Checker | None" = None  # one more that must accept too
-    dialect: Literal["", "hydro"] = ""  # a judge that has its own rules for this comparison or protocol
+    dialect: Literal["", "hydro", "cms"] = ""  # a judge that has its own rules for this comparison or protocol
     limits: Limits | None = None  # for a program, in place of the usual ones
 
     def chain(self) -> "list[Checker]":
         return [self, *(self.then.chain() if self.then else ())]
-
-
-class TestFile(Struct, frozen=True):
-    """A file of unit tests. `files` holds it, and the code and data that it uses."""
-
-    name: str
-    framework: Literal["pytest", "junit4", "junit5"]
-    files: Files
-
-
-class UnitTests(Struct, frozen=True):
-    libraries: Files = ()  # jars
-    runner: str = ""  # a digest of the code that runs the tests
 
 
 class Rules(Struct, frozen=True, kw_only=True):
@@ -114,6 +106,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     input_file: str | None = None
     output_file: str | None = None
     # A kattis interactor gives the verdict. A testlib one writes a file, for the problem's checker if it has a source.
+    # A cms one is a manager, which gives the verdict too.
     interactor: Checker | None = None
     passes: int = 1  # at most so many with the kattis protocol; exactly so many with a testlib interactor
     included: dict[str, Files] = {}  # overwrite a submission's files; by language, or else under "default"
@@ -125,10 +118,23 @@ class Rules(Struct, frozen=True, kw_only=True):
     file_names: tuple[str, ...] = ()  # what the submission's source files must be called
     ignore_prompts: bool = False  # what Python's input("...") prints is not output
     unit_tests: UnitTests | None = None
+    secret_tests: Literal["names", "all"] | None = None  # what students see of them, beyond their verdicts
     stderr_is_output: bool = False  # it counts towards the output limit
+    group_grader: Source | None = None  # a Kattis grader, for the groups that are `custom`
+    python_is_pypy: bool = False  # its contest runs Python with PyPy
+    output_only: bool = False  # a submission is the outputs themselves
+    defines: tuple[str, ...] = ()  # macros that a C or C++ submission is built with
+
+    def takes(self, language: str) -> bool:
+        if self.output_only or language == OUTPUTS:
+            return self.output_only and language == OUTPUTS
+        return self.languages is None or language in self.languages
 
     def is_too_long(self, source: Source) -> bool:
         return bool(self.max_code and sum(len(content) for _, content in source.files) > self.max_code)
+
+
+NO_RULES = Rules()
 
 
 class Problem(Struct, frozen=True, kw_only=True, eq=False, weakref=True):
@@ -139,7 +145,7 @@ class Problem(Struct, frozen=True, kw_only=True, eq=False, weakref=True):
     checker: Checker
     tests: tuple[Test, ...]
     scoring: Group
-    rules: Rules = Rules()
+    rules: Rules = NO_RULES
 
     def blobs(self) -> list[Blob]:
         return [blob for test in self.tests for blob in test.blobs]

@@ -16,21 +16,22 @@ from judge.languages.builder import Builder
 from judge.model.package import Generator, Package, TestRecipe
 from judge.model.problem import Blob, Problem, Test
 from judge.session import jury
+from judge.session.maximum import with_maximums
 
 
 def prepare(package: Package, client: EngineClient) -> Problem:
     """Raises JudgeError if one of the problem's programs fails."""
     pool = client.engine.pool
     package = with_programs_for_tests(with_tests(package, client), pool.builder)
-    for checker in (package.checker, package.rules.interactor):
-        if checker and checker.source:  # a missing compiler or header is the user's mistake, found before any work
-            pool.builder.key(checker.source)
+    sources = [checker.source for checker in (package.checker, package.rules.interactor) if checker]
+    for source in filter(None, [*sources, package.rules.group_grader]):
+        pool.builder.key(source)  # a missing compiler or header is the user's mistake, found before any work
     maker = _TestMaker(package, pool.builder)
     tests = {recipe.name: test for recipe in package.tests if (test := maker.test(None, recipe))}
     if missing := [recipe for recipe in package.tests if recipe.name not in tests]:
         tests |= {test.name: test for test in client.map(f"{package.name}: making tests", maker.test, missing) if test}
         pool.each_worker(Worker.release_hosts)
-    return Problem(
+    problem = Problem(
         name=package.name,
         limits=package.limits,
         checker=package.checker,
@@ -38,6 +39,7 @@ def prepare(package: Package, client: EngineClient) -> Problem:
         scoring=package.scoring,
         rules=package.rules,
     )
+    return with_maximums(problem, package.solution, client)
 
 
 def with_tests(package: Package, client: EngineClient) -> Package:

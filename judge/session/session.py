@@ -3,6 +3,7 @@
 The engine's modules are imported late, while the first sandboxes' processes are starting.
 """
 
+import contextlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -13,11 +14,12 @@ from judge.cache.cache import Cache
 from judge.cache.eviction import Lease
 from judge.engine.client import EngineClient
 from judge.engine.containment import hidden_paths, mode_on
-from judge.errors import UsageError
+from judge.errors import JudgeError, UsageError
+from judge.languages.pypy import PYPY, wants_pypy
 from judge.languages.testlib import read_testlib
 from judge.model.events import Event, Listener, Notice
 from judge.model.package import Package
-from judge.model.problem import MIB, Problem, Rules, Source
+from judge.model.problem import MIB, NO_RULES, OUTPUTS, Problem, Rules, Source
 from judge.model.results import Finding, Report, Result
 from judge.sandbox import machine
 from judge.sandbox.client import Sandbox
@@ -29,7 +31,6 @@ if TYPE_CHECKING:
     from judge.engine.pool import WorkerPool
 
 _MAX_JOBS = 256
-_NO_RULES = Rules()
 
 
 class Session(EngineClient):
@@ -116,11 +117,18 @@ class Session(EngineClient):
         remember_limit(package, time_s, self.cache)
         return replace(problem, limits=replace(problem.limits, time_s=time_s))
 
-    def with_language(self, source: Source, rules: Rules = _NO_RULES) -> Source:
+    def with_points(self, package: Package) -> Package:
+        """Fills in the points that only the checker knows. If that fails, `prepare` will fail too, and say why."""
+        if package.scoring.needs_answers():
+            with contextlib.suppress(JudgeError):
+                return replace(package, known_points=self.prepare(package).scoring.points)
+        return package
+
+    def with_language(self, source: Source, rules: Rules = NO_RULES) -> Source:
         """Raises UsageError if its language is unknown or not installed, or if its files make no program."""
         from judge.graders.sources import for_rules
 
-        source = self.engine.with_language(source)
+        source = self.engine.with_language(source, rules)
         language = self.catalog.of(source)
         self.builder.layout(for_rules(source, language, rules), language)
         return source
@@ -129,12 +137,18 @@ class Session(EngineClient):
         """Waits until the cluster's workers, if there is a cluster, are checked for these problems and sources."""
         if not (self._cluster and problems):
             return
-        languages = set()
+        languages = {OUTPUTS for problem in problems if problem.rules.output_only}
         for source in sources:
             try:
-                languages.add(self.catalog.of(source).id)
+                languages.add(language := self.catalog.of(source).id)
             except UsageError:
                 continue
+            if (
+                language == "python"
+                and not source.language
+                and any(wants_pypy(source, each.rules) for each in problems)
+            ):
+                languages.add(PYPY)
         if languages:
             self.wait(self._cluster.start(languages, problems))
 

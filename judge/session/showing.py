@@ -13,6 +13,8 @@ from judge.model.problem import Test
 from judge.session.options import Options
 from judge.session.prepare import with_tests
 from judge.session.session import Session
+from judge.statements.reading.files import StatementFiles
+from judge.statements.reading.samples import polygon_examples, stated_samples
 
 _MAX_SHOWN_BYTES = 1 << 16
 
@@ -25,6 +27,13 @@ def with_unit_tests_listed(package: Package, options: Options, listener: Listene
 
 
 def samples(package: Package, options: Options, listener: Listener) -> list[Sample]:
+    """As the statement has them. Where it has an example of its own, the test itself may be a secret."""
+    if polygon_examples(StatementFiles(package, lambda _: None)):
+        return stated_samples(package, [])
+    return stated_samples(package, _sample_tests(package, options, listener))
+
+
+def _sample_tests(package: Package, options: Options, listener: Listener) -> list[Sample]:
     recipes = tuple(test for test in package.tests if test.sample and not test.setup.unit_test)
     if all(test.input and test.answer for test in recipes):
         return [_sample(test.name, test.input or "", test.answer) for test in recipes]
@@ -48,12 +57,13 @@ def _shown(path: str) -> str:
 
 
 def with_derived_limit(package: Package, options: Options, listener: Listener) -> Package:
-    """Derives the limit if the package leaves it out. A problem that is too broken for that can still be shown."""
-    if not package.timing:
+    """Derives the limit and the points if they are left out. A problem too broken for that is still shown."""
+    if not (package.timing or package.scoring.needs_answers()):
         return package
     try:
         with Session(options, listener, [package]) as session:
-            return replace(package, limits=session.prepare(package).limits, timing=None)
+            problem = session.prepare(package)
+            return replace(package, limits=problem.limits, scoring=problem.scoring, timing=None)
     except (JudgeError, UsageError) as error:
-        listener(Notice(f"{package.name}: cannot derive the time limit: {error}"))
+        listener(Notice(f"{package.name}: cannot derive the {'time limit' if package.timing else 'points'}: {error}"))
         return package

@@ -95,7 +95,8 @@ def test_what_each_ending_means():
     assert ending("testlib", 1, "wrong answer got\npartially correct (1)") == ("WA", 0)
     assert ending("testlib", 0, "ok got\npartially correct (40)") == ("AC", 1)
     assert ending("testlib", 7, "debug: points 0.5") == ("PA", 0.5)
-    assert ending("testlib", 7, "points 40 of 100") == ("PA", 0.4)
+    assert ending("testlib", 7, "points 40 of 100", max_points=100) == ("PA", 0.4)
+    assert ending("testlib", 7, "points 2") == "JE"
     assert ending("testlib", 7, "points 1", points="percent") == ("PA", 0.01)
     assert ending("testlib", 7, "points 140", points="absolute") == ("AC", 140)
     assert ending("testlib", 7, "points nan") == "JE"
@@ -119,7 +120,7 @@ def test_what_each_ending_means():
     ],
 )
 def test_the_exported_adapter_reads_testlib_as_the_judge_does(monkeypatch, tmp_path, status, said):
-    monkeypatch.setenv("POINTS", "")
+    monkeypatch.setenv("POINTS", "1")
     monkeypatch.setattr(adapter, "_run", lambda *_: (status, "", said))
     assert adapter.testlib("checker", tmp_path, tmp_path, tmp_path)[0] == ending("testlib", status, said)[1]
 
@@ -136,3 +137,11 @@ def test_grading_again_adds_no_judging(w):
         w.json("grade", problem, w.tree("class", {"ann/a.py": SUM_PY}))
     (submission,) = w.json("history")["submissions"]
     assert len(submission["judgings"]) == 1
+
+
+def test_a_problem_states_the_scale_of_testlib_points(w):
+    files = {"checker.py": "import sys\nprint('points', open(sys.argv[2]).read(), file=sys.stderr)\nsys.exit(7)"}
+    problem = w.problem(settings="scoring: per-test\nchecker: {protocol: testlib}", files=files)
+    assert "max_points" in w.expect("JE", "a.py", "print(2)", problem=problem)["message"]
+    w.write("sum/problem.yaml", "scoring: per-test\nchecker: {protocol: testlib, max_points: 4}")
+    assert [w.run("a.py", f"print({n})", problem=problem)["score"] for n in (0.5, 1, 2, 5)] == [12.5, 25, 50, None]

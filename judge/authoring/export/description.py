@@ -26,6 +26,7 @@ def require_exportable(package: Package) -> None:
         "input_file: Kattis gives the input on standard input": rules.input_file,
         "output_file: Kattis takes the output from standard output": rules.output_file,
         "a testlib interactor with several passes": by_testlib and rules.passes > 1,
+        "a cms interactor": rules.interactor and rules.interactor.name == "cms",
         "provided files, `languages` or `file_name`": rules.included or rules.languages or rules.file_names,
         "a test's arguments or files": any(test.setup.args or test.setup.files for test in package.tests),
         "prompts: Kattis counts them as output": rules.ignore_prompts,
@@ -74,7 +75,7 @@ def statement(package: Package, warn: Callable[[str], None]) -> Tree:
     paths = [path for path in pictures.values() if path]
     if files.latex is None and any(path.suffix.lower() not in _LATEX_PICTURES for path in paths):
         warn("a picture is not PNG, JPEG or PDF, so the statement stays Markdown, which BAPCtools does not read")
-        body = re.sub(r"\A\s*# .*", "", package.statement).strip("\n")  # the judge adds the title
+        body = re.sub(r"\A\s*# .*", "", files.markdown).strip("\n")  # the judge adds the title
         copies: Tree = {path.relative_to(files.folder.path).as_posix(): path.read_bytes() for path in paths}
         return copies | {"problem.en.md": f"{body}\n".encode()}
     exported: Tree = {}

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from judge.model.package import Scalar
+from judge.model.problem import MAX_PROCESSES
 from judge.yamlfile import Mebibytes, Seconds
 
 FORMAT = 1
@@ -32,6 +33,7 @@ class LimitSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 Comparison = Literal["tokens", "lines", "exact", "floats", "numbers", "regex"]
+MaxPoints = Annotated[float, Meta(gt=0, le=1e9, description="The X of testlib's `points X` that is a whole test")]
 
 
 class CheckerSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,10 +45,14 @@ class CheckerSettings(Struct, frozen=True, forbid_unknown_fields=True):
         Literal["python", "testlib", "kattis", "cms"] | None,
         Meta(description="How the problem's own checker is called. Default: python for a .py file, else testlib"),
     ] = None
+    max_points: MaxPoints | None = None
 
 
 class InteractorSettings(Struct, frozen=True, forbid_unknown_fields=True):
-    protocol: Literal["testlib", "kattis"] = "testlib"
+    protocol: Literal["testlib", "kattis", "cms"] = "testlib"
+    max_points: MaxPoints | None = None
+    processes: Annotated[int, Meta(ge=1, le=MAX_PROCESSES, description="Of the submission, for a cms manager")] = 1
+    fifos: Annotated[bool, Meta(description="With cms, the submission gets its pipes' paths as arguments")] = False
 
 
 class GroupSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -87,12 +93,16 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     groups: Annotated[tuple[GroupSettings, ...], Meta(description="Subtasks, in place of scoring and points")] = ()
     interactor: Annotated[InteractorSettings | None, Meta(description="For the problem's interactor file")] = None
     passes: Annotated[int, Meta(ge=1, le=100, description="How many times a submission runs on a test")] = 1
+    output_only: Annotated[bool, Meta(description="A submission is a file for each test, and no program")] = False
     input_file: FileName | None = None
     output_file: FileName | None = None
     generate: Annotated[tuple[PlannedTest, ...], Meta(description="Tests that the generator makes")] = ()
     waive: Annotated[tuple[str, ...], Meta(description="Suspicions of `judge audit` that do not apply")] = ()
     languages: Annotated[Names, Meta(description="The only ones accepted. Default: all")] = ()
     unit_tests: Annotated[Names, Meta(description="Files of pytest, unittest or JUnit tests")] = ()
+    in_process: Annotated[Names, Meta(description="Python tests that share a process with the submission")] = ()
+    disabled_tests: Annotated[Literal["skip", "run"], Meta(description="JUnit's @Disabled and @Ignore")] = "skip"
+    secret_tests: Annotated[Literal["verdicts", "names", "all"], Meta(description="What students see")] = "verdicts"
     file_name: Annotated[SourceName | tuple[SourceName, ...], Meta(description="Given to a submitted file")] = ()
     libraries: Annotated[Names, Meta(description="Jars for JUnit tests")] = ()
     prompts: Annotated[Literal["keep", "ignore"], Meta(description="What Python's input() prints")] = "keep"
