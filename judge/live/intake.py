@@ -16,6 +16,7 @@ from judge.live.state import CANNOT_SAVE, LiveState
 from judge.model.contest import Account, Phase
 from judge.model.problem import MIB, Files, Source
 from judge.model.record import Clarification, Submission, now
+from judge.record.store import source_digest
 
 MAX_SOURCE_BYTES = 256 << 10
 MAX_FILES = 50
@@ -24,6 +25,13 @@ MAX_WAITING = 20  # submissions of one team; and, apart from those, its unanswer
 MAX_TEXT = 4000  # characters of a question, an answer or a reason
 _MAX_NAME_BYTES = 200
 _RESERVE_BYTES = 8 * MIB  # of free disk, kept for the verdicts of what was already accepted
+
+
+class Unconfirmed(Refused):
+    """The request may be a slip. The message is a question, and the same request goes through once it is confirmed."""
+
+    def __init__(self, question: str) -> None:
+        super().__init__("conflict", question)
 
 
 def checked_source(
@@ -50,7 +58,7 @@ def checked_source(
     return source
 
 
-def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source) -> Submission:
+def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source, may_repeat: bool) -> Submission:
     state, time = judge.state, now()  # taken first, so that waiting for the disk costs the team nothing
     if shutil.disk_usage(state.store.database.folder).free < _RESERVE_BYTES:
         state.disk_error = f"less than {text.size(_RESERVE_BYTES)} of disk is free, so submissions are refused"
@@ -61,6 +69,8 @@ def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source)
         waiting = (each for each in contest.submissions_of(person) if not (each.judging or each.path))
         if sum(map(judge.needs_judging, waiting)) >= MAX_WAITING:
             raise Refused("too many", f"you have {MAX_WAITING} submissions waiting; send this one after a verdict")
+        if not may_repeat:
+            _require_new(contest.submissions_of(person), served.listed.number, source)
         draft = Submission(
             person=person,
             problem=served.listed.number,
@@ -73,6 +83,12 @@ def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source)
         number = state.store.add_submission(state.assignment.id, draft, source.files).id
     judge.judge(submission := contest.submissions[number])
     return submission
+
+
+def _require_new(earlier: list[Submission], problem: int, source: Source) -> None:
+    last = next((each for each in reversed(earlier) if each.problem == problem and not each.withdrawn), None)
+    if last and (last.source, last.language) == (source_digest(source.files), source.language):
+        raise Unconfirmed(f"You have already sent this very source, as submission #{last.id}. Submit it again?")
 
 
 def require_running(phase: Phase) -> None:

@@ -71,14 +71,20 @@ class LiveContest:
         return self._state.subscribe(callback)
 
     def submit(
-        self, account: Account, problem: str, files: Files, language: str | None = None, entry_point: str | None = None
+        self,
+        account: Account,
+        problem: str,
+        files: Files,
+        language: str | None = None,
+        entry_point: str | None = None,
+        may_repeat: bool = True,
     ) -> Submission:
         """When it returns, the submission is on the disk. With no language, the files' extensions give it."""
         person = intake.person_of(account)
         intake.require_running(self._state.phase())
         served = self.view(account).problem(problem)
         source = intake.checked_source(self._judge, served, files, language, entry_point)
-        return intake.submit(self._judge, person, served, source)
+        return intake.submit(self._judge, person, served, source, may_repeat)
 
     def try_out(
         self,

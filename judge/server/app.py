@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from judge.errors import Refused
+from judge.live.intake import Unconfirmed
 from judge.model.live import Update
 from judge.server import api, guard
 from judge.server.routes import ROUTES
@@ -79,6 +80,8 @@ async def _explain(site: Site, request: Request, error: Exception) -> Response:
     headers: Mapping[str, str] = {}
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers or {}
+    elif isinstance(error, Unconfirmed):
+        status, message = _STATUS_OF[error.kind], str(error)
     elif isinstance(error, Refused):
         status, message = _STATUS_OF[error.kind], _sentence(str(error))
     elif isinstance(error, ClientDisconnect):
@@ -89,7 +92,8 @@ async def _explain(site: Site, request: Request, error: Exception) -> Response:
     if guard.is_api(request):
         response = api.reply({"code": status, "message": message}, status)
     else:
-        response = guard.page_visit(site, request).page("error.html", status, code=status, message=message)
+        visit, is_question = guard.page_visit(site, request), isinstance(error, Unconfirmed)
+        response = visit.page("error.html", status, code=status, message=message, is_question=is_question)
     response.headers.update(headers)
     return _with_headers(response, request)
 

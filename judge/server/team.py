@@ -64,7 +64,9 @@ async def pdf(visit: Visit) -> Response:
 
 async def submit(visit: Visit) -> Response:
     files, language = await _source(visit)
-    await asyncio.to_thread(visit.live.submit, visit.account, visit.path("problem"), files, language)
+    await asyncio.to_thread(
+        visit.live.submit, visit.account, visit.path("problem"), files, language, may_repeat=visit.is_confirmed
+    )
     return redirect(f"/problems/{quote(visit.path('problem'))}")
 
 

@@ -41,6 +41,11 @@ class Visit:
         return "x-refresh" in self.request.headers
 
     @property
+    def is_confirmed(self) -> bool:
+        """Whether the form is being sent again, after a yes to the question that it was refused with."""
+        return bool(self.field("confirmed"))
+
+    @property
     def number(self) -> int:
         """The id in the path."""
         return as_number(self.path("id"))

@@ -96,6 +96,7 @@ function setUpEditor(form) {
     if (!isTrial) dropFiles();
     byId(isTrial ? "trial" : "latest")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   });
+  files.addEventListener("click", dropFiles); // or choosing the same file again would be no change
   files.addEventListener("change", showFiles);
   byId("drop-files").addEventListener("click", dropFiles);
   // The same problem may be open in another tab.

@@ -1,50 +1,86 @@
 // Sends forms without leaving the page, so that a refusal or a lost connection loses nothing that was typed.
 
+const SECOND_PRESS_MS = 2000;
+
 function showError(form, text) {
   if (!form.isConnected) return toast(text, "WA"); // a refresh has replaced it
+  form.querySelector(".notice.error")?.remove();
   const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert", textContent: text });
   form.append(notice);
   notice.scrollIntoView({ block: "nearest" });
 }
 
-async function send(form, button) {
-  const action = button?.getAttribute("formaction") ?? form.getAttribute("action");
-  const reply = await fetch(action, { method: "POST", body: new FormData(form, button), headers: { "X-Refresh": "1" } });
+// A browser refuses to read a file that was edited or moved after it was chosen.
+async function changedFile(form) {
+  for (const file of form.querySelector("[type=file]")?.files ?? []) {
+    try {
+      await file.slice(0, 1).arrayBuffer();
+    } catch {
+      return file;
+    }
+  }
+}
+
+// What was last sent, and when. Sending it again at once, with nothing typed between, is a slip of the finger.
+let lastSent = null;
+document.addEventListener("input", () => (lastSent = null));
+const actionOf = (form, button) => button?.getAttribute("formaction") ?? form.getAttribute("action");
+const isSecondPress = (form, action) =>
+  lastSent?.form === form && lastSent.action === action && performance.now() - lastSent.time < SECOND_PRESS_MS;
+
+async function send(form, button, body) {
+  const changed = await changedFile(form);
+  if (changed) return showError(form, `${changed.name} has changed since you chose it, so nothing was sent. Choose it again.`);
+  const action = actionOf(form, button);
+  const reply = await fetch(action, { method: "POST", body, headers: { "X-Refresh": "1" } });
   const page = parse(await reply.text());
+  const question = page.getElementById("to-confirm")?.textContent;
+  if (question) {
+    body.set("confirmed", "yes");
+    return confirm(question) && send(form, button, body);
+  }
   if (!reply.ok) return showError(form, page.getElementById("problem")?.textContent ?? `The server answered ${reply.status}.`);
-  if (reply.redirected && new URL(reply.url).pathname !== location.pathname) return location.assign(reply.url);
+  lastSent = { form, action, time: performance.now() };
   if (!("keep" in form.dataset)) form.reset();
+  if (reply.redirected && new URL(reply.url).pathname !== location.pathname) return location.assign(reply.url);
   update(page);
   form.dispatchEvent(new CustomEvent("sent", { detail: button }));
   byId("new-login")?.scrollIntoView({ block: "nearest" });
-  refresh(); // what happened while the reply was on its way
   if (form.dataset.done) toast(form.dataset.done, "AC");
 }
 
 document.addEventListener("submit", async (event) => {
-  const form = event.target;
+  const form = event.target, button = event.submitter;
   if (form.method !== "post" || "plain" in form.dataset) return;
   event.preventDefault();
-  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
+  if (form.hasAttribute("aria-busy") || isSecondPress(form, actionOf(form, button))) return;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
   form.querySelector(".notice.error")?.remove();
-  form.ariaBusy = "true";
+  form.setAttribute("aria-busy", "true");
+  forms.sending += 1;
   try {
-    await send(form, event.submitter);
+    await send(form, button, new FormData(form, button));
   } catch {
-    showError(form, "The server did not answer, or a chosen file has changed. Check whether it arrived, and try again.");
+    showError(form, "The server did not answer. Check whether it arrived, and try again.");
   }
-  form.ariaBusy = null;
+  form.removeAttribute("aria-busy");
+  forms.sending -= 1;
+  forms.sent += 1;
+  refresh(); // what happened meanwhile
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.form) {
-    event.preventDefault();
-    const { form } = event.target;
-    const trial = event.shiftKey || event.target.id === "own-input";
-    form.requestSubmit(trial ? form.querySelector(event.shiftKey ? "#try-samples" : "#try-input") : null);
-  }
+  const { form } = event.target;
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !form) return;
+  event.preventDefault();
+  if (event.repeat) return;
+  if (!event.shiftKey) form.requestSubmit(event.target.id === "own-input" ? byId("try-input") : null);
+  else if (form.querySelector("#try-samples")) form.requestSubmit(byId("try-samples"));
+  else if (form.id === "submit") showError(form, "This problem has no samples, so nothing was sent.");
 });
 
 document.addEventListener("click", (event) => {
-  if ("print" in event.target.dataset) print();
+  // By the second click of a double click, another form's button may have moved under the pointer.
+  if (event.detail > 1 && event.target.closest("form button")) event.preventDefault();
+  else if ("print" in event.target.dataset) print();
 });

@@ -3,12 +3,19 @@
 const byId = (id) => document.getElementById(id);
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 const rendered = new Map([...document.querySelectorAll("[data-live]")].map((part) => [part.id, part.innerHTML]));
-const isEdited = (field) => field.value !== field.defaultValue || field.checked;
+
+// A browser tidies a value, as 22:00:00 to 22:00, so the field is compared with a copy that has been reset.
+function isEdited(field) {
+  const form = document.createElement("form");
+  const copy = form.appendChild(field.cloneNode(true));
+  form.reset();
+  return field.value !== copy.value;
+}
 
 // Keeps what was typed or opened in the part, and the keyboard's place.
 function replace(part, html) {
   const edited = [...part.querySelectorAll("[id]:is(input, textarea, select)")].filter(isEdited);
-  const typed = edited.map(({ id, value, checked }) => ({ id, value, checked }));
+  const typed = edited.map(({ id, value }) => ({ id, value }));
   const opened = [...part.querySelectorAll("details[id][open]")].map((each) => each.id);
   const focused = part.contains(document.activeElement) ? document.activeElement : null;
   const { selectionStart, selectionEnd } = focused ?? {};
@@ -34,16 +41,20 @@ function update(page) {
 
 // One fetch at a time, so that an old reply never replaces a newer one.
 let stale = false, fetching = false;
+// A form that is being sent must stay in the page, and a page that was made before it arrived must not follow it.
+const forms = { sending: 0, sent: 0 };
 async function refresh() {
   stale = true;
-  if (fetching || !("refresh" in document.body.dataset)) return;
+  if (fetching || forms.sending || !("refresh" in document.body.dataset)) return;
   fetching = true;
-  while (stale) {
+  while (stale && !forms.sending) {
     stale = false;
+    const { sent } = forms;
     try {
       const reply = await fetch(location.href, { headers: { "X-Refresh": "1" } });
       if (reply.status >= 500) throw new Error(reply.statusText);
-      update(parse(await reply.text()));
+      const page = parse(await reply.text());
+      if (!forms.sending && forms.sent === sent) update(page);
       byId("offline").hidden = true;
     } catch {
       byId("offline").hidden = false;
