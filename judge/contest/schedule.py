@@ -36,6 +36,17 @@ class Schedule:
         self.rescheduled = decision
         self._combine()
 
+    def settings_after(self, decision: Rescheduled) -> Settings:
+        """What `move` would make of them."""
+        return replace(
+            self.in_files,
+            start=decision.start,
+            starts_when_served=self.in_files.starts_when_served and decision.start == self.in_files.start,
+            duration=decision.duration,
+            end_time=None,
+            freeze=decision.freeze,
+        )
+
     def phase(self, now: datetime) -> Phase:
         def passed(time: datetime | None) -> datetime | None:
             return time if time and time <= now else None
@@ -75,16 +86,7 @@ class Schedule:
         start, frozen, end = settings.start, settings.freeze_start, settings.end
         if kept and start and frozen and end and start <= kept < frozen:
             settings = replace(settings, freeze=end - kept)
-        if moved := self.rescheduled:
-            settings = replace(
-                settings,
-                start=moved.start,
-                starts_when_served=settings.starts_when_served and moved.start == start,
-                duration=moved.duration,
-                end_time=None,
-                freeze=moved.freeze,
-            )
-        self.settings = settings
+        self.settings = self.settings_after(self.rescheduled) if self.rescheduled else settings
         # A thaw from before the new end, such as that of a rehearsal, must not switch the freeze off.
         if self.thawed and not self.phase(self.thawed).ended:
             self.thawed = None

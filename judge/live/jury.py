@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from judge import text
 from judge.contest.files.values import as_id
+from judge.contest.lateness import is_within_contest
 from judge.contest.log import describe
 from judge.errors import Refused
-from judge.live.intake import checked_text, clarify, require_not_final
+from judge.live.intake import Unconfirmed, checked_text, clarify, require_not_final
 from judge.live.judging import LiveJudge
 from judge.live.logins import Logins, hash_password, new_password
 from judge.live.rejudging import Rejudging
@@ -108,16 +109,26 @@ class Jury:
         self._logins.changed(key, login, hashed, is_made=not password)
         return login
 
-    def reschedule(self, start: datetime, end: datetime | None) -> None:
+    def reschedule(self, start: datetime, end: datetime | None, confirmed: bool = False) -> None:
+        """Raises Unconfirmed if submissions would stop counting."""
         with self._state.writing():
             require_not_final(self._state)
             if not all(time.tzinfo and 1970 < time.year < 2900 for time in (start, end or start)):
                 raise Refused("invalid", "write each time with its zone, as in 2027-01-15T18:00:00+01:00")
             if end and end <= start:
                 raise Refused("invalid", "the end must come after the start")
-            freeze = self._contest.schedule.freeze_after_moving(start, end)
-            duration = end - start if end else None
-            self._state.add(record.Rescheduled(start, duration, freeze, time=now(), by=self._by))
+            contest = self._contest
+            if (start, end) == (contest.settings.start, contest.settings.end):
+                return
+            freeze, duration = contest.schedule.freeze_after_moving(start, end), end - start if end else None
+            move = record.Rescheduled(start, duration, freeze, time=now(), by=self._by)
+            after = contest.schedule.settings_after(move)
+            counted = filter(contest.counts, contest.submissions.values())
+            if not confirmed and (dropped := sum(not is_within_contest(after, each) for each in counted)):
+                raise Unconfirmed(
+                    f"{text.count(dropped, 'submission')} would be outside these times, and stop counting. Go on?"
+                )
+            self._state.add(move)
 
     def ignore(self, submission: int, reason: str) -> None:
         with self._state.writing():

@@ -84,7 +84,7 @@ async def change_contest(visit: Visit) -> Response:
     elif body.start_time and not body.scoreboard_thaw_time:
         if min(body.start_time, settings.start or now) < now + _START_NOTICE:
             raise HTTPException(403, "The old start and the new one must both be at least 30 s away.")
-        await move_start(visit, body.start_time)
+        await move_start(visit, body.start_time, confirmed=True)
     else:
         raise HTTPException(400, "Give either a start_time or a scoreboard_thaw_time.")
     return await contest(visit)

@@ -50,16 +50,19 @@ async def reschedule(visit: Visit) -> Response:
     start, end = _moment(visit, "start", settings.start), _moment(visit, "end", settings.end)
     if start is None:
         raise HTTPException(400, "Give the start.")
-    await asyncio.to_thread(visit.jury.reschedule, start, end)
+    await asyncio.to_thread(visit.jury.reschedule, start, end, visit.is_confirmed)
     return redirect("/jury")
 
 
 def _moment(visit: Visit, field: str, current: datetime | None) -> datetime | None:
-    """The form shows whole seconds in the site's zone, so a field that was left alone keeps its exact time."""
-    if not (written := visit.field(field)):
-        return None
+    """A field that was left alone keeps the current time, which is more exact, or which another juror has set since."""
+    written, shown = visit.field(field), visit.field(f"shown_{field}")
     try:
-        typed, zone = datetime.fromisoformat(written), visit.site.zone
+        typed, zone = datetime.fromisoformat(written) if written else None, visit.site.zone
+        if f"shown_{field}" in visit.form and typed == (datetime.fromisoformat(shown) if shown else None):
+            return current
+        if not typed:
+            return None
         if current and typed == visit.site.local(current).replace(microsecond=0, tzinfo=None):
             return current
         return datetime.fromisoformat(
@@ -72,18 +75,18 @@ def _moment(visit: Visit, field: str, current: datetime | None) -> datetime | No
 async def start(visit: Visit) -> Response:
     if visit.view.phase().started:
         raise HTTPException(409, "The contest has already started.")
-    await move_start(visit, datetime.now(UTC).replace(microsecond=0))
+    await move_start(visit, datetime.now(UTC).replace(microsecond=0), visit.is_confirmed)
     return redirect("/jury")
 
 
-async def move_start(visit: Visit, moment: datetime) -> None:
+async def move_start(visit: Visit, moment: datetime, confirmed: bool) -> None:
     """The contest keeps its length."""
     duration = visit.view.settings().duration
     try:
         end = None if duration is None else moment + duration
     except OverflowError:
         raise HTTPException(400, "That start is too far away.") from None
-    await asyncio.to_thread(visit.jury.reschedule, moment, end)
+    await asyncio.to_thread(visit.jury.reschedule, moment, end, confirmed)
 
 
 async def thaw(visit: Visit) -> Response:

@@ -117,7 +117,7 @@ def freeze_and_finish(jury, team):
     team.press("Scoreboard")
     team.shows("?", ".mine")
     jury.press("Overview")
-    end_in(timedelta())
+    end_in(timedelta(seconds=1))
     jury.press("Thaw", confirm=True)
     jury.press("Finalize", confirm=True)
     team.shows("Final", "#clock")
