@@ -91,7 +91,7 @@ class Jury:
             )
             state.add(record.TeamAdded(name, username, time=now(), by=self._by))
             login = Login(Account(username, name, "team", username, person), password)
-            key = self._logins.save_password(login.account, hashed)
+            key = self._logins.save_password(login, hashed, is_made=True)
         self._logins.changed(key, login, hashed, is_made=True)
         return login
 
@@ -101,10 +101,12 @@ class Jury:
             raise Refused("missing", "there is no such account")
         if password and len(password) < _MIN_PASSWORD:
             raise Refused("invalid", f"a password needs at least {_MIN_PASSWORD} characters")
+        if password and password != password.strip():
+            raise Refused("invalid", "a password cannot begin or end with a space, which a slip would not show")
         login = Login(account, password or new_password())
         hashed = hash_password(login.password)
         with self._state.writing():
-            key = self._logins.save_password(account, hashed)
+            key = self._logins.save_password(login, hashed, is_made=not password)
             self._state.add(record.PasswordReset(account.username, time=now(), by=self._by))
         self._logins.changed(key, login, hashed, is_made=not password)
         return login

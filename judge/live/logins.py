@@ -1,7 +1,7 @@
 """Accounts, passwords and login sessions.
 
 The database holds no password. One from a file is checked against that file, and one that the jury has set, against
-its scrypt hash. The jury's wins.
+its scrypt hash. The jury's wins. Those that the judge made are in a file beside the database, for the slips.
 """
 
 import hashlib
@@ -11,7 +11,7 @@ import os
 import secrets
 import time
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -69,10 +69,15 @@ class Logins:
             if key in self._logins and (assignment == state.assignment.id or not self._logins[key].password)
         }
         wanted = [key for key, login in self._logins.items() if not login.password and key not in self._hashes]
-        path = passwords_path(state.store.database.path)
-        passwords, self._new = _made_passwords(wanted, path, self._store.database_id())
-        self._made = {key: Login(self._logins[key].account, passwords[key]) for key in wanted}
+        self._file = _PasswordFile(passwords_path(state.store.database.path), self._store.database_id())
+        self._new = {key for key in wanted if not self._file.passwords.get(key)}
+        if self._new:
+            self._file.add({key: new_password() for key in wanted if key in self._new})
+        self._made = {key: Login(self._logins[key].account, self._file.passwords[key]) for key in wanted}
         self._logins |= self._made
+        for key, hashed in self._hashes.items():
+            if password := self._file.passwords.get(_name_in_file(key, hashed)):
+                self._made[key] = Login(self._logins[key].account, password)
         self.reset = [
             login.account.username for key, login in zip(keys, from_files, strict=False) if key in self._hashes
         ]
@@ -82,17 +87,20 @@ class Logins:
         self._matched: dict[str, str] = {}
 
     def made(self) -> list[Login]:
-        """Those whose passwords the judge made. One from a reset or an added team is known only until a restart."""
+        """Those whose passwords the judge made, also for a reset or an added team."""
         return list(self._made.values())
 
     def made_now(self) -> list[Login]:
         """Those that were made at this start."""
         return [login for key, login in self._made.items() if key in self._new]
 
-    def save_password(self, account: Account, hashed: str) -> str:
+    def save_password(self, login: Login, hashed: str, is_made: bool) -> str:
         """Call it within `writing`, and then `changed` with the key that it gives."""
+        account = login.account
         key = self._keys.get(account.username.casefold()) or self._store.keys([(account.username, account.person)])[0]
         self._store.set_password_hash(key, self._state.assignment.id, hashed)
+        if is_made:
+            self._file.add({_name_in_file(key, hashed): login.password})
         return key
 
     def changed(self, key: str, login: Login, hashed: str, is_made: bool) -> None:
@@ -123,8 +131,10 @@ class Logins:
             self._matched[stored] = given
         return self._account(key)
 
-    def start_session(self, account: Account) -> str:
-        token, key = secrets.token_urlsafe(32), self._keys[account.username.casefold()]
+    def start_session(self, account: Account, token: str = "") -> str:
+        """With a `token`, that session goes on under the account's new password."""
+        self.end_session(token)
+        token, key = token or secrets.token_urlsafe(32), self._keys[account.username.casefold()]
         session = key, self._proof(token, key), time.time() + _SESSION_S
         with self._state.writing():
             own = [digest for digest, (owner, _, _) in list(self._sessions.items()) if owner == key]
@@ -161,13 +171,20 @@ def new_password() -> str:
     return "-".join("".join(secrets.choice(_LETTERS) for _ in range(4)) for _ in range(3))
 
 
-def _made_passwords(keys: Collection[str], path: Path, database_id: str) -> tuple[dict[str, str], set[str]]:
-    """Each account's password by its key, and the keys of those that are new.
+def _name_in_file(key: str, hashed: str) -> str:
+    """With the hash's salt, so that a password is shown only while the database holds that very hash."""
+    *_, salt, _ = hashed.split("$")
+    return f"{key} {salt}"
 
-    They are kept in the file, so that a restart can print the same slips. One that another database left is replaced.
-    """
-    known: dict[str, str] = {}
-    if path.exists():
+
+class _PasswordFile:
+    """The passwords that the judge made, so that a restart prints the same slips. Another database's are replaced."""
+
+    def __init__(self, path: Path, database_id: str) -> None:
+        self._path, self._database_id = path, database_id
+        self.passwords: dict[str, str] = {}
+        if not path.exists():
+            return
         file = open_file(path)
         fields = Fields.of(file, file.data)
         if fields.get("format") != _FORMAT:
@@ -175,20 +192,19 @@ def _made_passwords(keys: Collection[str], path: Path, database_id: str) -> tupl
                 ("format",), f"this judge reads format {_FORMAT}; upgrade it, or delete the file for new passwords"
             )
         if (fields.get("database") or "") == database_id:
-            known = {key.casefold(): word for key, word in (fields.get("passwords", kind=dict[str, str]) or {}).items()}
-    if new := {key: new_password() for key in keys if not known.get(key)}:
-        _save(path, database_id, known := known | new)
-    return known, set(new)
+            known = fields.get("passwords", kind=dict[str, str]) or {}
+            self.passwords = {key.casefold(): password for key, password in known.items()}
 
-
-def _save(path: Path, database_id: str, passwords: dict[str, str]) -> None:
-    lines = (f"  {json.dumps(name)}: {json.dumps(password)}\n" for name, password in passwords.items())
-    temporary = path.with_suffix(".tmp")
-    try:
-        with open(temporary, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.writelines([f"format: {_FORMAT}\ndatabase: {json.dumps(database_id)}\npasswords:\n", *lines])
-            file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}; name a database in another folder with --db") from None
+    def add(self, new: dict[str, str]) -> None:
+        passwords, temporary = self.passwords | new, self._path.with_suffix(".tmp")
+        lines = (f"  {json.dumps(name)}: {json.dumps(password)}\n" for name, password in passwords.items())
+        try:
+            with open(temporary, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write(f"format: {_FORMAT}\ndatabase: {json.dumps(self._database_id)}\npasswords:\n")
+                file.writelines(lines)
+                file.flush()
+                os.fsync(file.fileno())
+            temporary.replace(self._path)
+        except OSError as error:
+            raise UsageError(f"{self._path}: {error.strerror}; name a database in another folder with --db") from None
+        self.passwords = passwords

@@ -132,6 +132,8 @@ async def add_team(visit: Visit) -> Response:
 
 async def reset_password(visit: Visit) -> Response:
     login = await asyncio.to_thread(visit.jury.reset_password, visit.field("username"), visit.field("password") or None)
+    if login.account.username == visit.account.username:
+        await asyncio.to_thread(visit.live.logins.start_session, login.account, visit.session)
     visit.site.streams.close(login.account.username)
     return await teams(visit, login)
 

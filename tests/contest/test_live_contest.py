@@ -196,6 +196,7 @@ def test_what_the_jury_changed_outlasts_a_restart(w):
         kept, ended, reset = (live.logins.start_session(each) for each in (ANN, ANN, BOB))
         live.logins.end_session(ended)
         bob, dee = jury.reset_password("bob"), jury.add_team("Dee", "dee")
+        assert refusal(jury.reset_password, "ann", " " * 8) == "invalid"
         assert refusal(jury.add_team, "Another", "ANN") == "conflict"
         jury.answer("Yes", reply_to=live.ask(ANN, "May we?").id)
         feed = live.view(ANN).feed()
@@ -205,7 +206,7 @@ def test_what_the_jury_changed_outlasts_a_restart(w):
     assert not any(secret.encode() in stored for secret in ("ann-word", cy.password, bob.password, dee.password, kept))
     notices = []
     with serve(w, notices) as live:
-        assert live.view(ANN).feed() == feed and live.logins.made() == [cy]
+        assert live.view(ANN).feed() == feed and live.logins.made() == [cy, bob, dee]
         assert [each.text for each in live.view(ANN).clarifications()] == ["May we?", "Yes"]
         assert [bool(live.logins.session(token)) for token in (kept, ended, reset, "made up")] == [True, *[False] * 3]
         for login in cy, bob, dee:
