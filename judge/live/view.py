@@ -44,6 +44,10 @@ class View:
     def languages(self) -> tuple[ContestLanguage, ...]:
         return self._contest.config.languages
 
+    def languages_of(self, problem: str) -> list[ContestLanguage]:
+        allowed = self.problem(problem).problem.rules.languages
+        return [each for each in self.languages() if allowed is None or each.id in allowed]
+
     def sees_other_teams(self) -> bool:
         return visibility.sees_other_teams(self._viewer, self._contest.settings)
 

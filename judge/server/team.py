@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from judge.model.problem import Files
 from judge.server.streams import Stream, Subscriber
-from judge.server.uploads import uploaded
+from judge.server.uploads import require_source, unpacked, uploaded
 from judge.server.visit import Visit, redirect
 
 _JURY_REFRESH_S = 1  # the jury is told of everything, which in a large contest is many times a second
@@ -39,14 +39,13 @@ async def problems(visit: Visit) -> Response:
 async def problem(visit: Visit) -> Response:
     view = visit.view
     served = view.problem(visit.path("problem"))
-    allowed = served.problem.rules.languages
     attempts = view.submissions(problem=served.listed.id) if visit.account.team else []
     trial = view.trial()
     return visit.page(
         "problem.html",
         served=served,
         statement=await visit.site.statement(served),
-        allowed=[each for each in view.languages() if allowed is None or each.id in allowed],
+        allowed=view.languages_of(served.listed.id),
         row=view.own_row(),
         mark=view.mark(served.listed.id),
         attempts=attempts,
@@ -84,6 +83,8 @@ async def _source(visit: Visit) -> tuple[Files, str | None]:
     """The chosen files, or else the typed text, and the language."""
     language = visit.field("language") or None
     if files := await uploaded(visit.form, "files"):
+        files = await asyncio.to_thread(unpacked, files)
+        require_source(files, visit.view.languages_of(visit.path("problem")), language)
         return files, language
     if not visit.field("source").strip():
         raise HTTPException(400, "Type or paste a source, or choose a file.")

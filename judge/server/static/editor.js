@@ -20,6 +20,7 @@ function setUpEditor(form) {
       else if (draft !== null) field.value = draft;
     }
     numberLines();
+    showFiles();
   }
 
   function save({ target }) {
@@ -38,14 +39,16 @@ function setUpEditor(form) {
     byId("editor").hidden = names.length > 0;
     byId("chosen").hidden = names.length === 0;
     byId("chosen-names").textContent = names.join(", ");
-    const fits = (option) => names.some((name) => option.dataset.extensions?.split(" ").includes(name.slice(name.lastIndexOf("."))));
-    if (!fits(language.selectedOptions[0])) choose([...language.options].find(fits)?.value);
+    if (!names.length) return;
+    // With none that fits, as for a zip, the server tells the language from the files.
+    const fits = (option) => option.dataset.extensions?.split(" ").some((end) => names.some((name) => name.toLowerCase().endsWith(end)));
+    if (!fits(language.selectedOptions[0])) choose([...language.options].find(fits)?.value ?? "");
   }
 
   function dropFiles() {
     files.value = "";
     showFiles();
-    choose(localStorage.getItem(drafts.get(language)));
+    choose(localStorage.getItem(drafts.get(language)) ?? localStorage.getItem(storageKey("language")));
   }
 
   // execCommand is the only way to insert text that Undo knows about.
@@ -101,8 +104,8 @@ function setUpEditor(form) {
   byId("drop-files").addEventListener("click", dropFiles);
   // The same problem may be open in another tab.
   addEventListener("storage", ({ key }) => key === drafts.get(source) && restore());
+  addEventListener("pageshow", showFiles); // Back may bring the chosen files back
   restore();
-  showFiles();
 }
 
 if (byId("submit")) setUpEditor(byId("submit"));
