@@ -67,9 +67,10 @@ class LiveJudge:
         with self.state.lock:
             contest = self.state.contest
             previewed = {each.started.problem for each in contest.rejudges.values() if not each.started.submission}
-            alerts += [Alert(text) for problem, text in outdated_verdicts(contest).items() if problem not in previewed]
+            outdated = outdated_verdicts(contest).items()
+            alerts += [Alert(text, problem=problem) for problem, text in outdated if problem not in previewed]
             errors = ((contest.submissions[number], text) for number, text in self._errors.items())
-            return alerts + [Alert(text, each.id) for each, text in errors if self.needs_judging(each)]
+            return alerts + [Alert(text, each.id, each.problem) for each, text in errors if self.needs_judging(each)]
 
     def save(self, submission: Submission, served: ServedProblem, result: Result) -> None:
         """A verdict that the jury gave meanwhile stands. If the problem was mended meanwhile, it is judged again."""

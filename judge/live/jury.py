@@ -7,13 +7,14 @@ from judge import text
 from judge.contest.files.values import as_id
 from judge.contest.lateness import is_within_contest
 from judge.contest.log import describe
+from judge.contest.to_judge import outdated_verdicts
 from judge.errors import Refused
 from judge.live.intake import Unconfirmed, checked_text, clarify, require_not_final
 from judge.live.judging import LiveJudge
 from judge.live.logins import Logins, hash_password, new_password
 from judge.live.rejudging import Rejudging
 from judge.model import record
-from judge.model.contest import ADDED_BY_JURY, Account, Login, Team
+from judge.model.contest import ADDED_BY_JURY, Account, ContestProblem, Login, Team
 from judge.model.live import Alert, Queued, RejudgePreview
 from judge.model.people import Author, Identity
 from judge.model.record import Clarification, Edition, Submission, now
@@ -148,13 +149,12 @@ class Jury:
         """With no score, AC earns every point and any other verdict none."""
         reason = checked_text(reason, "reason")
         with self._state.writing():
-            top = self._contest.problems[self._submission(submission).problem].max_score
+            problem = self._contest.problems[self._submission(submission).problem]
             if verdict in _NOT_FINAL_VERDICTS:
                 raise Refused("invalid", f"{verdict} is not a verdict that the jury can give")
-            if (score is None and verdict is Verdict.PA) or not 0 <= (score or 0) <= top:
-                raise Refused("invalid", f"give a score from 0 to {float(top):g}")
             if score is None:
-                score = top if verdict is Verdict.AC else Fraction()
+                score = problem.max_score if verdict is Verdict.AC else Fraction()
+            _require_fitting(verdict, score, problem)
             self._state.add(record.VerdictByHand(submission, verdict, score, reason, time=now(), by=self._by))
 
     def rejudge(self, problem: str, submission: int | None = None) -> RejudgePreview:
@@ -174,8 +174,12 @@ class Jury:
         self._rejudging.discard(rejudge)
 
     def retry(self) -> None:
-        """Judges each submission with JE again."""
-        self._judge.judge_pending()
+        """Judges each submission with JE again, on its problem as that now is on disk."""
+        problems = {alert.problem for alert in self.alerts() if alert.submission}
+        try:
+            self._rejudging.load(sorted(problems), self._by)
+        finally:
+            self._judge.judge_pending()
 
     def thaw(self) -> None:
         with self._state.writing():
@@ -186,8 +190,11 @@ class Jury:
                 )
             self._state.add(record.Thawed(time=now(), by=self._by))
 
-    def finalize(self) -> None:
-        """Declares the results final. The public scoreboard stays frozen until the thaw, as the resolver needs."""
+    def finalize(self, confirmed: bool = False) -> None:
+        """Declares the results final. The public scoreboard stays frozen until the thaw, as the resolver needs.
+
+        Raises Unconfirmed if verdicts are outdated. A jury may mean to keep those, as after adding tests.
+        """
         with self._state.writing():
             require_not_final(self._state)
             if not self._state.phase().ended:
@@ -197,6 +204,8 @@ class Jury:
                 raise Refused("conflict", f"no verdict yet for {text.count(pending, 'submission')}; wait, or give one")
             if self.rejudges():
                 raise Refused("conflict", "a rejudge is open; apply it or discard it")
+            if not confirmed and (outdated := outdated_verdicts(self._contest)):
+                raise Unconfirmed(f"{'. '.join(outdated.values())}. Make the outdated verdicts final as they are?")
             self._state.add(record.Finalized(time=now(), by=self._by))
 
     def _submission(self, number: int) -> Submission:
@@ -206,3 +215,18 @@ class Jury:
         if not submission or submission.withdrawn or submission.problem not in self._contest.problems:
             raise Refused("missing", "there is no such submission")
         return submission
+
+
+def _require_fitting(verdict: Verdict, score: Fraction, problem: ContestProblem) -> None:
+    """A verdict and its points must not contradict each other. Some problems have no most that can be earned."""
+    top = text.decimal(problem.max_score, 2)
+    if score < 0 or (score > problem.max_score and not problem.unbounded):
+        raise Refused("invalid", f"give from 0 to {top} points")
+    if verdict is Verdict.PA and not score:
+        raise Refused("invalid", "a partly accepted submission earns some points; say how many")
+    if problem.unbounded or not problem.max_score:
+        return
+    if verdict is Verdict.AC and score < problem.max_score:
+        raise Refused("invalid", f"an accepted submission earns all {top} points; for fewer, choose partly accepted")
+    if verdict is not Verdict.AC and score == problem.max_score:
+        raise Refused("invalid", f"only an accepted submission earns all {top} points; give fewer, or accept it")

@@ -1,7 +1,9 @@
 """Judges a problem's submissions again behind the live ones, and shows what would move before anything does."""
 
 import threading
+from collections.abc import Iterable
 from concurrent.futures import Future
+from datetime import datetime
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -16,9 +18,9 @@ from judge.live.files import ContestFiles
 from judge.live.intake import require_not_final
 from judge.live.judging import LiveJudge, judge_error
 from judge.model import record
-from judge.model.live import MovedRank, MovedVerdict, RejudgePreview, Update
+from judge.model.live import BoardRow, MovedRank, MovedVerdict, RejudgePreview, Update
 from judge.model.record import Edition, Judging, Submission, now
-from judge.model.results import Result
+from judge.model.results import Result, Verdict
 from judge.record.listed_problems import as_stored
 
 _GROWTH = 1.25  # while a rejudge runs, what it would move is worked out again only when this much more is done
@@ -34,13 +36,25 @@ class Rejudging:
         """Only what has changed runs, and verdicts set by hand stay. One submission that is named runs afresh."""
         with self._mending:
             self._mend(problem, by)
-            self._judge.judge_pending(problem)
             with self._state.writing():  # it waits for an old version's verdict that is being saved
                 number = self._state.add(record.RejudgeStarted(problem, submission, time=now()))
+            self._judge.judge_pending(problem)
             with self._state.lock:
                 rejudge = self._rejudge(number)
                 self._queue(rejudge)
                 return self._preview(rejudge)
+
+    def load(self, problems: Iterable[int], by: str) -> None:
+        """Reads these problems from disk again. A broken one is refused only after the others are loaded."""
+        refusals = []
+        with self._mending:
+            for problem in problems:
+                try:
+                    self._mend(problem, by)
+                except Refused as refusal:
+                    refusals.append(refusal)
+        if refusals:
+            raise refusals[0]
 
     def resume(self) -> None:
         """Goes on with those that a restart has interrupted."""
@@ -115,20 +129,38 @@ class Rejudging:
         moved = self._state.rankings[False].previewing(judgings).scoreboard(board.phase) if judgings else board
         before = {row.team.id: row for row in board.rows}
         ranks = (MovedRank(before[row.team.id], row) for row in moved.rows)
+        started = rejudge.started
+        own = [each for each in submissions.values() if each.problem == started.problem and not each.withdrawn]
+        named = (each for each in own if started.submission in (None, each.id))
         preview = RejudgePreview(
             id=number,
-            problem=rejudge.started.problem,
+            problem=started.problem,
+            submission=started.submission,
             total=len(rejudge.before),
             done=done,
             verdicts=tuple(MovedVerdict(submissions[key], judging) for key, judging in judgings.items()),
-            ranks=tuple(each for each in ranks if each.before.rank != each.after.rank),
+            ranks=tuple(each for each in ranks if _totals(each.before) != _totals(each.after)),
+            retried=tuple(each for each in own if self._had_judge_error(each, started.time)),
+            by_hand=tuple(
+                each
+                for each in named
+                if each.judging and each.judging.by_hand and each.judging != rejudge.before.get(each.id)
+            ),
         )
         self._shown[number] = line, preview
         return preview
 
+    def _had_judge_error(self, submission: Submission, time: datetime) -> bool:
+        earlier = [each for each in self._contest.judgings_of(submission) if each.time <= time]
+        return bool(earlier) and earlier[-1].verdict is Verdict.JE and not submission.ignored
+
     def _error(self, judging: Judging) -> tuple[Submission, str]:
         submission = self._contest.submissions[judging.submission]
         return submission, self._state.store.result(submission, judging, Fraction()).message
+
+
+def _totals(row: BoardRow) -> object:
+    return row.rank, row.score, row.solved, row.penalty
 
 
 def _outcome(judging: Judging | None) -> object:

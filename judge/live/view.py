@@ -19,7 +19,7 @@ from judge.live.trials import Trials
 from judge.model.contest import Account, ContestLanguage, ContestProblem, Phase, Settings, Team
 from judge.model.live import BoardRow, Scoreboard, Trial
 from judge.model.problem import Files
-from judge.model.record import Cell, Clarification, Submission, now
+from judge.model.record import Cell, Clarification, Judging, Submission, now
 from judge.model.results import Lateness, Result, Verdict
 
 _TRIAL_FAILED = "the judge could not run this; tell the jury"
@@ -111,11 +111,18 @@ class View:
         return lateness.lateness(self._contest.settings, self._contest.teams[submission.person], submission)
 
     def result(self, number: int) -> Result | None:
+        """Under a verdict by hand, the jury gets what the tests last gave."""
         shown = self.submission(number)
         if not shown.judging or not (served := self._judge.problems.get(shown.problem)):
             return None
-        result = self._state.store.result(shown, shown.judging, served.listed.max_score)
-        if shown.judging.by_hand and not self._viewer.is_jury:
+        judging: Judging | None = shown.judging
+        if shown.judging.by_hand and self._viewer.is_jury:
+            with self._state.lock:
+                judging = next((each for each in reversed(self._contest.judgings_of(shown)) if not each.by_hand), None)
+        if not judging:
+            return None
+        result = self._state.store.result(shown, judging, served.listed.max_score)
+        if judging.by_hand:
             result = replace(result, message="")
         return visibility.shown_result(self._viewer, result, self._contest.settings.rule, served.problem)
 

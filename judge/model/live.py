@@ -58,6 +58,10 @@ class MovedVerdict(NamedTuple):
     submission: Submission  # with the judging that stands now
     after: Judging
 
+    @property
+    def is_loss(self) -> bool:
+        return (self.after.score or 0) < (self.submission.score or 0)
+
 
 class MovedRank(NamedTuple):
     before: BoardRow
@@ -69,10 +73,13 @@ class RejudgePreview(Struct, frozen=True, kw_only=True):
 
     id: int
     problem: int
+    submission: int | None  # None for all of the problem's
     total: int
     done: int
     verdicts: tuple[MovedVerdict, ...]
-    ranks: tuple[MovedRank, ...]  # on the jury's scoreboard
+    ranks: tuple[MovedRank, ...]  # the rows of the jury's scoreboard whose rank or totals would change
+    retried: tuple[Submission, ...]  # these had JE, so they were judged again at once, with no preview
+    by_hand: tuple[Submission, ...]  # these keep the verdicts that the jury gave them
     errors: tuple[tuple[Submission, str], ...] = ()  # these gave JE, so they keep their verdicts
 
 
@@ -83,7 +90,8 @@ class Queued(NamedTuple):
 
 class Alert(NamedTuple):
     message: str
-    submission: int | None = None
+    submission: int | None = None  # one with JE
+    problem: int = 0  # that submission's, or else one whose verdicts are outdated
 
 
 class Update(NamedTuple):

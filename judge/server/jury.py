@@ -95,7 +95,7 @@ async def thaw(visit: Visit) -> Response:
 
 
 async def finalize(visit: Visit) -> Response:
-    await asyncio.to_thread(visit.jury.finalize)
+    await asyncio.to_thread(visit.jury.finalize, visit.is_confirmed)
     return redirect("/jury")
 
 

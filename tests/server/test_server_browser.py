@@ -93,7 +93,7 @@ def mend_and_rejudge(jury, team, w):
     jury.shows("3 of 3 submissions judged")
     jury.shows("Wrong answer\tAccepted")
     assert "Penalty\n20" in team.text("#summary")
-    jury.press("Apply")
+    jury.press("Apply", confirm=True)
     team.shows("Penalty\n0", "#summary")
     jury.open("/submissions/2")
     jury.type("#ignore-reason", "sent for another team", Keys.ENTER)
