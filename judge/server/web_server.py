@@ -1,11 +1,12 @@
 """Runs the site under uvicorn, until Ctrl-C or SIGTERM."""
 
 import asyncio
+import contextlib
 import resource
 import socket
 import ssl
 from collections.abc import Callable
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 from types import FrameType
 from typing import Any
 
@@ -70,6 +71,7 @@ class WebServer:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._tls = _tls_context(network)
+        self._proxies = [each for name in (network.proxy or "").split(",") if name for each in _addresses(name.strip())]
         try:
             family, *_, address = socket.getaddrinfo(network.host, None, type=socket.SOCK_STREAM)[0]
             listening = socket.create_server((address[0], network.port), family=family)
@@ -109,14 +111,24 @@ class WebServer:
             log_config=None,
             log_level="error",
             access_log=False,
-            proxy_headers=bool(self._network.proxy),
-            forwarded_allow_ips=self._network.proxy,
+            proxy_headers=bool(self._proxies),
+            forwarded_allow_ips=self._proxies,
             timeout_keep_alive=limits.IDLE_SECONDS,
             timeout_graceful_shutdown=_STOP_SECONDS,
             h11_max_incomplete_event_size=limits.HEADER_BYTES,
             ssl_context_factory=(lambda *_: tls) if tls else None,
         )
         _Server(config, site, on_ready).run([self._socket])
+
+
+def _addresses(proxy: str) -> list[str]:
+    """uvicorn knows addresses, networks and `*`. A host's name would match no connection, so it is looked up."""
+    with contextlib.suppress(ValueError):
+        return [proxy if proxy == "*" else str(ip_network(proxy) if "/" in proxy else ip_address(proxy))]
+    try:
+        return [str(address[0]) for *_, address in socket.getaddrinfo(proxy, None, type=socket.SOCK_STREAM)]
+    except (OSError, UnicodeError):
+        raise UsageError(f"--proxy {proxy}: no such host; give the proxy's IP address") from None
 
 
 def _tls_context(network: Network) -> ssl.SSLContext | None:

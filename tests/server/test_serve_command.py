@@ -39,7 +39,7 @@ def test_https_and_a_reverse_proxy(w):
         "req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert"
     )
     subprocess.run(["openssl", *request.split()], cwd=w.root, check=True, capture_output=True)
-    flags = "--https-cert", "cert", "--https-key", "key", "--proxy", "127.0.0.1"
+    flags = "--https-cert", "cert", "--https-key", "key", "--proxy", "localhost"
     with Server(w, *flags, tls=ssl.create_default_context(cafile=w.root / "cert")) as server:
 
         def log_in(address, secret):
