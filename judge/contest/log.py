@@ -2,13 +2,17 @@
 
 from judge import text
 from judge.contest.state import Contest
+from judge.contest.words import shown_time, words_for
 from judge.model import record
 
 
 def describe(contest: Contest, change: record.Decision | record.Clarification) -> str:
+    settings = contest.settings
+    words = words_for(settings)
     match change:
         case record.VerdictByHand():
-            return f"set submission {change.submission} to {change.verdict}: {change.reason}"
+            points = "" if settings.rule == "icpc" else f" with {text.decimal(change.score, 2)} points"
+            return f"set submission {change.submission} to {change.verdict}{points}: {change.reason}"
         case record.Ignored():
             return f"ignored submission {change.submission}: {change.reason}"
         case record.Restored():
@@ -17,12 +21,12 @@ def describe(contest: Contest, change: record.Decision | record.Clarification) -
             team = contest.teams.get(contest.person(change.to_person))
             return f"wrote to {team.id if team else 'everyone'}: {change.text}"
         case record.TeamAdded():
-            return f"added the team {change.name} ({change.username})"
+            return f"added the {words.team} {change.name} ({change.username})"
         case record.PasswordReset():
             return f"reset the password of {change.username}"
         case record.Rescheduled(start=start, duration=duration):
-            end = f"end at {(start + duration).isoformat(timespec='seconds')}" if duration else "have no end"
-            return f"moved the contest to start at {start.isoformat(timespec='seconds')} and {end}"
+            end = f"end on {shown_time(settings, start + duration)}" if duration else "have no end"
+            return f"moved the {words.contest} to start on {shown_time(settings, start)} and {end}"
         case record.ProblemMended():
             return f"loaded a new version of {contest.problem(change.problem).id}"
         case record.RejudgeApplied():

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from judge import text
+from judge.contest.words import words_for
 from judge.errors import Refused, UsageError
 from judge.graders.sources import for_rules
 from judge.languages.catalog import extension
@@ -13,7 +14,7 @@ from judge.languages.sources import is_ignored_name
 from judge.live.judging import LiveJudge
 from judge.live.problems import ServedProblem
 from judge.live.state import CANNOT_SAVE, LiveState
-from judge.model.contest import Account, Phase
+from judge.model.contest import Account, Phase, Settings
 from judge.model.problem import MIB, Files, Source
 from judge.model.record import Clarification, Submission, now
 from judge.record.store import source_digest
@@ -65,7 +66,7 @@ def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source,
         raise Refused("disk full", CANNOT_SAVE)
     with state.writing():
         contest = state.contest
-        require_running(contest.phase(time))
+        require_running(contest.settings, contest.phase(time))
         waiting = (each for each in contest.submissions_of(person) if not (each.judging or each.path))
         if sum(map(judge.needs_judging, waiting)) >= MAX_WAITING:
             raise Refused("too many", f"you have {MAX_WAITING} submissions waiting; send this one after a verdict")
@@ -91,9 +92,11 @@ def _require_new(earlier: list[Submission], problem: int, source: Source) -> Non
         raise Unconfirmed(f"You have already sent this very source, as submission #{last.id}. Submit it again?")
 
 
-def require_running(phase: Phase) -> None:
+def require_running(settings: Settings, phase: Phase) -> None:
     if not phase.is_running or phase.finalized:
-        raise Refused("forbidden", "the contest has ended" if phase.started else "the contest has not started")
+        raise Refused(
+            "forbidden", f"the {words_for(settings).contest} has {'ended' if phase.started else 'not started'}"
+        )
 
 
 def require_not_final(state: LiveState) -> None:

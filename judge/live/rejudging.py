@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from concurrent.futures import Future
 from datetime import datetime
 from fractions import Fraction
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from judge.contest.state import Rejudge
+from judge.contest.words import is_assignment
 from judge.engine.backend import Outcome
 from judge.engine.engine import Engine
 from judge.errors import JudgeError, Refused, UsageError
@@ -18,7 +20,7 @@ from judge.live.files import ContestFiles
 from judge.live.intake import require_not_final
 from judge.live.judging import LiveJudge, judge_error
 from judge.model import record
-from judge.model.live import BoardRow, MovedRank, MovedVerdict, RejudgePreview, Update
+from judge.model.live import MovedRank, MovedVerdict, RejudgePreview, Update
 from judge.model.record import Edition, Judging, Submission, now
 from judge.model.results import Result, Verdict
 from judge.record.listed_problems import as_stored
@@ -130,6 +132,7 @@ class Rejudging:
         before = {row.team.id: row for row in board.rows}
         ranks = (MovedRank(before[row.team.id], row) for row in moved.rows)
         started = rejudge.started
+        totals = attrgetter(*(["score"] if is_assignment(board.settings) else ["rank", "score", "solved", "penalty"]))
         own = [each for each in submissions.values() if each.problem == started.problem and not each.withdrawn]
         named = (each for each in own if started.submission in (None, each.id))
         preview = RejudgePreview(
@@ -139,7 +142,7 @@ class Rejudging:
             total=len(rejudge.before),
             done=done,
             verdicts=tuple(MovedVerdict(submissions[key], judging) for key, judging in judgings.items()),
-            ranks=tuple(each for each in ranks if _totals(each.before) != _totals(each.after)),
+            ranks=tuple(each for each in ranks if totals(each.before) != totals(each.after)),
             retried=tuple(each for each in own if self._had_judge_error(each, started.time)),
             by_hand=tuple(
                 each
@@ -157,10 +160,6 @@ class Rejudging:
     def _error(self, judging: Judging) -> tuple[Submission, str]:
         submission = self._contest.submissions[judging.submission]
         return submission, self._state.store.result(submission, judging, Fraction()).message
-
-
-def _totals(row: BoardRow) -> object:
-    return row.rank, row.score, row.solved, row.penalty
 
 
 def _outcome(judging: Judging | None) -> object:

@@ -81,7 +81,7 @@ class LiveContest:
     ) -> Submission:
         """When it returns, the submission is on the disk. With no language, the files' extensions give it."""
         person = intake.person_of(account)
-        intake.require_running(self._state.phase())
+        intake.require_running(self._state.contest.settings, self._state.phase())
         served = self.view(account).problem(problem)
         source = intake.checked_source(self._judge, served, files, language, entry_point)
         return intake.submit(self._judge, person, served, source, may_repeat)

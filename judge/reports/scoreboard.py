@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import BaseLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from judge.contest.words import distinct_names, is_assignment, words_for
 from judge.model.live import BoardCell, Scoreboard
 from judge.reports.page import policy_hash
 from judge.reports.terminal.style import points
@@ -53,14 +54,17 @@ class ScoreboardTable:
         self._macros: Any = templates.get_template("board.html").module
         self._cells: dict[tuple[BoardCell, ...], Markup] = {}
 
-    def render(self, board: Scoreboard) -> Markup:
+    def render(self, board: Scoreboard, shows_all: bool = True) -> Markup:
+        """Unless it `shows_all` the teams, it has no ranks and no sums."""
         by_points = board.by_points
         self._cells = {
             cells: self._cells.get(cells) or self._macros.cells(cells, by_points)
             for cells in {row.cells for row in board.rows}
         }
         solvers = [sum(row.cells[place].solved for row in board.rows) for place in range(len(board.problems))]
-        return Markup(self._macros.table(board, by_points, self._cells, solvers))
+        names, words = distinct_names([row.team for row in board.rows]), words_for(board.settings)
+        is_ranked = shows_all and not is_assignment(board.settings)
+        return Markup(self._macros.table(board, words, names, is_ranked, self._cells, solvers if shows_all else []))
 
 
 def scoreboard_page(board: Scoreboard) -> str:

@@ -70,4 +70,4 @@ def _table(visit: Visit, public: bool) -> Document:
     viewer = replace(visit.account, type=None) if visit.account.is_jury else visit.account
     if (view := visit.live.view(viewer)).sees_other_teams():
         return visit.site.html_boards[False].get()
-    return Document(ScoreboardTable(visit.site.templates).render(view.scoreboard()).encode())
+    return Document(ScoreboardTable(visit.site.templates).render(view.scoreboard(), shows_all=False).encode())

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.contest.api import scoreboard_object
+from judge.contest.words import shown_zone
 from judge.errors import UsageError
 from judge.live.problems import ServedProblem
 from judge.live.service import LiveContest
@@ -75,9 +76,7 @@ class Site:
 
     @property
     def zone(self) -> tzinfo | None:
-        """The one that pages show times in: the contest's, or with None, this machine's."""
-        settings = self.live.view(JURY).settings()
-        return settings.zone if settings.timezone else None
+        return shown_zone(self.live.view(JURY).settings())
 
     def local(self, moment: datetime) -> datetime:
         return moment.astimezone(self.zone)

@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from judge.contest.words import distinct_names, is_assignment, words_for
 from judge.live.jury import Jury
 from judge.model.contest import Account
 from judge.model.record import Clarification
@@ -64,17 +65,21 @@ class Visit:
     def page(self, template: str, status: int = 200, **values: object) -> Response:
         view = self.view
         clarifications = view.clarifications() if self.account.username else []
+        settings, teams = view.settings(), view.teams() if self.account.is_jury else {}
         shared = {
             "visit": self,
             "site": self.site,
             "account": self.account,
-            "settings": view.settings(),
+            "settings": settings,
+            "words": words_for(settings),
+            "is_assignment": is_assignment(settings),
             "phase": view.phase(),
             "now": time.time(),
             "refreshes": self.request.method == "GET" and status == 200,
             "problems": {problem.number: problem for problem in view.problems()},
             "languages": {language.id: language for language in view.languages()},
-            "teams": view.teams() if self.account.is_jury else {},
+            "teams": teams,
+            "team_names": distinct_names(teams.values()),
             "own": view.submissions() if self.account.team and not self.account.is_jury else [],
             "clarifications": clarifications,
             "unanswered": _unanswered(clarifications),

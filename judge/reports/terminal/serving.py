@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
+from judge.contest.words import shown_time, words_for
 from judge.model.contest import Login
 from judge.model.live import Scoreboard
 from judge.reports.terminal.style import plain, table
@@ -16,9 +17,9 @@ def show_site(
     out: Console, board: Scoreboard, url: str, is_local: bool, logins: Sequence[Login], new: Sequence[Login]
 ) -> None:
     """`logins` are those whose passwords the judge has made. A team's is shown only when it is `new`."""
-    settings = board.settings
+    settings, words = board.settings, words_for(board.settings)
     out.print(
-        plain(f"{settings.name}: {count(len(board.problems), 'problem')}, {count(len(board.rows), 'team')}", "bold")
+        plain(f"{settings.name}: {count(len(board.problems), 'problem')}, {count(len(board.rows), words.team)}", "bold")
     )
     for label, moment in (
         ("Start", settings.start if settings.end or not board.phase.started else None),
@@ -26,9 +27,7 @@ def show_site(
         ("Due", settings.due),
     ):
         if moment:
-            out.print(
-                f"{label:<12}{moment.astimezone(settings.zone if settings.timezone else None):%a %d %b %Y, %H:%M %Z}"
-            )
+            out.print(f"{label:<12}{shown_time(settings, moment)}")
     out.print(plain(f"Site        {url}"), soft_wrap=True)
     out.print(plain(f"Scoreboard  {url}scoreboard"), soft_wrap=True)
     if any(not login.account.is_jury for login in logins):

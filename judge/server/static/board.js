@@ -8,7 +8,7 @@ function setUpBoard(board) {
     const words = byId("find").value.trim().toLowerCase();
     for (const row of rows()) {
       row.classList.toggle("mine", row.dataset.team === board.dataset.team);
-      row.hidden = !row.cells[1].textContent.toLowerCase().includes(words);
+      row.hidden = !row.querySelector(".team").textContent.toLowerCase().includes(words);
     }
   }
 
