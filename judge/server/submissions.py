@@ -38,7 +38,9 @@ async def detail(visit: Visit) -> Response:
     submission = visit.view.submission(visit.number)
     result = await asyncio.to_thread(visit.view.result, submission.id)
     sources = [] if visit.is_refresh else await asyncio.to_thread(_sources, visit, submission.id)
-    return visit.page("submission.html", submission=submission, result=result, sources=sources)
+    problem = next((each for each in visit.view.problems() if each.number == submission.problem), None)
+    mark = visit.view.mark(problem.id) if problem and not visit.account.is_jury else None
+    return visit.page("submission.html", submission=submission, result=result, sources=sources, mark=mark)
 
 
 def _sources(visit: Visit, number: int) -> list[tuple[str, str]]:
