@@ -29,7 +29,7 @@ function replace(part, html) {
 }
 
 function update(page) {
-  // The start, a mended statement and a lost session change more than the live parts.
+  // The start, final results, a mended statement and a lost session change more than the live parts.
   if (page.body.dataset.state !== document.body.dataset.state) return location.reload();
   for (const fresh of page.querySelectorAll("[data-live]")) {
     if (rendered.get(fresh.id) === fresh.innerHTML || !byId(fresh.id)) continue;
