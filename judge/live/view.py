@@ -38,6 +38,10 @@ class View:
     def phase(self) -> Phase:
         return self._state.phase()
 
+    def is_end_moved(self) -> bool:
+        """Whether the jury has set another end than the file's."""
+        return self._contest.settings.end != self._contest.schedule.in_files.end
+
     def due(self) -> datetime | None:
         return lateness.due_for(self._contest.settings, self._contest.teams.get(self._viewer.person))
 

@@ -31,21 +31,24 @@ function toast(text, verdict = "", href = "") {
   setTimeout(() => note.remove(), 8000);
 }
 
-// #news lists the latest verdicts and messages. One that was not there before is announced.
+// #news lists the verdicts, the latest messages and the end. One that is new, or that reads differently, is announced.
 const news = () => [...byId("news").children];
-const announced = new Set(news().map((item) => item.dataset.key));
+const announced = new Map(news().map((item) => [item.dataset.key, item.textContent]));
 const storageKey = (name) => `judge/${document.body.dataset.site}/${document.body.dataset.user}/${name}`;
 const title = document.title;
+const MOST_TOASTS = 5;
 
 function showNews() {
-  for (const item of news().filter((each) => !announced.has(each.dataset.key))) {
-    announced.add(item.dataset.key);
-    toast(item.textContent, item.className, item.href);
-  }
+  // A tab that is out of sight keeps its news until it is looked at.
+  const fresh = document.hidden ? [] : news().filter((each) => announced.get(each.dataset.key) !== each.textContent);
+  for (const item of fresh) announced.set(item.dataset.key, item.textContent);
+  for (const item of fresh.slice(-MOST_TOASTS)) toast(item.textContent, item.className, item.href);
   const unread = byId("unread");
   if (!unread) return;
-  if (location.pathname === "/questions" && !document.hidden) localStorage.setItem(storageKey("read"), unread.dataset.total);
-  const count = unread.dataset.total - localStorage.getItem(storageKey("read"));
+  // Each is named with its time, since a rehearsal on another database has used the same numbers.
+  if (location.pathname === "/questions" && !document.hidden) localStorage.setItem(storageKey("read"), unread.dataset.messages);
+  const read = new Set(localStorage.getItem(storageKey("read"))?.split(" "));
+  const count = unread.dataset.messages.split(" ").filter((each) => each && !read.has(each)).length;
   Object.assign(unread, { textContent: count, hidden: count <= 0 });
   document.title = count > 0 ? `(${count}) ${title}` : title;
 }
