@@ -119,7 +119,7 @@ def clarify(state: LiveState, draft: Clarification) -> Clarification:
         unanswered = [each for each in earlier if each.from_person == draft.from_person and each.id not in answered]
         if draft.from_person and len(unanswered) >= MAX_WAITING:
             raise Refused("too many", f"you have {MAX_WAITING} unanswered questions; wait for an answer")
-        number = state.add(replace(draft, time=now(), text=checked_text(draft.text, "message")))
+        number = state.add(replace(draft, time=now()))
     return state.contest.clarifications[number]
 
 

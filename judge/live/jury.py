@@ -53,9 +53,13 @@ class Jury:
         to_team: str | None = None,
         problem: str | None = None,
         to_all: bool = False,
+        with_question: bool = False,
     ) -> Clarification:
-        """A reply goes to the team that asked, unless `to_all`. With no question and no team, it is an announcement."""
-        contest = self._contest
+        """A reply goes to the team that asked, unless `to_all`. With no question and no team, it is an announcement.
+
+        `with_question` puts the question into the answer's text, where the Contest API's clients find it too.
+        """
+        contest, message = self._contest, checked_text(message, "message")
         with self._state.lock:
             person = next((each.person for each in contest.teams.values() if each.id == to_team), 0)
         about = next((each.number for each in contest.config.problems if each.id == problem), 0)
@@ -67,6 +71,8 @@ class Jury:
             if not (question := contest.clarifications.get(reply_to)):
                 raise Refused("missing", "there is no such question")
             person, about = question.person or person, about or question.problem
+            if with_question:
+                message = f"Question: {question.text}\n\nAnswer: {message}"
         draft = Clarification(
             time=now(), by=self._by, text=message, problem=about, to_person=0 if to_all else person, reply_to=reply_to
         )

@@ -104,7 +104,9 @@ class LiveContest:
 
     def ask(self, account: Account, message: str, problem: str | None = None) -> Clarification:
         person, about = intake.person_of(account), self.view(account).problem(problem).listed.number if problem else 0
-        draft = Clarification(time=now(), text=message, problem=about, from_person=person)
+        draft = Clarification(
+            time=now(), text=intake.checked_text(message, "message"), problem=about, from_person=person
+        )
         return intake.clarify(self._state, draft)
 
     def _open(self, stack: contextlib.ExitStack) -> None:

@@ -40,7 +40,8 @@ async def answer(visit: Visit) -> Response:
         reply_to=as_number(visit.field("reply_to")) if visit.field("reply_to") else None,
         to_team=visit.field("team") or None,
         problem=visit.field("problem") or None,
-        to_all=bool(visit.field("to_all")),
+        to_all=visit.field("audience") in ("all", "all, quoted"),
+        with_question=visit.field("audience") == "all, quoted",
     )
     return redirect("/questions")
 
