@@ -20,11 +20,12 @@ from judge.live.judging import LiveJudge, judge_error
 from judge.live.problems import ServedProblem
 from judge.model.contest import Account
 from judge.model.job import Job
-from judge.model.live import Trial, Update
+from judge.model.live import Printed, Trial, Update
 from judge.model.problem import Setup, Source, Test
 from judge.model.results import Result, Verdict
 
 _MAX_SHOWN_BYTES = 1 << 14
+_MAX_SHOWN_SAMPLES = 5
 
 
 class Trials:
@@ -48,8 +49,11 @@ class Trials:
             if (last := self.latest.get(account.username)) and not last.result:
                 raise Refused("too many", "your last trial has not finished; wait for it")
             self.latest[account.username] = trial
-        self._judge.dispatcher.add(_Trying(self, account, trial, served, source, given))
+        self.queue(_Trying(self, account, trial, served, source, given))
         return trial
+
+    def queue(self, task: Task) -> None:
+        self._judge.dispatcher.add(task)
 
     def end(self, account: Account, trial: Trial) -> None:
         self.latest[account.username] = trial
@@ -57,6 +61,8 @@ class Trials:
 
 
 class _Trying(Task):
+    """A trial on the samples takes two turns: one for the verdicts, and one for the output of those that passed."""
+
     is_retried = False
 
     def __init__(
@@ -67,16 +73,33 @@ class _Trying(Task):
         self._served, self._source, self._given = served, source, given
 
     def start(self, engine: Engine, priority: int) -> Future[Any]:
+        if self._trial.result:
+            return engine.call(self._run_on_passed, priority)
         if self._given is None:
             return engine.submit(Job(self._served.on_samples, self._source, all_tests=True), priority)
         return engine.call(self._run_on_input, priority)
 
     def finish(self, outcome: Outcome | Trial) -> None:
-        done = outcome if isinstance(outcome, Trial) else replace(self._trial, result=outcome.result)
-        self._trials.end(self._account, done)
+        if isinstance(outcome, Trial):
+            self._trials.end(self._account, outcome)
+            return
+        judged = replace(self._trial, result=outcome.result)
+        if _passed_samples(self._served, judged):
+            self._trials.queue(_Trying(self._trials, self._account, judged, self._served, self._source, None))
+        else:
+            self._trials.end(self._account, judged)
 
     def fail(self, error: Exception) -> None:
-        self.finish(replace(self._trial, result=judge_error(self._trial.language, error)))
+        self.finish(replace(self._trial, result=self._trial.result or judge_error(self._trial.language, error)))
+
+    def _run_on_passed(self, worker: Worker) -> Trial:
+        """A judging keeps only the output of tests that fail, so those that passed are run once more."""
+        submission, passed = CompiledSubmission(worker, self._served.problem, self._source), []
+        for test in _passed_samples(self._served, self._trial):
+            blobs.restore(worker.builder.cache, test.input)
+            _, output, stderr = submission.run_unchecked(worker, test)
+            passed.append(Printed(test.name, _shown(output), _shown(stderr)))
+        return replace(self._trial, passed=tuple(passed))
 
     def _run_on_input(self, worker: Worker) -> Trial:
         """It gets the first sample's arguments and files. No checker runs, since the input may not be legal."""
@@ -100,6 +123,15 @@ class _Trying(Task):
         failed_test = None if ran.verdict is Verdict.AC else 0
         result = replace(result, verdict=ran.verdict, message=ran.message, tests=(ran,), failed_test=failed_test)
         return replace(self._trial, result=result, output=_shown(output), stderr=_shown(stderr))
+
+
+def _passed_samples(served: ServedProblem, trial: Trial) -> list[Test]:
+    """The first few, if a run on one is a plain input and output."""
+    rules = served.problem.rules
+    if not trial.result or rules.interactor or rules.unit_tests or rules.passes > 1:
+        return []
+    passed = {test.name for test in trial.result.tests if test.verdict is Verdict.AC}
+    return [test for test in served.on_samples.tests if test.name in passed][:_MAX_SHOWN_SAMPLES]
 
 
 def _shown(data: bytes) -> str:

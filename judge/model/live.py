@@ -42,6 +42,14 @@ class Scoreboard(Struct, frozen=True, kw_only=True):
     rows: tuple[BoardRow, ...]
 
 
+class Printed(NamedTuple):
+    """What a program wrote on a sample that it passed."""
+
+    test: str
+    output: str
+    stderr: str
+
+
 class Trial(Struct, frozen=True, kw_only=True):
     """A run on the samples or on one's own input. It is not kept, and counts for nothing."""
 
@@ -52,6 +60,7 @@ class Trial(Struct, frozen=True, kw_only=True):
     result: Result | None = None  # None while it waits. On own input, AC only means that it ended normally
     output: str = ""  # on own input
     stderr: str = ""
+    passed: tuple[Printed, ...] = ()  # on the samples
 
 
 class MovedVerdict(NamedTuple):

@@ -1,6 +1,7 @@
 """What all requests share: the contest, the templates, and HTML that is worth keeping."""
 
 import asyncio
+import shlex
 import zlib
 from collections.abc import Callable
 from datetime import datetime, tzinfo
@@ -18,6 +19,7 @@ from judge.errors import UsageError
 from judge.live.problems import ServedProblem
 from judge.live.service import LiveContest
 from judge.model.contest import JURY
+from judge.model.problem import Setup
 from judge.model.record import now
 from judge.reports import scoreboard, wording
 from judge.reports.terminal.style import mebibytes, seconds
@@ -36,9 +38,20 @@ class Statement:
     def __init__(self, served: ServedProblem, warn: Callable[[str], None]) -> None:
         self.served = served
         package = replace(served.package, limits=served.problem.limits, timing=None)
-        self.html: Markup = fragment.problem_html(package, served.samples, served.listed.label, warn)
+        samples = [] if served.problem.rules.interactor else served.samples  # those files are the interactor's
+        self.html: Markup = fragment.problem_html(package, samples, served.listed.label, warn)
+        self.setups = {test.name: given for test in served.on_samples.tests if (given := _given(test.setup))}
         self.pdf = own_pdf(package)
-        self.version = zlib.crc32(self.html.encode() + (self.pdf or b""))
+        self.version = zlib.crc32(f"{self.html}{self.setups}".encode() + (self.pdf or b""))
+
+
+def _given(setup: Setup) -> dict[str, str]:
+    """What a sample's run gets besides its input, by label."""
+    given = {"arguments": shlex.join(setup.args)} if setup.args else {}
+    for name, data in setup.files:
+        shown = f"({text.size(len(data))}, not text)" if b"\0" in data else text.head(text.normalize(data))
+        given[f"the file {text.one_line(name)}"] = shown or "(empty)"
+    return given
 
 
 class Site:

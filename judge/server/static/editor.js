@@ -45,6 +45,13 @@ function setUpEditor(form) {
     if (!fits(language.selectedOptions[0])) choose([...language.options].find(fits)?.value ?? "");
   }
 
+  // A trial's card grows when its output arrives, so it is followed until then, unless its author has gone on typing.
+  let awaitsTrial = false;
+  function reveal(id) {
+    byId(id)?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    if (byId(id)?.hasAttribute("data-finished")) awaitsTrial = false;
+  }
+
   function dropFiles() {
     files.value = "";
     showFiles();
@@ -94,11 +101,14 @@ function setUpEditor(form) {
     showFiles();
   });
   form.addEventListener("sent", ({ detail: button }) => {
-    const isTrial = button?.hasAttribute("formaction") || !byId("send");
+    const isTrial = button?.hasAttribute("formaction") || !byId("sending");
     form.classList.toggle("submitted", !isTrial);
     if (!isTrial) dropFiles();
-    byId(isTrial ? "trial" : "latest")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    awaitsTrial = isTrial;
+    reveal(isTrial ? "trial" : "latest");
   });
+  form.addEventListener("input", () => (awaitsTrial = false));
+  document.addEventListener("updated", () => awaitsTrial && reveal("trial"));
   files.addEventListener("click", dropFiles); // or choosing the same file again would be no change
   files.addEventListener("change", showFiles);
   byId("drop-files").addEventListener("click", dropFiles);
