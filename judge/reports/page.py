@@ -20,7 +20,17 @@ _MAX_SOURCE_BYTES = 64 << 10  # of one submission
 _MAX_TESTS_WITH_EXCERPTS = 3  # besides the one that gave the verdict
 _MAX_MOST_FAILED = 5
 _CODES = {verdict: chr(ord("a") + index) for index, verdict in enumerate(Verdict)}
-_SCRIPTS = ("elements.js", "data.js", "table.js", "detail.js", "views.js", "figures.js", "find.js", "main.js")
+_SCRIPTS = (
+    "elements.js",
+    "data.js",
+    "table.js",
+    "detail.js",
+    "views.js",
+    "figures.js",
+    "search.js",
+    "find.js",
+    "main.js",
+)
 
 
 def html_page(report: Report, source_of: Callable[[Result], Sequence[tuple[str, bytes]]]) -> Iterator[str]:

@@ -31,7 +31,7 @@ from judge.statements.reading.files import own_pdf
 from judge.text import escape_controls
 
 _STYLES = (*scoreboard.STYLES, "site.css", "pages.css")
-_SCRIPTS = ("live.js", "header.js", "forms.js", "drafts.js", "editor.js", "board.js")
+_SCRIPTS = ("live.js", "header.js", "forms.js", "drafts.js", "editor.js", "search.js", "board.js")
 
 
 class Statement:

@@ -5,10 +5,10 @@ function setUpBoard(board) {
   let version = board.dataset.version;
 
   function decorate() {
-    const words = byId("find").value.trim().toLowerCase();
+    const query = byId("find").value, hasWords = hasWordsOf(query);
     for (const row of rows()) {
       row.classList.toggle("mine", row.dataset.team === board.dataset.team);
-      row.hidden = !row.querySelector(".team").textContent.toLowerCase().includes(words);
+      row.hidden = query !== "" && !hasWords(folded(row.querySelector(".team").textContent));
     }
   }
 
