@@ -83,10 +83,10 @@ def overview(students: Sequence[Standing], problems: Sequence[ProblemTally], rep
                 one_line(problem.name),
                 number(problem.max_score),
                 [[one_line(test.name), test.passed, test.ran] for test in problem.tests],
-                [problem.tests.index(test) for test in problem.most_failed()[:_MAX_MOST_FAILED]],
             ]
             for problem in problems
         ],
+        "mostFailed": _most_failed(problems),
         "assignments": list(map(one_line, report.assignments)),
         "students": [
             [
@@ -110,12 +110,21 @@ def overview(students: Sequence[Standing], problems: Sequence[ProblemTally], rep
     }
 
 
+def _most_failed(problems: Sequence[ProblemTally]) -> list[tuple[int, int]]:
+    """The index of each one's problem, and its own index there."""
+    worst = [(index, test) for index, each in enumerate(problems) for test in each.most_failed()[:_MAX_MOST_FAILED]]
+    worst.sort(key=lambda each: -each[1].difficulty)
+    return [(index, problems[index].tests.index(test)) for index, test in worst[:_MAX_MOST_FAILED]]
+
+
 def _row(result: Result, problem_indexes: dict[str, int], problems: Sequence[ProblemTally]) -> list[object]:
     index = None if result.problem is None else problem_indexes[result.problem]
     codes = {test.name: _CODES[test.verdict] for test in result.tests}
     columns = () if index is None else problems[index].tests
     cells = "".join(codes.get(test.name, _CODES[Verdict.SKIPPED]) for test in columns)
-    verdict = "ABSENT" if result.is_absent else result.verdict
+    verdict: str = result.verdict
+    if result.is_absent:
+        verdict = "ABSENT" if result.score is None else "NO_FILE"
     return [
         index,
         one_line(result.submission),

@@ -28,11 +28,16 @@ class Standing(Struct, frozen=True):
 class TestTally(Struct, frozen=True):
     name: str
     passed: int
-    ran: int
+    ran: int  # without the runs that gave JE, which say nothing of the submission
 
     @property
     def failed(self) -> int:
         return self.ran - self.passed
+
+    @property
+    def difficulty(self) -> Fraction:
+        """The share who failed it, since fewer reach a late test. Two passes are added, so one run proves little."""
+        return Fraction(self.failed, self.ran + 2)
 
 
 class ProblemTally(Struct, frozen=True):
@@ -42,7 +47,7 @@ class ProblemTally(Struct, frozen=True):
 
     def most_failed(self) -> list[TestTally]:
         """The tests that anyone failed, the worst first."""
-        return sorted((test for test in self.tests if test.failed), key=lambda test: -test.failed)
+        return sorted((test for test in self.tests if test.failed), key=lambda test: -test.difficulty)
 
 
 def standings(results: Sequence[Result]) -> list[Standing]:
@@ -101,6 +106,6 @@ def _tally(name: str, results: Sequence[Result]) -> ProblemTally:
     seen = Counter((test.name, test.verdict) for result in results for test in result.tests)
     ran: Counter[str] = Counter()
     for (test, verdict), times in seen.items():
-        ran[test] += 0 if verdict is Verdict.SKIPPED else times
+        ran[test] += 0 if verdict in (Verdict.SKIPPED, Verdict.JE) else times
     tests = tuple(TestTally(test, seen[test, Verdict.AC], times) for test, times in ran.items())
     return ProblemTally(name, max(result.max_score for result in results), tests)

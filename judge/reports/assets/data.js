@@ -1,15 +1,16 @@
-// Unpacks what page_data.py wrote.
+// Unpacks what page.py wrote.
 
 const overview = JSON.parse(byId("overview").textContent);
 const verdictOfCode = new Map(overview.verdicts.map(([code, verdict]) => [code, verdict]));
 const meanings = new Map(overview.verdicts.map(([, verdict, meaning]) => [verdict, meaning]));
 meanings.set("ABSENT", "nothing was handed in");
+meanings.set("NO_FILE", "marked by hand, with no file");
+const hasFile = (result) => !["ABSENT", "NO_FILE"].includes(result.verdict);
 
-const problems = overview.problems.map(([name, maxScore, tests, mostFailed]) => ({
+const problems = overview.problems.map(([name, maxScore, tests]) => ({
   name,
   maxScore,
   tests: tests.map(([name, passed, ran]) => ({ name, passed, ran })),
-  mostFailed, // indexes into tests
   results: [],
 }));
 

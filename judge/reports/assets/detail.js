@@ -27,7 +27,7 @@ function openDetail(result) {
     element("p", {}, badge(verdict), ` ${meanings.get(verdict)}, `, element("strong", {}, points)),
     ...result.notes.map((note) => element("p", { class: "note" }, note)),
     element("p", {}, muted([student.id, result.file, ...facts].filter(Boolean).join(" · "))),
-    ...prose(verdict === "ABSENT" ? "" : message),
+    ...prose(hasFile(result) ? message : ""),
   ];
   if (decisive) parts.push(decisive);
   if (others.length) {

@@ -17,7 +17,7 @@ function button(attributes, action, ...children) {
   return node;
 }
 
-const verdictName = (verdict) => (verdict === "ABSENT" ? "absent" : verdict);
+const verdictName = (verdict) => ({ ABSENT: "absent", NO_FILE: "no file" })[verdict] ?? verdict;
 const badge = (verdict) =>
   element("span", { class: `badge ${verdict}`, title: meanings.get(verdict) }, verdictName(verdict));
 const muted = (text) => element("span", { class: "muted" }, text);

@@ -1,7 +1,6 @@
 // The figures above the tables, and the lists below them.
 
 const BANDS = 10;
-const MOST_FAILED = 5;
 
 function bar(share) {
   const node = element("span", { class: "bar" });
@@ -28,24 +27,22 @@ function histogram(scores, maximum) {
 function summary() {
   const totals = students.map((student) => student.total).filter((total) => total !== null);
   const middle = (totals.length - 1) / 2; // they are in rank order
-  const figures = {
-    Authors: students.length,
-    Absent: students.filter((student) => student.results.every((result) => result.verdict === "ABSENT")).length,
-    Accepted: results.filter((result) => result.verdict === "AC").length,
-    "Not judged": results.filter((result) => result.score === null && result.verdict !== "ABSENT").length,
-    "Median total": totals.length ? (totals[Math.floor(middle)] + totals[Math.ceil(middle)]) / 2 : null,
-  };
-  return Object.entries(figures).map(([label, value]) =>
-    element("div", {}, element("dt", {}, label), element("dd", {}, figure(value))),
-  );
+  const submissions = results.filter(hasFile);
+  const tile = (label, ...value) => element("div", {}, element("dt", {}, label), element("dd", {}, ...value));
+  const share = (label, all, noun, isCounted) =>
+    tile(label, figure(all.filter(isCounted).length), " ", muted(`of ${figure(all.length)} ${noun}${all.length === 1 ? "" : "s"}`));
+  return [
+    tile("Students", figure(students.length)),
+    share("Absent", students, "student", (student) => student.results.every((result) => result.verdict === "ABSENT")),
+    tile("Median total", figure(totals.length ? (totals[Math.floor(middle)] + totals[Math.ceil(middle)]) / 2 : null)),
+    share("Accepted", submissions, "submission", (result) => result.verdict === "AC"),
+    share("Not judged", submissions, "submission", (result) => result.score === null),
+  ];
 }
 
 function mostFailedTests(openTest) {
-  const tests = problems.flatMap((problem) =>
-    problem.mostFailed.map((place) => ({ problem, place, ...problem.tests[place] })),
-  );
-  tests.sort((a, b) => b.ran - b.passed - (a.ran - a.passed));
-  return tests.slice(0, MOST_FAILED).map(({ problem, place, name, passed, ran }) => {
+  return overview.mostFailed.map(([index, place]) => {
+    const problem = problems[index], { name, passed, ran } = problem.tests[place];
     const label = problems.length > 1 ? `${problem.name}: ${name}` : name;
     const link = button({ class: "opener" }, () => openTest(problem, place), clipped(label));
     const count = element("span", {}, element("b", {}, figure(ran - passed)), muted(` of ${figure(ran)} who ran it`));

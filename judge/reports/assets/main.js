@@ -22,8 +22,9 @@ function viewButton(label, build) {
   return node;
 }
 
-// Opens the problem's heat map, with those who failed the test first.
+// Opens the problem's heat map with everyone in it, and those who failed the test first.
 function openTest(problem, place) {
+  byId("search").value = byId("verdict").value = "";
   byId("views").children[problems.indexOf(problem) + 1].click();
   const index = view.table.leading.length + place;
   view.table.sortBy(index, true);
@@ -60,6 +61,11 @@ byId("search").addEventListener("input", applyFilter);
 byId("verdict").addEventListener("change", applyFilter);
 byId("scores-of").addEventListener("change", drawHistogram);
 byId("close").addEventListener("click", () => byId("detail").close());
+// After Back or a reload, a browser may fill the controls in again with no event of theirs.
+addEventListener("pageshow", () => {
+  applyFilter();
+  drawHistogram();
+});
 addEventListener("beforeprint", () => byId("printed").replaceChildren(...view.table.printed(view.printedColumns)));
 addEventListener("afterprint", () => byId("printed").replaceChildren());
 byId("views").firstChild.click();

@@ -31,8 +31,15 @@ class PagedTable {
     this.next = button({}, () => this.show(this.page + 1), "Next");
     const head = element("thead", {}, element("tr", {}, ...this.headers));
     this.scroller = element("div", { class: "scroller" }, element("table", { "aria-label": caption }, head, this.body));
+    this.scroller.addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && this.reveal(target));
     const pager = element("div", { class: "pager" }, this.status, this.previous, this.next);
     this.node = element("div", {}, pager, this.scroller);
+  }
+
+  // A browser takes a cell for visible even when it lies under the names, which stay in place.
+  reveal(node) {
+    const hidden = node.closest("tr").querySelector(".name").getBoundingClientRect().right - node.getBoundingClientRect().left;
+    if (node.closest(".name ~ *") && hidden > 0) this.scroller.scrollLeft -= hidden;
   }
 
   sort(index) {

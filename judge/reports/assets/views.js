@@ -1,5 +1,6 @@
 // The standings, and a problem's heat map.
 
+const LONG_NAME = 20;
 const scoreColumn = { class: "number", descending: true };
 
 function opener(result) {
@@ -60,14 +61,23 @@ function standingsView() {
   };
 }
 
-function testColumn({ name, passed, ran }, place) {
+// Long names mostly differ at their ends, so the start that they share is left out.
+function shortNames(names) {
+  const long = names.filter((name) => name.length > LONG_NAME);
+  let shared = long.length > 1 ? long[0] : "";
+  while (!long.every((name) => name.startsWith(shared) && name !== shared)) shared = shared.slice(0, -1);
+  shared = shared.replace(/[^/:._ -]*$/, "");
+  return names.map((name) => (shared && name.length > LONG_NAME ? `…${name.slice(shared.length)}` : name));
+}
+
+function testColumn({ name, passed, ran }, place, shortName) {
   const verdictOf = (result) => verdictOfCode.get(result.cells[place]);
   const tally = element("span", { class: "tally" }, element("b", {}, `${passed}`), muted(`${ran}`));
   return {
-    label: element("span", { title: `${name}: ${passed} passed of ${ran} run` }, clipped(name), tally),
+    label: element("span", { title: `${name}: ${passed} passed of ${ran} run` }, element("span", { class: "test-name" }, shortName), tally),
     class: "test",
     descending: true,
-    key: (result) => (verdictOf(result) === "SKIPPED" ? null : result.cells[place]),
+    key: (result) => (["SKIPPED", "JE"].includes(verdictOf(result)) ? null : result.cells[place]),
     cell: (result) => mark(verdictOf(result), `${name}: ${meanings.get(verdictOf(result))}`),
   };
 }
@@ -77,10 +87,12 @@ function heatMapView(problem) {
     ...nameColumns((result) => result.student),
     { label: "Result", descending: true, key: (result) => result.score, cell: opener },
   ];
+  const names = shortNames(problem.tests.map((test) => test.name));
+  const tests = problem.tests.map((test, place) => testColumn(test, place, names[place]));
   const codes = new Set(problem.results.flatMap((result) => [...new Set(result.cells)]));
   const legend = [...codes].sort().map((code) => verdictOfCode.get(code));
   return {
-    table: new PagedTable(`Tests of ${problem.name}`, leading, problem.tests.map(testColumn), problem.results),
+    table: new PagedTable(`Tests of ${problem.name}`, leading, tests, problem.results),
     printedColumns: 15,
     resultsOf: (result) => [result],
     legend: [
