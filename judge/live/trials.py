@@ -43,7 +43,7 @@ class Trials:
             raise Refused("invalid", "this problem is interactive, so it can be tried only on the samples")
         if given and len(given) > MAX_INPUT_BYTES:
             raise Refused("too large", f"an input may be at most {text.size(MAX_INPUT_BYTES)}")
-        shown = None if given is None else _shown(given)
+        shown = None if given is None else shown_start(given)
         trial = Trial(id=next(self._ids), problem=served.listed.number, language=source.language or "", input=shown)
         with self._judge.state.lock:
             if (last := self.latest.get(account.username)) and not last.result:
@@ -98,7 +98,7 @@ class _Trying(Task):
         for test in _passed_samples(self._served, self._trial):
             blobs.restore(worker.builder.cache, test.input)
             _, output, stderr = submission.run_unchecked(worker, test)
-            passed.append(Printed(test.name, _shown(output), _shown(stderr)))
+            passed.append(Printed(test.name, shown_start(output), shown_start(stderr)))
         return replace(self._trial, passed=tuple(passed))
 
     def _run_on_input(self, worker: Worker) -> Trial:
@@ -122,7 +122,7 @@ class _Trying(Task):
             ran, output, stderr = submission.run_unchecked(worker, Test("own input", blob, None, True, setup))
         failed_test = None if ran.verdict is Verdict.AC else 0
         result = replace(result, verdict=ran.verdict, message=ran.message, tests=(ran,), failed_test=failed_test)
-        return replace(self._trial, result=result, output=_shown(output), stderr=_shown(stderr))
+        return replace(self._trial, result=result, output=shown_start(output), stderr=shown_start(stderr))
 
 
 def _passed_samples(served: ServedProblem, trial: Trial) -> list[Test]:
@@ -134,5 +134,6 @@ def _passed_samples(served: ServedProblem, trial: Trial) -> list[Test]:
     return [test for test in served.on_samples.tests if test.name in passed][:_MAX_SHOWN_SAMPLES]
 
 
-def _shown(data: bytes) -> str:
+def shown_start(data: bytes) -> str:
+    """As much of a program's input or output as a page shows."""
     return text.decode_start(data[:_MAX_SHOWN_BYTES]) + ("\n..." if len(data) > _MAX_SHOWN_BYTES else "")

@@ -18,6 +18,7 @@ from judge.contest.words import shown_zone
 from judge.errors import UsageError
 from judge.live.problems import ServedProblem
 from judge.live.service import LiveContest
+from judge.live.trials import shown_start
 from judge.model.contest import JURY
 from judge.model.problem import Setup
 from judge.model.record import now
@@ -49,7 +50,7 @@ def _given(setup: Setup) -> dict[str, str]:
     """What a sample's run gets besides its input, by label."""
     given = {"arguments": shlex.join(setup.args)} if setup.args else {}
     for name, data in setup.files:
-        shown = f"({text.size(len(data))}, not text)" if b"\0" in data else text.head(text.normalize(data))
+        shown = f"({text.size(len(data))}, not text)" if b"\0" in data else shown_start(data)
         given[f"the file {text.one_line(name)}"] = shown or "(empty)"
     return given
 
