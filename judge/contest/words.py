@@ -16,11 +16,12 @@ class Words(NamedTuple):
     team: str
     jury: str
     score: str
+    points: str  # the heading of a total
     scoreboard: str
 
 
-_CONTEST = Words("contest", "team", "jury", "score", "scoreboard")
-_ASSIGNMENT = Words("assignment", "student", "teacher", "mark", "marks")
+_CONTEST = Words("contest", "team", "jury", "score", "points", "scoreboard")
+_ASSIGNMENT = Words("assignment", "student", "teacher", "mark", "mark", "marks")
 
 
 def is_assignment(settings: Settings) -> bool:

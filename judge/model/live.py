@@ -69,7 +69,7 @@ class MovedVerdict(NamedTuple):
 
     @property
     def is_loss(self) -> bool:
-        return (self.after.score or 0) < (self.submission.score or 0)
+        return not self.submission.ignored and (self.after.score or 0) < (self.submission.score or 0)
 
 
 class MovedRank(NamedTuple):
