@@ -172,8 +172,11 @@ def test_a_judge_error_stays_pending_until_the_problem_is_mended(w):
         jury.reschedule(live.view(JURY).settings().start, datetime.now(UTC))
         assert refusal(jury.finalize) == "conflict"
         (w.root / "club/sum/checker.py").unlink()
-        jury.discard(jury.rejudge("sum").id)
+        jury.rejudge("sum")
         assert wait_until(lambda: live.view(ANN).submission(number).judging).verdict is Verdict.WA
+        (preview,) = jury.rejudges()
+        assert [(each.id, each.judging.verdict) for each in preview.retried] == [(number, "WA")]
+        jury.discard(preview.id)
         assert not jury.alerts() and refusal(live.submit, ANN, "sum", files(SUM_PY)) == "forbidden"
         jury.finalize()
         assert refusal(jury.ignore, number, "too late") == "conflict"
@@ -366,6 +369,25 @@ def test_a_preview_outlasts_a_restart_and_outdated_verdicts_are_named(w):
         assert w.json("report")["results"][0]["verdict"] == live.view(ANN).submission(number).judging.verdict == "WA"
         jury.apply(preview.id)
         assert w.json("report")["results"][0]["verdict"] == "AC" and not jury.alerts()
+
+
+def test_a_preview_follows_a_verdict_by_hand_and_the_points_must_fit_the_verdict(w):
+    write_contest(w, more="rules: best")
+    with serve(w) as live:
+        jury, first, second = live.jury(JURY), judged(live, ANN, "print(3)"), judged(live, BOB, "print(3)")
+        w.write("club/sum/testdata/secret/classified.ans", "3\n")
+        jury.rejudge("sum"), jury.rejudge("sum", second)
+        wait_until(lambda: [each.done for each in jury.rejudges()] == [2, 1])
+        for verdict, score in ("WA", 100), ("PA", 100), ("PA", 0), ("AC", 50), ("AC", 101):
+            assert refusal(jury.set_verdict, first, Verdict(verdict), "why", Fraction(score)) == "invalid"
+        jury.set_verdict(first, Verdict.PA, "why", Fraction(35))
+        whole, single = jury.rejudges()
+        assert [each.submission.id for each in whole.verdicts] == [second] == [single.submission]
+        assert [each.id for each in whole.by_hand] == [first]
+        assert [(old.score, new.score) for old, new in whole.ranks] == [(0, 100), (35, 35)]
+        jury.apply(whole.id)
+        assert live.view(JURY).scoreboard().rows == tuple(after for _, after in whole.ranks)
+        assert len(live.view(JURY).result(first).tests) == 2 and not live.view(ANN).result(first).tests
 
 
 def test_a_team_keeps_its_work_when_it_is_renamed_or_renumbered(w):

@@ -1,4 +1,5 @@
 import base64
+import re
 
 import pypdfium2
 import pytest
@@ -95,6 +96,62 @@ def test_it_names_the_class_the_absent_the_most_failed_test_and_what_needs_a_loo
     assert page.texts("td.name")[:2] == ["Émile", "Zoe"]
 
 
+def test_find_folds_what_is_typed_and_takes_a_comma(page):
+    page.open(row("Lukasz"), row("Ann Lee"), row("Roe, Kim"))
+    for query, name in {"Łukasz": "Lukasz", "lee, ann": "Ann Lee", "kim roe": "Roe, Kim"}.items():
+        page.find("#search").send_keys(Keys.CONTROL, "a", Keys.NULL, query)
+        assert page.authors() == [name]
+
+
+def test_the_most_failed_test_goes_by_those_who_ran_it_and_opens_unfiltered(page):
+    def ran(*verdicts):
+        return tuple(case(f"secret/{place}", verdict) for place, verdict in enumerate(verdicts, 1))
+
+    early = [row(f"early{n}", "WA", 0, tests=ran("WA", "SKIPPED", "SKIPPED")) for n in range(4)]
+    late = [row(f"late{n}", "WA", 0, tests=ran("AC", "AC", "WA")) for n in range(3)]
+    errors = [row(f"error{n}", "JE", None, tests=ran("AC", "JE", "SKIPPED")) for n in range(5)]
+    page.open(*early, *late, *errors)
+    assert page.texts("#most-failed li") == ["secret/33 of 3 who ran it", "secret/14 of 12 who ran it"]
+    Select(page.find("#verdict")).select_by_value("JE")
+    page.find("#search").send_keys("error")
+    page.press("secret/3")
+    assert page.texts("td.name")[:3] == ["late0", "late1", "late2"]
+
+
+def test_a_mark_by_hand_is_no_absence_and_each_tile_says_what_it_counts(page):
+    oral = row("Ida", "UNJUDGED", 80, submission="", adjustment=Adjustment(judged_score=None, reason="oral exam"))
+    page.open(*CLASS[:2], oral, row("Gus", "UNJUDGED", None, submission=""))
+    assert page.texts("#summary dd") == ["4", "1 of 4 students", "80", "1 of 2 submissions", "0 of 2 submissions"]
+    Select(page.find("#verdict")).select_by_value("ABSENT")
+    assert page.authors() == ["Gus"]
+
+
+def test_after_back_the_controls_and_the_table_agree(page):
+    page.open(*CLASS)
+    page.browser.execute_script("addEventListener('unload', () => {})")  # so that Back loads it afresh
+    page.find("#search").send_keys("fay")
+    page.browser.get("about:blank")
+    page.browser.back()
+    assert len(page.authors()) == (1 if page.find("#search").get_property("value") else len(CLASS))
+
+
+def test_long_test_names_keep_their_ends(page):
+    names = [f"test_stack.py::TestStack::test_{what}_on_an_empty_stack_raises" for what in ("pop", "peek")]
+    page.open(row("Ann", tests=tuple(map(case, names))))
+    page.find("#views :nth-child(2)").click()
+    assert page.texts(".test-name") == ["…pop_on_an_empty_stack_raises", "…peek_on_an_empty_stack_raises"]
+    name = page.find(".test-name")
+    assert name.get_property("scrollHeight") <= name.get_property("clientHeight")
+
+
+def test_an_open_submission_is_printed_whole(page):
+    page.open(row("Ann"), source="".join(f"line_{n} = {'1 + ' * 50}end_{n}\n" for n in range(200)).encode())
+    page.press("AC")
+    document = pypdfium2.PdfDocument(base64.b64decode(page.browser.print_page()))
+    printed = "\n".join(each.get_textpage().get_text_bounded() for each in document)
+    assert re.findall(r"end_\d+", printed) == [f"end_{n}" for n in range(200)]
+
+
 def test_a_print_has_every_row_and_column(page):
     page.open(*(row(f"s{who}x", score=who + 0.25, problem=f"p{n}y") for who in range(52) for n in range(who % 9, 9)))
     document = pypdfium2.PdfDocument(base64.b64decode(page.browser.print_page()))
@@ -112,6 +169,11 @@ def test_a_phone_shows_the_whole_histogram_and_a_name_beside_any_score(page):
         assert page.is_on_screen("#bars li:last-child", "td.name", "td.number:not(.rank)")
         page.browser.execute_script("document.querySelector('.scroller').scrollLeft = 9999")
         assert page.is_on_screen("td.name", "td:last-child")
+        page.browser.execute_script("document.querySelector('td:last-child button').focus()")
+        for _ in range(5):
+            page.browser.switch_to.active_element.send_keys(Keys.SHIFT, Keys.TAB)
+            name = page.find("td.name").rect
+            assert page.browser.switch_to.active_element.rect["x"] >= name["x"] + name["width"] - 1
     finally:
         page.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 

@@ -1,7 +1,10 @@
 """Uses the contest site in a real browser, by what a person would read and press."""
 
+import contextlib
+
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import Keys
+from selenium.webdriver.support.expected_conditions import alert_is_present
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -36,7 +39,24 @@ class Tab:
         path = f"//*[self::button or self::a or self::summary][contains(., '{label}')][not(@disabled)]"
         self.until(lambda: self.browser.find_element("xpath", path).send_keys(Keys.ENTER) or True, label)
         if confirm:
-            self.browser.switch_to.alert.accept()
+            self.answer(yes=True)
+
+    def answer(self, yes):
+        """Gives the question that the page asks."""
+        dialog = WebDriverWait(self.browser, 60, 0.1).until(alert_is_present())
+        question = dialog.text
+        dialog.accept() if yes else dialog.dismiss()
+        return question
+
+    def run(self, script, *arguments):
+        return self.browser.execute_script(script, *arguments)
+
+    def settle(self):
+        """Waits until no form is being sent."""
+        self.until(lambda: not self.run("return document.querySelector('[aria-busy]')"), "a form stayed busy")
+
+    def value(self, selector):
+        return self.run("return document.querySelector(arguments[0]).value", selector)
 
     def type(self, selector, *keys):
         self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, *keys)
@@ -49,9 +69,15 @@ class Tab:
         self.type("[name=username]", name, Keys.TAB, password, Keys.ENTER)
         self.shows("Log out", "header")
 
-    def is_wider_than(self, width):
-        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    @contextlib.contextmanager
+    def narrowed(self, width):
+        size = {"width": width, "height": 640, "deviceScaleFactor": 1, "mobile": False}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
-        needed = self.browser.execute_script("return document.documentElement.scrollWidth")
-        self.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-        return needed > width
+        try:
+            yield
+        finally:
+            self.browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+    def is_wider_than(self, width):
+        with self.narrowed(width):
+            return self.run("return document.documentElement.scrollWidth") > width

@@ -91,3 +91,15 @@ def test_a_mended_pdf_reaches_the_teams(w):
         w.write("club/tusks/statement.pdf", "%PDF-1.4 mended")
         assert server.user("jury").post("/jury/rejudge", problem="tusks").status == 303
         assert server.user("t1").get("/problems/tusks/statement.pdf").text == "%PDF-1.4 mended"
+
+
+def test_an_interactors_file_is_no_sample(w):
+    write_contest(w)
+    w.write("club/guess/problem.yaml", "name: Guess\nvalidation: custom interactive\n")
+    w.write("club/guess/output_validators/guess.py", "raise SystemExit(42)\n")
+    for name in "sample/1.in", "sample/1.ans", "secret/1.in", "secret/1.ans":
+        w.write(f"club/guess/data/{name}", "hidden-number\n")
+    w.write("club/guess/data/sample/2.interaction", ">is it 5\n<higher\n")
+    with Server(w) as server:
+        page = server.user("t1").get("/problems/guess").text
+    assert "is it 5" in page and "hidden-number" not in page
