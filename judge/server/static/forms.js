@@ -1,6 +1,7 @@
 // Sends forms without leaving the page, so that a refusal or a lost connection loses nothing that was typed.
 
 const SECOND_PRESS_MS = 2000;
+const MOST_COPIED_BYTES = 8 << 20; // far more than the server takes
 
 function showError(form, text) {
   if (!form.isConnected) return toast(text, "WA"); // a refresh has replaced it
@@ -10,13 +11,16 @@ function showError(form, text) {
   notice.scrollIntoView({ block: "nearest" });
 }
 
-// A browser refuses to read a file that was edited or moved after it was chosen.
-async function changedFile(form) {
-  for (const file of form.querySelector("[type=file]")?.files ?? []) {
+// Puts copies in place of the chosen files, and gives the name of one that cannot be read. If a file was edited after it
+// was chosen, Chromium refuses to read it, and Firefox would send the new content under the old length.
+async function copyFiles(body) {
+  const files = body.getAll("files");
+  body.delete("files");
+  for (const file of files) {
     try {
-      await file.slice(0, 1).arrayBuffer();
+      body.append("files", file.size > MOST_COPIED_BYTES ? file : new File([await file.arrayBuffer()], file.name));
     } catch {
-      return file;
+      return file.name;
     }
   }
 }
@@ -29,8 +33,8 @@ const isSecondPress = (form, action) =>
   lastSent?.form === form && lastSent.action === action && performance.now() - lastSent.time < SECOND_PRESS_MS;
 
 async function send(form, button, body) {
-  const changed = await changedFile(form);
-  if (changed) return showError(form, `${changed.name} has changed since you chose it, so nothing was sent. Choose it again.`);
+  const changed = await copyFiles(body);
+  if (changed) return showError(form, `${changed} has changed since you chose it, so nothing was sent. Choose it again.`);
   const action = actionOf(form, button);
   const reply = await fetch(action, { method: "POST", body, headers: { "X-Refresh": "1" } });
   const page = parse(await reply.text());
