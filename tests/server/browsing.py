@@ -2,7 +2,7 @@
 
 import contextlib
 
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import ElementNotInteractableException, StaleElementReferenceException
 from selenium.webdriver import Keys
 from selenium.webdriver.support.expected_conditions import alert_is_present
 from selenium.webdriver.support.select import Select
@@ -21,7 +21,8 @@ class Tab:
         return self._browser
 
     def until(self, condition, what=""):
-        return WebDriverWait(self.browser, 60, 0.1, [StaleElementReferenceException]).until(lambda _: condition(), what)
+        replaced = StaleElementReferenceException, ElementNotInteractableException  # by a refresh, just then
+        return WebDriverWait(self.browser, 60, 0.1, replaced).until(lambda _: condition(), what)
 
     def open(self, path):
         self.browser.get(self.url + path)
