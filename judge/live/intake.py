@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from judge import text
+from judge.contest.words import words_for
 from judge.errors import Refused, UsageError
 from judge.graders.sources import for_rules
 from judge.languages.catalog import extension
@@ -14,9 +15,10 @@ from judge.languages.sources import is_ignored_name
 from judge.live.judging import LiveJudge
 from judge.live.problems import ServedProblem
 from judge.live.state import CANNOT_SAVE, LiveState
-from judge.model.contest import Account, Phase
+from judge.model.contest import Account, Phase, Settings
 from judge.model.problem import MIB, OUTPUTS, Files, Source
 from judge.model.record import Clarification, Submission, now
+from judge.record.store import source_digest
 
 MAX_SOURCE_BYTES = 256 << 10
 MAX_FILES = 50
@@ -25,6 +27,13 @@ MAX_WAITING = 20  # submissions of one team; and, apart from those, its unanswer
 MAX_TEXT = 4000  # characters of a question, an answer or a reason
 _MAX_NAME_BYTES = 200
 _RESERVE_BYTES = 8 * MIB  # of free disk, kept for the verdicts of what was already accepted
+
+
+class Unconfirmed(Refused):
+    """The request may be a slip. The message is a question, and the same request goes through once it is confirmed."""
+
+    def __init__(self, question: str) -> None:
+        super().__init__("conflict", question)
 
 
 def checked_source(
@@ -54,17 +63,19 @@ def checked_source(
     return source
 
 
-def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source) -> Submission:
+def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source, may_repeat: bool) -> Submission:
     state, time = judge.state, now()  # taken first, so that waiting for the disk costs the team nothing
     if shutil.disk_usage(state.store.database.folder).free < _RESERVE_BYTES:
         state.disk_error = f"less than {text.size(_RESERVE_BYTES)} of disk is free, so submissions are refused"
         raise Refused("disk full", CANNOT_SAVE)
     with state.writing():
         contest = state.contest
-        require_running(contest.phase(time))
+        require_running(contest.settings, contest.phase(time))
         waiting = (each for each in contest.submissions_of(person) if not (each.judging or each.path))
         if sum(map(judge.needs_judging, waiting)) >= MAX_WAITING:
             raise Refused("too many", f"you have {MAX_WAITING} submissions waiting; send this one after a verdict")
+        if not may_repeat:
+            _require_new(contest.submissions_of(person), served.listed.number, source)
         draft = Submission(
             person=person,
             problem=served.listed.number,
@@ -79,9 +90,17 @@ def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source)
     return submission
 
 
-def require_running(phase: Phase) -> None:
+def _require_new(earlier: list[Submission], problem: int, source: Source) -> None:
+    last = next((each for each in reversed(earlier) if each.problem == problem and not each.withdrawn), None)
+    if last and (last.source, last.language) == (source_digest(source.files), source.language):
+        raise Unconfirmed(f"You have already sent this very source, as submission #{last.id}. Submit it again?")
+
+
+def require_running(settings: Settings, phase: Phase) -> None:
     if not phase.is_running or phase.finalized:
-        raise Refused("forbidden", "the contest has ended" if phase.started else "the contest has not started")
+        raise Refused(
+            "forbidden", f"the {words_for(settings).contest} has {'ended' if phase.started else 'not started'}"
+        )
 
 
 def require_not_final(state: LiveState) -> None:
@@ -104,7 +123,7 @@ def clarify(state: LiveState, draft: Clarification) -> Clarification:
         unanswered = [each for each in earlier if each.from_person == draft.from_person and each.id not in answered]
         if draft.from_person and len(unanswered) >= MAX_WAITING:
             raise Refused("too many", f"you have {MAX_WAITING} unanswered questions; wait for an answer")
-        number = state.add(replace(draft, time=now(), text=checked_text(draft.text, "message")))
+        number = state.add(replace(draft, time=now()))
     return state.contest.clarifications[number]
 
 

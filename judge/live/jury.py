@@ -5,14 +5,16 @@ from fractions import Fraction
 
 from judge import text
 from judge.contest.files.values import as_id
+from judge.contest.lateness import is_within_contest
 from judge.contest.log import describe
+from judge.contest.to_judge import outdated_verdicts
 from judge.errors import Refused
-from judge.live.intake import checked_text, clarify, require_not_final
+from judge.live.intake import Unconfirmed, checked_text, clarify, require_not_final
 from judge.live.judging import LiveJudge
 from judge.live.logins import Logins, hash_password, new_password
 from judge.live.rejudging import Rejudging
 from judge.model import record
-from judge.model.contest import ADDED_BY_JURY, Account, Login, Team
+from judge.model.contest import ADDED_BY_JURY, Account, ContestProblem, Login, Team
 from judge.model.live import Alert, Queued, RejudgePreview
 from judge.model.people import Author, Identity
 from judge.model.record import Clarification, Edition, Submission, now
@@ -51,9 +53,13 @@ class Jury:
         to_team: str | None = None,
         problem: str | None = None,
         to_all: bool = False,
+        with_question: bool = False,
     ) -> Clarification:
-        """A reply goes to the team that asked, unless `to_all`. With no question and no team, it is an announcement."""
-        contest = self._contest
+        """A reply goes to the team that asked, unless `to_all`. With no question and no team, it is an announcement.
+
+        `with_question` puts the question into the answer's text, where the Contest API's clients find it too.
+        """
+        contest, message = self._contest, checked_text(message, "message")
         with self._state.lock:
             person = next((each.person for each in contest.teams.values() if each.id == to_team), 0)
         about = next((each.number for each in contest.config.problems if each.id == problem), 0)
@@ -65,6 +71,8 @@ class Jury:
             if not (question := contest.clarifications.get(reply_to)):
                 raise Refused("missing", "there is no such question")
             person, about = question.person or person, about or question.problem
+            if with_question:
+                message = f"Question: {question.text}\n\nAnswer: {message}"
         draft = Clarification(
             time=now(), by=self._by, text=message, problem=about, to_person=0 if to_all else person, reply_to=reply_to
         )
@@ -90,7 +98,7 @@ class Jury:
             )
             state.add(record.TeamAdded(name, username, time=now(), by=self._by))
             login = Login(Account(username, name, "team", username, person), password)
-            key = self._logins.save_password(login.account, hashed)
+            key = self._logins.save_password(login, hashed, is_made=True)
         self._logins.changed(key, login, hashed, is_made=True)
         return login
 
@@ -100,24 +108,36 @@ class Jury:
             raise Refused("missing", "there is no such account")
         if password and len(password) < _MIN_PASSWORD:
             raise Refused("invalid", f"a password needs at least {_MIN_PASSWORD} characters")
+        if password and password != password.strip():
+            raise Refused("invalid", "a password cannot begin or end with a space, which a slip would not show")
         login = Login(account, password or new_password())
         hashed = hash_password(login.password)
         with self._state.writing():
-            key = self._logins.save_password(account, hashed)
+            key = self._logins.save_password(login, hashed, is_made=not password)
             self._state.add(record.PasswordReset(account.username, time=now(), by=self._by))
         self._logins.changed(key, login, hashed, is_made=not password)
         return login
 
-    def reschedule(self, start: datetime, end: datetime | None) -> None:
+    def reschedule(self, start: datetime, end: datetime | None, confirmed: bool = False) -> None:
+        """Raises Unconfirmed if submissions would stop counting."""
         with self._state.writing():
             require_not_final(self._state)
             if not all(time.tzinfo and 1970 < time.year < 2900 for time in (start, end or start)):
                 raise Refused("invalid", "write each time with its zone, as in 2027-01-15T18:00:00+01:00")
             if end and end <= start:
                 raise Refused("invalid", "the end must come after the start")
-            freeze = self._contest.schedule.freeze_after_moving(start, end)
-            duration = end - start if end else None
-            self._state.add(record.Rescheduled(start, duration, freeze, time=now(), by=self._by))
+            contest = self._contest
+            if (start, end) == (contest.settings.start, contest.settings.end):
+                return
+            freeze, duration = contest.schedule.freeze_after_moving(start, end), end - start if end else None
+            move = record.Rescheduled(start, duration, freeze, time=now(), by=self._by)
+            after = contest.schedule.settings_after(move)
+            counted = filter(contest.counts, contest.submissions.values())
+            if not confirmed and (dropped := sum(not is_within_contest(after, each) for each in counted)):
+                raise Unconfirmed(
+                    f"{text.count(dropped, 'submission')} would be outside these times, and stop counting. Go on?"
+                )
+            self._state.add(move)
 
     def ignore(self, submission: int, reason: str) -> None:
         with self._state.writing():
@@ -135,13 +155,12 @@ class Jury:
         """With no score, AC earns every point and any other verdict none."""
         reason = checked_text(reason, "reason")
         with self._state.writing():
-            top = self._contest.problems[self._submission(submission).problem].max_score
+            problem = self._contest.problems[self._submission(submission).problem]
             if verdict in _NOT_FINAL_VERDICTS:
                 raise Refused("invalid", f"{verdict} is not a verdict that the jury can give")
-            if (score is None and verdict is Verdict.PA) or not 0 <= (score or 0) <= top:
-                raise Refused("invalid", f"give a score from 0 to {float(top):g}")
             if score is None:
-                score = top if verdict is Verdict.AC else Fraction()
+                score = problem.max_score if verdict is Verdict.AC else Fraction()
+            _require_fitting(verdict, score, problem)
             self._state.add(record.VerdictByHand(submission, verdict, score, reason, time=now(), by=self._by))
 
     def rejudge(self, problem: str, submission: int | None = None) -> RejudgePreview:
@@ -161,8 +180,12 @@ class Jury:
         self._rejudging.discard(rejudge)
 
     def retry(self) -> None:
-        """Judges each submission with JE again."""
-        self._judge.judge_pending()
+        """Judges each submission with JE again, on its problem as that now is on disk."""
+        problems = {alert.problem for alert in self.alerts() if alert.submission}
+        try:
+            self._rejudging.load(sorted(problems), self._by)
+        finally:
+            self._judge.judge_pending()
 
     def thaw(self) -> None:
         with self._state.writing():
@@ -173,8 +196,11 @@ class Jury:
                 )
             self._state.add(record.Thawed(time=now(), by=self._by))
 
-    def finalize(self) -> None:
-        """Declares the results final. The public scoreboard stays frozen until the thaw, as the resolver needs."""
+    def finalize(self, confirmed: bool = False) -> None:
+        """Declares the results final. The public scoreboard stays frozen until the thaw, as the resolver needs.
+
+        Raises Unconfirmed if verdicts are outdated. A jury may mean to keep those, as after adding tests.
+        """
         with self._state.writing():
             require_not_final(self._state)
             if not self._state.phase().ended:
@@ -184,6 +210,8 @@ class Jury:
                 raise Refused("conflict", f"no verdict yet for {text.count(pending, 'submission')}; wait, or give one")
             if self.rejudges():
                 raise Refused("conflict", "a rejudge is open; apply it or discard it")
+            if not confirmed and (outdated := outdated_verdicts(self._contest)):
+                raise Unconfirmed(f"{'. '.join(outdated.values())}. Make the outdated verdicts final as they are?")
             self._state.add(record.Finalized(time=now(), by=self._by))
 
     def _submission(self, number: int) -> Submission:
@@ -193,3 +221,18 @@ class Jury:
         if not submission or submission.withdrawn or submission.problem not in self._contest.problems:
             raise Refused("missing", "there is no such submission")
         return submission
+
+
+def _require_fitting(verdict: Verdict, score: Fraction, problem: ContestProblem) -> None:
+    """A verdict and its points must not contradict each other. Some problems have no most that can be earned."""
+    top = text.decimal(problem.max_score, 2)
+    if score < 0 or (score > problem.max_score and not problem.unbounded):
+        raise Refused("invalid", f"give from 0 to {top} points")
+    if verdict is Verdict.PA and not score:
+        raise Refused("invalid", "a partly accepted submission earns some points; say how many")
+    if problem.unbounded or not problem.max_score:
+        return
+    if verdict is Verdict.AC and score < problem.max_score:
+        raise Refused("invalid", f"an accepted submission earns all {top} points; for fewer, choose partly accepted")
+    if verdict is not Verdict.AC and score == problem.max_score:
+        raise Refused("invalid", f"only an accepted submission earns all {top} points; give fewer, or accept it")

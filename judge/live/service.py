@@ -71,14 +71,20 @@ class LiveContest:
         return self._state.subscribe(callback)
 
     def submit(
-        self, account: Account, problem: str, files: Files, language: str | None = None, entry_point: str | None = None
+        self,
+        account: Account,
+        problem: str,
+        files: Files,
+        language: str | None = None,
+        entry_point: str | None = None,
+        may_repeat: bool = True,
     ) -> Submission:
         """When it returns, the submission is on the disk. With no language, the files' extensions give it."""
         person = intake.person_of(account)
-        intake.require_running(self._state.phase())
+        intake.require_running(self._state.contest.settings, self._state.phase())
         served = self.view(account).problem(problem)
         source = intake.checked_source(self._judge, served, files, language, entry_point)
-        return intake.submit(self._judge, person, served, source)
+        return intake.submit(self._judge, person, served, source, may_repeat)
 
     def try_out(
         self,
@@ -98,7 +104,9 @@ class LiveContest:
 
     def ask(self, account: Account, message: str, problem: str | None = None) -> Clarification:
         person, about = intake.person_of(account), self.view(account).problem(problem).listed.number if problem else 0
-        draft = Clarification(time=now(), text=message, problem=about, from_person=person)
+        draft = Clarification(
+            time=now(), text=intake.checked_text(message, "message"), problem=about, from_person=person
+        )
         return intake.clarify(self._state, draft)
 
     def _open(self, stack: contextlib.ExitStack) -> None:

@@ -42,6 +42,14 @@ class Scoreboard(Struct, frozen=True, kw_only=True):
     rows: tuple[BoardRow, ...]
 
 
+class Printed(NamedTuple):
+    """What a program wrote on a sample that it passed."""
+
+    test: str
+    output: str
+    stderr: str
+
+
 class Trial(Struct, frozen=True, kw_only=True):
     """A run on the samples or on one's own input. It is not kept, and counts for nothing."""
 
@@ -52,11 +60,16 @@ class Trial(Struct, frozen=True, kw_only=True):
     result: Result | None = None  # None while it waits. On own input, AC only means that it ended normally
     output: str = ""  # on own input
     stderr: str = ""
+    passed: tuple[Printed, ...] = ()  # on the samples
 
 
 class MovedVerdict(NamedTuple):
     submission: Submission  # with the judging that stands now
     after: Judging
+
+    @property
+    def is_loss(self) -> bool:
+        return not self.submission.ignored and (self.after.score or 0) < (self.submission.score or 0)
 
 
 class MovedRank(NamedTuple):
@@ -69,10 +82,13 @@ class RejudgePreview(Struct, frozen=True, kw_only=True):
 
     id: int
     problem: int
+    submission: int | None  # None for all of the problem's
     total: int
     done: int
     verdicts: tuple[MovedVerdict, ...]
-    ranks: tuple[MovedRank, ...]  # on the jury's scoreboard
+    ranks: tuple[MovedRank, ...]  # the rows of the jury's scoreboard whose rank or totals would change
+    retried: tuple[Submission, ...]  # these had JE, so they were judged again at once, with no preview
+    by_hand: tuple[Submission, ...]  # these keep the verdicts that the jury gave them
     errors: tuple[tuple[Submission, str], ...] = ()  # these gave JE, so they keep their verdicts
 
 
@@ -83,7 +99,8 @@ class Queued(NamedTuple):
 
 class Alert(NamedTuple):
     message: str
-    submission: int | None = None
+    submission: int | None = None  # one with JE
+    problem: int = 0  # that submission's, or else one whose verdicts are outdated
 
 
 class Update(NamedTuple):

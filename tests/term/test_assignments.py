@@ -169,7 +169,7 @@ def test_grade_leaves_outdated_verdicts_to_a_running_server_and_to_final_results
         assert "restart the server first" in w.refused("grade", "hw.yaml", "class")
         w.write("hw.yaml", "name: Homework\n" + OPEN)
         live.jury(JURY).reschedule(datetime.now(UTC) - timedelta(hours=1), datetime.now(UTC))
-        live.jury(JURY).finalize()
+        live.jury(JURY).finalize(confirmed=True)
     assert marks(w, "grade", "hw.yaml", w.write("bob.py", SUM_PY)) == {"ann": 100, "bob": 100}
     with serve(w) as live:
         feed = live.view(JURY).feed()

@@ -20,6 +20,7 @@ function setUpEditor(form) {
       else if (draft !== null) field.value = draft;
     }
     numberLines();
+    showFiles();
   }
 
   function save({ target }) {
@@ -38,14 +39,23 @@ function setUpEditor(form) {
     byId("editor").hidden = names.length > 0;
     byId("chosen").hidden = names.length === 0;
     byId("chosen-names").textContent = names.join(", ");
-    const fits = (option) => names.some((name) => option.dataset.extensions?.split(" ").includes(name.slice(name.lastIndexOf("."))));
-    if (!fits(language.selectedOptions[0])) choose([...language.options].find(fits)?.value);
+    if (!names.length) return;
+    // With none that fits, as for a zip, the server tells the language from the files.
+    const fits = (option) => option.dataset.extensions?.split(" ").some((end) => names.some((name) => name.toLowerCase().endsWith(end)));
+    if (!fits(language.selectedOptions[0])) choose([...language.options].find(fits)?.value ?? "");
+  }
+
+  // A trial's card grows when its output arrives, so it is followed until then, unless its author has gone on typing.
+  let awaitsTrial = false;
+  function reveal(id) {
+    byId(id)?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    if (byId(id)?.hasAttribute("data-finished")) awaitsTrial = false;
   }
 
   function dropFiles() {
     files.value = "";
     showFiles();
-    choose(localStorage.getItem(drafts.get(language)));
+    choose(localStorage.getItem(drafts.get(language)) ?? localStorage.getItem(storageKey("language")));
   }
 
   // execCommand is the only way to insert text that Undo knows about.
@@ -91,17 +101,21 @@ function setUpEditor(form) {
     showFiles();
   });
   form.addEventListener("sent", ({ detail: button }) => {
-    const isTrial = button?.hasAttribute("formaction") || !byId("send");
+    const isTrial = button?.hasAttribute("formaction") || !byId("sending");
     form.classList.toggle("submitted", !isTrial);
     if (!isTrial) dropFiles();
-    byId(isTrial ? "trial" : "latest")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    awaitsTrial = isTrial;
+    reveal(isTrial ? "trial" : "latest");
   });
+  form.addEventListener("input", () => (awaitsTrial = false));
+  document.addEventListener("updated", () => awaitsTrial && reveal("trial"));
+  files.addEventListener("click", dropFiles); // or choosing the same file again would be no change
   files.addEventListener("change", showFiles);
   byId("drop-files").addEventListener("click", dropFiles);
   // The same problem may be open in another tab.
   addEventListener("storage", ({ key }) => key === drafts.get(source) && restore());
+  addEventListener("pageshow", showFiles); // Back may bring the chosen files back
   restore();
-  showFiles();
 }
 
 if (byId("submit")) setUpEditor(byId("submit"));
