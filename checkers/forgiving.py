@@ -43,9 +43,16 @@ def regex(given: Reader, output: Reader, answer: Reader, *, ignore_case: bool = 
         raise WrongAnswer("the output does not match the answer's pattern")
 
 
+def json_value(given: Reader, output: Reader, answer: Reader, *, tolerance: float = 0) -> None:
+    from checkers.json_values import compare_json
+
+    compare_json(output, answer, partial(_is_close, tolerance=tolerance))
+
+
 def comparison(name: str, options: Mapping[str, Any]) -> Check:
-    if name in ("numbers", "regex"):
-        return partial(numbers if name == "numbers" else regex, **options)
+    own: dict[str, Callable[..., None]] = {"numbers": numbers, "regex": regex, "json": json_value}
+    if name in own:
+        return partial(own[name], **options)
     compare = partial(STANDARD[name], **{key: value for key, value in options.items() if key != "ignore_case"})
     if not options.get("ignore_case"):
         return compare

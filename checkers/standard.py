@@ -27,13 +27,15 @@ _NOT_SPACE = re.compile(rb"\S")
 _ROUNDING_SLACK = 1e-15  # in binary, 0.500001 - 0.5 comes out just above 1e-6
 _MAX_CUT_BYTES = 3  # an excerpt may end this much sooner, so as not to cut a character
 
+DEFAULT_TOLERANCE = 1e-6
+
 
 def tokens(given: Reader, output: Reader, answer: Reader) -> None:
     """The same tokens in the same order, however they are spaced."""
     compare_tokens(output.rest(), answer.rest(), lambda got, wanted: False)
 
 
-def floats(given: Reader, output: Reader, answer: Reader, *, tolerance: float = 1e-6) -> None:
+def floats(given: Reader, output: Reader, answer: Reader, *, tolerance: float = DEFAULT_TOLERANCE) -> None:
     """Like `tokens`, but numbers may be off by `tolerance`, absolute or relative to the answer."""
 
     def close(got: bytes, wanted: bytes) -> bool:

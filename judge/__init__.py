@@ -5,6 +5,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.commands.grade import Grading, grade
     from judge.commands.run import run
+    from judge.embedding.problems import MadeProblem, make_problem
+    from judge.embedding.service import Judge, Run
     from judge.engine.cluster.address import Cluster
     from judge.errors import JudgeError, UsageError
     from judge.model.events import Advanced, Event, Judged, Notice, Started, Tested
@@ -14,13 +16,13 @@ if TYPE_CHECKING:
     from judge.session.options import Options, load_problem, load_problems
 
 __all__ = [
-    "Advanced", "Cluster", "Event", "Grading", "JudgeError", "Judged", "Notice", "Options", "Package", "Report",
-    "Result", "Started", "TestResult", "Tested", "UsageError", "Verdict", "grade", "load_problem",
-    "load_problems", "read_results", "run",
+    "Advanced", "Cluster", "Event", "Grading", "Judge", "JudgeError", "Judged", "MadeProblem", "Notice", "Options",
+    "Package", "Report", "Result", "Run", "Started", "TestResult", "Tested", "UsageError", "Verdict", "grade",
+    "load_problem", "load_problems", "make_problem", "read_results", "run",
 ]  # fmt: skip
 
 _HOMES = "errors model.events model.package model.results"
-_HOMES += " session.options commands.run commands.grade record.course"
+_HOMES += " session.options commands.run commands.grade record.course embedding.problems embedding.service"
 
 if not TYPE_CHECKING:
 
@@ -30,7 +32,7 @@ if not TYPE_CHECKING:
         from judge.errors import refuse_windows
 
         for home in _HOMES.split() if name in __all__ else ():
-            if home.startswith(("session", "commands", "record")):
+            if home.startswith(("session", "commands", "record", "embedding")):
                 refuse_windows()
             if value := getattr(importlib.import_module(f"judge.{home}"), name, None):
                 return value

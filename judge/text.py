@@ -49,6 +49,10 @@ def normalize(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n") if b"\r" in data and b"\0" not in data else data
 
 
+def without_empty_lines(data: bytes) -> bytes:
+    return re.sub(rb"(?m)^\n", b"", data)
+
+
 def is_utf8(data: bytes) -> bool:
     try:
         return data.isascii() or bool(data.decode())

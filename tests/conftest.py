@@ -17,6 +17,7 @@ SLOW_FOLDERS = (
     "exercises",
     "audit",
     "server",
+    "embedding",
     "stress",
     "judging",
 )

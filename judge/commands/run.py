@@ -34,7 +34,7 @@ def run(
         try:
             ready = session.prepare(problem)
         except JudgeError as error:
-            return session.report(_judge_error(problem, source, str(error)) for source in submissions)
+            return session.report(judge_error(problem, source, str(error)) for source in submissions)
         jobs = [Job(ready, source, options.all_tests) for source in submissions]
         return session.report(session.judge_all(problem.name, jobs))
 
@@ -49,7 +49,7 @@ def only_tests(package: Package, names: Sequence[str]) -> Package:
     return replace(package, tests=tests, scoring=all_or_nothing(len(tests), package.scoring.points))
 
 
-def _judge_error(package: Package, source: Source, reason: str) -> Result:
+def judge_error(package: Package, source: Source, reason: str) -> Result:
     """The result of a submission to a broken problem."""
     return Result(
         problem=package.name,

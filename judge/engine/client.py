@@ -33,17 +33,17 @@ _EVENT_DELAY_S = 0.05  # events are batched for this long, to wake the caller le
 class EngineClient:
     """If the listener raises, the method that is waiting cancels its own work and raises too."""
 
-    def __init__(self, engine: Engine, listener: Listener) -> None:
+    def __init__(self, engine: Engine, listener: Listener, listens_on_any_thread: bool = False) -> None:
         self.engine = engine
         self.executed = self.reused = 0  # tests
         self._listener = listener
-        self._thread = threading.get_ident()
+        self._thread = None if listens_on_any_thread else threading.get_ident()
         self._events: collections.deque[Event] = collections.deque()
 
     def emit(self, event: Event) -> None:
-        """Any thread may call this. The listener is called only on the thread that made this client."""
+        """Any thread may call this. The listener is called on the thread that made this client, unless any will do."""
         self._events.append(event)
-        if threading.get_ident() == self._thread:
+        if self._thread in (None, threading.get_ident()):
             self._deliver_events()
 
     def wait(self, future: Future[R]) -> R:
@@ -143,8 +143,12 @@ class EngineClient:
                 self._deliver_events()
 
     def _deliver_events(self) -> None:
-        while self._events:
-            self._listener(self._events.popleft())
+        while True:
+            try:
+                event = self._events.popleft()
+            except IndexError:
+                return
+            self._listener(event)
 
 
 def _apply(function: Callable[[Worker, T], R], item: T, worker: Worker) -> R:

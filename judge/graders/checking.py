@@ -9,6 +9,7 @@ from typing import BinaryIO
 from checkers.forgiving import comparison
 from checkers.outcome import AnswerNeeded, apply_check
 from checkers.standard import STANDARD
+from judge import text
 from judge.cache import blobs
 from judge.graders import external
 from judge.graders.integer_cache import open_integers
@@ -28,6 +29,8 @@ def check(
 
     A Python checker is reset whenever `caller` is a different object from the last.
     """
+    if checker.name == "none":
+        return CheckResult(1.0, "")
     if checker.name == "regex":  # in the sandbox, since a pattern can take any time
         result = _call(worker, Checker("python", as_python_checker(checker)), test, output, caller)
     elif checker.source is None:
@@ -63,7 +66,7 @@ def _compare_bytes(checker: Checker, test: Test, output: bytes, answer: bytes | 
         return CheckResult(share, message, place=place)
     compare = comparison(checker.name, checker.options)
     share, message, place = apply_check(compare, b"", output, answer)
-    if not share and answer and checker.name != "numbers":
+    if not share and answer and checker.name not in ("numbers", "json"):
         message += near_miss(output, answer, lambda *texts: apply_check(compare, b"", *texts).share == 1)
     if place and checker.options.get("ignore_case"):
         # The place is one in lower case, where letters outside ASCII may have another length.
@@ -107,6 +110,8 @@ def _run(worker: Worker, checker: Checker, test: Test, output: bytes, feedback: 
         "cms": (given, answer, external.OUTPUT),
         "kattis": (given, answer, external.FEEDBACK),
     }[checker.name]
+    if checker.dialect == "open-r1":
+        output = text.without_empty_lines(output)
     files = ((external.OUTPUT, output),) if external.OUTPUT in args else ()
     command = external.command_for(worker, checker, test, args, files, feedback)
     # A missing answer is a blank one whose date of access tells whether the checker read it.

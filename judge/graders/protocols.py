@@ -57,6 +57,8 @@ def interpret(checker: Checker, run: RunResult, stdout: bytes, feedback: Mapping
             return _hydro_testlib(run.exit_code, stderr)
         if checker.name == "testlib":
             return _testlib(run.exit_code, stderr or _text(stdout), checker.options.get("points", "share"))
+        if checker.dialect == "open-r1":
+            return _open_r1(run.exit_code, _text(stdout))
         return _cms(run.exit_code, _text(stdout), stderr)
     except ValueError as error:
         last_line = stderr.rpartition("\n")[2]
@@ -170,6 +172,12 @@ def _cms(status: int, printed: str, stderr: str) -> CheckResult:
     share, line = _number(printed.partition("\n")[0], 1), stderr.partition("\n")[0]
     word = line.removeprefix("translate:")
     return CheckResult(share, _CMS_WORDS.get(word, line) if word != line else line or _partly(share))
+
+
+def _open_r1(status: int, printed: str) -> CheckResult:
+    if status:
+        raise ValueError(f"failed with status {status}")
+    return CheckResult(1, "") if printed in ("1", "100") else CheckResult(0, "the checker rejected the output")
 
 
 def _number(written: str, high: float, low: float = 0) -> float:

@@ -21,7 +21,7 @@ from judge.languages.compiler import CompileError
 from judge.languages.program import Program, wall_limit
 from judge.languages.sanitizers import crash_report, without_memory_map
 from judge.model.problem import Files, Limits, Problem, Setup, Source, Test
-from judge.model.results import TestResult, Verdict
+from judge.model.results import Streams, TestResult, Verdict
 from judge.sandbox import machine
 from judge.sandbox.command import Command, RunResult
 
@@ -116,6 +116,10 @@ class CompiledSubmission:
             memory_kib=max(before.memory_kib, done.run.memory_kib),
             borderline=before.borderline or borderline,
         )
+        if self._problem.rules.kept_streams:
+            run, stderr = done.run, done.run.stderr.replace(os.fsencode(self._program.folder) + b"/", b"")
+            output = (done.output or b"")[: limits.output]
+            result = replace(result, streams=Streams(output, stderr, run.exit_code, run.signal, round(run.wall_s, 4)))
         feedback: Files = ()
         if not done.rejected_first and (failure := self._failure(worker, done.run, limits)):
             result = replace(result, verdict=failure.verdict, message=failure.message, share=0.0, points=None)
@@ -136,9 +140,9 @@ class CompiledSubmission:
             if fault := ulimit_fault(done.run):
                 raise JudgeError(fault)
             folder = os.fsencode(self._program.folder) + b"/"
-            stderr = text.tail(without_memory_map(done.run.stderr).replace(folder, b""))
+            excerpt = text.tail(without_memory_map(done.run.stderr).replace(folder, b""))
             evidence = self._grader.evidence(worker, this, done, result)
-            result = replace(result, evidence=replace(evidence, stderr=stderr, args=shlex.join(this.test.setup.args)))
+            result = replace(result, evidence=replace(evidence, stderr=excerpt, args=shlex.join(this.test.setup.args)))
         return result, dict(feedback)
 
     def _measure_without_garbage(self, worker: Worker, this: Pass, limits: Limits) -> tuple[Execution, bool]:
@@ -185,6 +189,7 @@ class CompiledSubmission:
                 files=working_files(self._source, self._language, rules),
                 may_write=rules.may_write,
                 count_stderr=rules.stderr_is_output,
+                merge_stderr=rules.kept_streams == "merged",
             )
             self._commands[key] = limits, command
         return self._commands[key]

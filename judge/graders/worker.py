@@ -17,6 +17,7 @@ from judge.model.problem import Source
 from judge.sandbox.client import Sandbox
 
 _MAX_HOSTS = 3
+_MAX_TOOLS = 64  # each holds an open file
 
 
 class Worker:
@@ -71,7 +72,9 @@ class Worker:
                 self._tools[source] = f"{source.name} does not compile:\n{message}"
             except UsageError as error:
                 self._tools[source] = f"{source.name} cannot be built: {error}"
-        built = self._tools[source]
+        built = self._tools[source] = self._tools.pop(source)  # the least recently used come first
+        if len(self._tools) > _MAX_TOOLS:
+            del self._tools[next(iter(self._tools))]
         if isinstance(built, str):
             raise JudgeError(built)
         return built

@@ -68,6 +68,13 @@ class Builder:
                 self._toolchains[key] = toolchain
             return self._toolchains[key]
 
+    def hide(self, secrets: Collection[str]) -> None:
+        """Hides more paths from the programs that are built from now on."""
+        with self._lock:
+            if not self.secrets.issuperset(secrets):
+                self.secrets = self.secrets.union(secrets)
+                self._views.clear()
+
     def layout(self, source: Source, language: Language) -> Layout:
         return with_semaphores(with_testlib(lay_out(source, language), source, self.testlib), language)
 
@@ -127,10 +134,11 @@ class Builder:
 
     def _view(self, toolchain: Toolchain, compiling: bool) -> View:
         key = (toolchain.key, compiling)
-        if key not in self._views:
-            paths = (*_LIBRARIES, *toolchain.reads, *(_TOOLS if compiling else _DEVICES))
-            self._views[key] = view_hiding(paths, self.secrets)
-        return self._views[key]
+        with self._lock:
+            if key not in self._views:
+                paths = (*_LIBRARIES, *toolchain.reads, *(_TOOLS if compiling else _DEVICES))
+                self._views[key] = view_hiding(paths, self.secrets)
+            return self._views[key]
 
     def _compile(
         self,

@@ -15,3 +15,4 @@ class Job(Struct, frozen=True):
     parallel: bool = True  # idle workers may start on later tests, which could turn out not to be needed
     known: dict[int, TestResult] = {}  # results that need not be run again, by the test's index
     rerun: bool = False  # stored runs of this program are forgotten first
+    carries_problem: bool = False  # a cluster gets the problem with the job, and does not keep it

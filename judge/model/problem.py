@@ -88,7 +88,7 @@ class Checker(Struct, frozen=True):
     source: Source | None = None
     options: dict[str, Any] = {}
     then: "Checker | None" = None  # one more that must accept too
-    dialect: Literal["", "hydro"] = ""  # a judge that has its own rules for this comparison or protocol
+    dialect: Literal["", "hydro", "open-r1"] = ""  # a judge that has its own rules for this comparison or protocol
     limits: Limits | None = None  # for a program, in place of the usual ones
 
     def chain(self) -> "list[Checker]":
@@ -126,6 +126,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     ignore_prompts: bool = False  # what Python's input("...") prints is not output
     unit_tests: UnitTests | None = None
     stderr_is_output: bool = False  # it counts towards the output limit
+    kept_streams: Literal["", "apart", "merged"] = ""  # each test's result holds them, with stderr apart or in stdout
 
     def is_too_long(self, source: Source) -> bool:
         return bool(self.max_code and sum(len(content) for _, content in source.files) > self.max_code)

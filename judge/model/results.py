@@ -35,6 +35,16 @@ class Evidence(Struct, frozen=True, omit_defaults=True):
     is_unit_test: bool = False  # so it has no input, and need print nothing
 
 
+class Streams(Struct, frozen=True):
+    """All that a run gave, for a caller who compares nothing."""
+
+    stdout: bytes
+    stderr: bytes
+    exit_code: int
+    signal: int
+    wall_s: float
+
+
 class TestResult(Struct, frozen=True, omit_defaults=True):
     name: str
     verdict: Verdict
@@ -50,6 +60,7 @@ class TestResult(Struct, frozen=True, omit_defaults=True):
     # What the checker wrote for the submission's author; `message` is then only for the jury. None if the checker has
     # one message for both.
     team_message: str | None = None
+    streams: Streams | None = None  # only where the problem's rules keep them
 
     @property
     def public_message(self) -> str:

@@ -3,7 +3,7 @@
 The engine's modules are imported late, while the first sandboxes' processes are starting.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -42,6 +42,7 @@ class Session(EngineClient):
         packages: Sequence[Package] = (),
         private: Iterable[str | Path] = (),
         cluster: "Cluster | None" = None,
+        listens_on_any_thread: bool = False,
     ) -> None:
         self.options = options
         self.cache = Cache(options.cache)
@@ -69,7 +70,7 @@ class Session(EngineClient):
         except BaseException:
             pool.close()
             raise
-        super().__init__(Engine(pool, self._cluster), listener or (lambda _: None))
+        super().__init__(Engine(pool, self._cluster), listener or (lambda _: None), listens_on_any_thread)
 
     def __enter__(self) -> Self:
         try:
@@ -100,6 +101,12 @@ class Session(EngineClient):
 
     def prepare(self, package: Package) -> Problem:
         """A snapshot that lasts as long as the session. Raises JudgeError if one of the problem's programs fails."""
+        problem, lease = self.prepare_leased(package)
+        self._leases.append(lease)
+        return problem
+
+    def prepare_leased(self, package: Package) -> tuple[Problem, Lease]:
+        """A snapshot that lasts as long as its lease."""
         from judge.session.prepare import prepare
 
         for note in package.notes:
@@ -107,14 +114,14 @@ class Session(EngineClient):
         package = self.options.applied_to(package)
         with self.cache.trimming_paused():
             problem = prepare(package, self)
-            self._leases.append(self.cache.lease({blob.path for blob in problem.blobs()}, already_marked=True))
+            lease = self.cache.lease({blob.path for blob in problem.blobs()}, already_marked=True)
         if not package.timing:
-            return problem
+            return problem, lease
         from judge.session.time_limit import derived_limit, remember_limit
 
         time_s = self._derived_limits[package.name] = derived_limit(problem, package.timing, self)
         remember_limit(package, time_s, self.cache)
-        return replace(problem, limits=replace(problem.limits, time_s=time_s))
+        return replace(problem, limits=replace(problem.limits, time_s=time_s)), lease
 
     def with_language(self, source: Source, rules: Rules = _NO_RULES) -> Source:
         """Raises UsageError if its language is unknown or not installed, or if its files make no program."""
@@ -135,7 +142,10 @@ class Session(EngineClient):
                 languages.add(self.catalog.of(source).id)
             except UsageError:
                 continue
-        if languages:
+        self.start_cluster_for(languages, problems)
+
+    def start_cluster_for(self, languages: Collection[str], problems: Sequence[Problem] = ()) -> None:
+        if self._cluster and languages:
             self.wait(self._cluster.start(languages, problems))
 
     def report(self, results: Iterable[Result], findings: Iterable[Finding] = ()) -> Report:

@@ -13,6 +13,7 @@ from urllib.request import Request, urlopen
 import pytest
 from server.hosting import basic, zipped
 
+import judge
 from judge.engine.cluster.address import Cluster
 from judge.engine.cluster.registry import speed_gap
 from support import REPO, SUM_PY, needs, sum_c, wait_until
@@ -248,3 +249,15 @@ def test_unit_tests_run_on_a_worker_that_cannot_see_the_problem(w, machines):
     report = w.json("grade", "stack", "class", "--cluster", machines.address)
     (result,) = report["results"]
     assert (result["verdict"], result["score"], result["worker"].rpartition("/")[2]) == ("WA", 50, "only")
+
+
+def test_another_program_judges_its_own_problems_on_a_worker(w, machines):
+    machines.scheduler()
+    machines.worker("far", prefix=["env", "PATH=/nowhere"])  # so that only Python is tried
+    machines.ready("far")
+    with judge.Judge(judge.Options(jobs=1, cache=w.root / "near"), Cluster(machines.address)) as j:
+        made = [j.submit(judge.make_problem([(f"{n} 1", "3")], time_limit=5), SUM_PY, "python") for n in (1, 2)]
+        results = [each.result() for each in (*made, j.submit(judge.load_problem(w.root / "sum"), "1 / 0", "python"))]
+        assert [each.verdict for each in results] == ["WA", "AC", "RE"]
+        assert all(each.worker.endswith("/far") for each in results)
+        assert j.execute(SUM_PY, "python", "4 5", time_limit=5).result().stdout == b"9\n"

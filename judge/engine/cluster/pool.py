@@ -10,6 +10,7 @@ import time
 import uuid
 from collections.abc import Callable, Collection, Coroutine, Sequence
 from concurrent.futures import Future
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from distributed import KilledWorker
@@ -106,8 +107,12 @@ class ClusterPool:
         return self._keys.setdefault(problem, str(len(self._keys)))
 
     async def _judge(self, job: Job, priority: int, on_test: TestCallback) -> Outcome:
-        request = JobRequest(self._key(job.problem), job.source, job.all_tests, job.known)
-        self._registry.problems[request.problem] = job.problem
+        if job.carries_problem:
+            files = await asyncio.to_thread(lambda: [Path(blob.path).read_bytes() for blob in job.problem.blobs()])
+            request = JobRequest("", job.source, job.all_tests, job.known, job.problem, files)
+        else:
+            request = JobRequest(self._key(job.problem), job.source, job.all_tests, job.known)
+            self._registry.problems[request.problem] = job.problem
         losses, reason, failed_on, message = 0, "", "", ""
         while losses < _LOSSES_TO_GIVE_UP:
             try:

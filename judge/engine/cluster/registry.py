@@ -70,7 +70,8 @@ class WorkerRegistry:
         return [
             address
             for address, member in self.members.items()
-            if member.capabilities and language in member.capabilities.runtimes and problem in member.problems
+            if member.capabilities and language in member.capabilities.runtimes
+            if not problem or problem in member.problems
         ]
 
     def update(self, workers: Mapping[str, Any]) -> None:

@@ -50,10 +50,12 @@ class Capabilities(Struct, frozen=True):
 
 
 class JobRequest(Struct, frozen=True):
-    problem: str  # the key that it was added under
+    problem: str  # the key that it was added under; empty if it is `carried`
     source: Source
     all_tests: bool
     known: dict[int, TestResult]
+    carried: Problem | None = None
+    files: list[bytes] = []  # of the carried problem's tests
 
 
 class JobReply(Struct, frozen=True):
@@ -91,34 +93,34 @@ class RemoteWorker:
 
     def add_problem(self, key: str, problem: Problem) -> set[str]:
         """Gives the digests of the test files that it lacks. Raises JudgeError if a checker cannot be built here."""
-
-        def here(blob: Blob) -> Blob:
-            return Blob(self._cache.path("data", blob.digest), blob.digest, blob.size)
-
         for checker in (*problem.checker.chain(), *filter(None, [problem.rules.interactor])):
             if checker.source:
                 source = with_host(checker.source) if checker.name == "python" else checker.source
                 with cores.holding_one(self._cores):
                     self._pool.call(partial(Worker.tool, source=source), 0).result()
-        tests = (
-            replace(test, input=here(test.input), answer=test.answer and here(test.answer)) for test in problem.tests
-        )
-        self._problems[key] = replace(problem, tests=tuple(tests))
+        self._problems[key] = self._in_own_cache(problem)
         self._lease(key)
-        return self._missing(key)
+        return self._missing(self._problems[key])
 
     def judge(self, request: JobRequest) -> JobReply | None:
         """None if the problem or one of its files is not here."""
-        if request.problem not in self._problems:
+        if request.carried:
+            problem = self._in_own_cache(request.carried)
+            _lease = self._cache.lease([blob.path for blob in problem.blobs()])
+            for data in request.files:
+                blobs.store(self._cache, data)
+        elif request.problem in self._problems:
+            problem = self._problems[request.problem]
+            self._lease(request.problem)
+        else:
             return None
         self._idle_timer.cancel()
-        self._lease(request.problem)
-        job = Job(self._problems[request.problem], request.source, request.all_tests, False, request.known)
+        job = Job(problem, request.source, request.all_tests, False, request.known)
         tests: list[tuple[int, TestResult]] = []
         with cores.holding_one(self._cores):
             result, runtime, _ = self._pool.submit(job, 0, lambda _, *test: tests.append(test)).result()
         self._restart_idle_timer()
-        if not runtime or (result.verdict is Verdict.JE and self._missing(request.problem)):
+        if not runtime or (result.verdict is Verdict.JE and self._missing(problem)):
             return None
         return JobReply(runtime._replace(worker=self._name), tests, replace(result, worker=self._name))
 
@@ -132,8 +134,17 @@ class RemoteWorker:
         if key not in self._leases:
             self._leases[key] = self._cache.lease([blob.path for blob in self._problems[key].blobs()])
 
-    def _missing(self, key: str) -> set[str]:
-        return {blob.digest for blob in self._problems[key].blobs() if blobs.inode_if_intact(blob) is None}
+    def _in_own_cache(self, problem: Problem) -> Problem:
+        def here(blob: Blob) -> Blob:
+            return Blob(self._cache.path("data", blob.digest), blob.digest, blob.size)
+
+        tests = (
+            replace(test, input=here(test.input), answer=test.answer and here(test.answer)) for test in problem.tests
+        )
+        return replace(problem, tests=tuple(tests))
+
+    def _missing(self, problem: Problem) -> set[str]:
+        return {blob.digest for blob in problem.blobs() if blobs.inode_if_intact(blob) is None}
 
     def _restart_idle_timer(self) -> None:
         self._idle_timer.cancel()
