@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks import classes, costs, peers, tiny_tests, wrong_output
+from benchmarks import classes, costs, embedding, peers, tiny_tests, wrong_output
 from benchmarks.table import HEADER, Line, Setup
 
 # Each row, with its number of rounds.
@@ -16,6 +16,7 @@ ROWS: dict[str, tuple[Callable[[Setup], list[Line]], int]] = {
     "cpp": (partial(classes.graded, classes.CPP_COURSE), 3),
     "tests": (tiny_tests.compared, 5),
     "checker": (tiny_tests.checked, 3),
+    "embedding": (embedding.compared, 3),
     "wrong": (wrong_output.last_token, 3),
     "jobs": (costs.two_jobs, 3),
     "help": (costs.start_up, 30),

@@ -167,13 +167,17 @@ def _handout(parser: argparse.ArgumentParser) -> None:
 
 def _serve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("contest", metavar="CONTEST", nargs="?", help="its folder or file; default: a practice site")
-    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in; default: 127.0.0.1")
-    parser.add_argument("--port", type=int, default=8000, metavar="N", help="0 takes any free one; default: 8000")
+    flags.add_network(parser, port=8000)
     parser.add_argument("--db", metavar="FILE", help="default: the contest's `db`, else results.db or practice.db")
     flags.add_roster(parser, "gives each student an account")
-    parser.add_argument("--https-cert", metavar="FILE", help="serve HTTPS with this certificate")
-    parser.add_argument("--https-key", metavar="FILE", help="its key")
     parser.add_argument("--proxy", metavar="IP", help="trust the X-Forwarded headers of the reverse proxy there")
+    flags.add_cluster(parser)
+    flags.add_machine(parser)
+
+
+def _api(parser: argparse.ArgumentParser) -> None:
+    flags.add_network(parser, port=2358)
+    parser.add_argument("--db", default="api.db", metavar="FILE", help="keeps requests and results; default: api.db")
     flags.add_cluster(parser)
     flags.add_machine(parser)
 
@@ -191,6 +195,7 @@ _COMMANDS = {
     "history": ("list and export everything that was handed in", _history),
     "backup": ("copy the results database, even while it is served", _backup),
     "serve": ("run a live contest in the browser", _serve),
+    "api": ("serve Judge0's HTTP API, for other programs", _api),
     "standings": ("show the scoreboard of a contest or an event feed", _standings),
     "new": ("write a small, complete problem to start from", _new),
     "generate": ("write out a problem's planned tests and their sums", _generate),

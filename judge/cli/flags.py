@@ -30,6 +30,13 @@ def _add_db(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--db", metavar="FILE", help="the results; default: the assignment's `db`, or results.db")
 
 
+def add_network(parser: argparse.ArgumentParser, port: int) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in; default: 127.0.0.1")
+    parser.add_argument("--port", type=int, default=port, metavar="N", help=f"0 takes any free one; default: {port}")
+    parser.add_argument("--https-cert", metavar="FILE", help="serve HTTPS with this certificate")
+    parser.add_argument("--https-key", metavar="FILE", help="its key")
+
+
 def add_cluster(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cluster", metavar="ADDRESS", help="judge on the workers of this Dask scheduler")
     parser.add_argument("--insecure", action="store_true", help="allow a cluster on another machine without TLS")
@@ -67,7 +74,7 @@ def add_machine(parser: argparse.ArgumentParser) -> None:
         "--sandbox",
         choices=("auto", "strict", "none"),
         help="auto warns of a missing guard, strict refuses to run, none is for your own code. Default: strict for "
-        "serve and a cluster's workers, otherwise auto, but grade refuses if it cannot hide files",
+        "serve, api and a cluster's workers, otherwise auto, but grade refuses if it cannot hide files",
     )
     parser.add_argument("--testlib", metavar="PATH", help="testlib.h, for a problem that does not bring its own")
     add_language(parser)

@@ -53,7 +53,7 @@ def report_document(report: Report) -> Document:
             for each in report.same_sources
         ],
         "totals": _totals(report),
-        "results": map(_result, report.results),
+        "results": map(result_document, report.results),
     }
 
 
@@ -104,7 +104,7 @@ def submission_document(submission: "FoundSubmission") -> Document:
 
 def listed_submission_document(listed: "ListedSubmission") -> Document:
     submission = listed.submission
-    return _result(listed.result) | {
+    return result_document(listed.result) | {
         "id": str(submission.id),
         "received_at": submission.received_at.isoformat(timespec="seconds"),
         "counts": listed.counts,
@@ -146,7 +146,7 @@ def _change(change: Change) -> Document:
     }
 
 
-def _result(result: Result) -> Document:
+def result_document(result: Result) -> Document:
     return {
         "assignment": result.assignment,
         "problem": result.problem,

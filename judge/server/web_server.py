@@ -1,4 +1,4 @@
-"""Runs the site under uvicorn, until Ctrl-C or SIGTERM."""
+"""Runs a site under uvicorn, until Ctrl-C or SIGTERM."""
 
 import asyncio
 import resource
@@ -11,12 +11,12 @@ from typing import Any
 
 import uvicorn
 from msgspec import Struct
+from starlette.applications import Starlette
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from judge.errors import UsageError
 from judge.server import limits
-from judge.server.app import HEADERS, application
-from judge.server.site import Site
+from judge.server.app import HEADERS
 
 _STOP_SECONDS = 5  # for the requests that are under way
 
@@ -96,10 +96,10 @@ class WebServer:
     def close(self) -> None:
         self._socket.close()
 
-    def serve(self, site: Site, on_ready: Callable[[], None]) -> None:
+    def serve(self, app: Starlette, on_ready: Callable[[], None], on_stop: Callable[[], None] = lambda: None) -> None:
         tls = self._tls
         config = uvicorn.Config(
-            application(site),
+            app,
             loop="asyncio",
             http=_TimedProtocol,
             ws="none",
@@ -116,7 +116,7 @@ class WebServer:
             h11_max_incomplete_event_size=limits.HEADER_BYTES,
             ssl_context_factory=(lambda *_: tls) if tls else None,
         )
-        _Server(config, site, on_ready).run([self._socket])
+        _Server(config, on_ready, on_stop).run([self._socket])
 
 
 def _tls_context(network: Network) -> ssl.SSLContext | None:
@@ -134,9 +134,9 @@ def _tls_context(network: Network) -> ssl.SSLContext | None:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, site: Site, on_ready: Callable[[], None]) -> None:
+    def __init__(self, config: uvicorn.Config, on_ready: Callable[[], None], on_stop: Callable[[], None]) -> None:
         super().__init__(config)
-        self._site, self._on_ready = site, on_ready
+        self._on_ready, self._on_stop = on_ready, on_stop
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -147,5 +147,5 @@ class _Server(uvicorn.Server):
         self.should_exit = True
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._site.streams.close()
+        self._on_stop()
         await super().shutdown(sockets)

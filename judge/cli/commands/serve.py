@@ -9,6 +9,7 @@ from judge.live.service import LiveContest
 from judge.reports.terminal.progress import ProgressDisplay, warn
 from judge.reports.terminal.serving import show_site
 from judge.reports.terminal.style import console
+from judge.server.app import application
 from judge.server.site import Site
 from judge.server.web_server import Network, WebServer
 
@@ -33,8 +34,9 @@ def main(arguments: Namespace) -> int:
                 "without --https-cert, others on the network can read passwords and sources; "
                 "see docs/contests/serving.md"
             )
+        site, is_local = Site(live, warn), server.is_local and not network.proxy
         server.serve(
-            Site(live, warn), lambda: _announce(live, server.url, server.is_local and not network.proxy, arguments.json)
+            application(site), lambda: _announce(live, server.url, is_local, arguments.json), site.streams.close
         )
     print(f"Stopped. Everything is kept in {live.db}; the same command goes on from here.", file=sys.stderr)
     return 0
