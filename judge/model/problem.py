@@ -93,7 +93,7 @@ class Checker(Struct, frozen=True):
     source: Source | None = None
     options: dict[str, Any] = {}
     then: "Checker | None" = None  # one more that must accept too
-    dialect: Literal["", "hydro", "cms"] = ""  # a judge that has its own rules for this comparison or protocol
+    dialect: Literal["", "hydro", "cms", "open-r1"] = ""  # a judge with its own rules for this comparison or protocol
     limits: Limits | None = None  # for a program, in place of the usual ones
 
     def chain(self) -> "list[Checker]":
@@ -124,6 +124,7 @@ class Rules(Struct, frozen=True, kw_only=True):
     python_is_pypy: bool = False  # its contest runs Python with PyPy
     output_only: bool = False  # a submission is the outputs themselves
     defines: tuple[str, ...] = ()  # macros that a C or C++ submission is built with
+    kept_streams: Literal["", "apart", "merged"] = ""  # each test's result holds them, with stderr apart or in stdout
 
     def takes(self, language: str) -> bool:
         if self.output_only or language == OUTPUTS:
