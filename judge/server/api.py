@@ -40,7 +40,9 @@ class _NewSubmission(Struct):
     contest_time: None = None
 
 
-class _NewClarification(Struct):
+class _NewClarification(Struct, forbid_unknown_fields=True):
+    """An unknown key may name who is to read it, so passing over one could send it to everyone."""
+
     text: str
     problem_id: str | None = None
     from_team_id: str | None = None
@@ -48,6 +50,7 @@ class _NewClarification(Struct):
     reply_to_id: str | None = None
     id: None = None
     time: str | None = None  # the specification has an admin send it; the server's own time is used
+    contest_time: str | None = None
 
 
 class _ContestChange(Struct):

@@ -32,7 +32,9 @@ def read(w, files, warn=pytest.fail):
         ("start_time: 2027-01-15T18:00:00+01", {"start": FIVE}),
         ("start-time: 2027-01-15 18:00:00 Europe/Amsterdam", {"start": FIVE}),
         ("start_time: '2027-01-15 18:00 +01:00'", {"start": FIVE}),
-        ("scoreboard_type: score", {"rule": "ioi"}),
+        ("start_time: 2027-01-15T17:00:00Z\nduration: 5:00:00\nscoreboard_freeze_time: 2027-01-15T21:00:00Z",
+         {"start": FIVE, "duration": timedelta(hours=5), "freeze": timedelta(hours=1)}),
+        ("scoreboard_type: score", {"rule": "best"}),
         (DUE + "scoreboard_type: score\nlate_penalty: 2.5%",
          {"rule": "best", "due": FIVE, "late_penalty": Fraction(5, 2)}),
         (DUE + "rules: last", {"rule": "last", "due": FIVE}),
@@ -140,3 +142,14 @@ def test_people_from_domjudges_files(w):
     assert people.logins == [(Account("t1", type="team", team="1"), "0123"), (Account("j", type="judge"), "")]
     with pytest.raises(UsageError, match="'t3' needs a team_id"):
         read(w, {"accounts.yaml": "- {username: t3, type: team, team_id: 3}"})
+
+
+def test_domjudges_keys_that_would_change_a_rank_get_a_warning(w):
+    w.problem(name="club/sum")
+    files = {
+        "contest.yaml": "medals: {gold: 1}\nproblems: [{id: sum, points: 2}]",
+        "groups.yaml": "[{id: official}, {id: guests, sortorder: 1}]",
+    }
+    warnings = []
+    ContestFiles(Serving(contest=w.tree("club", files)), Options(), warnings.append)
+    assert [key for key in ("medals", "points", "sortorder") if not any(key in each for each in warnings)] == []

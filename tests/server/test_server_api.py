@@ -73,3 +73,9 @@ def test_the_jury_moves_the_start_and_thaws_and_the_feed_then_ends(w):
         assert change(scoreboard_thaw_time=from_now(minutes=-1)).status == 200
         assert jury.post("/jury/finalize").status == 303
         assert json.loads(feed.read().splitlines()[-1])["data"]["end_of_updates"]
+
+
+def test_a_message_whose_readers_cannot_be_honoured_goes_to_nobody(server):
+    for readers in {"to_team_ids": ["t1"]}, {"to_group_ids": ["guests"]}:
+        assert server.user("jury").send_json("/clarifications", text="for one", **readers).status == 400
+    assert "for one" not in [each["text"] for each in server.user("t2").get(f"{API}/clarifications").json]

@@ -31,6 +31,10 @@ def read_people(folder: Path, warn: Callable[[str], None]) -> ContestPeople:
         values.refuse_repeats("id", [(each.need("id", parse=values.parse_id), each) for each in listed[stem]])
     values.refuse_repeats("username", [(each.need("username", "id"), each) for each in listed["accounts"]])
     hidden_groups = {each.need("id") for each in listed["groups"] if each.get("hidden", kind=bool)}
+    if len({each.get("sortorder") or "0" for each in listed["groups"] if each.need("id") not in hidden_groups}) > 1:
+        warn(
+            f"{folder}: the groups' `sortorder` has no effect, so all share one ranking; a `hidden` group takes no rank"
+        )
     teams = {each.need("id"): _team(each, hidden_groups) for each in listed["teams"]}
     logins = [_login(each, teams if listed["teams"] else None) for each in listed["accounts"]]
     for account, _ in logins:

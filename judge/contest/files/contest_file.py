@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from judge import text
 from judge.contest.files import values
 from judge.contest.files.values import Fields
 from judge.errors import UsageError
@@ -25,14 +26,15 @@ _NAME = ("name", "formal_name", "title")
 _START = ("start_time", "start-time")
 _FREEZE = ("scoreboard_freeze_duration", "scoreboard-freeze-duration", "scoreboard-freeze-length")
 _FREEZE_START = ("scoreboard-freeze", "freeze")
+_FREEZE_TIME = "scoreboard_freeze_time"
 _PENALTY = ("penalty_time", "penalty-time", "penalty")
 _TYPE = ("scoreboard_type", "scoreboard-type")
 _KEYS = (*_ID, *_NAME, *_START, *_FREEZE, *_FREEZE_START, *_PENALTY, *_TYPE, "duration", "format", "rules", "problems",
          "languages", "roster", "db", "pattern", "due", "late_penalty", "extensions", "end_time", "timezone",
-         "grace_minutes", "scoreboard", "statement_language", "tasks")  # fmt: skip
+         "grace_minutes", "scoreboard", "statement_language", "tasks", _FREEZE_TIME)  # fmt: skip
 # What other tools keep here for their own use.
 _FOREIGN_KEYS = re.compile(
-    r"(de)?activat(e|ion)[_-]time|scoreboard_thaw_time|countdown_pause_time|banner|logo|location|public|medals"
+    r"(de)?activat(e|ion)[_-]time|scoreboard_thaw_time|countdown_pause_time|banner|logo|location|public"
     r"|warning[_-]message|process[_-]balloons|shadow|subtitle|year|author|test_?session|print_time_?limit|source(_url)?"
     r"|license|rights_owner|api|contest_id|order|uuid"
 )
@@ -83,11 +85,14 @@ def read_contest_file(path: Path, warn: Callable[[str], None]) -> ContestFile:
     scoreboard = fields.get("scoreboard", kind=Audience)
     for doubt in _keys_without_effect(fields, settings, names_a_rule):
         warn(f"{found}: {doubt}")
+    problems = _problems(fields) or _listed_beside(folder)
+    if weighted := [each.id for each in problems if each.fields.get("points") not in (None, "1")]:
+        warn(f"{found}: the `points` of {text.first_few(weighted)} have no effect; set a problem's in its own folder")
     return ContestFile(
         path=found,
         folder=folder,
         settings=settings,
-        problems=_problems(fields) or _listed_beside(folder),
+        problems=problems,
         languages=_languages(fields),
         roster=_own_file(fields, "roster", folder),
         db=_own_file(fields, "db", folder),
@@ -135,11 +140,11 @@ def _settings(fields: Fields, default_id: str, warn: Callable[[str], None]) -> S
     return Settings(
         id=name,
         name=fields.get(*_NAME) or name,
-        rule=fields.get("rules", kind=WrittenRule) or ("best" if due else "ioi" if is_scored else "icpc"),
+        rule=fields.get("rules", kind=WrittenRule) or ("best" if due or is_scored else "icpc"),
         start=start,
         duration=duration,
         end_time=end_time,
-        freeze=_freeze(fields, duration, end_time),
+        freeze=_freeze(fields, start, zone, duration, end_time),
         penalty_minutes=20 if penalty is None else penalty,
         timezone=timezone,
         due=due,
@@ -191,12 +196,23 @@ def _extensions(fields: Fields, zone: tzinfo | None) -> dict[str, datetime]:
     return {who: extensions.get(who, parse=partial(values.parse_deadline, zone=zone)) for who in written}
 
 
-def _freeze(fields: Fields, duration: timedelta | None, end_time: datetime | None) -> timedelta | None:
+def _freeze(
+    fields: Fields, start: datetime | None, zone: tzinfo | None, duration: timedelta | None, end_time: datetime | None
+) -> timedelta | None:
+    def since_start(written: str) -> timedelta:
+        if written.startswith("+"):
+            return values.parse_duration(written)
+        if not start:
+            raise ValueError("needs a `start_time`")
+        return values.parse_time(written, zone or start.tzinfo) - start
+
     freeze: timedelta | None = fields.get(*_FREEZE, parse=values.parse_duration)
     after_start = fields.get(*_FREEZE_START, parse=values.parse_duration) if freeze is None else None
+    if freeze is None and after_start is None:
+        after_start = fields.get(_FREEZE_TIME, parse=since_start)
     if not freeze and after_start is None:
         return None
-    key = next(key for key in (*_FREEZE, *_FREEZE_START) if key in fields.values)
+    key = next(key for key in (*_FREEZE, *_FREEZE_START, _FREEZE_TIME) if key in fields.values)
     if end_time and freeze and freeze > timedelta():
         return freeze
     if duration is None:
