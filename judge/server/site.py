@@ -39,8 +39,7 @@ class Statement:
     def __init__(self, served: ServedProblem, warn: Callable[[str], None]) -> None:
         self.served = served
         package = replace(served.package, limits=served.problem.limits, timing=None)
-        samples = [] if served.problem.rules.interactor else served.samples  # those files are the interactor's
-        self.html: Markup = fragment.problem_html(package, samples, served.listed.label, warn)
+        self.html: Markup = fragment.problem_html(package, served.samples, served.listed.label, warn)
         self.setups = {test.name: given for test in served.on_samples.tests if (given := _given(test.setup))}
         self.pdf = own_pdf(package)
         self.version = zlib.crc32(f"{self.html}{self.setups}".encode() + (self.pdf or b""))

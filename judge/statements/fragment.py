@@ -30,6 +30,8 @@ def problem_html(package: Package, samples: Sequence[Sample], label: str = "", w
     files = StatementFiles(package, warn)
     tree = read_statement(package, files)
     embed_pictures(tree, files)
+    if package.rules.interactor:
+        samples = []  # their files are the interactor's, and not what a program reads or writes
     html = render(
         "problem.html",
         title=f"{label}. {files.title}" if label else files.title,

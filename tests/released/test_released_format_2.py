@@ -5,6 +5,7 @@ import json
 import re
 import sqlite3
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -54,12 +55,17 @@ def test_a_served_contest_shows_what_it_showed(w, file_is_there):
 
 def test_a_served_contest_goes_on_with_its_logins_and_the_jurys_changes(w):
     shown = restore(w, "club", CLUB)
+    moved = (
+        "at 2026-12-31T18:00:00+00:00",
+        f"on {datetime(2026, 12, 31, 18, tzinfo=UTC).astimezone():%a %d %b %Y, %H:%M %Z}",
+    )
+    log = [[who, what.replace(*moved)] for who, what in shown["log"]]
     for _ in range(2):
         with serve(w, "club") as live:
             assert all(live.logins.check(*login) for login in shown["logins"].items())
             assert not live.logins.check("bob", "bob-secret-word")
             assert live.logins.session(shown["session"]).username == "ann"
-            assert [list(each[1:]) for each in live.jury(JURY).log()] == shown["log"]
+            assert [list(each[1:]) for each in live.jury(JURY).log()] == log
             assert live.view(JURY).api("clarifications") == shown["clarifications"]
             assert live.view(JURY).api("scoreboard")["rows"] == shown["standings"]
             assert live.jury(JURY).alerts() == []

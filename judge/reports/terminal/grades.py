@@ -138,7 +138,7 @@ def _show_tally(out: Console, problem: ProblemTally) -> None:
         return
     tests, heading = problem.tests, "each test"
     if len(tests) > _MAX_TALLIES:
-        tests = tuple(sorted(tests, key=lambda test: -test.failed)[:_MAX_TALLIES])
+        tests = tuple(sorted(tests, key=lambda test: -test.difficulty)[:_MAX_TALLIES])
         heading = f"the {_MAX_TALLIES} most failed of {len(problem.tests):,} tests"
     out.print(plain(f"\n{problem.name}: how many passed {heading}, of those who reached it", "bold"))
     width = 2 * len(str(max(test.ran for test in tests))) + 1

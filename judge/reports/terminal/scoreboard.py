@@ -2,6 +2,7 @@
 
 from rich.console import Console
 
+from judge.contest.words import distinct_names, words_for
 from judge.model.live import BoardCell, Scoreboard
 from judge.reports.terminal.columns import Cell, print_columns
 from judge.reports.terminal.style import plain, points
@@ -12,9 +13,10 @@ _MIN_NAME_WIDTH = 10
 
 def show_scoreboard(out: Console, board: Scoreboard) -> None:
     is_icpc = not board.by_points
-    headers = [">#", "Team", *([">Solved", ">Time"] if is_icpc else [">Score"])]
+    names, words = distinct_names([row.team for row in board.rows]), words_for(board.settings)
+    headers = [">#", words.team.capitalize(), *([">Solved", ">Time"] if is_icpc else [f">{words.score.capitalize()}"])]
     rows: list[list[Cell]] = [
-        [str(row.rank), row.team.name, *([str(row.solved), str(row.penalty)] if is_icpc else [points(row.score)])]
+        [str(row.rank), names[row.team.id], *([str(row.solved), str(row.penalty)] if is_icpc else [points(row.score)])]
         for row in board.rows
     ]
     labels = [problem.label for problem in board.problems]
@@ -30,7 +32,7 @@ def show_scoreboard(out: Console, board: Scoreboard) -> None:
     print_columns(out, headers, rows, gap=1)
     key = "+2 solved after 2 rejections; -2 not solved; ? pending" if is_icpc else "? pending"
     out.print(
-        plain(f"\n{count(len(rows), 'team')}. {key if fits else 'A wider terminal, or --html, shows each problem'}")
+        plain(f"\n{count(len(rows), words.team)}. {key if fits else 'A wider terminal, or --html, shows each problem'}")
     )
 
 
