@@ -28,7 +28,9 @@ _IMPORT_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(_
 class Sandbox:
     """Runs one command at a time. Only `cancel` and `interrupt` may be called from another thread."""
 
-    def __init__(self, contained: bool, forks: bool) -> None:
+    def __init__(self, contained: bool, forks: bool, folder: str = "") -> None:
+        """`folder` is another sandbox's working folder, which this one then shares, and leaves to that one to empty."""
+        self._is_guest = bool(folder)
         self._channel, theirs = socket.socketpair()
         self._sending = threading.Lock()
         self._repeatable: Command | None = None
@@ -45,7 +47,7 @@ class Sandbox:
                 ],
                 setpgroup=0,  # Ctrl-C is for the judge, which then closes the channel
             )
-        self._send((temporary_folder(), contained, forks))
+        self._send((temporary_folder(), contained, forks, folder))
 
     @property
     def scratch(self) -> str:
@@ -100,7 +102,7 @@ class Sandbox:
         self._channel.close()
         with contextlib.suppress(ChildProcessError):
             os.waitpid(self.pid, 0)
-        if self.broken and "_greeting" in vars(self):
+        if self.broken and not self._is_guest and "_greeting" in vars(self):
             import shutil
 
             shutil.rmtree(self.scratch, ignore_errors=True)

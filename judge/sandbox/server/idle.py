@@ -28,7 +28,11 @@ class IdleClock:
         interval = now - self._sampled_at
         was_computing = cpu_s - self._cpu_s > interval / 2
         self._sampled_at, self._cpu_s = now, cpu_s
-        if not was_computing and self._is_idle([*pids, *self._peer_pids()]):
+        if was_computing or not self._is_idle([*pids, *self._peer_pids()]):
+            return
+        if self._peer:  # it may have started a process since we looked, and looking is slow
+            self._interactor = usage.children(self._peer)
+        if not self._peer or self._is_idle([*pids, *self._peer_pids()]):
             self.seconds += min(interval, _MAX_SAMPLE_S)
 
     def _is_idle(self, pids: list[int]) -> bool:
@@ -41,5 +45,4 @@ class IdleClock:
     def _peer_pids(self) -> list[int]:
         if not self._peer:
             return []
-        self._interactor = self._interactor or usage.children(self._peer)
         return [self._peer, *(pid for leader in self._interactor for pid in usage.session_pids(leader))]

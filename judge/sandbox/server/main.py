@@ -9,7 +9,7 @@ import types
 from judge.sandbox.server import wire
 from judge.sandbox.server.kernel import Kernel
 from judge.sandbox.server.launcher import Launcher
-from judge.sandbox.server.scratch import Scratch
+from judge.sandbox.server.scratch import Scratch, SharedScratch
 from judge.sandbox.server.warm_pool import WarmPool
 from judge.sandbox.server.watch import RunMonitor
 
@@ -35,9 +35,9 @@ def main() -> None:
     _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
     try:
-        (temporary, contained, forks), _ = wire.receive(channel)
+        (temporary, contained, forks, shared), _ = wire.receive(channel)
         kernel = Kernel()
-        scratch = Scratch(kernel, temporary)
+        scratch = SharedScratch(shared) if shared else Scratch(kernel, temporary)
         try:
             launcher = Launcher(kernel, scratch.path, contained, forks)
             warm = WarmPool(launcher, scratch, channel.fileno())

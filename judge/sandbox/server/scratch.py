@@ -61,3 +61,20 @@ class Scratch:
                     else:
                         os.unlink(inner)
                 os.rmdir(entry)
+
+
+class SharedScratch(Scratch):
+    """Another server's scratch folder. That server fills it, measures it and removes it."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        os.chdir(path)
+
+    def reset(self, files: "tuple[tuple[str, bytes | None], ...]") -> None:
+        assert not files
+
+    def size(self) -> int:
+        return 0
+
+    def remove(self) -> None:
+        return
