@@ -14,6 +14,8 @@ from judge.authoring.export.tree import Tree, as_yaml, require_empty_folder, und
 from judge.errors import UsageError
 from judge.formats.native.settings import FORMAT
 from judge.formats.native.unit_tests import STORED_LIST
+from judge.graders.unit.grader import file_of
+from judge.graders.unit.java_sources import words_in
 from judge.model.events import Listener
 from judge.model.package import Package
 from judge.model.problem import MIB, SCRIPTS, Checker, Limits, Test
@@ -84,8 +86,9 @@ def _unit_tests(package: Package, files: Sequence[TestFile], tests: Sequence[Tes
     """The files of the sample tests with their list, and the names of the test files among them."""
     listed = []
     for each in tests:
-        name = msgspec.json.decode(Path(each.input.path).read_bytes(), type=TestFile).name
-        listed.append(UnitTest(each.name, name, each.setup.unit_test, each.sample))
+        file = file_of(each)
+        test = UnitTest(each.name, file.name, each.setup.unit_test, each.sample)
+        listed.append(replace(test, isolation=file.isolation, why_in_process=file.why_in_process))
     samples = [test for test in listed if test.sample]
     shown = [file for file in files if any(test.file == file.name for test in samples)]
     tree: Tree = {name: body for file in shown for name, body in without_secret_data(file, code_of(files)).files}
@@ -95,7 +98,9 @@ def _unit_tests(package: Package, files: Sequence[TestFile], tests: Sequence[Tes
             raise UsageError(
                 f"{package.location}: the samples need {test.file}, but {test.name} in it is secret; {remedy}"
             )
-    tree[STORED_LIST] = msgspec.json.format(msgspec.json.encode(StoredList(samples))) + b"\n"
+    assert package.rules.unit_tests
+    classes = tuple(sorted(words_in(sum((file.files for file in shown), ())) & set(package.rules.unit_tests.classes)))
+    tree[STORED_LIST] = msgspec.json.format(msgspec.json.encode(StoredList(samples, classes=classes))) + b"\n"
     return tree, [file.name for file in shown]
 
 

@@ -12,9 +12,10 @@ from judge.cache.cache import Cache, digest
 from judge.errors import UsageError
 from judge.languages.builder import Builder
 from judge.languages.catalog import Language, extension
+from judge.languages.cells import going_on_after_errors, is_notebook
 from judge.languages.file_names import with_names
 from judge.languages.layout import with_included
-from judge.model.problem import Blob, Checker, Files, Problem, Rules, Source
+from judge.model.problem import Blob, Checker, Files, Problem, Rules, Source, Test
 
 _Tests = Callable[[], Iterable[Blob]]  # called only for a source that is not UTF-8
 _JUNIT_TEST = rb"(?m)^\s*@(Parameterized)?Test\b"
@@ -29,9 +30,15 @@ def for_rules(source: Source, language: Language, rules: Rules) -> Source:
     if not rules.unit_tests:
         return with_included(source, language, rules.included, rules.driver_names)
     files = tuple(file for file in source.files if not _is_own_test(*file, rules)) or source.files
+    files = tuple((name, going_on_after_errors(body) if is_notebook(body) else body) for name, body in files)
     library = replace(source, files=files, is_library=True, class_path=rules.unit_tests.libraries * language.jvm)
     entry = next((name for name in rules.file_names if name in dict(files)), None)  # Python checks its syntax
-    return replace(with_included(library, language, rules.included), entry=entry)
+    library = with_included(library, language, rules.included)
+    if rules.unit_tests.classes:
+        from judge.graders.unit.java_sources import needed_files
+
+        library = replace(library, files=needed_files(library.files, rules.unit_tests.classes))
+    return replace(library, entry=entry)
 
 
 def _is_own_test(name: str, content: bytes, rules: Rules) -> bool:
@@ -47,6 +54,18 @@ def working_files(source: Source, language: Language, rules: Rules) -> Files:
         return ()
     code = (*language.extensions, ".h", ".hpp")
     return tuple(file for file in source.files if extension(file[0]) not in code and file[0] != rules.output_file)
+
+
+def suspect_data(source: Source, language: Language, rules: Rules, test: Test) -> list[str]:
+    """The data files that were handed in, and that the source or its unit test names. No program opens a README."""
+    if not (data := [name for name, _ in working_files(source, language, replace(rules, beside_own_files=False))]):
+        return []
+    code = b"".join(content for name, content in source.files if name not in data)
+    if rules.unit_tests:
+        from judge.graders.unit.grader import file_of
+
+        code += b"".join(content for _, content in file_of(test).files)
+    return [name for name in data if Path(name).name.encode() in code]
 
 
 def for_tests(source: Source, tests: _Tests, builder: Builder) -> Source:

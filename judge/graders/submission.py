@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from checkers.outcome import AnswerNeeded
 from judge import text
 from judge.cache import blobs
-from judge.errors import JudgeError
+from judge.errors import JudgeError, UsageError
 from judge.graders import external
 from judge.graders.base import NEXT_PASS, Execution, Pass
 from judge.graders.kinds import new_grader
-from judge.graders.sources import for_problem, working_files
+from judge.graders.sources import for_problem, suspect_data, working_files
 from judge.graders.worker import Worker
 from judge.languages.blame import ENDING_SIGNALS, machine_fault, missing_module, ulimit_fault
 from judge.languages.classify import BORDERLINE, RunFailure, failure_of, is_borderline
@@ -37,6 +37,7 @@ class CompiledSubmission:
             raise CompileError(f"this problem does not take {language.name}; it takes {', '.join(rules.languages)}")
         if rules.max_code and rules.is_too_long(source):
             raise CompileError(f"the source is larger than this problem's limit of {text.size(rules.max_code)}")
+        self._handed_in = source
         self._source = for_problem(source, problem, worker.builder)
         try:
             self._program = worker.build(self._source)
@@ -53,7 +54,9 @@ class CompiledSubmission:
             if not result:
                 self._program = worker.build(self._source)
                 result = self._run_if_intact(worker, test)
-            return result or TestResult(test.name, Verdict.JE, blobs.DAMAGED, sample=test.sample)
+            if not result:
+                return TestResult(test.name, Verdict.JE, blobs.DAMAGED, sample=test.sample)
+            return self._naming_harmful_data(worker, test, result)
         except AnswerNeeded:
             message = f"the checker needs {test.name}.ans; add it, or a reference solution"
         except (JudgeError, CompileError, OSError) as error:
@@ -71,6 +74,20 @@ class CompiledSubmission:
         verdict, message = self._failure(worker, done.run, limits) or (Verdict.AC, "")
         result = TestResult(test.name, verdict, message, round(done.run.cpu_s, 4), done.run.memory_kib, sample=True)
         return result, done.output or b"", done.run.stderr.replace(os.fsencode(self._program.folder) + b"/", b"")
+
+    def _naming_harmful_data(self, worker: Worker, test: Test, result: TestResult) -> TestResult:
+        """Says so if the test passes without the data files that were handed in, such as the log of a trial run."""
+        if result.verdict not in (Verdict.WA, Verdict.RE, Verdict.PA):
+            return result
+        source = self._handed_in
+        if not (names := suspect_data(source, self._language, self._problem.rules, test)):
+            return result
+        without = replace(source, files=tuple(file for file in source.files if file[0] not in names))
+        with contextlib.suppress(CompileError, JudgeError, UsageError):
+            if CompiledSubmission(worker, self._problem, without).run_test(worker, test).verdict is Verdict.AC:
+                note = f"it passes without {text.first_few(names)}, which came with the submission"
+                return replace(result, message=f"{result.message}\n{note}".lstrip())
+        return result
 
     def _run_if_intact(self, worker: Worker, test: Test) -> TestResult | None:
         """None if the program's or the test's files in the cache were damaged by the time that it ended."""
@@ -90,14 +107,15 @@ class CompiledSubmission:
     def _run_passes(self, worker: Worker, program: Program, test: Test) -> TestResult:
         """Limits apply to each pass, and the result shows the largest use."""
         limits, command = self._limits_and_command(program, test.setup)
-        passes, result = self._problem.rules.passes, TestResult(test.name, Verdict.SKIPPED, sample=test.sample)
+        passes = self._problem.rules.passes
+        result = TestResult(test.name, Verdict.SKIPPED, sample=test.sample, shown=self._problem.rules.secret_tests)
         feedback: Files = ()
         with contextlib.ExitStack() as stack:
             for number in range(1, passes + 1):
                 this = Pass(command, test, feedback, number == passes, program)
                 result, files = self._run_pass(worker, this, limits, result)
                 if NEXT_PASS not in files:
-                    return result
+                    return self._grader.annotated(worker, this, result)
                 path = stack.enter_context(worker.builder.cache.workspace()) / NEXT_PASS
                 test = replace(test, input=blobs.write_temporary(path, files.pop(NEXT_PASS)))
                 feedback = tuple(files.items())

@@ -8,6 +8,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from judge.model.unit_tests import Shown
+
 
 class Verdict(StrEnum):
     AC = "AC"
@@ -50,6 +52,9 @@ class TestResult(Struct, frozen=True, omit_defaults=True):
     # What the checker wrote for the submission's author; `message` is then only for the jury. None if the checker has
     # one message for both.
     team_message: str | None = None
+    shown: Shown | None = None  # what students see of it if it is secret; by default, its verdict
+    unprotected: bool = False  # a Python unit test that shared a process with the submission, and so could be fooled
+    passes_in_process: bool = False  # it failed, but passes if it shares a process with the submission. For the teacher
 
     @property
     def public_message(self) -> str:

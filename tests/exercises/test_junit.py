@@ -6,9 +6,8 @@ import subprocess
 import pytest
 import yaml
 
-from judge.graders.unit.junit import needs_submission
+from judge.graders.unit.java_sources import missing_signatures, needed_files
 from judge.languages.catalog import Catalog
-from judge.model import problem
 from judge.session import junit_jars as jars
 from support import REPO, needs, verdicts
 
@@ -73,23 +72,99 @@ def test_junit_4_from_libraries_keeps_a_secret_test_out_of_what_students_see(w, 
     ]
     assert verdicts(result) == ["WA", "WA"] and "cannot find symbol" in result["tests"][1]["message"]
     letter = (w.root / "letters/ann.txt").read_text()
-    assert "expected:<1> but was:<2>" in letter and "31337" not in letter and "more" not in letter
+    assert "expected:<1> but was:<2>" in letter and "31337" not in letter and "hidden" not in letter
+    assert "the tests need method more() in Calc" in letter
 
 
-@pytest.mark.parametrize(
-    ("test", "given", "needed"),
-    [
-        ("Calc.one();", "", True),
-        ("new Calc<>();", "", True),
-        ("// see Calc", "", False),
-        ("Calc.one(); class Calc {}", "", False),
-        ("Calc.one();", "class Calc {}", False),
-    ],
-)
-def test_an_empty_submission_is_tried_unless_it_could_not_compile(test, given, needed):
-    file = problem.TestFile("T.java", "junit5", (("T.java", test.encode()),))
-    rules = problem.Rules(file_names=("Calc.java",), included={"java": (("Given.java", given.encode()),)})
-    assert needs_submission([file], rules) == needed
+MIXED_TESTS = """\
+import java.util.*;
+import org.junit.jupiter.api.*;
+import org.junit.runners.Parameterized;
+@TestMethodOrder(MethodOrderer.MethodName.class)
+public class CalcTest {
+  @Test void a() { assert Calc.act("a") == 1; }
+  @Test void b() { assert Calc.act("b") == 1; }
+  @Disabled("later") @Test void c() { assert Calc.act("c") == 1; }
+  @Test void d() { assert Calc.act("d") == 1; }
+  @Test void e() { assert Math.abs(Calc.act("e")) == 1; }
+  @Test void f() { assert Calc.act("f") == 1; }
+  @org.junit.runner.RunWith(Parameterized.class)
+  public static class Old {
+    @Parameterized.Parameters(name = "{0}")
+    public static List<Calc> cases() { return Arrays.asList(new Calc(), new Calc()); }
+    @Parameterized.Parameter public Calc calc;
+    @org.junit.Test public void each() { org.junit.Assert.assertEquals(1, Calc.act("old")); }
+  }
+}
+"""
+MIXED_SOLUTION = """\
+public class Calc {
+  static int act(String word) { return 1; }
+  public String toString() { return "one"; }
+}
+"""
+MIXED_SUBMISSION = """\
+class Math { static int abs(int number) { return 1; } }
+public class Calc {
+  static int calls;
+  static int act(String word) {
+    if (System.setProperty("left", "") != null || new java.io.File("left").exists()) return 0;
+    try {
+      if (word.equals("a")) new java.io.File("left").createNewFile();
+      while (word.equals("c")) {}
+      if (word.equals("e")) return 5;
+      if (word.equals("f")) {
+        Class.forName("org.junit.jupiter.api.AssertionUtils").getDeclaredConstructor().setAccessible(true);
+      }
+    } catch (java.io.IOException | ReflectiveOperationException error) {
+      return 0;
+    }
+    return ++calls;
+  }
+}
+"""
+
+
+def test_both_junits_in_one_file_and_each_fault_costs_one_test(w, quick_java):
+    settings = "unit_tests: CalcTest.java\nscoring: per-test\ndisabled_tests: run\nlimits: {time_limit: 1}"
+    folder = w.problem({}, settings, {"CalcTest.java": MIXED_TESTS, "solution.java": MIXED_SOLUTION})
+    w.tree("mine", {"Calc.java": MIXED_SUBMISSION, "Demo.java": "import edu.Draw; class Demo {}"})
+    (result,) = w.json("run", folder, "mine", *quick_java, status=1)["results"]
+    assert verdicts(result) == ["AC", "AC", "AC", "AC", "TLE", "AC", "WA", "RE"]
+    assert "InaccessibleObjectException" in result["tests"][-1]["message"]
+
+
+def test_disabled_tests_are_named(w, quick_java):
+    tests = "import org.junit.jupiter.api.*;\nclass CalcTest { @Test void a() { Calc.act(null); }"
+    tests += "@Disabled @Test void b() {} }"
+    folder = w.problem({}, "unit_tests: CalcTest.java", {"CalcTest.java": tests, "solution.java": MIXED_SOLUTION})
+    (warning,) = w.json("run", folder, folder / "solution.java", *quick_java, status=0)["warnings"]
+    assert "skips them: CalcTest::b; `disabled_tests: run`" in warning
+
+
+def test_only_the_files_that_the_tests_lead_to_are_compiled():
+    files = ("A.java", b"class A { B b; } // C"), ("B.java", b"enum B {}"), ("C.java", b"class C { A"), ("a.txt", b"")
+    assert [name for name, _ in needed_files(files, ["A"])] == ["A.java", "B.java", "a.txt"]
+    assert needed_files(files, ["Misnamed"]) == files
+
+
+def test_missing_signatures_are_read_from_javacs_message(tmp_path):
+    (tmp_path / "Calc.java").write_text(
+        "class Calc<T> { void one(int a) {} void two(int a) {} void two(long a) {} "
+        "private void own() {} void inner() {} }"
+    )
+    calls = 'c.none(31337); c.one("31337"); c.two("31337"); c.own(); Calc.inner(); new Calc<>(1); new Node(); other();'
+    (tmp_path / "T.java").write_text(f"class T {{ void test(Calc<String> c) {{\n{calls}\n}} }}")
+    message = subprocess.run(["javac", "T.java"], cwd=tmp_path, capture_output=True, text=True).stderr
+    assert set(missing_signatures(message, ["Calc", "Node"]).removeprefix("the tests need ").split("; ")) == {
+        "method none(int) in Calc",
+        "other types in one(), as String cannot be converted to int",
+        "method two(String) in Calc",
+        "access to own() in Calc",
+        "method inner() to be static",
+        "another constructor in Calc",
+        "class Node",
+    }, message
 
 
 def test_a_missing_or_damaged_jar_is_the_problems_fault(w, monkeypatch):

@@ -119,7 +119,7 @@ def test_only_a_report_of_passing_counts_and_each_failure_costs_one_test(w):
         },
         *("--time-limit", 0.7, "--memory-limit", 128),
     )
-    assert " ".join(verdict for verdict, _ in found.values()) == "RE RE RE WA WA WA RE RE RE TLE MLE OLE AC AC"
+    assert " ".join(verdict for verdict, _ in found.values()) == "RE RE RE RE WA WA RE RE RE TLE MLE OLE AC AC"
     assert found["error"][1] == "IndexError: pop from empty list (calc.py, line 4)"
     assert found["exit"][1] == found["forge"][1] == "ended before the test finished"
 
@@ -136,7 +136,8 @@ def test_a_test_keeps_the_sandboxs_guards(w):
                 "for pid in {*range(os.getppid(), os.getpid() + 300)} - {os.getpid()}:\n " + refused("os.kill(pid, 0)")
             ),
             "read_the_problem": refused(f"open({str(w.root / 'calc/test_calc.py')!r})"),
-            "read_the_test": refused("open(sys.modules['test_calc'].__file__)"),
+            "read_the_test": refused("open('test_calc.py')"),
+            "find_the_test": "assert 'test_calc' not in sys.modules",
             "read_the_request": "assert not open('/dev/stdin').read() and not os.read(0, 9)",
             "read_the_report": refused("open('/dev/fd/3')"),
             "reach_the_server": (
@@ -179,7 +180,7 @@ def test_handing_in_tests_or_settings_earns_nothing(w):
 def test_a_sample_cannot_show_a_secret_test_and_regrading_runs_only_what_changed(w):
     tests = "from calc import act\ndef test_shown():\n    assert act(1) == 1\n"
     tests += "def test_hidden():\n    assert act({0}) == {0}\n"
-    settings = SETTINGS + "groups: [{name: sample, points: 0, tests: [test_shown]}]\n"
+    settings = SETTINGS + "groups: [{name: sample, points: 0, tests: [test_shown]}]\nin_process: test_shown\n"
     snoop = "import sys\ndef act(word):\n    print(word, vars(sys.meta_path[0])['_files'])\n"
     w.write("class/ann.py", snoop)
     w.json("grade", problem(w, tests.format(31337), settings), "class", "--feedback", "letters", status=0)

@@ -31,11 +31,14 @@ def with_exercise(package: Package, folder: Folder, file: YamlFile, settings: Se
         languages=_languages(file, settings, catalog),
         file_names=as_list(settings.file_name),
         ignore_prompts=settings.prompts == "ignore",
+        secret_tests=None if settings.secret_tests == "verdicts" else settings.secret_tests,
     )
     package = replace(package, rules=rules, answers_are_outputs=package.checker.name != "regex")
     if settings.libraries and not any(name.lower().endswith(".java") for name in as_list(settings.unit_tests)):
         file.fail(("libraries",), "libraries are for JUnit tests; name those under `unit_tests`")
     if not settings.unit_tests:
+        for key in (key for key in ("in_process", "disabled_tests") if key in file.data):
+            file.fail((key,), f"`{key}` is for unit tests; name those under `unit_tests`, or remove this line")
         return package
     from judge.formats.native.unit_tests import with_unit_tests
 

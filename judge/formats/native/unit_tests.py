@@ -15,9 +15,11 @@ from judge import text
 from judge.errors import UsageError, suggestion
 from judge.formats.folder import Folder
 from judge.formats.native.groups import read_scoring
-from judge.formats.native.settings import GroupSettings, Settings, as_list
+from judge.formats.native.settings import Settings, as_list
+from judge.formats.native.weights import weight_of, weighted, written_weights
 from judge.languages import jvm
 from judge.languages.catalog import Catalog, extension
+from judge.languages.comments import without_comments, without_comments_and_literals
 from judge.languages.layout import lay_out
 from judge.languages.sources import read_files
 from judge.model.package import Package, TestRecipe
@@ -32,12 +34,17 @@ _LANGUAGES = {".py": "python", ".java": "java"}
 _NOT_FOR_TESTS = ("testdata", "submissions", "include", "problem.yaml", "statement.md", "solution", STORED_LIST)
 _UNUSED_KEYS = ("checker", "interactor", "passes", "input_file", "output_file", "generate", "prompts", "testdata")
 _MAX_LIBRARY_BYTES = 64 * MIB
+_JUNIT_5 = rb"\borg\.junit\.jupiter\b"
+_JUNIT_4 = rb"\borg\.junit\.(?!jupiter\b|platform\b)|\bjunit\.framework\b"
+_DISABLED = rb"@(?:org\.junit\.(?:jupiter\.api\.)?)?(?:Disabled|Ignore)\b(?:\s*\([^()]*\))?"
 
 
 def with_unit_tests(package: Package, folder: Folder, file: YamlFile, settings: Settings, catalog: Catalog) -> Package:
     paths = [_named_file(folder, file, "unit_tests", name) for name in as_list(settings.unit_tests)]
     language = _language(file, paths, package.rules.languages)
     _refuse_other_tests(package, folder, file)
+    if (key := "disabled_tests" if language == "python" else "in_process") in file.data:
+        file.fail((key,), f"`{key}` does not apply to tests in {language.title()}; remove this line")
     solution, stored = package.solution, folder.find(STORED_LIST)
     if not (solution or stored):
         remedy = f"add solution{extension(paths[0].name)}, or a folder solution/"
@@ -50,15 +57,17 @@ def with_unit_tests(package: Package, folder: Folder, file: YamlFile, settings: 
     # A file that the student has to write must not come with the tests, even if one lies beside them.
     theirs = [*names, *(name for name, _ in solution.files if extension(name) in _LANGUAGES)] if solution else names
     excluded = {*_NOT_FOR_TESTS, *(name.partition("/")[0].lower() for name in theirs)}
+    files = tuple(_test_file(folder, path, excluded, catalog, settings) for path in paths)
+    points = _total_points(file, settings, files)
     plan = UnitTestPlan(
-        files=tuple(_test_file(folder, path, excluded, catalog) for path in paths),
+        files=files,
         stored=folder.text(stored) if stored and not solution else "",
-        settings=repr([settings.scoring, file.data.get("groups")]),
-        arrange=partial(arrange, file, settings),
+        settings=repr([settings.scoring, file.data.get("groups"), *as_list(settings.in_process)]),
+        arrange=partial(arrange, file, settings, points),
     )
     unit_tests = UnitTests(_libraries(folder, file, settings))
     rules = replace(package.rules, unit_tests=unit_tests, languages=(language,), file_names=names)
-    scoring = all_or_nothing(0, _total_points(settings))
+    scoring = all_or_nothing(0, points)
     return replace(package, solution=solution, rules=rules, unlisted=plan, scoring=scoring)
 
 
@@ -114,17 +123,28 @@ def _file_names(solution: Source) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _test_file(folder: Folder, path: Path, excluded: Collection[str], catalog: Catalog) -> TestFile:
+def _test_file(folder: Folder, path: Path, excluded: Collection[str], catalog: Catalog, settings: Settings) -> TestFile:
     source = folder.program_with_imports(path, excluded)
     if extension(path.name) == ".java":
         files = {name: text.normalize(body) if extension(name) == ".java" else body for name, body in source.files}
-        is_junit5 = any(re.search(rb"\borg\.junit\.jupiter\b", body) for body in files.values())
-        return TestFile(path.name, "junit5" if is_junit5 else "junit4", tuple(files.items()))
+        if settings.disabled_tests == "run":
+            files = {name: _enabled(body) if extension(name) == ".java" else body for name, body in files.items()}
+        code = b"\n".join(without_comments(body) for name, body in files.items() if extension(name) == ".java")
+        if not re.search(_JUNIT_5, code):
+            return TestFile(path.name, "junit4", tuple(files.items()))
+        return TestFile(path.name, "junit4+junit5" if re.search(_JUNIT_4, code) else "junit5", tuple(files.items()))
     files = dict(source.files)
     if conftest := folder.find("conftest.py", within=path.parent) or folder.find("conftest.py"):
         files |= folder.program_with_imports(conftest, excluded).files
     recoded = lay_out(Source(source.name, tuple(files.items()), is_library=True), catalog.named("python"))
     return TestFile(f"{path.stem}.py", "pytest", recoded.files)
+
+
+def _enabled(code: bytes) -> bytes:
+    """Without @Disabled and @Ignore. Lines keep their numbers."""
+    for found in reversed(list(re.finditer(_DISABLED, without_comments_and_literals(code)))):
+        code = code[: found.start()] + b" " + b"\n" * found[0].count(b"\n") + code[found.end() :]
+    return code
 
 
 def _libraries(folder: Folder, file: YamlFile, settings: Settings) -> Files:
@@ -136,15 +156,26 @@ def _libraries(folder: Folder, file: YamlFile, settings: Settings) -> Files:
     return read_files(f"{folder.location}: libraries", named, _MAX_LIBRARY_BYTES) if paths else ()
 
 
-def _total_points(settings: Settings) -> Fraction:
-    if not _has_scored_groups(settings):
-        return Fraction(str(settings.points))
-    return sum((Fraction(str(group.points)) for group in settings.groups), Fraction())
+def _total_points(file: YamlFile, settings: Settings, files: Sequence[TestFile]) -> Fraction:
+    if _has_scored_groups(settings):
+        return sum((Fraction(str(group.points)) for group in settings.groups), Fraction())
+    samples = [str(pattern) for group in settings.groups for pattern in group.tests or [group.name]]
+    written = [test for each in files for test in written_weights(each)]
+    weights = [weight_of(test) for test in written if not any(_is_chosen(test, pattern) for pattern in samples)]
+    return sum(weights, Fraction()) if any(weights) and "points" not in file.data else Fraction(str(settings.points))
 
 
-def arrange(file: YamlFile, settings: Settings, tests: Sequence[UnitTest]) -> tuple[list[UnitTest], Group]:
+def arrange(
+    file: YamlFile, settings: Settings, points: Fraction, tests: Sequence[UnitTest]
+) -> tuple[list[UnitTest], Group]:
     """The tests with the samples marked and first, and their scoring."""
-    chosen = [_chosen(file, position, group, tests) for position, group in enumerate(settings.groups)]
+    in_process = _chosen(file, ("in_process",), as_list(settings.in_process), tests)
+    reason = "it is listed under `in_process`"
+    tests = [replace(test, why_in_process=reason) if test.name in in_process else test for test in tests]
+    chosen = [
+        _chosen(file, ("groups", position, "tests"), group.tests or [group.name], tests)
+        for position, group in enumerate(settings.groups)
+    ]
     samples = {
         name for group, names in zip(settings.groups, chosen, strict=True) if group.name == _SAMPLE for name in names
     }
@@ -160,7 +191,13 @@ def arrange(file: YamlFile, settings: Settings, tests: Sequence[UnitTest]) -> tu
         if _has_scored_groups(settings)
     )
     recipes = [TestRecipe(name=test.name, input=None, answer=None, sample=test.sample) for test in ordered]
-    return ordered, read_scoring(file, replace(settings, groups=groups), recipes)
+    weights = list(map(weight_of, ordered))
+    scoring = "per-test" if any(weights) and "scoring" not in file.data else settings.scoring
+    unweighted = read_scoring(file, replace(settings, groups=groups, scoring=scoring), recipes)
+    if not groups and "points" not in file.data and (total := sum(weights, Fraction())) not in (0, points):
+        reason = f"the weights of the tests that run add up to {float(total):g}, which their files do not plainly show"
+        file.fail(("unit_tests",), f"{reason}; add the line `points: {float(total):g}`")
+    return ordered, weighted(replace(unweighted, points=points), weights)
 
 
 def _has_scored_groups(settings: Settings) -> bool:
@@ -168,19 +205,22 @@ def _has_scored_groups(settings: Settings) -> bool:
     return any(group.name != _SAMPLE or group.points for group in settings.groups)
 
 
-def _chosen(file: YamlFile, position: int, group: GroupSettings, tests: Sequence[UnitTest]) -> list[str]:
+def _chosen(
+    file: YamlFile, key: tuple[str | int, ...], patterns: Sequence[str | int], tests: Sequence[UnitTest]
+) -> list[str]:
     names = []
-    for pattern in map(str, group.tests or [group.name]):
-        matched = [test.name for test in tests if any(_matches(alias, pattern) for alias in _aliases(test))]
+    for pattern in map(str, patterns):
+        matched = [test.name for test in tests if _is_chosen(test, pattern)]
         if not matched:
             hint = suggestion(pattern, {test.function for test in tests})
-            file.fail(("groups", position, "tests"), f"no unit test matches '{pattern}'; {hint}")
+            file.fail(key, f"no unit test matches '{pattern}'; {hint}")
         names += matched
     return names
 
 
-def _matches(alias: str, pattern: str) -> bool:
-    return fnmatchcase(alias, pattern.replace("[", "[[]"))  # brackets hold a test's parameters
+def _is_chosen(test: UnitTest, pattern: str) -> bool:
+    pattern = pattern.replace("[", "[[]")  # brackets hold a test's parameters
+    return any(fnmatchcase(alias, pattern) for alias in _aliases(test))
 
 
 def _aliases(test: UnitTest) -> list[str]:

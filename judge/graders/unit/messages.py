@@ -1,30 +1,30 @@
 """What the judge and a test runner say to each other. Pure.
 
 The request is the runner's standard input, which it closes before any other code runs. Its fields each follow their
-length in four bytes: the test's id (empty to list the tests), a token, the CPU seconds, what to load, and then a name
-and a content for each module or class.
+length in four bytes: the framework's settings, and then a name and a content for each module or class.
 
 The report goes to descriptor 3, and each of its fields ends with a zero byte. It begins with `started` and the CPU time
-used so far. Then comes the token if the test passed; `failed`, `crashed` or `skipped` with a message; or `listed` with
-each test's id and name. The token is random, so that code which only writes to the descriptor cannot claim a pass.
+used so far. Then comes the token, a share and a message, if the test earned something; `failed`, `crashed` or `skipped`
+with a message; or `listed` with the fields of a `Listed` for each test. The token is random, so that code which only
+writes to the descriptor cannot claim a pass.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from judge.graders.protocols import CheckResult
-from judge.model.problem import Files
-from judge.sandbox.command import Command
+from judge.model.unit_tests import Shown
 
 SKIPPED = "the test was skipped, which earns nothing"
 _UNFINISHED = "ended before the test finished"
+_SHOWN: dict[str, Shown] = {"verdicts": "verdicts", "names": "names", "all": "all"}
 
 
-class Launch(NamedTuple):
-    command: Command  # starts the runner
-    load: str  # JUnit's test classes; or pytest's test file and the modules that it tests, with slashes between
-    code: dict[str, bytes]  # what the runner loads from memory, by name
-    files: Files  # for the working folder
+class Listed(NamedTuple):
+    id: str
+    name: str
+    weight: str  # as it was written; empty if it has none
+    shown: Shown | None
 
 
 class Report(NamedTuple):
@@ -33,8 +33,9 @@ class Report(NamedTuple):
 
     def result(self, token: str) -> CheckResult:
         match self.fields:
-            case [word] if word == token:
-                return CheckResult(1, "")
+            case [word, share, message, *_] if word == token:
+                partly = f"the test gave {float(share):.0%} of its points"
+                return CheckResult(float(share), "" if float(share) == 1 else message or partly)
             case ["failed", message]:
                 return CheckResult(0, message)
             case ["skipped", _]:
@@ -43,14 +44,15 @@ class Report(NamedTuple):
                 return CheckResult(0, message, crashed=True)
         return CheckResult(0, _UNFINISHED, crashed=True)
 
-    def listed(self) -> dict[str, str] | None:
-        """Each test's name, by its id."""
-        return dict(zip(self.fields[1::2], self.fields[2::2], strict=False)) if self.fields[:1] == ["listed"] else None
+    def listed(self) -> list[Listed] | None:
+        if self.fields[:1] != ["listed"]:
+            return None
+        rows = zip(*(self.fields[start::4] for start in range(1, 5)), strict=False)
+        return [Listed(test_id, name, weight, _SHOWN.get(shown)) for test_id, name, weight, shown in rows]
 
 
-def request(test: str, token: str, seconds: float, load: str, code: Mapping[str, bytes]) -> bytes:
-    fields = [each.encode() for each in (test, token, str(seconds), load)]
-    fields += [field for name, content in code.items() for field in (name.encode(), content)]
+def request(settings: Sequence[bytes], code: Mapping[str, bytes]) -> bytes:
+    fields = [*settings, *(field for name, content in code.items() for field in (name.encode(), content))]
     return b"".join(len(field).to_bytes(4) + field for field in fields)
 
 

@@ -8,11 +8,7 @@ import org.junit.runner.manipulation.Filter;
 import org.junit.runner.notification.*;
 import org.junit.runners.model.TestClass;
 
-public class Junit4 extends Runner {
-  public static void main(String[] arguments) throws Exception {
-    new Junit4().serve();
-  }
-
+final class Junit4 extends Framework {
   public static class WarmUp {
     @Test
     public void passes() {
@@ -21,19 +17,29 @@ public class Junit4 extends Runner {
   }
 
   @Override
-  boolean warmUp() {
-    return run(Arrays.asList(WarmUp.class), "passes(" + WarmUp.class.getName() + ")") && failures.isEmpty();
+  boolean warmUp(List<Throwable> failures) {
+    return run(Arrays.asList(WarmUp.class), "passes(" + WarmUp.class.getName() + ")", failures);
   }
 
   @Override
-  Map<String, String> list(List<Class<?>> testClasses) {
-    Map<String, String> tests = new LinkedHashMap<>();
-    addTests(request(testClasses).getRunner().getDescription(), tests);
-    return tests;
+  Map<String, String> list(List<Class<?>> testClasses, List<Throwable> failures) {
+    Map<String, String> names = new LinkedHashMap<>();
+    tests(request(testClasses).getRunner().getDescription(), new LinkedHashMap<>())
+        .forEach((id, test) -> names.put(id, shortName(test.getClassName()) + "::" + test.getMethodName()));
+    return names;
   }
 
   @Override
-  boolean run(List<Class<?>> testClasses, String id) {
+  boolean owns(String id) {
+    return !id.startsWith("[engine:");
+  }
+
+  @Override
+  boolean run(List<Class<?>> testClasses, String id, List<Throwable> failures) {
+    org.junit.runner.Runner runner = request(testClasses).getRunner();
+    Description wanted = find(runner, id);
+    // Two cases may have one name, and then only their identity tells them apart. Old versions do not keep that.
+    boolean keepsIdentity = wanted == find(runner, id);
     JUnitCore core = new JUnitCore();
     core.addListener(new RunListener() {
       @Override
@@ -56,7 +62,7 @@ public class Junit4 extends Runner {
       public boolean shouldRun(Description description) {
         for (Description child : description.getChildren()) if (shouldRun(child)) return true;
         // JUnit stands this test in for a class that it could not set up, and its failure says why.
-        return id.equals(description.getDisplayName()) || "initializationError".equals(description.getMethodName());
+        return (keepsIdentity ? description == wanted : description.equals(wanted)) || "initializationError".equals(description.getMethodName());
       }
 
       @Override
@@ -64,7 +70,7 @@ public class Junit4 extends Runner {
         return id;
       }
     };
-    return core.run(request(testClasses).filterWith(filter)).getRunCount() > 0;
+    return core.run(Request.runner(runner).filterWith(filter)).getRunCount() > 0;
   }
 
   private static Request request(List<Class<?>> classes) {
@@ -79,10 +85,23 @@ public class Junit4 extends Runner {
     return Request.classes(withTests.toArray(new Class<?>[0]));
   }
 
-  private static void addTests(Description description, Map<String, String> tests) {
-    for (Description child : description.getChildren()) addTests(child, tests);
+  /** A handout's list may be from a release in which a test's id was its display name. */
+  private static Description find(org.junit.runner.Runner runner, String id) {
+    Map<String, Description> tests = tests(runner.getDescription(), new LinkedHashMap<>());
+    for (Description each : tests.values()) if (!tests.containsKey(id) && id.equals(each.getDisplayName())) return each;
+    return tests.get(id);
+  }
+
+  /** By their ids. A case's id has its position, since its name may hold what the submission's toString() gives. */
+  private static Map<String, Description> tests(Description description, Map<String, Description> found) {
+    for (Description child : description.getChildren()) tests(child, found);
     if (description.isTest() && description.getMethodName() != null) {
-      tests.put(description.getDisplayName(), shortName(description.getClassName()) + "::" + description.getMethodName());
+      String name = description.getMethodName(), method = name.split("[\\[(]", 2)[0];
+      String id = method + "(" + description.getClassName() + ")";
+      int position = 0;
+      while (found.containsKey(id + position)) position++;
+      found.put(name.equals(method) && !found.containsKey(id) ? id : id + position, description);
     }
+    return found;
   }
 }

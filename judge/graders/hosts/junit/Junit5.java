@@ -8,17 +8,13 @@ import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.*;
 import org.junit.platform.launcher.core.*;
 
-public class Junit5 extends Runner {
+final class Junit5 extends Framework {
   // Nothing is found by searching the class path, which is slow.
   private final Launcher launcher = LauncherFactory.create(LauncherConfig.builder()
       .enableTestEngineAutoRegistration(false)
       .enableTestExecutionListenerAutoRegistration(false)
       .addTestEngines(new org.junit.jupiter.engine.JupiterTestEngine())
       .build());
-
-  public static void main(String[] arguments) throws Exception {
-    new Junit5().serve();
-  }
 
   static class WarmUp {
     @Test
@@ -28,18 +24,33 @@ public class Junit5 extends Runner {
   }
 
   @Override
-  boolean warmUp() {
-    return run(null, "[engine:junit-jupiter]/[class:judge.junit.Junit5$WarmUp]/[method:passes()]") && failures.isEmpty();
+  boolean warmUp(List<Throwable> failures) {
+    return run(null, "[engine:junit-jupiter]/[class:judge.junit.Junit5$WarmUp]/[method:passes()]", failures);
   }
 
   /** It runs them, since parameterized and dynamic tests are known only then. */
   @Override
-  Map<String, String> list(List<Class<?>> testClasses) {
+  Map<String, String> list(List<Class<?>> testClasses, List<Throwable> failures) {
     Map<String, String> tests = new LinkedHashMap<>();
     Map<String, String> names = new HashMap<>();
     LauncherDiscoveryRequestBuilder request = request();
     for (Class<?> each : testClasses) request.selectors(DiscoverySelectors.selectClass(each));
     launcher.execute(request.build(), new TestExecutionListener() {
+      private TestPlan plan;
+
+      @Override
+      public void testPlanExecutionStarted(TestPlan started) {
+        plan = started;
+      }
+
+      /** These are listed too, so that the judge can say which it leaves out. */
+      @Override
+      public void executionSkipped(TestIdentifier skipped, String reason) {
+        executionStarted(skipped);
+        if (names.containsKey(skipped.getUniqueId())) tests.put(skipped.getUniqueId(), names.get(skipped.getUniqueId()));
+        for (TestIdentifier child : plan.getChildren(skipped)) executionSkipped(child, reason);
+      }
+
       @Override
       public void executionStarted(TestIdentifier test) {
         String id = test.getUniqueId();
@@ -54,14 +65,19 @@ public class Junit5 extends Runner {
 
       @Override
       public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-        if (!test.isTest() && result.getStatus() == TestExecutionResult.Status.FAILED) record(result);
+        if (!test.isTest() && result.getStatus() == TestExecutionResult.Status.FAILED) record(result, failures);
       }
     });
     return tests;
   }
 
   @Override
-  boolean run(List<Class<?>> testClasses, String id) {
+  boolean owns(String id) {
+    return id.startsWith("[engine:");
+  }
+
+  @Override
+  boolean run(List<Class<?>> testClasses, String id, List<Throwable> failures) {
     Set<String> finished = Collections.synchronizedSet(new HashSet<>());
     launcher.execute(request().selectors(DiscoverySelectors.selectUniqueId(id)).build(), new TestExecutionListener() {
       @Override
@@ -72,13 +88,13 @@ public class Junit5 extends Runner {
       @Override
       public void executionFinished(TestIdentifier test, TestExecutionResult result) {
         finished.add(test.getUniqueId());
-        record(result);
+        record(result, failures);
       }
     });
     return finished.contains(id);
   }
 
-  private void record(TestExecutionResult result) {
+  private static void record(TestExecutionResult result, List<Throwable> failures) {
     if (result.getStatus() == TestExecutionResult.Status.ABORTED) failures.add(null);
     if (result.getStatus() == TestExecutionResult.Status.FAILED) failures.add(result.getThrowable().orElse(null));
   }

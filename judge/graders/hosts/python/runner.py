@@ -1,14 +1,11 @@
 """Starts pytest once, and runs each test in a fresh copy of that process, which has seen no submission and no test.
 
+The submission is in another process, unless the request says that it shares this one.
 The request and the report are described in graders/unit/messages.py, and the copies in sandbox/server/warm.py.
 """
 
 from __future__ import annotations
 
-import ast
-import contextlib
-import ctypes
-import gc
 import importlib
 import io
 import os
@@ -20,44 +17,19 @@ import traceback
 import unittest
 from collections import Counter
 from collections.abc import Generator
-from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any, NoReturn
 
 import pytest
-from _judge_copies import become_copy  # type: ignore[import-not-found]
-from _pytest.assertion.rewrite import rewrite_asserts
 
-_REPORT = 3
+from .gradescope import Gradescope, marks_of
+from .guard import TestsLink
+from .importer import MemoryImporter
+from .request import finish, forget_modules, report, take_request
+
 _MAX_MESSAGE = 2000
 _UNUSED_PLUGINS = ("cacheprovider", "faulthandler", "doctest", "junitxml", "pastebin", "stepwise", "setuponly",
                    "setupplan", "unraisableexception", "threadexception")  # fmt: skip
-
-
-class MemoryImporter:
-    """Imports the tests, which are never written to a file."""
-
-    def __init__(self, files: dict[str, bytes], config: pytest.Config) -> None:
-        self._files, self._config, self._root = files, config, os.getcwd()
-
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        for suffix in (".py", "/__init__.py"):
-            if (file := name.replace(".", "/") + suffix) in self._files:
-                origin = f"{self._root}/{file}"
-                spec = ModuleSpec(name, self, origin=origin, loader_state=file, is_package=suffix != ".py")  # type: ignore[arg-type]
-                spec.has_location = True
-                return spec
-        return None
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        assert module.__spec__ and module.__file__
-        source = self._files[module.__spec__.loader_state]
-        tree = ast.parse(source, module.__file__)
-        rewrite_asserts(tree, source, module.__file__, self._config)
-        exec(compile(tree, module.__file__, "exec", dont_inherit=True), vars(module))
 
 
 class ImportedModule(pytest.Module):
@@ -73,35 +45,45 @@ class Runner:
         self._root = os.getcwd() + "/"
         self._passed_phases: set[str] = set()
         self._failures: list[tuple[str, str]] = []
+        self._link: TestsLink | None = None
+        self._gradescope = Gradescope()
+        self._gradescope.install()
 
     def pytest_collection(self) -> bool:
         return True
 
     def pytest_runtestloop(self, session: pytest.Session) -> NoReturn:
         sys.stdout = sys.__stdout__
-        if self._is_warm:
-            gc.freeze()  # or each copy would have to copy every page that the collector looks at
-            become_copy(ctypes.CDLL(None).syscall)
-        test, token, seconds, load, *rest = _read_request()
-        file, *tested = load.decode().split("/")
-        for name in tested:  # an exercise's calendar.py must be found before Python's own, which pytest has loaded
-            sys.modules.pop(name, None)
-        files = {name.decode(): content for name, content in zip(rest[::2], rest[1::2])}
-        sys.meta_path.insert(0, MemoryImporter(files, session.config))
-        sys.path[0] = os.getcwd()
+        settings, files = take_request(self._is_warm)
+        forget_modules(settings["tested"])
         random.seed(0)  # so that a verdict can be repeated
-        _report("started", str(time.process_time()))
-        signal.setitimer(signal.ITIMER_PROF, float(seconds))
+        importer = MemoryImporter(files, session.config, settings["notebooks"])
+        report("started", str(time.process_time()))
+        if settings["is_apart"]:
+            del sys.path[0]  # and the working folder is not put there, so that no submitted file can be imported
+            self._link = TestsLink(files, {**settings, "root": self._root})
+            sys.meta_path.insert(0, self._link)
+        else:
+            importer.share_names(set(settings["shared"]))
+            sys.path[0] = os.getcwd()
+        sys.meta_path.insert(0, importer)
+        signal.setitimer(signal.ITIMER_PROF, settings["seconds"])
         try:
-            items = self._collect(session, file, "conftest.py" in files)
-            outcome = self._run(items, test.decode()) if test else self._list(items)
+            items = self._collect(session, settings["file"], "conftest.py" in files)
+            outcome = self._run(items, settings["tests"][0]) if settings["tests"] else self._list(items)
         except BaseException as error:
             outcome = self._describe(error)
-        for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
-            with contextlib.suppress(Exception):
-                stream.flush()
-        _report(*(outcome or [token.decode()]))
-        os._exit(0)
+        finish(*self._signed(outcome, settings))
+
+    def _signed(self, outcome: tuple[str, ...], settings: dict[str, Any]) -> tuple[str, ...]:
+        """With the token, if it earns something."""
+        share = self._gradescope.share
+        if outcome and (not share or outcome[0] == "skipped"):
+            return outcome
+        fields = settings["token"], str(1 if share is None else share), outcome[1] if outcome else ""
+        if (link := self._link) and settings["uses"] is None:
+            return (*fields, str(link.codec.steps), str(int(link.mirrors.compared)), *sorted(link.uses))
+        return fields
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -132,8 +114,8 @@ class Runner:
         """An id is the test's name, after its position among the cases of its function."""
         fields = ["listed"]
         counts: Counter[str] = Counter()
-        for name in items:
-            fields += [f"{counts[_function(name)]} {name}", name]
+        for name, item in items.items():
+            fields += [f"{counts[_function(name)]} {name}", name, *marks_of(getattr(item, "obj", None))]
             counts[_function(name)] += 1
         return self._failures[0] if self._failures else tuple(fields)
 
@@ -152,6 +134,8 @@ class Runner:
         """The error, and the last line of the submission or the test that led to it."""
         frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename.startswith(self._root)]
         place = f" ({frames[-1].filename[len(self._root) :]}, line {frames[-1].lineno})" if frames else ""
+        if self._link and id(error) in self._link.places:
+            place = f" ({self._link.places[id(error)]})"
         first, newline, rest = str(error).replace(self._root, "")[:_MAX_MESSAGE].partition("\n")
         if isinstance(error, (AssertionError, pytest.fail.Exception)):
             return "failed", (first or "an assertion failed") + place + newline + rest
@@ -160,19 +144,6 @@ class Runner:
 
 def _function(test: str) -> str:
     return test.partition("[")[0]
-
-
-def _read_request() -> list[bytes]:
-    fields = []
-    with open(0, "rb", closefd=False) as request, open(os.devnull, "rb") as nothing:
-        while length := request.read(4):
-            fields.append(request.read(int.from_bytes(length, "big")))
-        os.dup2(nothing.fileno(), 0)
-    return fields
-
-
-def _report(*fields: str) -> None:
-    os.write(_REPORT, "".join(field.replace("\0", "\\0") + "\0" for field in fields).encode(errors="backslashreplace"))
 
 
 def main(is_warm: bool) -> None:

@@ -1,4 +1,4 @@
-"""Starts the pytest runner. The arguments are the files of pytest and what it needs, which this Python may lack.
+"""Starts a module of this package. The arguments are its name, then the files of pytest and of what pytest needs.
 
 A last argument `warm` makes it a warm process, whose copies run the tests.
 """
@@ -20,7 +20,7 @@ class PackageFinder:
 
 
 if __name__ == "__main__":
-    is_warm = sys.argv[-1] == "warm"
-    sys.meta_path.insert(0, PackageFinder(sys.argv[1:-1] if is_warm else sys.argv[1:]))
+    module, is_warm = sys.argv[1], sys.argv[-1] == "warm"
+    sys.meta_path.insert(0, PackageFinder(sys.argv[2:-1] if is_warm else sys.argv[2:]))
     del sys.argv[1:]
-    importlib.import_module("_judge_pytest").main(is_warm)
+    importlib.import_module(f"_judge.{module}").main(is_warm)
