@@ -87,13 +87,14 @@ def shown_submission(viewer: Account, submission: Submission, rule: Rule) -> Sub
 def shown_result(viewer: Account, result: Result, rule: Rule, problem: Problem) -> Result:
     """A team sees the samples in full. Of a secret test it sees only the verdict, and under ICPC rules not even that.
 
-    A secret test's time and memory are left out too, since a program could spell out the test's data with them.
+    A problem's `secret_tests` may show more. Otherwise a secret test's time and memory are left out too,
+    since a program could spell out the test's data with them.
     """
     if viewer.is_jury:
         return result
     tests, failed_test = list[TestResult](), None
     for index, test in enumerate(result.tests):
-        if test.sample or rule != "icpc":
+        if author_sees_name(test) or rule != "icpc":
             failed_test = len(tests) if index == result.failed_test else failed_test
             tests.append(_shown_test(test, index + 1, problem))
     message = message_for_author(result.failure) if result.failure else ""
@@ -108,9 +109,13 @@ def shown_result(viewer: Account, result: Result, rule: Rule, problem: Problem) 
     )
 
 
+def author_sees_name(test: TestResult) -> bool:
+    return test.sample or test.shown in ("names", "all")
+
+
 def author_sees_data(test: TestResult) -> bool:
     """Even on a sample, a checker that fails may have printed the jury's code or data."""
-    return test.sample and test.verdict is not Verdict.JE
+    return (test.sample or test.shown == "all") and test.verdict is not Verdict.JE
 
 
 def message_for_author(test: TestResult) -> str:
@@ -121,7 +126,8 @@ def message_for_author(test: TestResult) -> str:
 def _shown_test(test: TestResult, number: int, problem: Problem) -> TestResult:
     message = message_for_author(test)
     if not author_sees_data(test):
-        return TestResult(test.name if test.sample else f"test {number}", test.verdict, message, sample=test.sample)
+        name = test.name if author_sees_name(test) else f"test {number}"
+        return TestResult(name, test.verdict, message, sample=test.sample, shown=test.shown)
     if problem.rules.interactor and test.evidence:  # the sample's files are the interactor's, not the team's
         test = replace(test, evidence=replace(test.evidence, input="", output="", answer=""))
-    return replace(test, message=message)
+    return replace(test, message=message, unprotected=False, passes_in_process=False)

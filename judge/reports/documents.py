@@ -203,6 +203,8 @@ def _test(test: TestResult) -> Document:
         "time_s": test.time_s,
         "memory_kib": test.memory_kib,
         "borderline": test.borderline,
+        **({"unprotected": True} if test.unprotected else {}),
+        **({"passes_in_process": True} if test.passes_in_process else {}),
         **{
             key: part for key, part in (asdict(test.evidence) if test.evidence else {}).items() if key != "is_unit_test"
         },

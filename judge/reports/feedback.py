@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from judge.contest.visibility import author_sees_data, message_for_author
+from judge.contest.visibility import author_sees_data, author_sees_name, message_for_author
 from judge.model.results import Report, Result, Verdict
 from judge.reports.totals import Standing, max_scores
 from judge.reports.wording import (
@@ -123,5 +123,6 @@ def _tests(result: Result, reveal_secrets: bool) -> Iterator[str]:
             yield f"Test {position}, {heading}"
             yield from details
         else:
-            yield f"Test {position}, {'sample' if test.sample else 'secret'}: {test.verdict}"
+            name = one_line(test.name) if author_sees_name(test) else "secret"
+            yield f"Test {position}, {'sample' if test.sample else name}: {test.verdict}"
             yield from indented(message_for_author(test), 2)

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from fractions import Fraction
 
 from judge.model.results import Lateness, Report, Result, TestResult, Verdict
 from judge.reports.totals import Standing, standings
-from judge.text import count, decimal, escape_controls, natural_key, one_line, unaccented
+from judge.text import count, decimal, escape_controls, first_few, natural_key, one_line, unaccented
 
 MEANINGS = {
     Verdict.AC: "accepted",
@@ -79,6 +79,25 @@ def mark_remarks(result: Result) -> list[str]:
         tests = "" if judged is None else f" (the tests gave {decimal(judged, 2)})"
         found.append(f"set by hand{tests}: {one_line(adjustment.reason)}")
     return list(filter(None, found))
+
+
+def suspicion(result: Result) -> str:
+    """For the teacher only. Empty for most results."""
+    if not (names := [test.name for test in result.tests if test.passes_in_process]):
+        return ""
+    return f"fails {first_few(names)}, but passes in the test's own process: it either cheats or needs a look"
+
+
+def unprotected_tests(results: Iterable[Result]) -> dict[str, str]:
+    """For the teacher only: a sentence for each problem that has any."""
+    found: dict[str, dict[str, None]] = {}
+    for result in results:
+        for name in (test.name for test in result.tests if test.unprotected):
+            found.setdefault(result.problem or "", {})[name] = None
+    return {
+        problem: f"{first_few(list(names))} ran in the submission's process; `judge verify` says why"
+        for problem, names in found.items()
+    }
 
 
 def late_remark(lateness: Lateness, earned: Fraction | None) -> str:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from judge.authoring.verify.data import data_findings
 from judge.authoring.verify.examples import judge_examples, runnable_examples
 from judge.authoring.verify.margin import margin_of
+from judge.authoring.verify.protection import protection_warnings
 from judge.errors import JudgeError
 from judge.model.events import Listener
 from judge.model.package import Package
@@ -40,6 +41,8 @@ def verify(
             except JudgeError as error:
                 findings.append(Finding(kind="broken-program", message=str(error), problem=package.name))
                 continue
+            for warning in protection_warnings(problem):
+                session.warn_once(warning)
             verified = judge_examples(session, problem, runnable_examples(session, package))
             results += [each.result for each in verified]
             findings += [each.finding for each in verified if each.finding]

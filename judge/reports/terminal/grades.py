@@ -13,7 +13,7 @@ from judge.model.submissions import FoundSubmission
 from judge.reports.terminal.columns import Cell, print_columns
 from judge.reports.terminal.style import COLOURS, plain, points
 from judge.reports.totals import ProblemTally, Standing, problem_tallies, standings
-from judge.reports.wording import date_and_time, mark_remarks
+from judge.reports.wording import date_and_time, mark_remarks, suspicion, unprotected_tests
 from judge.text import count, first_few
 
 _MAX_TALLIES = 60
@@ -35,6 +35,13 @@ def show_grades(out: Console, report: Report) -> None:
         if (remarks := mark_remarks(result))
     ]
     _show_list(out, "Notes on the marks", adjusted)
+    suspected = [
+        (result.author, result.problem if several else None, note)
+        for result in report.results
+        if (note := suspicion(result))
+    ]
+    _show_list(out, "Read these submissions", suspected)
+    _show_list(out, "Unprotected tests", list(unprotected_tests(report.results).items()))
     _show_list(out, "The same source, but for comments and spacing", _same_sources(report))
     if report.changes:
         out.print(Text("\nMoved by this rejudge", "bold"))

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from judge.model.results import GroupResult, Report, Result, TestResult, Verdict
 from judge.reports.terminal.style import badge, mebibytes, plain, points, seconds, show_excerpts, table
-from judge.reports.wording import excerpts
+from judge.reports.wording import excerpts, suspicion
 from judge.text import count, printable
 
 _MAX_ROWS = 40
@@ -26,6 +26,8 @@ def show_run(out: Console, report: Report, location: str, flags: Sequence[str]) 
         _show_groups(out, result.groups)
         out.print(_summary(result))
         show_failure(out, result, location, flags)
+        if note := suspicion(result):
+            out.print(plain(f"  It {note}"), soft_wrap=True)
     if len(report.results) > 1:
         overview = table("Submission", "Verdict", ">Score", ">Time", ">Memory")
         for result in report.results:
@@ -62,17 +64,22 @@ def _show_tests(out: Console, tests: Sequence[TestResult]) -> None:
         slowest = max(ran, key=lambda test: test.time_s)
         shown = [test for test in ran if test.verdict is not Verdict.AC or test.borderline or test is slowest]
         shown = shown[:_MAX_ROWS]
-    noted = any(test.borderline for test in shown)
+    noted = any(map(_note, shown))
     rows = table("Test", "Verdict", ">Time", ">Memory", *(["Note"] if noted else []))
     for test in shown:
         measures = seconds(test.time_s), mebibytes(test.memory_kib)
-        rows.add_row(plain(test.name), badge(test.verdict), *measures, *(["borderline"] if test.borderline else []))
+        rows.add_row(plain(test.name), badge(test.verdict), *measures, *([_note(test)] if noted else []))
     out.print(rows)
     if len(shown) < len(ran):
         out.print(Text(f"{count(len(ran) - len(shown), 'more test')} ran; --json lists them all", "dim"))
     if len(ran) < len(tests):
         out.print(Text(f"{count(len(tests) - len(ran), 'test')} skipped; --all-tests runs them", "dim"))
     out.print()
+
+
+def _note(test: TestResult) -> str:
+    notes = {"borderline": test.borderline, "unprotected": test.unprotected}
+    return ", ".join(name for name, holds in notes.items() if holds)
 
 
 def _show_groups(out: Console, groups: Sequence[GroupResult]) -> None:
