@@ -1,6 +1,5 @@
 """Turns a Jupyter notebook into a Python script."""
 
-import re
 from pathlib import Path
 
 import msgspec
@@ -8,17 +7,11 @@ from msgspec import Struct
 
 from judge import text
 from judge.errors import UsageError
+from judge.languages.cells import script_of
 from judge.languages.sources import MAX_SOURCE_BYTES
 from judge.model.problem import MIB
 
 _MAX_BYTES = 32 * MIB  # it holds the pictures that it drew
-_PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file", "python", "python3")
-_TOKEN = re.compile(
-    r"""(?P<magic>^[ \t]*[%!])|(?P<open>[(\[{])|(?P<close>[)\]}])|\#[^\n]*|\\\n[ \t]*[%!]?"""
-    r"""|(?P<long>'''|\"\"\")(?:\\.|[^\\])*?(?:(?P=long)|\\?\Z)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?""",
-    re.MULTILINE | re.DOTALL,
-)
-_REST_OF_LINE = re.compile(r"(?:\\\n|.)*")
 
 
 class _Cell(Struct):
@@ -55,26 +48,8 @@ def notebook_script(path: Path, shown_as: str) -> str:
         raise UsageError(
             f"larger than {text.size(MAX_SOURCE_BYTES)}, the limit for a program's source", subject=shown_as
         )
-    script = "".join(f"{_without_magics(cell)}\n" for cell in cells if _is_python(cell))
-    if not script.strip():
+    if not any(map(str.strip, cells)):
         raise UsageError("the notebook holds no code", subject=shown_as, remedy="ask for the program")
-    return script
+    from judge.downloads.magics import as_python, with_display
 
-
-def _is_python(cell: str) -> bool:
-    """False for a cell such as `%%bash`."""
-    magic = re.match(r"\s*%%(\w+)", cell)
-    return not magic or magic[1] in _PYTHON_CELL_MAGICS
-
-
-def _without_magics(cell: str) -> str:
-    """Removes the `%` and `!` lines. In a string or inside brackets, such a line is Python and stays."""
-    pieces, kept_from, position, depth = [], 0, 0, 0
-    while token := _TOKEN.search(cell, position):
-        position = token.end()
-        depth += bool(token["open"]) - bool(token["close"])
-        if token["magic"] and depth <= 0 and (rest := _REST_OF_LINE.match(cell, position)):
-            indent = token["magic"][:-1]
-            pieces += [cell[kept_from : token.start()], indent and f"{indent}pass"]  # a block may not be empty
-            kept_from = position = rest.end()
-    return "".join(pieces) + cell[kept_from:]
+    return script_of(with_display([as_python(cell) for cell in cells if cell.strip()]))

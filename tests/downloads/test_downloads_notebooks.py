@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -15,16 +16,34 @@ def notebook(*cells, language="python"):
 @pytest.mark.parametrize(
     ("cells", "script"),
     [
-        (["%matplotlib inline\na = 1", "!pip install \\\n  (x\nb = 2"], "\na = 1\n\nb = 2\n"),
-        (["if a:\n    !echo it's\nb"], "if a:\n    pass\nb\n"),
-        (["%%bash\nls", "%%time\na = 1"], "\na = 1\n"),
+        (["%matplotlib inline\na = 1", "!pip install \\\n  (x\nb = 2"], "pass\na = 1\npass\nb = 2\n"),
+        (["if a:\n    !echo it\nb"], "if a:\n    pass\nb\n"),
+        (["%%bash\nls", "%%time\na = 1"], "pass\na = 1\n"),
         *(([code], f"{code}\n") for code in ["x = (a\n  % b\n  != c)", "x = a \\\n  % b", "'''\n%d\n!\n'''"]),
-        (["a = '(' # [\n%ls"], "a = '(' # [\n\n"),
+        (["a = '(' # [\n%ls"], "a = '(' # [\npass\n"),
+        (
+            ["pip install x", "f?", "é = !ls", "%time b = f()", "c = %time f()"],
+            "pass\npass\né = []\nb = f()\nc = f()\n",
+        ),
+        *(([code], f"{code}\n") for code in ["time = 1", "run (1)", "env += 1", "cat if a else b", "def f(:"]),
     ],
 )
 def test_only_the_python_is_kept(inbox, cells, script):
     (row,) = inbox.collect(inbox.write("ann.ipynb", notebook(*cells)))
-    assert (row.author.name, row.name, Path(row.files["ann.py"]).read_text()) == ("ann", "ann.ipynb", script)
+    code = re.sub("(?m)^#.*\n", "", Path(row.files["ann.py"]).read_text())
+    assert (row.author.name, row.name, code) == ("ann", "ann.ipynb", script)
+
+
+def test_under_unit_tests_a_cell_costs_only_the_tests_that_need_it(w, inbox):
+    tests = "from m import a, b, c\ndef test_a(): assert a() == 'x\\n'\ndef test_b(): b()\ndef test_c(): c()\n"
+    files = {"t.py": tests, "solution.py": "a = b = c = lambda: 'x\\n'"}
+    folder = w.problem({}, "unit_tests: t.py\nfile_name: m.py\nscoring: per-test", files)
+    cells = ["def b(:", "input()", "%%writefile x.txt\nx", "%%writefile own.py\nNAME = 'x.txt'"]
+    cells += ["from IPython.display import HTML\nimport own\ndisplay(HTML(1))\ndef a(): return open(own.NAME).read()"]
+    (result,) = w.json("grade", folder, inbox.put({"ann.ipynb": notebook(*cells, "def c(): 1 / 0")}), "-j1")["results"]
+    passed, missing, failed = result["tests"]
+    assert passed["verdict"] == "AC" and "name 'b' is not defined" in missing["message"]
+    assert "SyntaxError" in missing["stderr"] and failed["message"].startswith("ZeroDivisionError")
 
 
 @pytest.mark.parametrize(
