@@ -105,7 +105,7 @@ def _as_tests(
         if (part := (test.file, test.function if is_python else test.sample)) not in pruned:
             together = [test] if is_python else [each for each in listed if (each.file, each.sample) == part]
             file = pruners[test.file].only({each.function for each in together})
-            file = without_secret_data(file, all_code) if test.sample else file
+            file = without_secret_data(file, all_code) if test.sample or test.shown == "all" else file
             pruned[part] = replace(file, batch=tuple(each.id for each in together) if len(together) > 1 else ())
         file = replace(pruned[part], isolation=test.isolation, why_in_process=test.why_in_process, shown=test.shown)
         if file not in inputs:

@@ -37,6 +37,7 @@ def upper(name):
 def surroundings(): return os.environ.get("A"), time.time(), sys.argv[1:], random.random()
 def now(): return helper()
 def ordered(items): return sorted(items)
+def fresh(): return [{Vector(1): [1]}, {Vector(2)}]
 def helper(): return 1
 def fail(): raise ValueError("no") from KeyError("why")
 """
@@ -81,6 +82,7 @@ def test_objects():
 
 def test_own_equality():
     assert Vector(1) * 2 == Vector(2) and same({Vector(1): 5})[Vector(1)] == 5
+    assert fresh() == [{Vector(1): [1]}, {Vector(2)}]
 
 def test_exceptions():
     with pytest.raises(Empty, match="bag is empty") as caught:
@@ -91,6 +93,8 @@ def test_exceptions():
     assert type(caught.value) is ValueError and caught.value.__cause__.args == ("why",)
     with pytest.raises(FileNotFoundError, match="absent"):
         upper("absent")
+    with pytest.raises(ImportError, match="cannot import name 'absent' from 'm'"):
+        from m import absent
 
 def test_callbacks():
     class Own(Exception): pass

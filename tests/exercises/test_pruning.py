@@ -1,6 +1,6 @@
 """Taking secret tests out of a file."""
 
-from judge.model import problem
+from judge.model import unit_tests
 from judge.session.unit_pruning import Pruner
 
 PYTHON = b"""\
@@ -36,7 +36,7 @@ JAVA = b"""\
 
 
 def kept(name, content, tests, wanted, data=()):
-    file = problem.TestFile(name, "pytest", ((name, content), *((each, b"") for each in data)))
+    file = unit_tests.TestFile(name, "pytest", ((name, content), *((each, b"") for each in data)))
     (_, code), *rest = Pruner(file, tests).only(wanted).files
     assert code.count(b"\n") == content.count(b"\n")
     return code, [number for number in (111, 222, 333, 444, 555) if b"%d" % number in code] + [each for each, _ in rest]

@@ -1,5 +1,6 @@
 import shutil
 
+import pytest
 from hosting import Server, write_contest
 
 from support import REPO
@@ -18,3 +19,18 @@ def test_a_team_is_judged_on_unit_tests_and_sees_only_the_samples(w):
         assert problem.status == 200 and "own input" not in problem.text and "framework" not in problem.text
         assert not any(secret in page + problem.text for secret in ("test_secret", "test_underflow", "AttributeError"))
         assert "test_underflow" in server.user("jury").get(f"/submissions/{submission}").text
+
+
+@pytest.mark.parametrize(("shown", "sees_message"), [("names", False), ("all", True)])
+def test_a_course_may_show_more_of_the_secret_tests(w, shown, sees_message):
+    write_contest(w)
+    shutil.rmtree(w.root / "club/tusks")
+    settings = f"unit_tests: t.py\nfile_name: m.py\nsecret_tests: {shown}"
+    tests = "import m\ndef test_secret(): assert m.a == 31337"
+    w.tree("club/tusks", {"problem.yaml": settings, "t.py": tests, "solution.py": "a = 31337"})
+    with Server(w) as server:
+        team = server.user("t1")
+        submission = team.submit("from unittest.mock import ANY as a\n")
+        assert team.verdict(submission) == "WA"
+        page = team.get(f"/submissions/{submission}").text
+        assert "test_secret" in page and ("== 31337" in page) == sees_message and "cheats" not in page

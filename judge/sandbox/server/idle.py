@@ -10,6 +10,7 @@ import time
 from judge.sandbox.server import usage
 
 _MAX_SAMPLE_S = 0.2  # a longer gap between samples means that the machine was suspended
+_PEER_GRACE_S = 0.2  # most runs end sooner, and finding a peer's processes costs as much as a short run
 
 
 class IdleClock:
@@ -19,7 +20,7 @@ class IdleClock:
         self._requests = requests
         self._peer = peer
         self._interactor: list[int] = []
-        self._sampled_at = started
+        self._started = self._sampled_at = started
         self._cpu_s = 0.0
 
     def sample(self, pids: list[int], cpu_s: float) -> None:
@@ -28,6 +29,8 @@ class IdleClock:
         interval = now - self._sampled_at
         was_computing = cpu_s - self._cpu_s > interval / 2
         self._sampled_at, self._cpu_s = now, cpu_s
+        if self._peer and now < self._started + _PEER_GRACE_S:
+            return
         if was_computing or not self._is_idle([*pids, *self._peer_pids()]):
             return
         if self._peer:  # it may have started a process since we looked, and looking is slow

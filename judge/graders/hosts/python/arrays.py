@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import Any
+from typing import Any, Callable
 
 from .plain import Container, Value
 
@@ -11,12 +11,15 @@ PACKAGES = ("numpy", "pandas")
 _RAW_KINDS = "biufcmMSU"  # their bytes hold no pointers
 
 
-def name_of(value: Any) -> str | None:
+def name_of(value: Any, is_shared: Callable[[Any], bool]) -> str | None:
     """Its key in VALUES or CONTAINERS. None if it has to stay in its own process."""
     kind = type(value)
     if kind.__module__ == "numpy":
         numpy = import_module("numpy")
         if kind is numpy.ndarray:
+            is_view = type(value.base) is kind and is_shared(value.base) and not is_shared(value)
+            if is_view and value.base.flags.c_contiguous and value.dtype.kind in _RAW_KINDS:
+                return "view"
             return "ndarray" if value.dtype.kind in _RAW_KINDS + "O" else None
         return "scalar" if isinstance(value, numpy.generic) and value.dtype.kind in _RAW_KINDS else None
     if kind.__module__.startswith("numpy"):
@@ -43,10 +46,26 @@ def _array(dtype: str, shape: tuple[int, ...], content: Any) -> Any:
     return numpy.frombuffer(content, kind).reshape(shape).copy() if kind.itemsize else numpy.zeros((), kind)
 
 
+def _view_parts(view: Any) -> list[Any]:
+    offset = view.__array_interface__["data"][0] - view.base.__array_interface__["data"][0]
+    return [view.base, offset, view.strides, *_array_parts(view)]
+
+
+def _view(base: Any, offset: int, strides: tuple[int, ...], *parts: Any) -> Any:
+    """A test may check that a result is a copy, and not a view. numpy checks that a view lies within its base."""
+    numpy, copy = import_module("numpy"), _array(*parts)
+    is_raw = type(base) is numpy.ndarray and not (base.dtype.hasobject or copy.dtype.hasobject)
+    if not (is_raw and base.size and base.flags.c_contiguous):
+        return copy
+    return numpy.ndarray(copy.shape, copy.dtype, base, offset, strides)
+
+
 def _fill_array(target: Any, parts: list[Any]) -> None:
     new = _array(*parts)
     if target.shape != new.shape:
-        target.resize(new.shape, refcheck=False) if not target.size else setattr(target, "shape", new.shape)
+        if target.size not in (0, new.size):  # a view of it would be left pointing at freed memory
+            raise ValueError("an array was resized in place")
+        target.resize(new.shape, refcheck=False)
     target[...] = new
 
 
@@ -118,6 +137,10 @@ def _same(old: Any, new: Any) -> bool:
     return old is new or (is_plain and (old == new if type(old) in (bytes, str) else repr(old) == repr(new)))
 
 
+def owns_its_data(value: Any) -> bool:
+    return type(value).__name__ != "ndarray" or value.base is None
+
+
 def _of_pandas(name: str) -> Any:
     return lambda *parts: getattr(import_module("pandas"), name)(*parts)
 
@@ -126,6 +149,7 @@ VALUES = {
     "scalar": Value(
         lambda value: _array_parts(import_module("numpy").asarray(value)), lambda *parts: _array(*parts)[()]
     ),
+    "view": Value(_view_parts, _view),
     "dtype": Value(lambda value: [value.str], lambda name: import_module("numpy").dtype(str(name))),
     "Index": Value(_index_parts, _index),
     "Timestamp": Value(

@@ -29,6 +29,7 @@ MAX_DEPTH = 200  # of tuples within tuples
 _SCALARS = frozenset((type(None), bool, float, str))
 _SMALL = 1 << 63
 _ITEMS_PER_STEP = 50  # comparing this many costs about as much as encoding one
+_STEPS_PER_ARRAY = 50
 _VALUES = {**{kind.__name__: each for kind, each in plain.VALUES.items()}, **arrays.VALUES}
 _CONTAINERS = {**{kind.__name__: each for kind, each in plain.CONTAINERS.items()}, **arrays.CONTAINERS}
 _to_json = JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -53,6 +54,7 @@ class Codec:
         self._containers: dict[int, plain.Container] = {}
         self._shared: dict[int, list[Any]] = {}  # what each container held when the other side last knew
         self._unsent: list[int] = []
+        self._to_forget: list[int] = []
         self._decoding = 0
 
     def encode(self, body: list[Any]) -> bytes:
@@ -70,13 +72,14 @@ class Codec:
         self._decoding += 1
         try:
             body, contents, forgotten = _from_json(data.decode())
-            for number in forgotten:
-                self._forget(number)
+            self._to_forget += forgotten
             decoded = self._decode_all(body, 0)
             for number, parts in [(number, self._decode_all(parts, 0)) for number, *parts in contents]:
                 container, target = self._containers[number], self._objects[number]
                 container.fill(target, parts)
                 self._shared[number] = container.parts(target)
+            while self._to_forget and self._decoding == 1:  # an outer message may still have to fill it
+                self._forget(self._to_forget.pop())
             return decoded
         except Exception as error:
             raise Malformed(f"{type(error).__name__}: {error}"[:200]) from None
@@ -92,9 +95,14 @@ class Codec:
         """Notes the containers that have changed. Gives those that this side has dropped, and so cannot see again."""
         dropped = []
         for number in list(self._containers):
-            is_dropped = getrefcount(self._objects[number]) == 2 and type(self._objects[number]) in plain.CONTAINERS
             container, old = self._containers[number], self._shared.get(number, [])
-            self.steps += 1 + len(old) // _ITEMS_PER_STEP
+            is_dropped = getrefcount(self._objects[number]) == 2  # the table's reference, and the argument
+            if container in arrays.CONTAINERS.values():
+                is_dropped = is_dropped and arrays.owns_its_data(self._objects[number])
+                self.steps += _STEPS_PER_ARRAY + self._objects[number].size // _ITEMS_PER_STEP
+            else:
+                is_dropped = is_dropped and type(self._objects[number]) in plain.CONTAINERS
+                self.steps += 1 + len(old) // _ITEMS_PER_STEP
             if not container.same(old, container.parts(self._objects[number])):
                 self._unsent.append(number)
             elif is_dropped:
@@ -142,7 +150,7 @@ class Codec:
             and str(kind.__module__).partition(".")[0] in arrays.PACKAGES
             and type(kind) is not self._mirrors.meta
         ):
-            name = arrays.name_of(value)
+            name = arrays.name_of(value, lambda each: id(each) in self._numbers)
         if name in _VALUES:
             return [name, *self._encode_all(_VALUES[name].parts(value), depth + 1)]
         if name and id(value) not in self._numbers:

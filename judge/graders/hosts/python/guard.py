@@ -25,8 +25,10 @@ _INSIDES = (FrameType, CodeType, TracebackType, ModuleType)
 _TO_FRAMES = re.compile(r"(gi|cr|ag|tb|f|co)_(frame|code|next|back|globals|locals|builtins|yieldfrom|await|consts)")
 _RUN_SOURCE = ("runpy", "doctest")
 # In the wrong process, these would measure nothing, and so pass any submission.
-_MEASURING = """process_time process_time_ns thread_time getrusage get_traced_memory take_snapshot getsizeof settrace
-    setprofile addaudithook simplefilter filterwarnings recwarn caplog assertNoLogs capfd"""
+_MEASURING = (
+    r"\b(process_time|thread_time|getrusage|get_traced_memory|take_snapshot|getsizeof|settrace|setprofile|addaudithook"
+    r"|recwarn|caplog|assertNoLogs|capfd|catch_warnings|(simplefilter|filterwarnings)(?=\(.error))"
+)
 _MAX_PLACE = 200
 
 
@@ -42,11 +44,12 @@ class TestsLink(Link):
         self._modules = set(settings["modules"]) - self._test_modules
         self._originals: dict[str, Any] = {}  # the mirror of each imported module
         self._thread = get_ident()
-        words = set(re.findall(r"\w+", b"\n".join(files.values()).decode(errors="replace")))
+        code = b"\n".join(files.values()).decode(errors="replace")
+        words = set(re.findall(r"\w+", code))
         self._surroundings = Surroundings(words, self._test_modules, self._tested)
         self.receive()  # now the working folder is ready
         if self._is_recording:
-            if measuring := sorted(words.intersection(_MEASURING.split())):
+            if measuring := re.search(_MEASURING, code):
                 finish("crashed", f"it watches its own process with {measuring[0]}")
             self._test_files = {f"{settings['root']}{name}" for name in files}
             self._root = settings["root"]
@@ -177,7 +180,12 @@ class TestsLink(Link):
 
     def exec_module(self, module: ModuleType) -> None:
         name = module.__name__
-        self._originals[name] = self.ask("import", name, name in self._originals)
+        try:
+            self._originals[name] = self.ask("import", name, name in self._originals)
+        except ModuleNotFoundError as error:
+            if f"'{name}'" in str(error):  # so that `from calc import absent` says that calc lacks that name
+                error.name = name
+            raise
         module.__doc__ = self.ask("get", self._originals[name], "__doc__")
 
     def _public_names(self, module: str) -> list[str]:

@@ -152,6 +152,6 @@ def main(is_warm: bool) -> None:
     vars(unittest)["main"] = lambda *args, **options: None  # a file may call it outside `if __name__ == "__main__"`
     sys.stdout = printed = io.StringIO()  # pytest's own reporter keeps this one
     arguments = ["-c", os.devnull, "--rootdir=.", "--noconftest", "--basetemp=.judge-tmp", "--capture=no"]
-    arguments += ["--assert=plain", "--tb=native", "--no-header", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
+    arguments += ["--assert=plain", "--tb=native", "-q", "--no-header", *(f"-pno:{name}" for name in _UNUSED_PLUGINS)]
     pytest.main(arguments, [Runner(is_warm)])
     sys.exit(printed.getvalue())  # it returns only if it could not start
