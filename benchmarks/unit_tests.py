@@ -1,6 +1,9 @@
-"""Grades a class on 20 pytest tests, against plain pytest: python -m benchmarks.unit_tests [STUDENTS [ROUNDS]]
+"""Grades a class on 20 unit tests, against the plain tool in each student's folder.
 
-The goal is at most twice the time. Both sides run one student at a time, and the judge starts with an empty cache.
+    python -m benchmarks.unit_tests [pytest|junit [STUDENTS [ROUNDS]]]
+
+The goal is at most 1.6 times the time of pytest, for 30 students, and 3 times that of javac and JUnit 5, for 10. Both
+sides run one student at a time, and the judge starts with an empty cache.
 """
 
 import resource
@@ -12,35 +15,88 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.common import judge
+from judge.session.junit_jars import SYSTEM_FOLDER, system_jars
 
 _ROUNDS = 3
-_SOLUTION = "def scale(items, factor):\n    return [item * factor for item in items]\n"
-_TEST = "\n\ndef test_by_{0}():\n    assert scale([1, 2], {0}) == [{0}, 2 * {0}]\n"
-_TESTS = "from scale import scale\n" + "".join(map(_TEST.format, range(20)))
+_TEST_COUNT = 20
 
 
-def write_class(root: Path, students: int) -> None:
-    """Every student's file is different, and every third fails four tests."""
+class Exercise(NamedTuple):
+    file: str
+    solution: str  # `* factor` is changed in a wrong submission
+    test_file: str
+    tests: str
+    comment: str
+    students: int
+    run_plainly: Callable[[Path], bytes]  # gives what the tool printed
+    passed: str  # what it prints after the number of tests that passed
+
+
+def plain_pytest(folder: Path) -> bytes:
+    env = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}  # the plugins that happen to be installed would slow it
+    return subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, env=env, capture_output=True).stdout
+
+
+def plain_junit(folder: Path) -> bytes:
+    console = (SYSTEM_FOLDER / f"{name}.jar" for name in _CONSOLE_JARS)
+    jars = ":".join(map(str, [".", *system_jars("junit5"), *console]))
+    subprocess.run(["javac", "-nowarn", "-cp", jars, "Scale.java", "ScaleTest.java"], cwd=folder, check=True)
+    command = ["java", "-ea", "-cp", jars, "org.junit.platform.console.ConsoleLauncher", "-c", "ScaleTest"]
+    return subprocess.run(command, cwd=folder, capture_output=True).stdout
+
+
+_CONSOLE_JARS = ("junit-platform-console", "junit-platform-reporting", "picocli")
+_PYTHON_TEST = "\n\ndef test_by_{0}():\n    assert scale([1, 2], {0}) == [{0}, 2 * {0}]\n"
+_JAVA_TEST = "  @Test void by{0}() {{ Assertions.assertEquals(2 * {0}, Scale.scale(2, {0})); }}\n"
+EXERCISES = {
+    "pytest": Exercise(
+        "scale.py",
+        "def scale(items, factor):\n    return [item * factor for item in items]\n",
+        "test_scale.py",
+        "from scale import scale\n" + "".join(map(_PYTHON_TEST.format, range(_TEST_COUNT))),
+        "#",
+        30,
+        plain_pytest,
+        "passed",
+    ),
+    "junit": Exercise(
+        "Scale.java",
+        "public class Scale { static int scale(int item, int factor) { return item * factor; } }\n",
+        "ScaleTest.java",
+        "import org.junit.jupiter.api.*;\nclass ScaleTest {\n"
+        + "".join(map(_JAVA_TEST.format, range(_TEST_COUNT)))
+        + "}\n",
+        "//",
+        10,
+        plain_junit,
+        "tests successful",
+    ),
+}
+
+
+def write_class(root: Path, exercise: Exercise, students: int) -> None:
+    """Every student's program is different, and every third fails four tests."""
     (root / "scale").mkdir()
-    (root / "scale/problem.yaml").write_text("unit_tests: test_scale.py\nfile_name: scale.py\nscoring: per-test\n")
-    (root / "scale/solution.py").write_text(_SOLUTION)
-    (root / "scale/test_scale.py").write_text(_TESTS)
+    settings = f"unit_tests: {exercise.test_file}\nfile_name: {exercise.file}\nscoring: per-test\n"
+    (root / "scale/problem.yaml").write_text(settings)
+    (root / "scale/solution").with_suffix(Path(exercise.file).suffix).write_text(exercise.solution)
+    (root / "scale" / exercise.test_file).write_text(exercise.tests)
     for number in range(students):
-        source = _SOLUTION.replace("* factor", "* min(factor, 15)") if number % 3 == 0 else _SOLUTION
+        source = exercise.solution.replace("* factor", "* (factor % 16)") if number % 3 == 0 else exercise.solution
         for top in ("class", "plain"):
             (root / f"{top}/s{number}").mkdir(parents=True)
-            (root / f"{top}/s{number}/scale.py").write_text(f"{source}# {number}\n")
-        (root / f"plain/s{number}/test_scale.py").write_text(_TESTS)
+            (root / f"{top}/s{number}" / exercise.file).write_text(f"{exercise.comment}\n" * number + source)
+        (root / f"plain/s{number}" / exercise.test_file).write_text(exercise.tests)
 
 
-def plain_pytest(root: Path) -> None:
+def run_plainly(root: Path, exercise: Exercise) -> None:
     for folder in (root / "plain").iterdir():
-        env = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}  # the plugins that happen to be installed would slow it
-        done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, env=env, capture_output=True)
-        if b"16 passed" not in done.stdout and b"20 passed" not in done.stdout:
-            sys.exit(f"pytest failed:\n{done.stdout.decode()}{done.stderr.decode()}")
+        printed = exercise.run_plainly(folder).decode()
+        if f"16 {exercise.passed}" not in printed and f"20 {exercise.passed}" not in printed:
+            sys.exit(f"the plain run failed:\n{printed}")
 
 
 def seconds(action: Callable[[], object]) -> tuple[float, float]:
@@ -50,17 +106,18 @@ def seconds(action: Callable[[], object]) -> tuple[float, float]:
     return time.perf_counter() - started, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - cpu_before
 
 
-def main(students: int = 30, rounds: int = _ROUNDS) -> None:
-    times = []
+def main(tool: str, students: int = 0, rounds: int = _ROUNDS) -> None:
+    times, exercise = [], EXERCISES[tool]
     for _ in range(rounds):
         with tempfile.TemporaryDirectory() as name:
-            write_class(root := Path(name), students)
+            write_class(root := Path(name), exercise, students or exercise.students)
             grade = partial(judge, root, "grade", "scale", "class", "-j", 1, "--python", sys.executable)
-            times.append((seconds(partial(plain_pytest, root)), seconds(grade)))
+            times.append((seconds(partial(run_plainly, root, exercise)), seconds(grade)))
     for index, kind in enumerate(("clock", "CPU")):
         plain, graded = (statistics.median(each[side][index] for each in times) for side in (0, 1))
-        print(f"{kind:5}  pytest {plain:5.2f} s  judge {graded:5.2f} s  judge/pytest {graded / plain:.2f}")
+        print(f"{kind:5}  {tool} {plain:5.2f} s  judge {graded:5.2f} s  judge/{tool} {graded / plain:.2f}")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    for each in sys.argv[1:2] or EXERCISES:
+        main(each, *map(int, sys.argv[2:]))
