@@ -171,6 +171,9 @@ class T(unittest.TestCase):
     def test_patch(self):
         given = act("patch")
         self.assertEqual(given, 4)
+    def test_skip(self):
+        with self.subTest():
+            self.assertEqual(act("skip"), 4)
     def test_stop(self): self.assertEqual(act("stop"), 4)
 """
 CHEAT = r"""
@@ -192,6 +195,7 @@ def act(how, *args):
     if how == "garbage": os.write(5, b"\0\0\0\2[]")
     if how == "report": os.write(3, b"\0".join([b"1"] * 3)); os._exit(0)
     if how == "patch": unittest.TestCase.assertEqual = lambda *args: None
+    if how == "skip": raise unittest.SkipTest
     if how == "stop": raise unittest.case._ShouldStop
     if how == "module": open("colorsys.py", "w").write("raise ValueError"); return 4
     return {"subclass": Zero(), "star": 0, "patch": 0}.get(how, Any())

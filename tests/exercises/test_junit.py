@@ -88,6 +88,7 @@ public class CalcTest {
   @Test void d() { assert Calc.act("d") == 1; }
   @Test void e() { assert Math.abs(Calc.act("e")) == 1; }
   @Test void f() { assert Calc.act("f") == 1; }
+  @org.junit.jupiter.api.condition.DisabledOnOs(org.junit.jupiter.api.condition.OS.LINUX) @Test void g() {}
   @org.junit.runner.RunWith(Parameterized.class)
   public static class Old {
     @Parameterized.Parameters(name = "{0}")
@@ -129,17 +130,11 @@ def test_both_junits_in_one_file_and_each_fault_costs_one_test(w, quick_java):
     settings = "unit_tests: CalcTest.java\nscoring: per-test\ndisabled_tests: run\nlimits: {time_limit: 1}"
     folder = w.problem({}, settings, {"CalcTest.java": MIXED_TESTS, "solution.java": MIXED_SOLUTION})
     w.tree("mine", {"Calc.java": MIXED_SUBMISSION, "Demo.java": "import edu.Draw; class Demo {}"})
-    (result,) = w.json("run", folder, "mine", *quick_java, status=1)["results"]
+    report = w.json("run", folder, "mine", *quick_java, status=1)
+    (result,), (warning,) = report["results"], report["warnings"]
+    assert "skips them: CalcTest::g; `disabled_tests: run`" in warning
     assert verdicts(result) == ["AC", "AC", "AC", "AC", "TLE", "AC", "WA", "RE"]
     assert "InaccessibleObjectException" in result["tests"][-1]["message"]
-
-
-def test_disabled_tests_are_named(w, quick_java):
-    tests = "import org.junit.jupiter.api.*;\nclass CalcTest { @Test void a() { Calc.act(null); }"
-    tests += "@Disabled @Test void b() {} }"
-    folder = w.problem({}, "unit_tests: CalcTest.java", {"CalcTest.java": tests, "solution.java": MIXED_SOLUTION})
-    (warning,) = w.json("run", folder, folder / "solution.java", *quick_java, status=0)["warnings"]
-    assert "skips them: CalcTest::b; `disabled_tests: run`" in warning
 
 
 def test_only_the_files_that_the_tests_lead_to_are_compiled():

@@ -7,6 +7,9 @@ The report goes to descriptor 3, and each of its fields ends with a zero byte. I
 used so far. Then comes the token, a share and a message, if the test earned something; `failed`, `crashed` or `skipped`
 with a message; or `listed` with the fields of a `Listed` for each test. The token is random, so that code which only
 writes to the descriptor cannot claim a pass.
+
+When a Python test runs apart, the submission's process has a request and a report of its own, which ends with `piped`
+and the CPU time that the pipe took. With the reference solver, a pass is followed by what makes an `Isolation`.
 """
 
 from collections.abc import Mapping, Sequence
