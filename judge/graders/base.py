@@ -57,6 +57,10 @@ class Grader(ABC):
     def evidence(self, worker: Worker, this: Pass, done: Execution, result: TestResult) -> Evidence:
         """Excerpts that show why the test failed."""
 
+    def annotated(self, worker: Worker, this: Pass, result: TestResult) -> TestResult:
+        """The result with notes that change neither its verdict nor its points."""
+        return result
+
     def command_for(self, this: Pass) -> Command:
         """The command with the test's arguments and files."""
         command, setup = this.command, this.test.setup

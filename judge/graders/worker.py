@@ -37,6 +37,7 @@ class Worker:
         self._hosts: dict[tuple[Source, Function], Host] = {}
         self._tools: dict[Source, Program | str] = {}
         self._javac: JavacHost | None = None
+        self._for_tests: Sandbox | None = None
         self._opening = threading.Lock()
         self._interrupted = False
         self._for_host = for_host
@@ -49,6 +50,16 @@ class Worker:
             if forks not in self._sandboxes:
                 self._sandboxes[forks] = self._open(forks)
             return self._sandboxes[forks]
+
+    def sandbox_for_tests(self) -> Sandbox:
+        """For unit tests that run apart from the submission. It shares the submission's working folder."""
+        folder = self.sandbox(forks=False).scratch
+        is_stale = self._for_tests and (self._for_tests.broken or self._for_tests.scratch != folder)
+        with self._opening:
+            if is_stale:
+                self._close_sandbox_for_tests()
+            self._for_tests = self._for_tests or self._open(forks=False, folder=folder)
+            return self._for_tests
 
     def build(self, source: Source) -> Program:
         return self.builder.build(source, self.sandbox, javac=self._javac_host)
@@ -118,12 +129,15 @@ class Worker:
                 host.interrupt()
             if self._javac:
                 self._javac.interrupt()
+            if self._for_tests:
+                self._for_tests.interrupt()
 
     def close(self) -> None:
         """Ends its processes. Unless it was interrupted, they start again when they are needed."""
         self.release_hosts()
         self._tools.clear()  # which ends their leases on the cache
         with self._opening:
+            self._close_sandbox_for_tests()
             while self._sandboxes:
                 self._sandboxes.popitem()[1].close()
             self._close_javac_host()
@@ -140,7 +154,12 @@ class Worker:
             self._javac.close()
             self._javac = None
 
-    def _open(self, forks: bool) -> Sandbox:
+    def _close_sandbox_for_tests(self) -> None:
+        if self._for_tests:
+            self._for_tests.close()
+            self._for_tests = None
+
+    def _open(self, forks: bool, folder: str = "") -> Sandbox:
         if self._interrupted:
             raise JudgeError("interrupted")
-        return Sandbox(self.builder.contained, forks)
+        return Sandbox(self.builder.contained, forks, folder)

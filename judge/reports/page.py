@@ -13,7 +13,15 @@ from judge import text
 from judge.model.results import Report, Result, Verdict
 from judge.reports.documents import number
 from judge.reports.totals import ProblemTally, Standing, max_scores, problem_tallies, standings
-from judge.reports.wording import MEANINGS, date_and_time, excerpts, mark_remarks, submission_remarks
+from judge.reports.wording import (
+    MEANINGS,
+    date_and_time,
+    excerpts,
+    mark_remarks,
+    submission_remarks,
+    suspicion,
+    unprotected_tests,
+)
 from judge.text import escape_controls, first_few, natural_key, one_line
 
 _MAX_SOURCE_BYTES = 64 << 10  # of one submission
@@ -113,7 +121,7 @@ def _row(result: Result, problem_indexes: dict[str, int], problems: Sequence[Pro
         number(result.score),
         _tag(result),
         cells,
-        mark_remarks(result),
+        [*mark_remarks(result), *filter(None, [suspicion(result)])],
     ]
 
 
@@ -132,6 +140,7 @@ def detail(result: Result, files: Sequence[tuple[str, bytes]]) -> list[object]:
     if result.submitted_at:
         facts.append(f"handed in {date_and_time(result.submitted_at)}")
     message = "" if result.failure else escape_controls(result.message)
+    facts += (f"unprotected: {note}" for note in unprotected_tests([result]).values())
     return [facts + submission_remarks(result), message, _failures(result), _sources(files)]
 
 
