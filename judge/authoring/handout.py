@@ -79,8 +79,11 @@ def _test_data(samples: Sequence[Test]) -> Tree:
         tree[f"{stem}.in"] = test.input
         if test.answer:
             tree[f"{stem}.ans"] = test.answer
-        if test.setup.args:
-            tree[f"{stem}.yaml"] = as_yaml({"args": list(test.setup.args)})
+        settings = {"args": list(test.setup.args) or None, "exit_status": test.setup.exit_status}
+        if settings := {key: value for key, value in settings.items() if value is not None}:
+            tree[f"{stem}.yaml"] = as_yaml(settings)
+        if test.setup.stderr is not None:
+            tree[f"{stem}.err"] = test.setup.stderr
         tree |= under(f"{stem}.files", dict(test.setup.files))
     return tree
 

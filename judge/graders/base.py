@@ -38,6 +38,7 @@ class Execution(NamedTuple):
     interactor_was_slow: bool = False  # it slept, and may have used up the submission's wall-clock time
     reported: CheckResult | None = None  # by a unit test
     place: Place | None = None  # of the mistake in `output`, once it is checked
+    exit_status: int = 0  # where the test expects one; `run` then shows 0, since the program did not crash
 
 
 class Grader(ABC):

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from judge.graders import checking, external
 from judge.graders.base import Execution, Grader, Pass
+from judge.graders.ending import chose_its_status, wrong_ending
 from judge.graders.evidence import input_excerpt, output_excerpts
 from judge.graders.protocols import CheckResult
 from judge.graders.worker import Worker
@@ -16,14 +17,19 @@ class BatchGrader(Grader):
         command, sandbox = self.command_for(this), worker.sandbox(forks=False)
         with streams.file_with(b"") if self.rules.input_file else streams.copy_of(this.test.input.path) as given:
             run, printed = sandbox.capture(command, given)
+        status = run.exit_code
+        if this.test.setup.exit_status is not None and chose_its_status(run):
+            run = replace(run, exit_code=0)
         if not self.rules.output_file:
-            return Execution(run, printed)
+            return Execution(run, printed, exit_status=status)
         written = external.read_output_file(f"{sandbox.scratch}/{self.rules.output_file}", command.output + 1)
         if written and len(written) > command.output and not run.exceeded:
             run = replace(run, exceeded="output")
-        return Execution(run, written)
+        return Execution(run, written, exit_status=status)
 
     def check(self, worker: Worker, this: Pass, done: Execution) -> CheckResult:
+        if mistake := wrong_ending(this.test, self.checker, done.exit_status, done.run.stderr):
+            return CheckResult(0, mistake)
         if done.output is None:
             return CheckResult(0, f"did not write the file {self.rules.output_file}")
         return checking.check(worker, self.checker, this.test, done.output, self, this.feedback)

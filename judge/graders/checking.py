@@ -52,15 +52,15 @@ def _compare(checker: Checker, test: Test, output: bytes) -> CheckResult:
         with open(test.answer.path, "rb", 0) as file:
             answer = file.read()
     if checker.dialect == "cms":
-        return _compare_bytes(checker, test, _spaced_once(output), answer and _spaced_once(answer))._replace(place=None)
+        return compare_bytes(checker, test, _spaced_once(output), answer and _spaced_once(answer))._replace(place=None)
     if checker.dialect != "hydro":
-        return _compare_bytes(checker, test, output, answer)
+        return compare_bytes(checker, test, output, answer)
     plain_output, plain_answer = _with_plain_line_ends(output), answer and _with_plain_line_ends(answer)
-    result = _compare_bytes(checker, test, plain_output, plain_answer)
+    result = compare_bytes(checker, test, plain_output, plain_answer)
     return result if plain_output is output and plain_answer is answer else result._replace(place=None)
 
 
-def _compare_bytes(checker: Checker, test: Test, output: bytes, answer: bytes | None) -> CheckResult:
+def compare_bytes(checker: Checker, test: Test, output: bytes, answer: bytes | None) -> CheckResult:
     if checker.name == "kattis":
         from checkers.kattis import default_validator
 

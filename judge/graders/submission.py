@@ -16,7 +16,7 @@ from judge.graders.kinds import new_grader
 from judge.graders.sources import for_problem, suspect_data, working_files
 from judge.graders.worker import Worker
 from judge.languages.blame import ENDING_SIGNALS, machine_fault, missing_module, ulimit_fault
-from judge.languages.classify import BORDERLINE, RunFailure, failure_of, is_borderline
+from judge.languages.classify import BORDERLINE, REFUSALS, RunFailure, failure_of, is_borderline
 from judge.languages.compiler import CompileError
 from judge.languages.program import Program, wall_limit
 from judge.languages.sanitizers import crash_report, without_memory_map
@@ -157,6 +157,8 @@ class CompiledSubmission:
         if result.verdict is not Verdict.AC:
             if fault := ulimit_fault(done.run):
                 raise JudgeError(fault)
+            if (refusal := REFUSALS.get(done.run.refused)) and refusal not in result.message:
+                result = replace(result, message=f"{result.message}; the program {refusal}")
             folder = os.fsencode(self._program.folder) + b"/"
             excerpt = text.tail(without_memory_map(done.run.stderr).replace(folder, b""))
             evidence = self._grader.evidence(worker, this, done, result)

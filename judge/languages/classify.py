@@ -22,7 +22,7 @@ _SIGNALS = {
     signal.SIGPIPE: "wrote after the reader had gone",
     signal.SIGSYS: "a forbidden system call",
 }
-_REFUSALS = {
+REFUSALS = {
     "fork": "tried to start another process, which is not allowed",
     "thread": f"tried to have more than {MAX_TASKS} threads",
 }
@@ -83,7 +83,7 @@ def _crash(run: RunResult) -> str:
     else:
         message = f"crashed with signal {run.signal}" if run.signal else f"exited with status {run.exit_code}"
     if run.refused:
-        message = f"{message} after it {_REFUSALS[run.refused]}"  # the error follows, as this may not be its cause
+        message = f"{message} after it {REFUSALS[run.refused]}"  # the error follows, as this may not be its cause
     elif b"Permission denied: '/dev/shm/" in run.stderr:
         return f"{message} after it tried to share memory with another process, which is not allowed"
     elif re.search(_ALLOCATION_FAILED, run.stderr):

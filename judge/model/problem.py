@@ -1,6 +1,6 @@
 """A problem that is ready to judge."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 
@@ -59,7 +59,9 @@ class Blob(Struct, frozen=True):
 
 
 class Setup(Struct, frozen=True, kw_only=True):
-    """One test's own arguments, files and limits."""
+    """One test's own arguments, files and limits, and what it expects besides the output."""
+
+    MAX_STDERR_BYTES: ClassVar[int] = 2 << 10  # half of what a run keeps
 
     args: tuple[str, ...] = ()  # for the submission
     files: Files = ()  # placed in its working folder
@@ -68,6 +70,12 @@ class Setup(Struct, frozen=True, kw_only=True):
     memory: int | None = None
     unit_test: str = ""  # its id within the `TestFile` that is the test's input
     output_names: tuple[str, ...] = ()  # in an output-only problem, what the submitted file may be called
+    exit_status: int | None = None  # if given, any other is WA; otherwise any but 0 is RE
+    stderr: bytes | None = None
+
+    @property
+    def checks_ending(self) -> bool:
+        return self.exit_status is not None or self.stderr is not None
 
 
 class Test(Struct, frozen=True):

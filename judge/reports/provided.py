@@ -41,3 +41,7 @@ def provided_lines(package: Package) -> Iterator[tuple[str, str]]:
             yield "Args", f"{shlex.join(test.setup.args)} ({test.name})"
         if test.setup.files:
             yield "Files", f"{', '.join(name for name, _ in test.setup.files)} ({test.name})"
+        if test.setup.exit_status is not None:
+            yield "Status", f"{test.setup.exit_status} ({test.name})"
+        if test.setup.stderr is not None:
+            yield "Stderr", f"{test.setup.stderr.decode().strip() or 'nothing'} ({test.name})"

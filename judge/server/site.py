@@ -46,11 +46,15 @@ class Statement:
 
 
 def _given(setup: Setup) -> dict[str, str]:
-    """What a sample's run gets besides its input, by label."""
+    """What a sample's run gets besides its input, and how it must end, by label."""
     given = {"arguments": shlex.join(setup.args)} if setup.args else {}
     for name, data in setup.files:
         shown = f"({text.size(len(data))}, not text)" if b"\0" in data else shown_start(data)
         given[f"the file {text.one_line(name)}"] = shown or "(empty)"
+    if setup.exit_status is not None:
+        given["the expected exit status"] = str(setup.exit_status)
+    if setup.stderr is not None:
+        given["the expected stderr"] = shown_start(setup.stderr) or "(empty)"
     return given
 
 

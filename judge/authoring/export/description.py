@@ -29,6 +29,7 @@ def require_exportable(package: Package) -> None:
         "a cms interactor": rules.interactor and rules.interactor.name == "cms",
         "provided files, `languages` or `file_name`": rules.included or rules.languages or rules.file_names,
         "a test's arguments or files": any(test.setup.args or test.setup.files for test in package.tests),
+        "a test's exit status or stderr": any(test.setup.checks_ending for test in package.tests),
         "prompts: Kattis counts them as output": rules.ignore_prompts,
         "time_factors: Kattis has one time limit for every language": set(limits.time_factors.values()) - {1},
         "the memory limit: Kattis takes a whole number of MiB": limits.memory % MIB,

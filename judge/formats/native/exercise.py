@@ -2,16 +2,18 @@
 
 import os
 from pathlib import Path
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from judge import text
 from judge.errors import suggestion
 from judge.formats.folder import Folder
 from judge.formats.native.settings import Settings, as_list
 from judge.languages.catalog import Catalog
 from judge.model.package import Package, TestRecipe
-from judge.model.problem import Files
+from judge.model.problem import Files, Setup
 from judge.yamlfile import YamlFile
 
 _KATTIS_NAMES = {"python3": "python"}
@@ -20,6 +22,7 @@ _DRIVER_NAMES = ("grader", "driver")
 
 class _TestSettings(Struct, frozen=True, forbid_unknown_fields=True):
     args: tuple[str | int | float | bool, ...] = ()
+    exit_status: Annotated[int, Meta(ge=0, le=255)] | None = None
 
 
 def with_exercise(package: Package, folder: Folder, file: YamlFile, settings: Settings, catalog: Catalog) -> Package:
@@ -46,7 +49,7 @@ def with_exercise(package: Package, folder: Folder, file: YamlFile, settings: Se
 
 
 def with_setups(folder: Folder, top: Path, tests: tuple[TestRecipe, ...]) -> tuple[TestRecipe, ...]:
-    """Gives each test the arguments in NAME.yaml and the files in NAME.files/."""
+    """Gives each test what is in NAME.yaml, NAME.files/ and NAME.err."""
     setups = {test.name: test.setup for test in tests}
     for relative, _ in folder.walk(top) if top.exists() else ():
         name, suffix = os.path.splitext(relative)
@@ -57,21 +60,32 @@ def with_setups(folder: Folder, top: Path, tests: tuple[TestRecipe, ...]) -> tup
             if not setups[owner].files:
                 setups[owner] = replace(setups[owner], files=folder.read_program(top / f"{owner}.files").files)
         elif suffix.lower() in (".yaml", ".yml") and name in setups:
-            if isinstance((file := folder.yaml(top / relative)).data, dict) and "args" in file.data:
-                setups[name] = replace(setups[name], args=_arguments(file))
+            file = folder.yaml(top / relative)
+            if isinstance(file.data, dict) and file.data.keys() & _TestSettings.__struct_fields__:
+                setups[name] = _with_settings(setups[name], file)
             else:
-                folder.pass_over(top / relative, "it has no `args`")
-        elif suffix.lower() in (".yaml", ".yml"):
+                folder.pass_over(top / relative, "it has no `args` or `exit_status`")
+        elif suffix.lower() == ".err" and name in setups:
+            setups[name] = replace(setups[name], stderr=_expected_stderr(folder, top / relative))
+        elif suffix.lower() in (".yaml", ".yml", ".err"):
             folder.pass_over(top / relative, "no test has this name")
     return tuple(replace(test, setup=setups[test.name]) for test in tests)
 
 
-def _arguments(file: YamlFile) -> tuple[str, ...]:
-    """As they were written: YAML would read 007 as 7, and `no` as false."""
-    args = tuple(file.written("args", index) for index in range(len(file.convert(_TestSettings, file.data).args)))
+def _with_settings(setup: Setup, file: YamlFile) -> Setup:
+    """Arguments are taken as they were written: YAML would read 007 as 7, and `no` as false."""
+    settings = file.convert(_TestSettings, file.data)
+    args = tuple(file.written("args", index) for index in range(len(settings.args)))
     if any("\0" in each for each in args):
         file.fail(("args",), "an argument cannot hold a zero byte")
-    return args
+    return replace(setup, args=args, exit_status=settings.exit_status)
+
+
+def _expected_stderr(folder: Folder, path: Path) -> bytes:
+    expected = folder.text(path).replace("\r\n", "\n").encode()
+    if len(expected) > Setup.MAX_STDERR_BYTES:
+        folder.fail(path, f"larger than {text.size(Setup.MAX_STDERR_BYTES)}, the limit for expected stderr; shorten it")
+    return expected
 
 
 def _languages(file: YamlFile, settings: Settings, catalog: Catalog) -> tuple[str, ...] | None:

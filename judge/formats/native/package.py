@@ -40,6 +40,9 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     if rules.output_only:
         tests = with_output_names(tests)
     for test in tests:
+        if test.setup.checks_ending and (rules.interactor or rules.output_only):
+            reason = "an interactive or output-only problem cannot expect an exit status or stderr"
+            raise UsageError(f"{folder.location}: test {test.name}: {reason}; remove its `exit_status` or .err file")
         if checker.name == "regex" and not test.answer:
             raise UsageError(f"{folder.location}: test {test.name} has no pattern; write it in {test.name}.ans")
         if not (test.answer or solution or checker.source or rules.interactor):
