@@ -83,6 +83,7 @@ java: &java
   version: ["{tool}", -version]
   build: ["{tool}", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xmx1g, -encoding, UTF-8,
           -proc:none, -nowarn, -d, ., "{sources}"]
+  # No class-data archive: it starts up to 11% sooner, but changes the order of a HashSet of enums.
   run: ["{bin}/java", -XX:+UseSerialGC, -XX:-UsePerfData, -XX:+ExitOnOutOfMemoryError, -XX:+DisplayVMOutputToStderr,
         "-Xmx{memory_mib}m", "-Xmn{young_mib}m", "-Xss{stack_mib}m", -Dfile.encoding=UTF-8, -DONLINE_JUDGE=true,
         -XX:ActiveProcessorCount=2, -Djava.io.tmpdir=., -cp, "{build}", "{entry}"]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.errors import Reason, UsageError
+from judge.languages.cells import is_notebook
 from judge.languages.sources import read_files
 from judge.model.people import Author
 from judge.model.problem import Files
@@ -93,7 +94,7 @@ class HandInRecorder:
         time = correction.received_at - timedelta(seconds=1) if correction else self._time
         drafts = [self._draft(cell, each) for each in [each for each in found if each.files] or found[-1:]]
         twins = _twins([draft for draft, _, _ in drafts], previous)
-        submissions, new = [], set()
+        submissions, new, is_same_work = [], set(), True
         for (draft, files, reason), twin in zip(drafts, twins, strict=True):
             if twin:
                 submission = self._found_again(twin, draft)
@@ -101,20 +102,33 @@ class HandInRecorder:
                 draft = replace(draft, language=self._language_of(files) if files else "", received_at=time)
                 submission = self._store.add_submission(self._assignment.id, draft, files)
                 new.add((cell, draft.path))
+                is_same_work &= any(self._is_converted_anew(each, draft, files) for each in previous)
             if reason:
                 self._store.add_judging(submission, "", unjudged(reason), last=submission.judging)
             submissions.append(submission.id)
         if new:
-            self._assignment.add(HandIn(tuple(submissions), self._keep, 0 if correction else None, time=self._time))
+            precedence = self._hand_in_of(cell, [each.id for each in previous]).rank[0] if is_same_work else None
+            hand_in = HandIn(tuple(submissions), self._keep, 0 if correction else precedence, time=self._time)
+            self._assignment.add(hand_in)
             if correction:
                 self._warn(f"{correction.name} still counts in place of {found[-1].name}, which it corrected")
             return new
         # The same work, perhaps reordered or with another --keep, must stay behind a later correction.
-        hand_ins = (each for each in self._contest.hand_ins[cell] if not set(submissions).isdisjoint(each.submissions))
-        earlier = max(hand_ins, key=lambda each: each.rank)
+        earlier = self._hand_in_of(cell, submissions)
         if earlier.keep != self._keep or [each for each in earlier.submissions if each in submissions] != submissions:
             self._assignment.add(HandIn(tuple(submissions), self._keep, earlier.rank[0], time=self._time))
         return new
+
+    def _hand_in_of(self, cell: Cell, submissions: Collection[int]) -> HandIn:
+        hand_ins = (each for each in self._contest.hand_ins[cell] if not set(submissions).isdisjoint(each.submissions))
+        return max(hand_ins, key=lambda each: each.rank)
+
+    def _is_converted_anew(self, earlier: Submission, draft: Submission, files: Files) -> bool:
+        """A database of format 2 has another script for the same notebook, so the new script is no later work."""
+        notebooks = {name for name, data in files if is_notebook(data)}
+        if not (notebooks and earlier.source) or (earlier.path, earlier.name) != (draft.path, draft.name):
+            return False
+        return any(name in notebooks and not is_notebook(data) for name, data in self._store.source(earlier))
 
     def _draft(self, cell: Cell, found: FoundSubmission) -> tuple[Submission, Files, Reason | None]:
         (files, reason), (path, name) = _read(found), self._place(found)

@@ -8,6 +8,7 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
+import msgspec
 import pytest
 from course_0_3 import CLUB, MIXED, SUM, TERM
 from test_released_database import without_new_keys
@@ -137,3 +138,18 @@ def test_a_roster_that_is_renumbered_at_the_upgrade_keeps_its_students(w):
     w.write("roster.csv", "name,id\nAbe New,1\nAnn Lee,2\nBob Ray,3\n")
     w.json("grade", "both.yaml", "class", "--roster", "roster.csv")
     assert {each["author"] for each in w.json("report")["results"]} == {"Abe New", "Ann Lee", "Bob Ray"}
+
+
+def test_a_notebook_that_is_now_converted_otherwise_does_not_undo_a_correction(w):
+    problem, notebook = w.problem(), json.dumps({"cells": [{"cell_type": "code", "source": "print(0)"}]})
+    w.json("grade", problem, w.tree("class", {"ann.ipynb": notebook}))
+    script_of_0_3 = msgspec.msgpack.encode([("ann.py", b"print(0)\n")])
+    with contextlib.closing(sqlite3.connect(w.root / "results.db")) as db, db:
+        for (trigger,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():
+            db.execute(f"DROP TRIGGER {trigger}")
+        db.execute("INSERT INTO sources VALUES ('old', ?)", (script_of_0_3,))
+        db.execute("UPDATE submissions SET source = 'old'")
+    w.json("grade", problem, w.write("ann.py", SUM))
+    assert [each["score"] for each in w.json("grade", problem, "class")["results"]] == [100]
+    w.write("class/ann.ipynb", notebook.replace("print(0)", "print(1)"))
+    assert [each["score"] for each in w.json("grade", problem, "class")["results"]] == [0]

@@ -80,6 +80,7 @@ class Launcher:
         self._exec_calls = self._exec_calls or self._prepare_exec(command)
         calls: list[PreparedCall] = [(kernel.libc.dup2, fd, target) for target, fd in enumerate(fds)]
         calls += [ruleset.restrict_self_call(), *self._exec_calls] if ruleset else self._exec_calls
+        # posix_spawn is faster, but leaves no place to apply Landlock, and inflates the memory that is reported.
         if pid := kernel.fork():
             return pid
         try:
