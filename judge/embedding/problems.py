@@ -2,6 +2,7 @@
 
 import functools
 import json
+import keyword
 import math
 import re
 from collections.abc import Iterable, Mapping
@@ -16,10 +17,12 @@ from checkers.standard import DEFAULT_TOLERANCE
 from judge import text
 from judge.cache import blobs
 from judge.cache.cache import Cache
+from judge.embedding import assertions
 from judge.errors import UsageError
 from judge.formats.native.settings import Comparison
 from judge.model.problem import MIB, Checker, Files, Limits, Problem, Rules, Setup, Source, Test
 from judge.model.scoring import all_or_nothing
+from judge.model.unit_tests import UnitTests
 
 _POINTS = Fraction(100)
 _MAX_SECONDS, _MAX_MIB = 86_400, 1 << 20
@@ -66,7 +69,7 @@ class MadeProblem(Struct, frozen=True, kw_only=True):
 
 
 def make_problem(
-    tests: Iterable[tuple[Any, Any]],
+    tests: Iterable[tuple[Any, Any]] | str,
     checker: str | Mapping[str, Any] | None = None,
     time_limit: float = 2,
     memory_limit: float = 256,
@@ -76,8 +79,15 @@ def make_problem(
     """A problem that is worth 100 points if every test passes. The limits are in seconds and MiB.
 
     A test is an input and an answer, as text or bytes. With `function`, it is the arguments and the return value.
+    In place of the tests, a text is a script of assertions.
     """
     chosen, limits = _checker(_choice(checker), function is not None), limits_of(time_limit, memory_limit)
+    if function is not None and (not function.isidentifier() or keyword.iskeyword(function)):
+        raise UsageError(f"function: {function[:60]!r} is not the name of a Python function")
+    if isinstance(tests, str):
+        if checker is not None:
+            raise UsageError("checker: a script of assertions decides for itself; leave the checker out")
+        return _of_assertions(tests, function, limits)
     if not (pairs := list(tests)):
         raise UsageError("the problem has no tests; give at least one")
     made = []
@@ -87,11 +97,19 @@ def make_problem(
         made.append(_streams(number, *pair, chosen) if function is None else _call(number, *pair))
     if function is None:
         return MadeProblem(tests=tuple(made), limits=limits, checker=chosen)
-    if not function.isidentifier():
-        raise UsageError(f"function: {function[:60]!r} is not the name of a Python function")
     included: dict[str, Files] = dict.fromkeys(("python", "pypy"), (("main.py", _caller()),))
     rules = Rules(included=included, languages=tuple(included))
     return MadeProblem(tests=tuple(made), limits=limits, checker=chosen, rules=rules, setup=Setup(args=(function,)))
+
+
+def _of_assertions(script: str, function: str | None, limits: Limits) -> MadeProblem:
+    return MadeProblem(
+        tests=((assertions.as_unit_test(as_bytes(script, "tests"), function), None),),
+        limits=limits,
+        checker=Checker("none"),
+        rules=Rules(unit_tests=UnitTests(), languages=("python",), file_names=(assertions.TESTED_FILE,)),
+        setup=Setup(unit_test=assertions.TEST_ID),
+    )
 
 
 def limits_of(time_limit: float, memory_limit: float, output_limit: float = 8) -> Limits:
