@@ -261,3 +261,11 @@ def test_another_program_judges_its_own_problems_on_a_worker(w, machines):
         assert [each.verdict for each in results] == ["WA", "AC", "RE"]
         assert all(each.worker.endswith("/far") for each in results)
         assert j.execute(SUM_PY, "python", "4 5", time_limit=5).result().stdout == b"9\n"
+    started = machines.root / "started"  # which only a program without the sandbox can write
+    sleeper = f"import os, time; print(os.getpid(), file=open({str(started)!r}, 'w'), flush=True); time.sleep(100)"
+    with judge.Judge(judge.Options(jobs=1, cache=w.root / "near", sandbox="none"), Cluster(machines.address)) as j:
+        running = j.execute(sleeper, "python", time_limit=100)
+        pid = int(wait_until(lambda: started.exists() and started.read_text()))
+        assert running.cancel()
+        wait_until(lambda: not os.path.exists(f"/proc/{pid}"), 30)
+        assert j.execute("print(1)", "python", time_limit=5).result().stdout == b"1\n"

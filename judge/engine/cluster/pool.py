@@ -151,7 +151,8 @@ class ClusterPool:
     ) -> tuple[str, JobReply]:
         fit = await self._workers_for(request)
         workers = ([each for each in fit if each != avoid] or fit)[:max_workers]
-        future = submit(self._client, workers, priority, remote.judge, self._config.client, request)
+        key = uuid.uuid4().hex
+        future = submit(self._client, workers, priority, remote.judge, self._config.client, request, key)
         result, aborted = asyncio.ensure_future(future), asyncio.Future[None]()
         self._sent[future] = workers, aborted
         try:
@@ -161,6 +162,9 @@ class ClusterPool:
             if error := result.exception():  # Dask passes on whatever went wrong over there
                 died = isinstance(error, KilledWorker)
                 raise _JobLost("its worker died" if died else f"{type(error).__name__}: {error}") from error
+        except asyncio.CancelledError:
+            self._spawn(self._cancel(key, workers))  # Dask drops a task that waits, but not one that runs
+            raise
         finally:
             del self._sent[future]
             result.cancel()
@@ -170,6 +174,10 @@ class ClusterPool:
             self._registry.forget(address)
             raise _JobLost("its worker lost the problem's files")
         return address, reply
+
+    async def _cancel(self, key: str, workers: list[str]) -> None:
+        with contextlib.suppress(Exception):  # the job then runs on to its end, which harms no other
+            await self._client.run(remote.cancel, self._config.client, key, workers=workers)
 
     async def _workers_for(self, request: JobRequest) -> list[str]:
         language, since = request.source.language, time.monotonic()

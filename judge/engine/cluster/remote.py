@@ -25,11 +25,16 @@ def add_problem(client: str, key: str, problem: Problem) -> set[str]:
     return _clients(get_worker())[client].add_problem(key, problem)
 
 
-def judge(client: str, request: JobRequest) -> tuple[str, JobReply | None]:
+def judge(client: str, request: JobRequest, key: str) -> tuple[str, JobReply | None]:
     """This worker's address, and the reply; or None if it must be checked and sent the files again."""
     worker = get_worker()
     remote = _clients(worker).get(client)
-    return worker.address, remote.judge(request) if remote else None
+    return worker.address, remote.judge(request, key) if remote else None
+
+
+def cancel(client: str, key: str, dask_worker: Any) -> None:
+    if remote := _clients(dask_worker).get(client):
+        remote.cancel(key)
 
 
 def release(client: str, dask_worker: Any) -> None:

@@ -3,6 +3,7 @@
 import socket
 import threading
 import time
+from concurrent.futures import CancelledError, Future
 from functools import partial
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from judge.cache import blobs
 from judge.cache.cache import Cache
 from judge.cache.eviction import Lease
-from judge.engine.backend import RuntimeInfo
+from judge.engine.backend import Outcome, RuntimeInfo
 from judge.engine.cluster import cores
 from judge.engine.containment import hidden_paths
 from judge.engine.pool import WorkerPool
@@ -75,6 +76,7 @@ class RemoteWorker:
         self._pool = WorkerPool(builder, len(self._cores), config.mode)
         self._problems: dict[str, Problem] = {}
         self._leases: dict[str, Lease] = {}  # on each problem's files
+        self._running: dict[str, Future[Outcome]] = {}
         self._idle_timer = threading.Timer(_IDLE_S, self._release_idle_resources)
 
     def examine(self, languages: list[str]) -> Capabilities:
@@ -102,8 +104,8 @@ class RemoteWorker:
         self._lease(key)
         return self._missing(self._problems[key])
 
-    def judge(self, request: JobRequest) -> JobReply | None:
-        """None if the problem or one of its files is not here."""
+    def judge(self, request: JobRequest, key: str) -> JobReply | None:
+        """None if the problem or one of its files is not here, or if it was cancelled by its `key`."""
         if request.carried:
             problem = self._in_own_cache(request.carried)
             _lease = self._cache.lease([blob.path for blob in problem.blobs()])
@@ -117,12 +119,22 @@ class RemoteWorker:
         self._idle_timer.cancel()
         job = Job(problem, request.source, request.all_tests, False, request.known)
         tests: list[tuple[int, TestResult]] = []
-        with cores.holding_one(self._cores):
-            result, runtime, _ = self._pool.submit(job, 0, lambda _, *test: tests.append(test)).result()
-        self._restart_idle_timer()
+        try:
+            with cores.holding_one(self._cores):
+                self._running[key] = self._pool.submit(job, 0, lambda _, *test: tests.append(test))
+                result, runtime, _ = self._running[key].result()
+        except CancelledError:
+            return None
+        finally:
+            self._running.pop(key, None)
+            self._restart_idle_timer()
         if not runtime or (result.verdict is Verdict.JE and self._missing(problem)):
             return None
         return JobReply(runtime._replace(worker=self._name), tests, replace(result, worker=self._name))
+
+    def cancel(self, key: str) -> None:
+        if running := self._running.get(key):
+            running.cancel()
 
     def close(self) -> None:
         self._idle_timer.cancel()
