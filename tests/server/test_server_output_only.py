@@ -1,6 +1,7 @@
 import io
 import shutil
 import zipfile
+from base64 import b64decode
 
 from hosting import Server, write_contest, zipped
 
@@ -23,3 +24,14 @@ def test_a_team_fetches_the_inputs_and_submits_outputs(w):
         assert submit({"a.py": "print(3)"}).status == 400
         assert team.verdict(submit({"1.out": "3"}).json["id"]) == "WA"
         assert team.verdict(submit({"1.out": "3", "2.out": "42"}).json["id"]) == "AC"
+        parts = {
+            'name="csrf"': team.csrf.encode(),
+            'name="files"; filename="all.zip"': b64decode(zipped({"2.out": "42"})),
+        }
+        form = b"".join(
+            b"--b\r\nContent-Disposition: form-data; %s\r\n\r\n%s\r\n" % (k.encode(), v) for k, v in parts.items()
+        )
+        team.call(
+            "POST", "/problems/tusks/submit", form + b"--b--\r\n", {"Content-Type": "multipart/form-data; boundary=b"}
+        )
+        assert team.verdict("3") == "WA"
