@@ -19,6 +19,8 @@ SLOW_FOLDERS = (
     "server",
     "embedding",
     "stress",
+    "term",
+    "grading",
     "judging",
 )
 
