@@ -73,7 +73,7 @@ class CompiledSubmission:
         done = self._grader.execute(worker, Pass(command, test))
         verdict, message = self._failure(worker, done.run, limits) or (Verdict.AC, "")
         result = TestResult(test.name, verdict, message, round(done.run.cpu_s, 4), done.run.memory_kib, sample=True)
-        return result, done.output or b"", done.run.stderr.replace(os.fsencode(self._program.folder) + b"/", b"")
+        return result, done.output or b"", self._stderr(done.run)
 
     def _naming_harmful_data(self, worker: Worker, test: Test, result: TestResult) -> TestResult:
         """Says so if the test passes without the data files that were handed in, such as the log of a trial run."""
@@ -135,7 +135,7 @@ class CompiledSubmission:
             borderline=before.borderline or borderline,
         )
         if self._problem.rules.kept_streams:
-            run, stderr = done.run, done.run.stderr.replace(os.fsencode(self._program.folder) + b"/", b"")
+            run, stderr = done.run, self._stderr(done.run)
             output = (done.output or b"")[: limits.output]
             result = replace(result, streams=Streams(output, stderr, run.exit_code, run.signal, round(run.wall_s, 4)))
         feedback: Files = ()
@@ -159,11 +159,14 @@ class CompiledSubmission:
                 raise JudgeError(fault)
             if (refusal := REFUSALS.get(done.run.refused)) and refusal not in result.message:
                 result = replace(result, message=f"{result.message}; the program {refusal}")
-            folder = os.fsencode(self._program.folder) + b"/"
-            excerpt = text.tail(without_memory_map(done.run.stderr).replace(folder, b""))
+            excerpt = text.tail(without_memory_map(self._stderr(done.run)))
             evidence = self._grader.evidence(worker, this, done, result)
             result = replace(result, evidence=replace(evidence, stderr=excerpt, args=shlex.join(this.test.setup.args)))
         return result, dict(feedback)
+
+    def _stderr(self, run: RunResult) -> bytes:
+        """With the program's files named as its author knows them, and not by their place in the cache."""
+        return run.stderr.replace(os.fsencode(self._program.folder) + b"/", b"")
 
     def _measure_without_garbage(self, worker: Worker, this: Pass, limits: Limits) -> tuple[Execution, bool]:
         """Garbage may fill the heap, and a deep stack then passes the memory limit. So smaller heaps are tried too."""
