@@ -9,8 +9,9 @@ from judge.sandbox.command import RunResult
 
 # These runtimes and the sanitizers end a crash with an ordinary status, often the very 1 that a test expects.
 _CRASH_REPORT = (
-    rb'(?m)^(Traceback \(most recent call last\):|Exception in thread "|Node\.js v\d|panic: |fatal error: '
-    rb"|thread '.*panicked at |\[ERROR\] FATAL UNHANDLED EXCEPTION|==\d+==ERROR: |.*:\d+: runtime error: )"
+    rb'(?m)^(Traceback \(most recent call last\):|Exception in thread "|Node\.js v\d|goroutine \d+ .*\]:$'
+    rb"|thread '.*panicked at |\[ERROR\] FATAL UNHANDLED EXCEPTION|==\d+==ERROR: "
+    rb"|.*\.(c|cc|cpp|cxx|c\+\+|h|hpp):\d+:\d+: runtime error: )"
 )
 
 

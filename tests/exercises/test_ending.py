@@ -21,6 +21,7 @@ def usage_problem(w, files=USAGE):
         ("WA", "import sys; sys.exit('oops')", "on stderr, "),
         ("WA", "import sys; sys.exit('oops' + ' ' * 9000 + 'usage: sum A B')", "far more on stderr"),
         ("WA", "import sys; print('hello'); sys.exit('usage: sum A B')", "hello"),
+        ("WA", "import sys; sys.exit('fatal error: no file\\npanic: none\\na.lox:3: runtime error: x')", "on stderr, "),
         ("RE", "import sys; sys.argv[1]", "IndexError"),
         ("RE", "import os; os.abort()", "SIGABRT"),
     ],
