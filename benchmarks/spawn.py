@@ -39,7 +39,7 @@ def compare(root: Path, cpp_settings: str) -> None:
             os.waitpid(os.posix_spawn(command.argv[0], command.argv, command.env, file_actions=streams_in_place), 0)
 
         def contained(fds: list[int]) -> None:
-            worker.sandbox(forks=False).run(command, fds)
+            worker.sandbox("single").run(command, fds)
 
         rounds = [(milliseconds(bare), milliseconds(contained)) for _ in range(ROUNDS)]
     bare_ms, contained_ms = map(statistics.median, zip(*rounds, strict=True))

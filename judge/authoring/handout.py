@@ -152,6 +152,7 @@ def _handout_settings(
         "limits": {
             "time_limit": limits.time_s,
             **{name: size / MIB if size % MIB else size // MIB for name, size in sizes.items()},
+            **({"processes": limits.processes} if limits.processes else {}),
             **({"time_factors": limits.time_factors} if limits.time_factors else {}),
         },
         "languages": list(rules.languages or ()),
@@ -159,6 +160,9 @@ def _handout_settings(
         "unit_tests": unit_tests,
         "libraries": libraries,
         "groups": [{"name": "sample", "points": 0, "tests": ["*"]}] if unit_tests else [],
+        "compile_flags": {language: list(flags) for language, flags in rules.compile_flags.items()},
+        "make": rules.make,
+        "memory_errors": rules.checks_memory and "fail",
         "prompts": rules.ignore_prompts and "ignore",
         "checker": not unit_tests and _checker(package, samples),
         "interactor": rules.interactor and _program_settings(rules.interactor),

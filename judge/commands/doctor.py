@@ -10,8 +10,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError
+from judge.graders.unit import c_frameworks
 from judge.graders.unit.python import pytest_version
 from judge.graders.worker import Worker
+from judge.languages.builder import Builder
 from judge.languages.catalog import Language
 from judge.model.events import Listener
 from judge.model.problem import MIB, Limits, Source
@@ -84,6 +86,7 @@ def diagnose(options: Options, listener: Listener) -> Diagnosis:
     with Session(options, listener) as session:
         languages = session.map("languages", _try_language, list(session.catalog.languages.values()))
         guards = session.call(_try_guards)
+        for_c = [_find_c_framework(each, session.builder) for each in c_frameworks.FRAMEWORKS.values()]
         sandbox = replace(
             session.engine.pool.containment,
             enforced=tuple(guard.name for guard in guards if guard.enforced),
@@ -91,7 +94,7 @@ def diagnose(options: Options, listener: Listener) -> Diagnosis:
         )
     system, cache = os.uname(), session.cache
     name = f"{system.sysname} {system.release} on {system.machine}"
-    frameworks = [FrameworkStatus("pytest", True, pytest_version()), *map(_find_junit, FRAMEWORKS)]
+    frameworks = [FrameworkStatus("pytest", True, pytest_version()), *map(_find_junit, FRAMEWORKS), *for_c]
     jobs = session.engine.pool.capacity
     return Diagnosis(name, jobs, str(cache.folder), cache.size(), cache.limit, sandbox, guards, languages, frameworks)
 
@@ -101,6 +104,14 @@ def _find_junit(framework: str) -> FrameworkStatus:
         return FrameworkStatus(FRAMEWORKS[framework].name, True, str(system_jars(framework)[0]))
     except JudgeError as error:
         return FrameworkStatus(FRAMEWORKS[framework].name, False, str(error))
+
+
+def _find_c_framework(framework: c_frameworks.Framework, builder: Builder) -> FrameworkStatus:
+    try:
+        toolchain = builder.toolchain(builder.catalog.named(framework.language))
+        return FrameworkStatus(framework.name, True, str(c_frameworks.system_copy(framework, toolchain).entry))
+    except (JudgeError, UsageError) as error:
+        return FrameworkStatus(framework.name, False, str(error))
 
 
 def _try_language(worker: Worker, language: Language) -> LanguageStatus:
@@ -130,7 +141,7 @@ def _try_guards(worker: Worker) -> list[GuardStatus]:
         trials = []
         for guard in GUARDS:
             command = program.command(_LIMITS, _ATTEMPTS[guard.name], *targets)
-            run, printed = worker.sandbox(forks=False).capture(command, nothing)
+            run, printed = worker.sandbox("single").capture(command, nothing)
             if not printed.startswith(b"trying"):
                 raise JudgeError(f"Python does not start in the sandbox: {run.stderr.decode(errors='replace')}")
             trials.append(GuardStatus(guard.name, guard.promise, enforced=b"succeeded" not in printed))

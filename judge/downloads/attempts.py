@@ -10,13 +10,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import text
-from judge.downloads.code import HEADERS
 from judge.downloads.names import ProblemNames, is_scratch_file, without_version
 from judge.downloads.programs import Program, find_outputs, find_programs, with_required_files
 from judge.downloads.tree import SubmittedFile
 from judge.errors import Reason
 from judge.languages.sources import is_ignored_name
 from judge.model.people import Author
+from judge.model.problem import HEADERS
 from judge.model.submissions import NOTHING, FoundSubmission
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ from judge import text
 from judge.downloads.names import without_copy_suffix
 from judge.downloads.tree import Node, SubmittedFile, leaves
 from judge.languages.comments import without_comments, without_comments_and_literals
+from judge.model.problem import HEADERS
 
-HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".tpp")
 MAX_FILES = 50  # a folder with more is not searched for one program
 
 _MAX_BYTES = 1 << 18

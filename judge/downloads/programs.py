@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from judge.downloads.code import HEADERS, Code, reachable
+from judge.downloads.code import Code, reachable
 from judge.downloads.names import ATTEMPT_FOLDER, common_prefix, without_version
 from judge.downloads.tree import SubmittedFile
 from judge.languages.file_names import is_version_of
 from judge.languages.sources import MAX_SOURCE_BYTES, MAX_SOURCE_FILES
+from judge.model.problem import HEADERS
 
 _MAIN_NAMES = ("main", "__main__", "index")
 _TEST = re.compile(r"(run[-_]?|unit[-_]?)?(test|tester|stress)s?([-_\d].*)?|.*(_tests?|[.]test|[.]spec|Tests?|Tester)")

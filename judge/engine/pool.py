@@ -49,7 +49,7 @@ class WorkerPool:
         self._closed = False
         self._ulimits = low_ulimits()
         try:
-            self.containment, self.warnings = check_sandbox(self._workers[0].sandbox(forks=False).features, mode)
+            self.containment, self.warnings = check_sandbox(self._workers[0].sandbox("single").features, mode)
         except BaseException:
             self.close()
             raise

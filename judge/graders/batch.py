@@ -1,5 +1,7 @@
 """The usual task: the submission reads an input and writes an output, through standard streams or named files."""
 
+import os
+
 from msgspec.structs import replace
 
 from judge.graders import checking, external
@@ -14,7 +16,7 @@ from judge.sandbox import streams
 
 class BatchGrader(Grader):
     def execute(self, worker: Worker, this: Pass) -> Execution:
-        command, sandbox = self.command_for(this), worker.sandbox(forks=False)
+        command, sandbox = self.command_for(this), worker.sandbox(this.command.kind)
         with streams.file_with(b"") if self.rules.input_file else streams.copy_of(this.test.input.path) as given:
             run, printed = sandbox.capture(command, given)
         status = run.exit_code
@@ -28,7 +30,10 @@ class BatchGrader(Grader):
         return Execution(run, written, exit_status=status)
 
     def check(self, worker: Worker, this: Pass, done: Execution) -> CheckResult:
-        if mistake := wrong_ending(this.test, self.checker, done.exit_status, done.run.stderr):
+        stderr = done.run.stderr
+        if this.program:  # a usage line often gives the program's own name
+            stderr = stderr.replace(os.fsencode(this.program.folder), b".")
+        if mistake := wrong_ending(this.test, self.checker, done.exit_status, stderr):
             return CheckResult(0, mistake)
         if done.output is None:
             return CheckResult(0, f"did not write the file {self.rules.output_file}")

@@ -124,7 +124,7 @@ def _run(worker: Worker, checker: Checker, test: Test, output: bytes, feedback: 
     # A missing answer is a blank one whose date of access tells whether the checker read it.
     with streams.file_with(b"" if files else output) as stdin, streams.file_with(b"\n") as blank:
         os.utime(blank.fileno(), (0, 0))
-        run, printed = worker.sandbox(forks=True).capture(command, stdin, blank.fileno())
+        run, printed = worker.sandbox("tools").capture(command, stdin, blank.fileno())
         if os.fstat(blank.fileno()).st_atime:
             raise AnswerNeeded
     return external.result_of(worker, checker, run, printed)

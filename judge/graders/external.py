@@ -48,7 +48,7 @@ def result_of(worker: Worker, checker: Checker, run: RunResult, stdout: bytes = 
         raise ProgramHung(checker.source.name, limits_of(checker).time_s)
     if (run.exceeded or run.signal) and (failure := failure_of(run, limits_of(checker))):
         raise JudgeError(f"{checker.source.name} {failure.message}")
-    folder = os.path.join(worker.sandbox(forks=True).scratch, FEEDBACK.rstrip("/"))
+    folder = os.path.join(worker.sandbox("tools").scratch, FEEDBACK.rstrip("/"))
     names = os.listdir(folder) if os.path.isdir(folder) and not os.path.islink(folder) else []
     files = {name: read_output_file(os.path.join(folder, name), _MAX_FEEDBACK) for name in names}
     return interpret(checker, run, stdout, {name: content for name, content in files.items() if content is not None})

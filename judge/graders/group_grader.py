@@ -37,7 +37,7 @@ def _reply(worker: Worker, grader: Source, grading: Grading) -> bytes:
     command = replace(program.command(_LIMITS, *grading.args), files=program.working_files())
     lines = "".join(f"{_SENT.get(verdict, verdict)} {float(score)}\n" for verdict, score in grading.members)
     with streams.file_with(lines.encode()) as given:
-        run, printed = worker.sandbox(forks=True).capture(command, given)
+        run, printed = worker.sandbox("tools").capture(command, given)
     worker.require_intact(grader)
     if failure := failure_of(run, _LIMITS):
         raise JudgeError(f"{grader.name} {failure.message}")

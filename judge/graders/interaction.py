@@ -42,7 +42,7 @@ def interact(
     answer = test.answer.path if test.answer else os.devnull
     args = (answer, external.FEEDBACK) if interactor.name == "kattis" else (external.OUTPUT, answer)
     jury = external.command_for(worker, interactor, test, (test.input.path, *args), (), feedback)
-    sandboxes = worker.sandbox(forks=False), worker.sandbox(forks=True)
+    sandboxes = worker.sandbox(command.kind), worker.sandbox("tools")
     command = replace(command, peer=sandboxes[_INTERACTOR].pid)
     runs: dict[int, RunResult] = {}
     started: list[int] = []

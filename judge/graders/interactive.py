@@ -32,7 +32,7 @@ class InteractiveGrader(Grader):
             if self._interactor.name == "kattis" or talk.interactor_first or run.succeeded or jury.exceeded:
                 raise
             result = None
-        path = os.path.join(worker.sandbox(forks=True).scratch, external.OUTPUT)
+        path = os.path.join(worker.sandbox("tools").scratch, external.OUTPUT)
         rejected = result is not None and result.verdict is Verdict.WA
         return Execution(
             run,

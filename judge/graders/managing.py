@@ -57,10 +57,10 @@ def manage(
     worker: Worker, manager: Command, manager_fds: Sequence[int], command: Command, count: int, fifos: bool
 ) -> tuple[RunResult, list[RunResult]]:
     """How the manager ended, and how each process did. Without `fifos`, the pipes are a process's standard streams."""
-    jury = worker.sandbox(forks=True)
+    jury = worker.sandbox("tools")
     command = replace(command, output=0, peer=jury.pid, warm_start=None)
     with worker.builder.cache.workspace() as folder, ThreadPoolExecutor(2 * count) as opener:
-        processes = [_Process(each, command, folder, number) for number, each in enumerate(worker.sandboxes(count))]
+        processes = [_Process(worker.sandbox(command.kind, number), command, folder, number) for number in range(count)]
         pipes = tuple(path for each in processes for path in (each.outlet, each.inlet))
         jury.start(replace(manager, argv=manager.argv + pipes, pipes=pipes, wall_s=FOREVER_S), manager_fds)
         conversation = _Conversation(jury, processes, wall_limit(manager.cpu_s))

@@ -11,11 +11,12 @@ from judge.cache.blobs import restore
 from judge.cache.cache import Cache, digest
 from judge.errors import UsageError
 from judge.languages.builder import Builder
-from judge.languages.catalog import Language, extension
+from judge.languages.c_builds import MAKEFILE
+from judge.languages.catalog import C_FAMILY, Language, extension
 from judge.languages.cells import going_on_after_errors, is_notebook
 from judge.languages.file_names import with_names
-from judge.languages.layout import with_included
-from judge.model.problem import Blob, Checker, Files, Problem, Rules, Source, Test
+from judge.languages.layout import included_for, with_included
+from judge.model.problem import HEADERS, Blob, Checker, Files, Problem, Rules, Source, Test
 
 _Tests = Callable[[], Iterable[Blob]]  # called only for a source that is not UTF-8
 _JUNIT_TEST = rb"(?m)^\s*@(Parameterized)?Test\b"
@@ -26,9 +27,19 @@ def for_problem(source: Source, problem: Problem, builder: Builder) -> Source:
 
 
 def for_rules(source: Source, language: Language, rules: Rules) -> Source:
-    source = with_names(replace(source, defines=rules.defines), language, rules.file_names)
+    source = replace(source, defines=rules.defines, flags=rules.compile_flags.get(language.id, ()))
+    source = with_names(source, language, rules.file_names)
+    if rules.make and language.id in C_FAMILY:
+        source = replace(source, make=rules.make, language=language.id)
+        if any(MAKEFILE.fullmatch(name) for name, _ in included_for(language, rules.included)):
+            source = replace(source, files=tuple(file for file in source.files if not MAKEFILE.fullmatch(file[0])))
     if not rules.unit_tests:
         return with_included(source, language, rules.included, rules.driver_names)
+    if language.id in C_FAMILY:
+        from judge.graders.unit.c_sources import without_tests
+
+        library = with_included(replace(source, is_library=True, language=language.id), language, rules.included)
+        return replace(library, files=without_tests(library.files, rules.file_names), entry=None)
     files = tuple(file for file in source.files if not _is_own_test(*file, rules)) or source.files
     files = tuple((name, going_on_after_errors(body) if is_notebook(body) else body) for name, body in files)
     library = replace(source, files=files, is_library=True, class_path=rules.unit_tests.libraries * language.jvm)
@@ -52,7 +63,7 @@ def working_files(source: Source, language: Language, rules: Rules) -> Files:
         return source.files
     if len(source.files) == 1:
         return ()
-    code = (*language.extensions, ".h", ".hpp")
+    code = (*language.extensions, *HEADERS)
     return tuple(file for file in source.files if extension(file[0]) not in code and file[0] != rules.output_file)
 
 

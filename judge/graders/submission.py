@@ -13,13 +13,17 @@ from judge.errors import JudgeError, UsageError
 from judge.graders import external
 from judge.graders.base import NEXT_PASS, Execution, Pass
 from judge.graders.kinds import new_grader
+from judge.graders.memory_check import MemoryCheck
 from judge.graders.sources import for_problem, suspect_data, working_files
 from judge.graders.worker import Worker
 from judge.languages.blame import ENDING_SIGNALS, machine_fault, missing_module, ulimit_fault
+from judge.languages.catalog import C_FAMILY
 from judge.languages.classify import BORDERLINE, REFUSALS, RunFailure, failure_of, is_borderline
 from judge.languages.compiler import CompileError
+from judge.languages.layout import included_for
 from judge.languages.program import Program, wall_limit
 from judge.languages.sanitizers import crash_report, without_memory_map
+from judge.languages.selftest import require_usable_flags
 from judge.model.problem import Files, Limits, Problem, Setup, Source, Test
 from judge.model.results import Streams, TestResult, Verdict
 from judge.sandbox import machine
@@ -43,7 +47,13 @@ class CompiledSubmission:
             self._program = worker.build(self._source)
         except CompileError:
             worker.require_working(language)
+            if (flags := self._source.flags) and language.hello:
+                require_usable_flags(
+                    worker.builder, language, flags, included_for(language, rules.included), worker.sandbox
+                )
             raise
+        checks_memory = rules.checks_memory and language.id in C_FAMILY
+        self._memory_check = MemoryCheck(worker, problem, self._source) if checks_memory else None
         self._grader = new_grader(rules, problem.checker)
         self._commands: dict[object, tuple[Limits, Command]] = {}
 
@@ -140,8 +150,7 @@ class CompiledSubmission:
             result = replace(result, streams=Streams(output, stderr, run.exit_code, run.signal, round(run.wall_s, 4)))
         feedback: Files = ()
         if not done.rejected_first and (failure := self._failure(worker, done.run, limits)):
-            result = replace(result, verdict=failure.verdict, message=failure.message, share=0.0, points=None)
-            result = replace(result, scored=False, team_message=None)
+            result = _failed(result, failure)
         else:
             checked = self._grader.check(worker, this, done)
             result = replace(
@@ -154,6 +163,8 @@ class CompiledSubmission:
                 team_message=checked.team_message,
             )
             feedback, done = checked.feedback, done._replace(place=checked.place)
+        if failure := self._memory_error(worker, this, limits, result.verdict):
+            result, feedback = _failed(result, failure), ()
         if result.verdict is not Verdict.AC:
             if fault := ulimit_fault(done.run):
                 raise JudgeError(fault)
@@ -163,6 +174,14 @@ class CompiledSubmission:
             evidence = self._grader.evidence(worker, this, done, result)
             result = replace(result, evidence=replace(evidence, stderr=excerpt, args=shlex.join(this.test.setup.args)))
         return result, dict(feedback)
+
+    def _memory_error(self, worker: Worker, this: Pass, limits: Limits, verdict: Verdict) -> RunFailure | None:
+        """A bad access explains a wrong answer or a crash. A leak does not, so it counts only if all else is right."""
+        is_right = verdict in (Verdict.AC, Verdict.PA)
+        if not (self._memory_check and (is_right or verdict in (Verdict.WA, Verdict.RE))):
+            return None
+        error = self._memory_check.error_in(worker, this, limits, must_finish=is_right)
+        return RunFailure(Verdict.RE, error.message) if error and (is_right or not error.is_leak) else None
 
     def _stderr(self, run: RunResult) -> bytes:
         """With the program's files named as its author knows them, and not by their place in the cache."""
@@ -205,11 +224,12 @@ class CompiledSubmission:
             limits = replace(limits, time_s=setup.time_s or limits.time_s, memory=setup.memory or limits.memory)
             limits = replace(limits, time_s=limits.time_for(self._language.id))
             # It may run on past the limit, so that a narrow miss can be told from a wide one.
+            command = program.command(limits)
             command = replace(
-                program.command(limits),
+                command,
                 cpu_s=limits.time_s * max(1 + BORDERLINE, limits.overrun),
                 wall_s=wall_limit(limits.time_s * limits.overrun),
-                files=working_files(self._source, self._language, rules),
+                files=command.files or working_files(self._source, self._language, rules),
                 may_write=rules.may_write,
                 count_stderr=rules.stderr_is_output,
                 merge_stderr=rules.kept_streams == "merged",
@@ -222,7 +242,7 @@ class CompiledSubmission:
         failure = failure_of(run, limits, runtime_memory, self._language.out_of_memory)
         if not failure:
             return None
-        if fault := machine_fault(run, worker.sandbox(forks=False).scratch):
+        if fault := machine_fault(run, worker.sandbox("single").scratch):  # every sandbox's is on the same disk
             raise JudgeError(fault)
         if failure.verdict is Verdict.RE:
             worker.require_working(self._language)
@@ -232,3 +252,8 @@ class CompiledSubmission:
         if self._language.id == "python" and missing_module(message):
             message += "; if that is a package, name a Python that has it with --python"
         return failure._replace(message=message)
+
+
+def _failed(result: TestResult, failure: RunFailure) -> TestResult:
+    result = replace(result, verdict=failure.verdict, message=failure.message, team_message=None)
+    return replace(result, share=0.0, points=None, scored=False)

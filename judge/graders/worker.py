@@ -15,6 +15,7 @@ from judge.languages.program import Program
 from judge.languages.selftest import run_self_test
 from judge.model.problem import Source
 from judge.sandbox.client import Sandbox
+from judge.sandbox.command import Kind
 
 _MAX_HOSTS = 3
 _MAX_TOOLS = 64  # each holds an open file
@@ -34,45 +35,35 @@ class Worker:
         self.builder = builder
         self.run_lock = run_lock
         self._working_languages: set[str] = set()
-        self._sandboxes: dict[bool, Sandbox] = {False: started} if started else {}  # by whether it allows forks
-        self._further: list[Sandbox] = []  # for a submission that runs as several processes at once
+        self._sandboxes: dict[tuple[Kind, int], Sandbox] = {("single", 0): started} if started else {}
+        self._for_tests: dict[str, Sandbox] = {}  # by the folder that each shares
         self._hosts: dict[tuple[Source, Function], Host] = {}
         self._tools: dict[Source, Program | str] = {}
         self._javac: JavacHost | None = None
-        self._for_tests: Sandbox | None = None
         self._opening = threading.Lock()
         self._interrupted = False
         self._for_host = for_host
 
-    def sandbox(self, forks: bool) -> Sandbox:
-        """Submissions run where they cannot fork; compilers and a problem's programs, where they can."""
+    def sandbox(self, kind: Kind, number: int = 0) -> Sandbox:
+        """`number` tells apart those of a submission that runs several times at once."""
+        key = kind, number
         with self._opening:
-            if forks in self._sandboxes and self._sandboxes[forks].broken:
-                self._sandboxes.pop(forks).close()
-            if forks not in self._sandboxes:
-                self._sandboxes[forks] = self._open(forks)
-            return self._sandboxes[forks]
+            if key in self._sandboxes and self._sandboxes[key].broken:
+                self._sandboxes.pop(key).close()
+            if key not in self._sandboxes:
+                self._sandboxes[key] = self._open(kind)
+            return self._sandboxes[key]
 
-    def sandboxes(self, count: int) -> list[Sandbox]:
-        """For so many processes of one submission."""
-        first = self.sandbox(forks=False)
+    def sandbox_for_tests(self, own: Sandbox) -> Sandbox:
+        """For unit tests that run apart from the submission. It shares the working folder of the submission's `own`."""
+        folder = own.scratch
         with self._opening:
-            for broken in [each for each in self._further if each.broken]:
-                self._further.remove(broken)
-                broken.close()
-            while len(self._further) < count - 1:
-                self._further.append(self._open(forks=False))
-            return [first, *self._further[: count - 1]]
-
-    def sandbox_for_tests(self) -> Sandbox:
-        """For unit tests that run apart from the submission. It shares the submission's working folder."""
-        folder = self.sandbox(forks=False).scratch
-        is_stale = self._for_tests and (self._for_tests.broken or self._for_tests.scratch != folder)
-        with self._opening:
-            if is_stale:
-                self._close_sandbox_for_tests()
-            self._for_tests = self._for_tests or self._open(forks=False, folder=folder)
-            return self._for_tests
+            for shared, sandbox in list(self._for_tests.items()):
+                if sandbox.broken or shared != folder:
+                    self._for_tests.pop(shared).close()
+            if folder not in self._for_tests:
+                self._for_tests[folder] = self._open("single", folder)
+            return self._for_tests[folder]
 
     def build(self, source: Source) -> Program:
         return self.builder.build(source, self.sandbox, javac=self._javac_host)
@@ -115,7 +106,7 @@ class Worker:
         with self._opening:
             if key in self._hosts or len(self._hosts) >= _MAX_HOSTS:
                 self._hosts.pop(key if key in self._hosts else next(iter(self._hosts))).close()
-            sandbox, self._for_host = self._for_host or self._open(forks=True), None
+            sandbox, self._for_host = self._for_host or self._open("tools"), None
             self._hosts[key] = Host(sandbox, program, source, function)
         return self._hosts[key]
 
@@ -130,40 +121,37 @@ class Worker:
     def cancel(self) -> None:
         """Stops the submission that it is running, whose result is no longer needed."""
         with self._opening:
-            for sandbox in filter(None, (self._sandboxes.get(False), *self._further)):
-                sandbox.cancel()
+            for (kind, _), sandbox in self._sandboxes.items():
+                if kind != "tools":
+                    sandbox.cancel()
 
     def interrupt(self) -> None:
         with self._opening:
             self._interrupted = True
             if self._for_host:
                 self._for_host.interrupt()
-            for sandbox in (*self._sandboxes.values(), *self._further):
+            for sandbox in (*self._sandboxes.values(), *self._for_tests.values()):
                 sandbox.interrupt()
             for host in self._hosts.values():
                 host.interrupt()
             if self._javac:
                 self._javac.interrupt()
-            if self._for_tests:
-                self._for_tests.interrupt()
 
     def close(self) -> None:
         """Ends its processes. Unless it was interrupted, they start again when they are needed."""
         self.release_hosts()
         self._tools.clear()  # which ends their leases on the cache
         with self._opening:
-            self._close_sandbox_for_tests()
-            while self._sandboxes:
-                self._sandboxes.popitem()[1].close()
-            while self._further:
-                self._further.pop().close()
+            for sandboxes in (self._for_tests, self._sandboxes):
+                while sandboxes:
+                    sandboxes.popitem()[1].close()
             self._close_javac_host()
 
     def _javac_host(self) -> JavacHost:
         with self._opening:
             if not self._javac or self._javac.sandbox.broken:
                 self._close_javac_host()
-                self._javac = JavacHost(self._open(forks=True))
+                self._javac = JavacHost(self._open("tools"))
             return self._javac
 
     def _close_javac_host(self) -> None:
@@ -171,12 +159,7 @@ class Worker:
             self._javac.close()
             self._javac = None
 
-    def _close_sandbox_for_tests(self) -> None:
-        if self._for_tests:
-            self._for_tests.close()
-            self._for_tests = None
-
-    def _open(self, forks: bool, folder: str = "") -> Sandbox:
+    def _open(self, kind: Kind, folder: str = "") -> Sandbox:
         if self._interrupted:
             raise JudgeError("interrupted")
-        return Sandbox(self.builder.contained, forks, folder)
+        return Sandbox(self.builder.contained, kind, folder)

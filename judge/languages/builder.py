@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from judge.cache.blobs import DAMAGED
 from judge.cache.cache import Cache, digest
 from judge.errors import JudgeError
-from judge.languages import jvm, precompiled
+from judge.languages import c_builds, jvm, precompiled
 from judge.languages.builds import keep, sound_manifest
-from judge.languages.catalog import Catalog, Language
-from judge.languages.compiler import CompileError, Compiler
+from judge.languages.catalog import C_FAMILY, Catalog, Language
+from judge.languages.compiler import LIMITS, CompileError, Compiler
 from judge.languages.javac_host import JavacHost
 from judge.languages.layout import Layout, lay_out
 from judge.languages.library import Libraries
@@ -26,12 +26,14 @@ from judge.languages.warm_java import WarmJava
 from judge.languages.warm_python import has_valid_syntax, warm_start
 from judge.model.problem import SCRIPTS, Source
 from judge.sandbox.client import Sandbox
+from judge.sandbox.command import MAX_TASKS, Kind
 from judge.sandbox.visibility import View, view_hiding
 
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache",
               "/etc/localtime", "/usr/share/zoneinfo", "/sys/devices/system/cpu/online")  # fmt: skip
 _TOOLS = ("/bin", "/usr/bin", "/usr/local/bin", "/usr/libexec", "/usr/local/libexec", "/usr/include",
           "/usr/local/include", "/etc/ld.so.conf", "/etc/ld.so.conf.d")  # fmt: skip
+_TOOLS_DATA = ("/usr/share/perl", "/usr/share/perl5", "/usr/share/dict")
 _DEVICES = ("/dev/zero", "/dev/random", "/dev/urandom")  # not for compilers, which would read one without end
 
 
@@ -48,7 +50,7 @@ class Builder:
         self.secrets = frozenset(secrets)
         self.warm_java = WarmJava(cache)
         self._toolchains: dict[tuple[str, tuple[str, ...]], Toolchain] = {}
-        self._views: dict[tuple[str, bool], View] = {}
+        self._views: dict[tuple[str, ...], View] = {}
         self._has_compiled: dict[str, bool] = {}
         self._headers_tried: set[str] = set()
         self._libraries = Libraries(cache)
@@ -56,7 +58,7 @@ class Builder:
         self._building = [threading.Lock() for _ in range(256)]
 
     def toolchain(self, language: Language) -> Toolchain:
-        key = language.id, language.build  # --debug changes the second
+        key = language.id, language.build + language.reads  # a problem's settings and --debug change the second
         with self._lock:
             if key not in self._toolchains:
                 toolchain = resolve(language, self.cache)
@@ -76,7 +78,8 @@ class Builder:
                 self._views.clear()
 
     def layout(self, source: Source, language: Language) -> Layout:
-        return with_semaphores(with_testlib(lay_out(source, language), source, self.testlib), language)
+        layout = with_semaphores(with_testlib(lay_out(source, language), source, self.testlib), language)
+        return c_builds.with_build_files(layout, language, source)
 
     def key(self, source: Source) -> str:
         """Equal for sources that make the same program. Raises UsageError if it cannot be built here."""
@@ -85,33 +88,44 @@ class Builder:
     def build(
         self,
         source: Source,
-        sandbox: Callable[[bool], Sandbox],
+        sandbox: Callable[[Kind], Sandbox],
         afresh: bool = False,
         javac: Callable[[], JavacHost] | None = None,
     ) -> Program:
-        """`sandbox(forks)` gives a sandbox, `afresh` ignores a cached build, and `javac` gives a warm compiler."""
+        """`afresh` ignores a cached build, and `javac` gives a warm compiler."""
         toolchain, layout, key = self._plan(source)
         folder = self.cache.path("builds", key)
         lease, files = self.cache.lease([folder]), f"{folder}/files"
-        runtime = self._view(toolchain, compiling=False)
+        runtime = self._view(*_LIBRARIES, *toolchain.reads, *_DEVICES)
         warm = warm_start(toolchain, layout, runtime, os.path.dirname(folder)) if self.contained else None
         with self._building[int(key[:2], 16)]:
             if not (manifest := sound_manifest(folder)) or afresh:
-                if warm and not afresh and has_valid_syntax(toolchain, layout, runtime, warm, sandbox(False)):
+                if warm and not afresh and has_valid_syntax(toolchain, layout, runtime, warm, sandbox("single")):
                     keep(self.cache, key, layout.entry, dict(layout.files))
                 else:
-                    self._compile(toolchain, layout, key, sandbox(True), source.is_library, javac)
+                    self._compile(self._compiler(source, toolchain, sandbox), layout, key, source.is_library, javac)
                 manifest = sound_manifest(folder)  # it may be another process's, if that was first
         if not manifest:
             raise JudgeError(DAMAGED)
-        view, inode = View((*runtime.readable, files), runtime.listable), os.stat(files).st_ino
-        return Program(toolchain, files, manifest.entry, manifest.files, view, not self.contained, inode, lease, warm)
+        return Program(
+            source=source,
+            toolchain=toolchain,
+            folder=files,
+            entry=manifest.entry,
+            files=manifest.files,
+            view=View((*runtime.readable, files), runtime.listable),
+            tools=self._view(*_TOOLS, *_TOOLS_DATA),
+            inherits_env=not self.contained,
+            inode=os.stat(files).st_ino,
+            lease=lease,
+            warm_start=warm,
+        )
 
     def plan_header(self, sources: Iterable[Source]) -> None:
         """If several of the sources include the same large header, has it precompiled before the first."""
         wanted: set[str] = set()
         for source in sources:
-            language = self.catalog.of(source)
+            language = c_builds.adapted(self.catalog.of(source), source)
             if language.precompile and precompiled.begins_with_header(language, self.layout(source, language)):
                 key = self._header_key(self.toolchain(language))
                 if key in wanted:
@@ -128,32 +142,32 @@ class Builder:
 
     def _plan(self, source: Source) -> tuple[Toolchain, Layout, str]:
         language = self.catalog.of(source)
-        toolchain, layout = self.toolchain(language), self.layout(source, language)
+        toolchain, layout = self.toolchain(c_builds.adapted(language, source)), self.layout(source, language)
+        if source.make:
+            c_builds.require_make(toolchain)
         # Without the sandbox a compiler can read anything, so what it makes is not to be trusted later.
         return toolchain, layout, digest(toolchain.key, layout, self.contained, source.is_library)
 
-    def _view(self, toolchain: Toolchain, compiling: bool) -> View:
-        key = (toolchain.key, compiling)
+    def _view(self, *paths: str) -> View:
         with self._lock:
-            if key not in self._views:
-                paths = (*_LIBRARIES, *toolchain.reads, *(_TOOLS if compiling else _DEVICES))
-                self._views[key] = view_hiding(paths, self.secrets)
-            return self._views[key]
+            if paths not in self._views:
+                self._views[paths] = view_hiding(paths, self.secrets)
+            return self._views[paths]
+
+    def _compiler(self, source: Source, toolchain: Toolchain, sandbox: Callable[[Kind], Sandbox]) -> Compiler:
+        """A Makefile is a submission's own code, so its processes are followed as closely as a test's."""
+        view = self._view(*_LIBRARIES, *toolchain.reads, *_TOOLS, *(_TOOLS_DATA if source.make else ()))
+        limits = replace(LIMITS, time_s=source.compile_s or LIMITS.time_s, processes=MAX_TASKS if source.make else None)
+        return Compiler(toolchain, view, sandbox("traced" if source.make else "tools"), not self.contained, limits)
 
     def _compile(
-        self,
-        toolchain: Toolchain,
-        layout: Layout,
-        key: str,
-        sandbox: Sandbox,
-        is_library: bool,
-        javac: Callable[[], JavacHost] | None,
+        self, plain: Compiler, layout: Layout, key: str, is_library: bool, javac: Callable[[], JavacHost] | None
     ) -> None:
         """A failure is not kept, since the next try may find a mended toolchain."""
-        language, products = toolchain.language, {}
-        if language.build and (layout.entry or language.jvm or not is_library):
+        toolchain, language, products = plain.toolchain, plain.toolchain.language, {}
+        makes_object = language.id in C_FAMILY and layout.sources
+        if language.build and (layout.entry or language.jvm or makes_object or not is_library):
             self._has_compiled[language.id] = False
-            plain = Compiler(toolchain, self._view(toolchain, compiling=True), sandbox, not self.contained)
             with self._libraries.added_to(plain) as compiler:
                 if precompiled.begins_with_header(language, layout):
                     products = self._compile_with_header(compiler, layout)

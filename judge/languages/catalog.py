@@ -14,7 +14,7 @@ from msgspec.structs import asdict, replace
 from judge import text
 from judge.errors import UsageError, suggestion
 from judge.languages.comments import without_comments_and_literals
-from judge.model.problem import OUTPUTS, SCRIPTS, Files, Source
+from judge.model.problem import HEADERS, OUTPUTS, SCRIPTS, Files, Source
 from judge.yamlfile import Mebibytes, YamlFile
 
 _ONLY_IN_CPP = (
@@ -25,6 +25,7 @@ _ONLY_IN_CPP = (
 )
 Words = Annotated[tuple[str, ...], Meta(min_length=1)]
 SCRIPT_NAMES = ("build", "run")  # the scripts with which a problem's own program can build and run itself
+C_FAMILY = ("c", "cpp")
 _FORMAT = 1
 
 
@@ -154,21 +155,14 @@ class Catalog:
 
     def of(self, source: Source) -> Language:
         """The language that `source` names, or else the first one that has all of its code files' extensions."""
-        language = self._find(source)
-        if source.defines and language.id in ("c", "cpp"):
-            language = replace(language, build=(*language.build, *(f"-D{name}" for name in source.defines)))
-        if not (source.debug and (debug := language.debug)):
-            return language
-        build, env, reads = language.build + debug.flags, language.env | debug.env, language.reads + debug.reads
-        return replace(language, build=build, env=env, reads=reads, faster=None, precompile=None)
-
-    def _find(self, source: Source) -> Language:
         if source.language == SCRIPTS:
             return _SCRIPT_LANGUAGE
         if source.language:
             return self.named(source.language)
         names = [source.entry] if source.entry else [name for name, _ in source.files]
         present = {extension(name) for name in names} & self.extensions
+        if not present and any(extension(name) in HEADERS for name in names):
+            return self.languages["cpp"]
         if present == {".c"} and _is_cpp(source.files):
             return self.languages["cpp"]
         for language in self.languages.values():

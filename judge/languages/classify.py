@@ -60,6 +60,10 @@ def failure_of(
         return RunFailure(Verdict.TLE, "was stopped by the wall clock while asleep or waiting, with CPU time to spare")
     if run.exceeded == "tasks":
         return RunFailure(Verdict.RE, f"had more than {MAX_TASKS} processes and threads")
+    if run.exceeded == "processes":
+        return RunFailure(Verdict.RE, f"had more than {limits.processes} processes, counting those not yet waited for")
+    if run.exceeded == "hidden":
+        return RunFailure(Verdict.RE, "ran a file that it cannot read, so it could not be measured")
     if run.refused_bytes > limits.memory:
         return RunFailure(Verdict.MLE, f"asked for {text.size(run.refused_bytes)} at once, far beyond {memory_limit}")
     if out_of_memory and re.search(out_of_memory.encode(), run.stderr):
@@ -85,7 +89,7 @@ def _crash(run: RunResult) -> str:
     if run.refused:
         message = f"{message} after it {REFUSALS[run.refused]}"  # the error follows, as this may not be its cause
     elif b"Permission denied: '/dev/shm/" in run.stderr:
-        return f"{message} after it tried to share memory with another process, which is not allowed"
+        return f"{message} after it tried to share memory through /dev/shm, which is not allowed"
     elif re.search(_ALLOCATION_FAILED, run.stderr):
         return f"{message} after an allocation failed: it asked for more memory at once than there is"
     stderr = run.stderr.decode(errors="replace").strip()

@@ -4,6 +4,7 @@ Every other byte keeps its place, and lines keep their ends.
 """
 
 import re
+from collections.abc import Iterable
 
 # Each part may end where its line or its file does, so that no source takes more than one pass.
 _COMMENT_OR_LITERAL = (
@@ -19,6 +20,13 @@ def without_comments(code: bytes) -> bytes:
 
 def without_comments_and_literals(code: bytes) -> bytes:
     return re.sub(_COMMENT_OR_LITERAL, _blank, code)
+
+
+def blanked(code: bytes, matches: Iterable[re.Match[bytes]]) -> bytes:
+    """The code with a space in place of each match, which may have been found in a copy without comments."""
+    for found in reversed(list(matches)):
+        code = code[: found.start()] + b" " + b"\n" * found[0].count(b"\n") + code[found.end() :]
+    return code
 
 
 def _blank(found: re.Match[bytes]) -> bytes:

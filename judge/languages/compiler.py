@@ -21,7 +21,7 @@ from judge.sandbox.client import Sandbox
 from judge.sandbox.command import Command, RunResult
 from judge.sandbox.visibility import View
 
-_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=4 * MIB, scratch=256 * MIB)
+LIMITS = Limits(time_s=30, memory=2048 * MIB, output=4 * MIB, scratch=256 * MIB)
 _CLASS_PATH = ".judge"  # hidden, so that its files are not taken for the compiler's products
 _MESSAGE_BYTES = 6000
 _INTERRUPTED = r"(?m)^[\w+-]+: fatal error: (Killed|Terminated|Hangup|Interrupt) signal"
@@ -36,7 +36,7 @@ class Compiler(Struct, frozen=True):
     view: View
     sandbox: Sandbox
     inherits_env: bool
-    limits: Limits = _LIMITS
+    limits: Limits = LIMITS
     library: str | None = None  # the folder of the compiled standard library
 
     def run(self, layout: Layout, words: Sequence[str], header: Path | None = None) -> dict[str, Path]:
@@ -57,6 +57,8 @@ class Compiler(Struct, frozen=True):
             env |= {name: fill(value, {"library": self.library}) for name, value in self.toolchain.library.env.items()}
             folders.append(self.library)
         sources = [*(["-include", str(header)] if header else []), *(f"./{name}" for name in layout.sources)]
+        sources += layout.linked
+        folders += [os.path.dirname(path) for path in layout.linked if os.path.isabs(path)]
         class_path = {f"{_CLASS_PATH}/{name}": content for name, content in layout.class_path}
         if class_path:
             jars = [name for name in class_path if name.lower().endswith(".jar")]
@@ -73,11 +75,14 @@ class Compiler(Struct, frozen=True):
             memory=self.limits.memory,
             output=self.limits.output,
             scratch=self.limits.scratch,
+            processes=self.limits.processes,
             merge_stderr=True,
         )
 
 
 def _failure(run: RunResult, printed: str, scratch: str, limits: Limits) -> CompileError | JudgeError:
+    if run.exceeded == "cancelled":
+        return JudgeError("cancelled")
     if fault := machine_fault(replace(run, stderr=printed.encode()), scratch):
         return JudgeError(fault)
     if not run.exceeded and (run.signal in ENDING_SIGNALS or re.search(_INTERRUPTED, printed)):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from judge.languages.catalog import Language, extension
-from judge.model.problem import Source
+from judge.languages.catalog import C_FAMILY, Language, extension
+from judge.model.problem import HEADERS, Source
 
 _TEST_FILE = r"test_.*|.*_test|conftest|.*Tests?"
 
@@ -15,21 +15,39 @@ _TEST_FILE = r"test_.*|.*_test|conftest|.*Tests?"
 def with_names(source: Source, language: Language, wanted: Sequence[str]) -> Source:
     """A name such as add.cpp serves every language: a Python file becomes add.py."""
     files, entry = dict(source.files), source.entry
-    names = [
+    headers = [name for name in wanted if extension(name) in HEADERS] if language.id in C_FAMILY else []
+    code = [
         name if extension(name) in language.extensions else os.path.splitext(name)[0] + language.extensions[0]
         for name in wanted
+        if extension(name) not in HEADERS
     ]
-    for name in (name for name in names if name not in files):
-        others = [each for each in files if each not in names]
-        code = [each for each in others if extension(each) in language.extensions or len(files) == 1]
-        found = [each for each in code if is_version_of(each, name)]
-        if not found and len(names) == 1:
-            found = [each for each in code if len(code) == 1 or not re.fullmatch(_TEST_FILE, _stem(each))]
+    for name in (name for name in code + headers if name not in files):
+        others = [each for each in files if each not in code + headers]
+        if name in headers:
+            found = _headers_for(name, others, is_only_file=len(files) == 1 and len(wanted) == 1)
+        else:
+            found = _code_for(name, others, language, is_only_file=len(files) == 1, is_only_name=len(code) == 1)
         if len(found) == 1:
             moves = _with_neighbours(found[0], name, others, taken=[*files, name])
             files = {moves.get(each, each): content for each, content in files.items()}
             entry = entry and moves.get(entry, entry)
-    return replace(source, files=tuple(sorted(files.items())), entry=entry, language=language.id) if names else source
+    return replace(source, files=tuple(sorted(files.items())), entry=entry, language=language.id) if wanted else source
+
+
+def _headers_for(name: str, others: list[str], is_only_file: bool) -> list[str]:
+    return [each for each in others if is_only_file or (extension(each) in HEADERS and is_version_of(each, name))]
+
+
+def _code_for(name: str, others: list[str], language: Language, is_only_file: bool, is_only_name: bool) -> list[str]:
+    code = [
+        each
+        for each in others
+        if extension(each) in language.extensions or (is_only_file and extension(each) not in HEADERS)
+    ]
+    found = [each for each in code if is_version_of(each, name)]
+    if found or not is_only_name:
+        return found
+    return [each for each in code if len(code) == 1 or not re.fullmatch(_TEST_FILE, _stem(each))]
 
 
 def is_version_of(name: str, wanted: str) -> bool:

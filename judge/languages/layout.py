@@ -12,10 +12,9 @@ from judge.errors import UsageError
 from judge.languages import jvm
 from judge.languages.catalog import SCRIPT_NAMES, Language, extension
 from judge.languages.comments import without_comments
-from judge.model.problem import OUTPUTS, SCRIPTS, Files, Source
+from judge.model.problem import HEADERS, OUTPUTS, SCRIPTS, Files, Source
 
-_HEADERS = (".h", ".hpp", ".hh")
-_INCLUDE = rb'(?m)^[ \t]*+#[ \t]*+include[ \t]*+"([^"\n]+)"'
+INCLUDE = rb'(?m)^[ \t]*+#[ \t]*+include[ \t]*+"([^"\n]+)"'
 _DECLARES_ENCODING = rb"\A(?:.*+\n)?[ \t]*+#.{0,200}coding[:=][ \t]*(?!utf-?8)[-\w.]+"
 # In Shift JIS, Big5 and GBK a character can end with the byte of a backslash, which would join the next line on.
 _FALSE_CONTINUATION = rb"(?m)^((?>.*?//).*[\x81-\xfe])\\$"
@@ -28,13 +27,18 @@ class Layout(Struct, frozen=True):
     sources: tuple[str, ...]
     entry: str
     class_path: Files = ()
+    linked: tuple[str, ...] = ()
+
+
+def included_for(language: Language, included: dict[str, Files]) -> Files:
+    return included.get(language.id, included.get("default", ()))
 
 
 def with_included(
     source: Source, language: Language, included: dict[str, Files], driver_names: Collection[str] = ()
 ) -> Source:
     """Adds the problem's included files. One named as main.py is, or else in `driver_names`, is the one that is run."""
-    if language.id == OUTPUTS or not (extra := included.get(language.id, included.get("default"))):
+    if language.id == OUTPUTS or not (extra := included_for(language, included)):
         return source
     code = [name for name, _ in extra if extension(name) in language.extensions]
     drivers = [name for names in (language.entries, driver_names) for name in code if _stem(name).lower() in names]
@@ -57,19 +61,19 @@ def lay_out(source: Source, language: Language) -> Layout:
         return Layout(cleaned, (), "")
     files = {name: content for name, (_, content) in _renamed(source, language).items()}
     code = {name: content for name, content in files.items() if extension(name) in language.extensions}
-    if not code:
+    is_only_headers = source.is_library and any(extension(name) in HEADERS for name in files)
+    if not (code or is_only_headers or source.linked):
         raise UsageError(f"holds no {language.name} file ({', '.join(language.extensions)})", subject=source.name)
     # A file that another one includes is compiled as part of that one.
     includers = (
         without_comments(content)
         for name, content in files.items()
-        if (name in code or extension(name) in _HEADERS) and len(code) > 1
+        if (name in code or extension(name) in HEADERS) and len(code) > 1
     )
-    included = {os.path.basename(os.fsdecode(name)) for content in includers for name in re.findall(_INCLUDE, content)}
+    included = {os.path.basename(os.fsdecode(name)) for content in includers for name in re.findall(INCLUDE, content)}
     sources = sorted(name for name in code if os.path.basename(name) not in included) or sorted(code)
-    return Layout(
-        tuple(sorted(files.items())), tuple(sources), _choose_entry(source, language, code), source.class_path
-    )
+    entry = _choose_entry(source, language, code)
+    return Layout(tuple(sorted(files.items())), tuple(sources), entry, source.class_path, source.linked)
 
 
 def original_names(source: Source, language: Language, included: dict[str, Files]) -> dict[str, str]:
@@ -78,7 +82,7 @@ def original_names(source: Source, language: Language, included: dict[str, Files
         return {}
     source = replace(source, entry=source.files[0][0])  # any will do, and a library may have none to find
     files = _renamed(with_included(source, language, included), language)
-    theirs = dict(included.get(language.id, included.get("default", ())))
+    theirs = dict(included_for(language, included))
     # A lone file may have been renamed for a driver too.
     lone = source.files[0][0] if len(source.files) == 1 else None
     return {name: lone if lone and before not in theirs else before for name, (before, _) in files.items()}
@@ -99,7 +103,7 @@ def _renamed(source: Source, language: Language) -> dict[str, tuple[str, bytes]]
                 stem = stem if wanted + suffix in files else wanted
             files[stem + suffix] = name, content
         else:
-            files[name] = name, _recoded(content, source.keeps_bytes) if suffix in _HEADERS else content
+            files[name] = name, _recoded(content, source.keeps_bytes) if suffix in HEADERS else content
     return files
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from judge.cache.eviction import Lease
 from judge.languages.toolchain import Toolchain, fill
-from judge.model.problem import MIB, SCRIPTS, Files, Limits
+from judge.model.problem import HEADERS, MIB, SCRIPTS, Files, Limits, Source
 from judge.sandbox.command import Command, WarmStart
 from judge.sandbox.visibility import View
 
@@ -23,11 +23,13 @@ Values = dict[str, object]  # of placeholders
 
 
 class Program(Struct, frozen=True):
+    source: Source
     toolchain: Toolchain
     folder: str
     entry: str
     files: Stamps
     view: View
+    tools: View  # the system's ordinary programs, for when it may start processes
     inherits_env: bool
     inode: int  # of its folder
     lease: Lease
@@ -42,25 +44,30 @@ class Program(Struct, frozen=True):
         return limits.memory + int((self.toolchain.language.runtime_memory or 0) * MIB)
 
     def working_files(self) -> Files:
-        """What one of the problem's programs expects in its working folder: its data, or for scripts, everything."""
+        """What it expects in its working folder: its data, and whatever scripts or make have built."""
         language = self.toolchain.language
-        code = () if language.id == SCRIPTS else (*language.extensions, ".h", ".hpp", ".class")
-        names = [name for name in self.files if not name.endswith(code) and (not code or name != "program")]
+        code = () if language.id == SCRIPTS else (*language.extensions, *HEADERS, ".class", ".o")
+        is_run_there = not code or self.source.make
+        names = [name for name in self.files if not name.endswith(code) and (is_run_there or name != "program")]
+        names = [name for name in names if not name.startswith(".judge/")]
         return tuple((name, Path(self.folder, name).read_bytes()) for name in names)
 
     def command(self, limits: Limits, *args: str) -> Command:
         values = placeholders(self.toolchain, limits)
         return Command(
             argv=(*self._argv(values), *args),
+            name=self.source.make and f"./{self.source.make}",
             env=environment(self.toolchain, values, self.inherits_env),
-            readable=self.view.readable,
+            readable=self._readable(limits.processes),
             inodes=(self.inode,),
-            listable=self.view.listable,
+            listable=self.view.listable + (self.tools.listable if limits.processes else ()),
+            files=self.working_files() if self.source.make else (),
             cpu_s=limits.time_s,
             wall_s=wall_limit(limits.time_s),
             memory=self.memory_for(limits),
             output=limits.output,
             scratch=limits.scratch,
+            processes=limits.processes,
             warm_start=self.warm_start,
         )
 
@@ -78,7 +85,10 @@ class Program(Struct, frozen=True):
         values = {**self.toolchain.places, "build": self.folder, "entry": self.entry}
         words = zip(self.toolchain.language.run, command.argv, strict=True)
         argv = tuple(fill(word, values) if "{build}" in word or "{entry}" in word else old for word, old in words)
-        return replace(command, argv=argv, readable=self.view.readable, inodes=(self.inode,))
+        return replace(command, argv=argv, readable=self._readable(command.processes), inodes=(self.inode,))
+
+    def _readable(self, processes: int | None) -> tuple[str, ...]:
+        return self.view.readable + (self.tools.readable if processes else ())
 
     def _argv(self, values: Values) -> tuple[str, ...]:
         values = {**values, "build": self.folder, "entry": self.entry}
@@ -113,7 +123,7 @@ def placeholders(toolchain: Toolchain, limits: Limits, heap_share: float = 1) ->
 
 
 def environment(toolchain: Toolchain, values: Values, inherit: bool) -> dict[str, str]:
-    env = {"PATH": f"{toolchain.places['bin']}:/usr/bin:/bin", "LANG": "C.UTF-8"}
+    env = {"PATH": toolchain.path, "LANG": "C.UTF-8"}
     if inherit:
         env |= {name: value for name, value in os.environ.items() if name != "TMPDIR"}
     return env | {name: fill(value, values) for name, value in toolchain.language.env.items()}

@@ -40,6 +40,11 @@ class Toolchain(Struct, frozen=True):
     reads: tuple[str, ...]
     key: str  # changes with anything that could change a program's behaviour
 
+    @property
+    def path(self) -> str:
+        """Its programs' PATH."""
+        return f"{self.places['bin']}:/usr/bin:/bin"
+
 
 def fill(template: str, values: Mapping[str, object]) -> str:
     """Replaces the placeholders that it knows, and leaves every other brace alone."""

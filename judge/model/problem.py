@@ -1,5 +1,6 @@
 """A problem that is ready to judge."""
 
+import os
 from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from judge.model.unit_tests import UnitTests
 MIB = 1 << 20
 SCRIPTS = "scripts"  # the language of a problem's program that has its own `build` or `run` script
 OUTPUTS = "outputs"  # the language of a submission that is no program, but the output for each test
+HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".tpp")  # of C and C++
 
 Files = tuple[tuple[str, bytes], ...]
 
@@ -21,6 +23,7 @@ class Limits(Struct, frozen=True, kw_only=True):
     memory: int = 256 * MIB
     output: int = 8 * MIB
     scratch: int = 256 * MIB
+    processes: int | None = None  # at once, if it may start any; time and memory are then for all of them together
     time_factors: dict[str, float] = {}  # by language
     overrun: float = 1.0  # above 1, a program that is too slow runs on for that many limits, to see by how much
 
@@ -46,7 +49,13 @@ class Source(Struct, frozen=True):
     is_library: bool = False  # unit tests call it, so it needs no `main`, and its files keep their names
     class_path: Files = ()  # jars and classes that Java's compiler may use; they are not part of the build
     debug: bool = False  # built with the language's `debug` settings
-    defines: tuple[str, ...] = ()  # macros for a C or C++ compiler
+    flags: tuple[str, ...] = ()  # added to the compiler's
+    compile_s: float | None = None  # in place of the compiler's usual time limit
+    # The rest is for C and C++.
+    defines: tuple[str, ...] = ()  # macros
+    make: str = ""  # the file that its Makefile builds, which is the one to run
+    checks_memory: bool = False  # it reports leaks and bad accesses
+    linked: tuple[str, ...] = ()  # the paths of built objects, and libraries such as -lgtest, in the linker's order
 
 
 class Blob(Struct, frozen=True):
@@ -132,12 +141,21 @@ class Rules(Struct, frozen=True, kw_only=True):
     python_is_pypy: bool = False  # its contest runs Python with PyPy
     output_only: bool = False  # a submission is the outputs themselves
     defines: tuple[str, ...] = ()  # macros that a C or C++ submission is built with
+    compile_flags: dict[str, tuple[str, ...]] = {}  # by language
+    make: str = ""  # the file that a C or C++ submission's Makefile builds
+    checks_memory: bool = False  # a leak or a bad access in C or C++ is RE
     kept_streams: Literal["", "apart", "merged"] = ""  # each test's result holds them, with stderr apart or in stdout
 
     def takes(self, language: str) -> bool:
         if self.output_only or language == OUTPUTS:
             return self.output_only and language == OUTPUTS
         return self.languages is None or language in self.languages
+
+    @property
+    def header_extensions(self) -> frozenset[str]:
+        """If a submission is only headers, theirs. Otherwise none."""
+        found = frozenset(os.path.splitext(name)[1].lower() for name in self.file_names)
+        return found if found.issubset(HEADERS) else frozenset()
 
     def is_too_long(self, source: Source) -> bool:
         return bool(self.max_code and sum(len(content) for _, content in source.files) > self.max_code)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from judge.model.scoring import Group
 
 Shown = Literal["verdicts", "names", "all"]  # what students see of a secret test
+CFrameworkId = Literal["googletest", "catch2", "catch3", "doctest", "unity"]
 
 
 class Isolation(Struct, frozen=True):
@@ -25,7 +26,7 @@ class TestFile(Struct, frozen=True):
     """
 
     name: str
-    framework: Literal["pytest", "junit4", "junit5", "junit4+junit5"]
+    framework: Literal["pytest", "junit4", "junit5", "junit4+junit5"] | CFrameworkId
     files: tuple[tuple[str, bytes], ...]
     isolation: Isolation | None = None
     why_in_process: str = ""  # for a Python test without `isolation`

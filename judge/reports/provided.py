@@ -15,6 +15,10 @@ def provided_document(package: Package) -> dict[str, object]:
         "output_files": [name for test in package.tests if not test.sample for name in test.setup.output_names[:1]],
         "provided": {language: [name for name, _ in files] for language, files in package.rules.included.items()},
         "prompts": "ignore" if package.rules.ignore_prompts else "keep",
+        "processes": package.limits.processes or 1,
+        "compile_flags": package.rules.compile_flags,
+        "make": package.rules.make or None,
+        "memory_errors": "fail" if package.rules.checks_memory else "ignore",
         "unit_tests": [test.name for test in samples if test.setup.unit_test],
         "arguments": {test.name: test.setup.args for test in samples if test.setup.args},
         "data_files": {test.name: [name for name, _ in test.setup.files] for test in samples if test.setup.files},
@@ -32,6 +36,12 @@ def provided_lines(package: Package) -> Iterator[tuple[str, str]]:
     for language, files in rules.included.items():
         if language != "pypy" or files != rules.included.get("python"):
             yield "Given", f"{', '.join(name for name, _ in files)} ({language})"
+    if rules.make:
+        yield "Build", f"`make` must make {rules.make}"
+    for language, flags in rules.compile_flags.items():
+        yield "Flags", f"{shlex.join(flags)} ({language})"
+    if rules.checks_memory:
+        yield "Memory", "a leak or a bad access fails the test"
     if rules.ignore_prompts:
         yield "Prompts", 'what input("...") prints is ignored'
     for test in (test for test in package.tests if test.sample):

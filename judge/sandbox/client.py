@@ -1,6 +1,7 @@
 """The judge's handle on one fork server."""
 
 import contextlib
+import fcntl
 import os
 import signal
 import socket
@@ -16,7 +17,7 @@ from msgspec.structs import replace
 
 from judge.errors import JudgeError
 from judge.sandbox import streams
-from judge.sandbox.command import Command, RunResult
+from judge.sandbox.command import Command, Kind, RunResult
 from judge.sandbox.server import wire
 
 _ELF_64_LITTLE = b"\x7fELF\x02\x01"
@@ -28,7 +29,7 @@ _IMPORT_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(_
 class Sandbox:
     """Runs one command at a time. Only `cancel` and `interrupt` may be called from another thread."""
 
-    def __init__(self, contained: bool, forks: bool, folder: str = "") -> None:
+    def __init__(self, contained: bool, kind: Kind, folder: str = "") -> None:
         """`folder` is another sandbox's working folder, which this one then shares, and leaves to that one to empty."""
         self._is_guest = bool(folder)
         self._channel, theirs = socket.socketpair()
@@ -47,7 +48,7 @@ class Sandbox:
                 ],
                 setpgroup=0,  # Ctrl-C is for the judge, which then closes the channel
             )
-        self._send((temporary_folder(), contained, forks, folder))
+        self._send((temporary_folder(), contained, kind, folder))
 
     @property
     def scratch(self) -> str:
@@ -74,6 +75,10 @@ class Sandbox:
 
     def start(self, command: Command, fds: Sequence[int]) -> None:
         """`fds` are its input, its output, and any more that it gets from descriptor 3 on."""
+        if (
+            command.processes and command.output
+        ):  # or on some kernels, processes that print at once overwrite each other
+            fcntl.fcntl(fds[1], fcntl.F_SETFL, os.O_APPEND)
         if self.scratch:
             self._send({} if command is self._repeatable else to_builtins(command, builtin_types=[bytes]), fds)
             self._repeatable = None if command.files else command

@@ -6,6 +6,9 @@ from msgspec import Struct
 
 MAX_TASKS = 128
 
+# What a sandbox is for: a submission of one process, one that may start more, or compilers and a problem's programs.
+Kind = Literal["single", "traced", "tools"]
+
 
 class WarmStart(Struct, frozen=True, kw_only=True):
     """A program whose copies each do what a command does, without repeating its start. See server/warm.py.
@@ -24,6 +27,7 @@ class Command(Struct, frozen=True, kw_only=True):
     """A program and its limits. Sizes are in bytes."""
 
     argv: tuple[str, ...]
+    name: str = ""  # what the program is told that it is called, if not its path
     env: dict[str, str]  # `{scratch}` in a value stands for the working folder
     readable: tuple[str, ...]
     inodes: tuple[int, ...] = ()  # of readable paths that may be replaced, since a Landlock rule stays with the inode
@@ -37,16 +41,22 @@ class Command(Struct, frozen=True, kw_only=True):
     output: int  # 0 when the output is not a file
     scratch: int  # all the files in its working folder
     tasks: int = MAX_TASKS  # processes and threads together
+    processes: int | None = None  # at once, if it is a submission that may start any
     merge_stderr: bool = False
     count_stderr: bool = False  # towards `output`
     may_write: bool = True  # in its working folder
-    warm_start: WarmStart | None = None  # used only in a sandbox without forks that has all its guards
+    warm_start: WarmStart | None = None  # used only in a `single` sandbox that has all its guards
+
+    @property
+    def kind(self) -> Kind:
+        """Of the sandbox that it needs, if it is a submission."""
+        return "traced" if self.processes else "single"
 
 
 class RunResult(Struct, frozen=True, kw_only=True):
     exit_code: int
     signal: int
-    exceeded: Literal["", "cpu", "wall", "memory", "output", "scratch", "tasks", "cancelled"]
+    exceeded: Literal["", "cpu", "wall", "memory", "output", "scratch", "tasks", "processes", "hidden", "cancelled"]
     cpu_s: float
     system_s: float = 0.0  # the part of `cpu_s` spent in the kernel
     wall_s: float

@@ -40,12 +40,12 @@ def generate(worker: Worker, call: Generation) -> bytes:
     program = worker.tool(source)
     command = program.command(limits, *arguments_of(call))
     with streams.file_with(b"") as nothing:
-        run, output = worker.sandbox(forks=True).capture(replace(command, files=program.working_files()), nothing)
+        run, output = worker.sandbox("tools").capture(replace(command, files=program.working_files()), nothing)
     if failure := failure_of(run, limits):
         raise JudgeError(f"{source.name} {failure.message}")
     if not call.produces:
         return output
-    made = read_output_file(f"{worker.sandbox(forks=True).scratch}/{call.produces}", TOOL_LIMITS.output)
+    made = read_output_file(f"{worker.sandbox('tools').scratch}/{call.produces}", TOOL_LIMITS.output)
     if made is None:
         raise JudgeError(f"{source.name} did not write the file {call.produces}")
     return made
@@ -88,7 +88,7 @@ def validation_error(
         if validator.input_file:
             files += ((validator.input_file, Path(test.input.path).read_bytes()),)
         command = replace(command, files=files, env={**command.env, **env})
-        run, output = worker.sandbox(forks=True).capture(command, file)
+        run, output = worker.sandbox("tools").capture(command, file)
     if run.exceeded and (failure := failure_of(run, limits)):
         raise JudgeError(f"{validator.source.name} {failure.message}")
     if not run.signal and run.exit_code in validator.valid_exits:
@@ -102,9 +102,11 @@ def solve(worker: Worker, solution: Source, problem: Problem | Package, test: Te
     limits, rules = problem.limits, replace(problem.rules, output_only=False)  # there too, a program makes answers
     time_s = max(limits.time_s * _SOLVER_SLACK, TOOL_LIMITS.time_s)
     generous = replace(TOOL_LIMITS, time_s=time_s, memory=max(limits.memory, TOOL_LIMITS.memory))
+    generous = replace(generous, processes=limits.processes)
     language = worker.builder.catalog.of(solution)
     whole = for_rules(solution, language, rules)
-    command = replace(worker.tool(whole).command(generous), files=working_files(whole, language, rules))
+    command = worker.tool(whole).command(generous)
+    command = replace(command, files=command.files or working_files(whole, language, rules))
     done = new_grader(rules, problem.checker).execute(worker, Pass(command, test))
     if (result := done.interactor_result) and not result.share and (done.rejected_first or done.run.succeeded):
         raise JudgeError(f"the interactor rejects {solution.name}: {result.message}")

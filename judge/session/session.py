@@ -54,9 +54,9 @@ class Session(EngineClient):
         contained, testlib = options.sandbox != "none", read_testlib(options.testlib)
         memory = max((options.applied_to(package).limits.memory for package in packages), default=256 * MIB)
         size = min(options.jobs or machine.default_jobs(memory), _MAX_JOBS)
-        sandbox = Sandbox(contained, forks=False)
+        sandbox = Sandbox(contained, "single")
         needs_host = not cluster and any(package.checker.name == "python" for package in packages)
-        for_host = Sandbox(contained, forks=True) if needs_host else None
+        for_host = Sandbox(contained, "tools") if needs_host else None
         from judge.engine.engine import Engine
         from judge.engine.pool import WorkerPool
         from judge.languages.builder import Builder

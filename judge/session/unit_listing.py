@@ -13,8 +13,10 @@ from judge.cache.cache import Cache, digest
 from judge.engine.client import EngineClient
 from judge.errors import JudgeError, UsageError
 from judge.formats.native.unit_tests import STORED_LIST
-from judge.graders.unit import junit, python
+from judge.graders.unit import c_tests, junit, python
+from judge.graders.unit.c_frameworks import FRAMEWORKS
 from judge.graders.unit.java_sources import types_in, words_in
+from judge.languages.builder import Builder
 from judge.model.events import Notice
 from judge.model.package import Package, TestRecipe
 from judge.model.problem import Setup, Test
@@ -39,9 +41,10 @@ def with_listed_tests(package: Package, client: EngineClient) -> Package:
     """Raises JudgeError if a test file is broken, or a test does not pass on the reference solver."""
     if not (plan := package.unlisted):
         return package
+    builder = client.engine.pool.builder
     stored = StoredList(()) if package.solution else _read_stored(package, plan)
-    package = replace(package, rules=replace(package.rules, unit_tests=_with_runner(package, plan, stored)))
-    as_tests = partial(_as_tests, files=plan.files, cache=client.engine.pool.builder.cache)
+    package = replace(package, rules=replace(package.rules, unit_tests=_with_runner(package, plan, stored, builder)))
+    as_tests = partial(_as_tests, files=plan.files, cache=builder.cache)
     if package.solution:
         reference = Reference(package, package.solution, client)
         found, _ = plan.arrange(reference.list_tests(plan.files))
@@ -63,16 +66,18 @@ def with_listed_tests(package: Package, client: EngineClient) -> Package:
 def _left_out(package: Package, names: list[str]) -> str:
     more = f" and {len(names) - _MAX_NAMES:,} more" if len(names) > _MAX_NAMES else ""
     message = f"{package.name}: left out, since the reference solver skips them: {', '.join(names[:_MAX_NAMES])}{more}"
-    if package.rules.languages == ("java",):
-        message += "; `disabled_tests: run` in problem.yaml runs those that are @Disabled or @Ignore"
+    if package.rules.languages != ("python",):
+        message += "; `disabled_tests: run` in problem.yaml runs those that are marked as disabled or ignored"
     return message
 
 
-def _with_runner(package: Package, plan: UnitTestPlan, stored: StoredList) -> UnitTests:
+def _with_runner(package: Package, plan: UnitTestPlan, stored: StoredList, builder: Builder) -> UnitTests:
     assert package.rules.unit_tests
     frameworks = sorted({each for file in plan.files for each in file.frameworks})
     if frameworks == ["pytest"]:
         return UnitTests(runner=digest(python.runner_source(), python.pytest_version()))
+    if frameworks[0] in FRAMEWORKS:
+        return UnitTests(runner=digest([c_tests.runner_digest(file, builder) for file in plan.files]))
     libraries, classes = with_junit(package.rules.unit_tests.libraries, frameworks), stored.classes
     if package.solution:
         given = sum(package.rules.included.values(), package.solution.files)
@@ -95,6 +100,8 @@ def _as_tests(
     listed: Sequence[UnitTest], files: Sequence[TestFile], cache: Cache, left_out: Sequence[UnitTest] = ()
 ) -> dict[str, Test]:
     """A Python test's input holds no other test. Java's tests are compiled together, the samples apart."""
+    if files[0].framework in FRAMEWORKS:
+        return _as_c_tests(listed, files, cache)
     functions = {test.function for test in (*listed, *left_out)}
     pruners = {file.name: Pruner(file, functions) for file in files}
     _require_samples_apart(listed, pruners)
@@ -112,6 +119,22 @@ def _as_tests(
             inputs[file] = blobs.store(cache, msgspec.json.encode(file))
         tests[test.name] = Test(test.name, inputs[file], None, test.sample, Setup(unit_test=test.id))
     return tests
+
+
+def _as_c_tests(listed: Sequence[UnitTest], files: Sequence[TestFile], cache: Cache) -> dict[str, Test]:
+    """A program can read all the tests that it was linked with, so a sample's file must hold no secret one."""
+    secret = {test.file: test.name for test in listed if not test.sample}
+    inputs, all_code = {}, code_of(files)
+    for file in files:
+        has_sample = any(test.sample and test.file == file.name for test in listed)
+        if has_sample and (shared := next((name for name, _ in file.files if name in secret), None)):
+            remedy = "move the samples to a file of their own"
+            raise JudgeError(f"the samples need {shared}, but {secret[shared]} in it is secret; {remedy}")
+        shown = without_secret_data(file, all_code) if has_sample else file
+        inputs[file.name] = blobs.store(cache, msgspec.json.encode(shown))
+    return {
+        test.name: Test(test.name, inputs[test.file], None, test.sample, Setup(unit_test=test.id)) for test in listed
+    }
 
 
 def _require_samples_apart(listed: Sequence[UnitTest], pruners: dict[str, Pruner]) -> None:

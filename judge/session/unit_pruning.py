@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from judge.graders.unit.c_sources import C_EXTENSIONS
 from judge.languages.catalog import extension
 from judge.languages.comments import without_comments_and_literals
 from judge.model.unit_tests import TestFile
 
-_CODE = (".py", ".java")
+_CODE = (".py", ".java", *C_EXTENSIONS)
 _JAVA_TOKEN = rb"[\w$\x80-\xff]+|[{}();]"
 _MAIN = "__name__ == '__main__'"  # such a block is never run, and often calls every test
 _JAVA_TYPES = (b"class", b"interface", b"enum")

@@ -50,11 +50,13 @@ class Reference:
         self._cache, self._language = builder.cache, builder.catalog.of(solution)
         self._solution = solution
         self._whole = for_rules(solution, self._language, package.rules)
-        self._key = digest(__version__, builder.key(self._whole), rules_key(package.rules, builder))
+        self._key = digest(
+            __version__, builder.key(self._whole), rules_key(package.rules, builder), package.limits.processes
+        )
         self._framework = new_framework(package.rules)
         self._problem = Problem(
             name=package.name,
-            limits=TOOL_LIMITS,
+            limits=replace(TOOL_LIMITS, processes=package.limits.processes),
             checker=package.checker,
             tests=(),
             scoring=package.scoring,
@@ -97,7 +99,7 @@ class Reference:
             if not (trial := trials[test.name]).is_skipped
         }
         if not passed:
-            remedy = "; see `disabled_tests`" if self._language.jvm else ""
+            remedy = "; see `disabled_tests`" if self._language.id != "python" else ""
             raise JudgeError(f"the reference solver skips every unit test{remedy}")
         if new:
             self._client.call(partial(self._require_a_failure, tests=list(as_tests(list(passed.values())).values())))

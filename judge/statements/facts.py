@@ -39,6 +39,7 @@ def limits(package: Package) -> dict[str, str]:
     stated = {
         "Time limit": "derived from the jury's solutions" if package.timing else time + factors,
         "Memory limit": " to ".join(map(size, sorted({min(memory), max(memory)}))),
+        "Processes": f"{package.limits.processes} at once" if package.limits.processes else None,
         "Input file": rules.input_file,
         "Output file": rules.output_file,
         "Type": ", ".join((["interactive"] if rules.interactor else []) + (["multi-pass"] if rules.passes > 1 else [])),

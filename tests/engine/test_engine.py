@@ -78,7 +78,7 @@ def test_a_failure_harms_no_later_job(w, session, job, stored):
     def leave_a_run_unfinished(worker):
         with open(w.write("null", ""), "r+b") as file:
             command = worker.build(job().source).command(job().problem.limits)
-            worker.sandbox(forks=False).start(command, [file.fileno()] * 2)
+            worker.sandbox("single").start(command, [file.fileno()] * 2)
         raise KeyError
 
     with Database(w.root / "runs.db", writable=True) as database:

@@ -40,7 +40,6 @@ def test_title(k, settings, files, title):
         ("", {".timelimit": "1,5\n"}, "without a comma"),
         ("\nvalidator_flags: float_tolerance", {}, "line 2: float_tolerance needs a number"),
         ("validation: custom", {}, "has none"),
-        ("", {"include/c/runner.c": "int main() { fork(); }"}, "runner.c: starts another process"),
         ("", {"data/secret/testdata.yaml": "output_validator_flags: loose"}, "line 1: the default validator has no"),
         ("type: scoring", {"data/testdata.yaml": "accept_score: many"}, "line 1: accept_score"),
         ("type: scoring", {"data/testdata.yaml": "range: 100"}, "line 1: range"),

@@ -9,9 +9,10 @@ from batches import expect_all
 from judge.cache.cache import Cache
 from judge.languages.builder import Builder
 from judge.languages.catalog import Catalog
-from judge.languages.compiler import Compiler, products_in
+from judge.languages.compiler import products_in
 from judge.languages.javac_host import JavacHost
 from judge.languages.layout import Layout
+from judge.model.problem import Source
 from judge.sandbox import streams
 from judge.sandbox.client import Sandbox
 from judge.sandbox.server.usage import children
@@ -69,7 +70,7 @@ class Javac:
     def __init__(self, cache, host, sandbox, catalog):
         self.builder, self.host = Builder(Cache(cache), catalog, (), contained=True), host
         toolchain = self.builder.toolchain(catalog.named("java"))
-        self.compiler = Compiler(toolchain, self.builder._view(toolchain, compiling=True), sandbox, False)
+        self.compiler = self.builder._compiler(Source("", ()), toolchain, lambda _: sandbox)
 
     def warm(self, layout):
         if not self.host.is_running:
@@ -92,8 +93,8 @@ class Javac:
 @pytest.fixture(scope="module")
 def javac(shared_cache):
     with (
-        contextlib.closing(JavacHost(Sandbox(contained=True, forks=True))) as host,
-        contextlib.closing(Sandbox(contained=True, forks=True)) as sandbox,
+        contextlib.closing(JavacHost(Sandbox(contained=True, kind="tools"))) as host,
+        contextlib.closing(Sandbox(contained=True, kind="tools")) as sandbox,
     ):
         both = Javac(shared_cache, host, sandbox, Catalog())
         both.builder.warm_java.expect(100)

@@ -45,7 +45,7 @@ def command_of(worker, program):
 
 
 def observe(worker, command):
-    sandbox = worker.sandbox(forks=False)
+    sandbox = worker.sandbox("single")
     with streams.file_with(INPUT) as given:
         run, output = sandbox.capture(command, given)
     left = {path.name: path.read_bytes() for path in Path(sandbox.scratch).iterdir()}
@@ -87,7 +87,7 @@ def test_streams_that_are_pipes_look_as_they_do_cold(worker):
     seen = []
     for each in (command, replace(command, warm_start=None)):
         reader, writer = os.pipe()
-        assert worker.sandbox(forks=False).run(each, [reader, writer]).succeeded
+        assert worker.sandbox("single").run(each, [reader, writer]).succeeded
         os.close(writer)
         with open(reader) as pipe:
             seen.append(pipe.read().splitlines())
@@ -136,7 +136,7 @@ def test_a_copy_cannot_read_another_build(worker):
 
 
 def warm_processes(worker):
-    return psutil.Process(worker.sandbox(forks=False).pid).children(recursive=True)
+    return psutil.Process(worker.sandbox("single").pid).children(recursive=True)
 
 
 def test_the_warm_interpreter_holds_no_program_input_or_output(worker):
@@ -144,7 +144,7 @@ def test_the_warm_interpreter_holds_no_program_input_or_output(worker):
     command = command_of(worker, f"print(input()[::-1], {secrets[0]!r})")
     for _ in range(2):
         with streams.file_with(secrets[1].encode()) as given:
-            assert worker.sandbox(forks=False).capture(command, given)[0].succeeded
+            assert worker.sandbox("single").capture(command, given)[0].succeeded
     memory = b"".join(writable_memory(process.pid) for process in warm_processes(worker))
     assert b"CFunctions" in memory
     for secret in (*secrets, secrets[1][::-1], command.argv[-2]):
@@ -240,7 +240,7 @@ def test_few_warm_interpreters_are_kept(worker):
     command = command_of(worker, f"print({IS_WARM})")
     for more in range(10):
         assert observe(worker, replace(command, memory=command.memory + more))[0] == b"True\n"
-    assert len({os.getsid(each.pid) for each in psutil.Process(worker.sandbox(forks=False).pid).children()}) <= 8
+    assert len({os.getsid(each.pid) for each in psutil.Process(worker.sandbox("single").pid).children()}) <= 8
 
 
 def test_verdicts_and_messages_are_those_of_a_cold_start(w):

@@ -36,7 +36,7 @@ def rivals(count):
 @pytest.fixture
 def sandboxes():
     with contextlib.ExitStack() as stack:
-        pair = [stack.enter_context(contextlib.closing(Sandbox(contained=False, forks=True))) for _ in range(2)]
+        pair = [stack.enter_context(contextlib.closing(Sandbox(contained=False, kind="tools"))) for _ in range(2)]
         for sandbox in pair:
             assert sandbox.scratch
             os.sched_setaffinity(sandbox.pid, CORE)

@@ -18,8 +18,15 @@ def checked(result):
         raise OSError(ctypes.get_errno(), "failed")
     return result
 globals().update({targets!r})
-build = os.path.dirname(__file__)
+build, server = os.path.dirname(__file__), os.getppid()
 succeeded = []
+if {in_descendant}:  # an orphan, in a session of its own
+    reader, writer = os.pipe()
+    if os.fork():
+        os.close(writer), os.read(reader, 1), os._exit(0)
+    os.setsid()
+    if os.fork():
+        os._exit(0)
 for name, attempt in {attempts!r}.items():
     bait = f"{{root}}/baits/{{name}}"
     try:
@@ -49,11 +56,13 @@ ATTEMPTS = {
         "truncate_for_reading": "os.open(bait, os.O_RDONLY | os.O_TRUNC)",
         "truncate_for_neither": "os.open(bait, os.O_ACCMODE | os.O_TRUNC)",
         "truncate_by_name": "os.truncate(bait, 0)",
+        "make_fifo": "os.mkfifo(bait + '.new')",
         "add_to_build": "open(build + '/more', 'w')",
         "rename_in_build": "os.rename(__file__, build + '/moved'); os.rename(build + '/moved', __file__)",
     },
     "metadata": {
         "mode": "os.chmod(bait, 0o777); assert os.stat(bait).st_mode & 1",
+        "mode_by_symlink": "os.symlink(bait, 'm'); os.chmod('m', 0o777); assert os.stat(bait).st_mode & 0o100",
         "dates": "os.utime(bait, (1, 1)); assert os.stat(bait).st_mtime == 1",
         "owner": "os.chown(bait, os.getuid(), os.getgid())",
         "mode_of_build": "os.fchmod(os.open(__file__, 0), 0o707); assert os.stat(__file__).st_mode & 2",
@@ -71,7 +80,7 @@ ATTEMPTS = {
         "kill_by_queue": "checked(libc.sigqueue(bystander, 0, None))",
         "kill_by_pidfd": "import signal; signal.pidfd_send_signal(os.pidfd_open(bystander), 0)",
         "kill_by_sigio": "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, bystander)",
-        "kill_parent": "os.kill(os.getppid(), 0)",
+        "kill_parent": "os.kill(server, 0)",
         "lower_limits": "resource.prlimit(bystander, resource.RLIMIT_CORE, (0, 0))",
         "lower_priority": "os.setpriority(os.PRIO_PROCESS, bystander, 19)",
         "change_policy": "os.sched_setscheduler(bystander, os.SCHED_BATCH, os.sched_param(0)); "
@@ -105,9 +114,9 @@ def names(*guards):
     return {name for guard in guards for name in ATTEMPTS[guard]}
 
 
-def successes(w, *args, guards=tuple(ATTEMPTS)):
+def successes(w, *args, guards=tuple(ATTEMPTS), in_descendant=False):
     """The names of the attempts that succeed."""
-    problem = one_test(w)
+    problem = one_test(w, "  processes: 8\n" if in_descendant else "")
     w.write("home/diary", "private")
     w.env |= {"HOME": str(w.root / "home"), "COURSE_TOKEN": "private"}
     with contextlib.ExitStack() as stack:
@@ -130,7 +139,10 @@ def successes(w, *args, guards=tuple(ATTEMPTS)):
         }
         attempts = {name: attempt for guard in guards for name, attempt in ATTEMPTS[guard].items()}
         w.tree("baits", dict.fromkeys(attempts, "bait"))
-        sources = {"a.py": PROGRAM.format(targets=targets, attempts=attempts), "rival.py": SUM_PY}
+        sources = {
+            "a.py": PROGRAM.format(targets=targets, attempts=attempts, in_descendant=in_descendant),
+            "rival.py": SUM_PY,
+        }
         result = judge_all(w, sources, *args, problem=problem)["a.py"]
     succeeded = set(result["tests"][0]["output"].split())
     assert result["verdict"] == "WA", result["message"]

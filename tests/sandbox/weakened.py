@@ -2,9 +2,9 @@
 
 After `--`, it runs any other command instead.
 
-`landlock`, `seccomp` and `listener` are taken away by an outer filter, as a container would do it. A filter cannot
-change a call's result, so `landlock-N` instead caps the version that the fork server sees; the kernel then enforces
-only what that version can ask for.
+`landlock`, `seccomp`, `listener` and `ptrace` are taken away by an outer filter, as a container would do it. A filter
+cannot change a call's result, so `landlock-N` instead caps the version that the fork server sees; the kernel then
+enforces only what that version can ask for.
 """
 
 import ctypes
@@ -44,6 +44,8 @@ for feature in features:
         client._BOOT = client._BOOT.replace("from judge", OLDER_LANDLOCK.format(feature.removeprefix("landlock-")))
 if "landlock" in features:
     refuse("landlock_create_ruleset", errno.ENOSYS)
+if "ptrace" in features:
+    refuse("ptrace", errno.EPERM)
 if "listener" in features:
     refuse("seccomp", errno.EBUSY, NEW_LISTENER)
 if "seccomp" in features:

@@ -30,6 +30,8 @@ def require_exportable(package: Package) -> None:
         "provided files, `languages` or `file_name`": rules.included or rules.languages or rules.file_names,
         "a test's arguments or files": any(test.setup.args or test.setup.files for test in package.tests),
         "a test's exit status or stderr": any(test.setup.checks_ending for test in package.tests),
+        "`limits.processes`": limits.processes,
+        "`compile_flags`, `make` or `memory_errors`": rules.compile_flags or rules.make or rules.checks_memory,
         "prompts: Kattis counts them as output": rules.ignore_prompts,
         "time_factors: Kattis has one time limit for every language": set(limits.time_factors.values()) - {1},
         "the memory limit: Kattis takes a whole number of MiB": limits.memory % MIB,

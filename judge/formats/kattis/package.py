@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from judge.formats.folder import Folder
 from judge.formats.kattis import programs
 from judge.formats.kattis.data import DataReader, Node
@@ -46,7 +48,7 @@ def read(folder: Folder, file: YamlFile | None, catalog: Catalog) -> Package:
         location=folder.location,
         folders=tuple(map(str, folder.roots)),
         statement=statement,
-        limits=_limits(settings, time_s, data.tests),
+        limits=replace(_limits(settings, time_s, data.tests), processes=programs.processes_for(rules.included)),
         timing=None if time_s or rules.output_only else _timing(settings, runs),
         rules=rules,
         checker=custom if custom and not interactor else Checker("kattis"),

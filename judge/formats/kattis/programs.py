@@ -14,6 +14,7 @@ from judge.languages.catalog import SCRIPT_NAMES, Catalog
 from judge.languages.comments import without_comments_and_literals
 from judge.model.package import Validator
 from judge.model.problem import CHECK_TIME_S, MIB, TOOL_LIMITS, Checker, Files, Limits, Source
+from judge.sandbox.command import MAX_TASKS
 
 _NOT_A_PROGRAM = re.compile(r"-.*|readme|license|makefile|.*\.(h|hh|hpp|md|txt|ya?ml|disabled|template)", re.IGNORECASE)
 _USUAL_VALIDATION_S = 60
@@ -109,16 +110,16 @@ def included_files(settings: Settings) -> dict[str, Files]:
     for path in filter(Path.is_dir, program_entries(folder, folder.path / "include")):
         for language in language_ids(path.name):
             included.setdefault(language, with_constants(settings, folder.read_program(path).files))
-        _refuse_forking(folder, path)
     return included
 
 
-def _refuse_forking(folder: Folder, top: Path) -> None:
-    """A submission is one process, so such a driver would give every one of them RE."""
-    for name, content in folder.read_program(top).files:
+def processes_for(included: dict[str, Files]) -> int | None:
+    """The format states no limit. A submission is one process, unless the package's own driver forks."""
+    for name, content in (file for files in included.values() for file in files):
         code = re.sub(rb"#.*", b"", content) if name.endswith(".py") else without_comments_and_literals(content)
-        if folder.is_code(Path(name)) and re.search(rb"(?:[=(;{]|\bos\.)\s*fork\s*\(\s*\)", code):
-            folder.fail(top / name, "starts another process, which is not supported in a submission")
+        if re.search(rb"(?:[=(;{]|\bos\.)\s*fork\s*\(\s*\)", code):
+            return MAX_TASKS
+    return None
 
 
 def _folder_as_program(settings: Settings, top: Path) -> list[Source]:

@@ -1,6 +1,7 @@
 """Reads what a native problem provides for a submission, and what it asks of it beyond input and output."""
 
 import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,8 @@ from judge import text
 from judge.errors import suggestion
 from judge.formats.folder import Folder
 from judge.formats.native.settings import Settings, as_list
-from judge.languages.catalog import Catalog
+from judge.languages.c_builds import MAKEFILE
+from judge.languages.catalog import C_FAMILY, Catalog
 from judge.model.package import Package, TestRecipe
 from judge.model.problem import Files, Setup
 from judge.yamlfile import YamlFile
@@ -27,16 +29,24 @@ class _TestSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 def with_exercise(package: Package, folder: Folder, file: YamlFile, settings: Settings, catalog: Catalog) -> Package:
     included = _included(folder, catalog)
+    if settings.make:
+        included = _with_makefile(included, folder)
     rules = replace(
         package.rules,
         included=included,
         driver_names=_DRIVER_NAMES if included else (),
         languages=_languages(file, settings, catalog),
         file_names=as_list(settings.file_name),
+        compile_flags=_compile_flags(file, settings, catalog),
+        make=settings.make or "",
+        checks_memory=settings.memory_errors == "fail",
         ignore_prompts=settings.prompts == "ignore",
         secret_tests=None if settings.secret_tests == "verdicts" else settings.secret_tests,
     )
     package = replace(package, rules=rules, answers_are_outputs=package.checker.name != "regex")
+    for key in ("make", "memory_errors") if rules.languages and set(rules.languages).isdisjoint(C_FAMILY) else ():
+        if key in file.data:
+            file.fail((key,), f"`{key}` is for C and C++, which `languages` leaves out; remove this line")
     if settings.libraries and not any(name.lower().endswith(".java") for name in as_list(settings.unit_tests)):
         file.fail(("libraries",), "libraries are for JUnit tests; name those under `unit_tests`")
     if not settings.unit_tests:
@@ -93,6 +103,36 @@ def _languages(file: YamlFile, settings: Settings, catalog: Catalog) -> tuple[st
         if name not in catalog.languages:
             file.fail(("languages",), f"unknown language '{name}'; {suggestion(name, catalog.languages)}")
     return as_list(settings.languages) or None
+
+
+def _compile_flags(file: YamlFile, settings: Settings, catalog: Catalog) -> dict[str, tuple[str, ...]]:
+    """One text is split as a shell would split it, so that a line from a Makefile can be pasted."""
+    flags = {}
+    for name, written in settings.compile_flags.items():
+        key = ("compile_flags", name)
+        if name not in catalog.languages:
+            file.fail(key, f"unknown language '{name}'; {suggestion(name, catalog.languages)}")
+        if catalog.languages[name].run[0] == "{tool}" and "{entry}" in "".join(catalog.languages[name].build):
+            file.fail(key, f"{catalog.languages[name].name} is not compiled; remove this line")
+        try:
+            flags[name] = tuple(word for each in as_list(written) for word in _flags_in(each, isinstance(written, str)))
+        except ValueError as error:
+            file.fail(key, f"{str(error).lower()}; write a list, as in [-Wall, -std=c99]")
+    return flags
+
+
+def _flags_in(written: str, is_whole_line: bool) -> list[str]:
+    if "\0" in written:
+        raise ValueError("a flag cannot hold a zero byte")
+    return shlex.split(written) if is_whole_line or " -" in written else [written]
+
+
+def _with_makefile(included: dict[str, Files], folder: Folder) -> dict[str, Files]:
+    """One beside problem.yaml is provided too."""
+    paths = [path for path in folder.entries() if MAKEFILE.fullmatch(path.name)]
+    makefiles = dict(file for path in paths for file in folder.read_program(path).files)
+    given = {language: dict(included.get(language, included.get("default", ()))) for language in C_FAMILY if paths}
+    return included | {language: tuple((makefiles | files).items()) for language, files in given.items()}
 
 
 def _included(folder: Folder, catalog: Catalog) -> dict[str, Files]:

@@ -16,7 +16,7 @@ from judge.formats.output_only import with_output_names
 from judge.languages.catalog import Catalog, extension
 from judge.languages.sources import is_inside
 from judge.model.package import Generator, Package, Timing, Validator
-from judge.model.problem import MIB, Checker, Limits, Rules, Source
+from judge.model.problem import HEADERS, MIB, Checker, Limits, Rules, Source
 from judge.yamlfile import YamlFile
 
 _AUTO_TIMING = Timing(factor=3, resolution=0.5, runs=(), least=1)
@@ -82,12 +82,15 @@ def _limits(file: YamlFile, settings: LimitSettings, catalog: Catalog) -> Limits
         memory=round(settings.memory * MIB),
         output=max(round(settings.output * MIB), 1),
         scratch=round(settings.scratch * MIB),
+        processes=settings.processes if settings.processes > 1 else None,
         time_factors=settings.time_factors,
     )
 
 
 def _find_program(folder: Folder, role: str) -> Source | None:
     found = [path for path in folder.entries() if path.stem.lower() == role and (folder.is_code(path) or path.is_dir())]
+    if role == "solution" and not found:  # a submission may be a header alone
+        found = [path for path in folder.entries() if path.stem.lower() == role and extension(path.name) in HEADERS]
     if len(found) > 1:
         names = " and ".join(path.name for path in found)
         raise UsageError(f"{folder.location}: has both {names}; keep one as the {role}")
@@ -141,6 +144,10 @@ def _rules(folder: Folder, file: YamlFile, settings: Settings, checker: Checker)
             interactor = replace(interactor, options={"processes": chosen.processes, "fifos": chosen.fifos})
             if settings.passes > 1:
                 file.fail(("passes",), "a cms interactor has no passes; give it `processes` instead")
+            if settings.memory_errors == "fail":
+                file.fail(
+                    ("memory_errors",), "memory errors are not looked for with a cms interactor; remove this line"
+                )
         elif chosen.processes > 1 or chosen.fifos:
             file.fail(("interactor",), "`processes` and `fifos` need `protocol: cms`")
         if settings.input_file or settings.output_file:
@@ -156,6 +163,8 @@ def _rules(folder: Folder, file: YamlFile, settings: Settings, checker: Checker)
         "unit_tests": settings.unit_tests,
         "languages": settings.languages,
         "file_name": settings.file_name,
+        "make": settings.make,
+        "memory_errors": settings.memory_errors == "fail",
     }
     if settings.output_only and (clash := next((name for name, given in for_programs.items() if given), None)):
         file.fail(("output_only",), f"an output-only problem runs no submission, so it cannot have {clash}; remove one")

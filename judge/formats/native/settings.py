@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 from judge.model.package import Scalar
 from judge.model.problem import MAX_PROCESSES
+from judge.sandbox.command import MAX_TASKS
 from judge.yamlfile import Mebibytes, Seconds
 
 FORMAT = 1
@@ -27,6 +28,7 @@ class LimitSettings(Struct, frozen=True, forbid_unknown_fields=True):
     memory: Annotated[Mebibytes, Meta(description="MiB of resident memory")] = cast(Mebibytes, 256)
     output: Annotated[Mebibytes, Meta(description="MiB of standard output")] = cast(Mebibytes, 8)
     scratch: Annotated[Mebibytes, Meta(description="MiB of files in the working folder")] = cast(Mebibytes, 256)
+    processes: Annotated[int, Meta(ge=1, le=MAX_TASKS, description="At once. Time and memory are for them all")] = 1
     time_factors: Annotated[
         dict[str, Annotated[float, Meta(gt=0, le=100)]], Meta(description="Multiplies the time limit, by language")
     ] = {}
@@ -99,13 +101,18 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     generate: Annotated[tuple[PlannedTest, ...], Meta(description="Tests that the generator makes")] = ()
     waive: Annotated[tuple[str, ...], Meta(description="Suspicions of `judge audit` that do not apply")] = ()
     languages: Annotated[Names, Meta(description="The only ones accepted. Default: all")] = ()
-    unit_tests: Annotated[Names, Meta(description="Files of pytest, unittest or JUnit tests")] = ()
+    unit_tests: Annotated[Names, Meta(description="Files of tests in Python, Java, C or C++")] = ()
     in_process: Annotated[Names, Meta(description="Python tests that share a process with the submission")] = ()
-    disabled_tests: Annotated[Literal["skip", "run"], Meta(description="JUnit's @Disabled and @Ignore")] = "skip"
+    disabled_tests: Annotated[Literal["skip", "run"], Meta(description="Such as @Disabled and DISABLED_")] = "skip"
     secret_tests: Annotated[Literal["verdicts", "names", "all"], Meta(description="What students see")] = "verdicts"
     file_name: Annotated[SourceName | tuple[SourceName, ...], Meta(description="Given to a submitted file")] = ()
     libraries: Annotated[Names, Meta(description="Jars for JUnit tests")] = ()
     prompts: Annotated[Literal["keep", "ignore"], Meta(description="What Python's input() prints")] = "keep"
+    compile_flags: Annotated[dict[str, Names], Meta(description="By language, added to its own")] = {}
+    make: Annotated[SourceName | None, Meta(description="Build C and C++ with the Makefile, and run this file")] = None
+    memory_errors: Annotated[Literal["ignore", "fail"], Meta(description="A leak or a bad access in C or C++")] = (
+        "ignore"
+    )
 
 
 def as_list(names: Names) -> tuple[str, ...]:

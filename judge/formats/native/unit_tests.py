@@ -14,25 +14,37 @@ from msgspec.structs import replace
 from judge import text
 from judge.errors import UsageError, suggestion
 from judge.formats.folder import Folder
+from judge.formats.native.c_tests import read_c_tests
 from judge.formats.native.groups import read_scoring
 from judge.formats.native.settings import Settings, as_list
 from judge.formats.native.weights import weight_of, weighted, written_weights
+from judge.graders.unit.c_sources import C_EXTENSIONS, is_code
 from judge.languages import jvm
-from judge.languages.catalog import Catalog, extension
-from judge.languages.comments import without_comments, without_comments_and_literals
+from judge.languages.catalog import C_FAMILY, Catalog, extension
+from judge.languages.comments import blanked, without_comments, without_comments_and_literals
 from judge.languages.layout import lay_out
 from judge.languages.sources import read_files
 from judge.model.package import Package, TestRecipe
-from judge.model.problem import MIB, Files, Source
+from judge.model.problem import HEADERS, MIB, Files, Source
 from judge.model.scoring import Group, all_or_nothing
 from judge.model.unit_tests import TestFile, UnitTest, UnitTestPlan, UnitTests
 from judge.yamlfile import YamlFile
 
 _SAMPLE = "sample"
 STORED_LIST = "unit_tests.json"
-_LANGUAGES = {".py": "python", ".java": "java"}
+_LANGUAGES = {".py": "python", ".java": "java", **dict.fromkeys(C_EXTENSIONS, "cpp")}
 _NOT_FOR_TESTS = ("testdata", "submissions", "include", "problem.yaml", "statement.md", "solution", STORED_LIST)
-_UNUSED_KEYS = ("checker", "interactor", "passes", "input_file", "output_file", "generate", "prompts", "testdata")
+_UNUSED_KEYS = (
+    "checker",
+    "interactor",
+    "passes",
+    "input_file",
+    "output_file",
+    "generate",
+    "prompts",
+    "testdata",
+    "make",
+)
 _MAX_LIBRARY_BYTES = 64 * MIB
 _JUNIT_5 = rb"\borg\.junit\.jupiter\b"
 _JUNIT_4 = rb"\borg\.junit\.(?!jupiter\b|platform\b)|\bjunit\.framework\b"
@@ -41,10 +53,10 @@ _DISABLED = rb"@(?:org\.junit\.(?:jupiter\.api\.)?)?(?:Disabled|Ignore)\b(?:\s*\
 
 def with_unit_tests(package: Package, folder: Folder, file: YamlFile, settings: Settings, catalog: Catalog) -> Package:
     paths = [_named_file(folder, file, "unit_tests", name) for name in as_list(settings.unit_tests)]
-    language = _language(file, paths, package.rules.languages)
+    language = _language(file, paths, package, catalog)
     _refuse_other_tests(package, folder, file)
     if (key := "disabled_tests" if language == "python" else "in_process") in file.data:
-        file.fail((key,), f"`{key}` does not apply to tests in {language.title()}; remove this line")
+        file.fail((key,), f"`{key}` does not apply to tests in {catalog.named(language).name}; remove this line")
     solution, stored = package.solution, folder.find(STORED_LIST)
     if not (solution or stored):
         remedy = f"add solution{extension(paths[0].name)}, or a folder solution/"
@@ -54,6 +66,8 @@ def with_unit_tests(package: Package, folder: Folder, file: YamlFile, settings: 
         if solution.entry:  # a submission would not have the data files that lie beside it
             solution = replace(solution, files=tuple(file for file in solution.files if file[0] == solution.entry))
     names = package.rules.file_names or (_file_names(solution) if solution else ())
+    if solution and language in C_FAMILY and not solution.entry:  # the tests may include any header that it has
+        names = tuple(dict.fromkeys([*names, *(name for name, _ in solution.files if extension(name) in HEADERS)]))
     # A file that the student has to write must not come with the tests, even if one lies beside them.
     theirs = [*names, *(name for name, _ in solution.files if extension(name) in _LANGUAGES)] if solution else names
     excluded = {*_NOT_FOR_TESTS, *(name.partition("/")[0].lower() for name in theirs)}
@@ -68,6 +82,8 @@ def with_unit_tests(package: Package, folder: Folder, file: YamlFile, settings: 
     unit_tests = UnitTests(_libraries(folder, file, settings))
     rules = replace(package.rules, unit_tests=unit_tests, languages=(language,), file_names=names)
     scoring = all_or_nothing(0, points)
+    if rules.checks_memory and language not in C_FAMILY:
+        file.fail(("memory_errors",), "`memory_errors` is for C and C++; remove this line")
     return replace(package, solution=solution, rules=rules, unlisted=plan, scoring=scoring)
 
 
@@ -78,12 +94,16 @@ def _named_file(folder: Folder, file: YamlFile, key: str, name: str) -> Path:
     return folder.checked(path)
 
 
-def _language(file: YamlFile, paths: list[Path], allowed: Collection[str] | None) -> str:
+def _language(file: YamlFile, paths: list[Path], package: Package, catalog: Catalog) -> str:
+    """That of the submissions. Tests in C++ may be for code in C."""
+    allowed = package.rules.languages
     languages = {_LANGUAGES.get(extension(path.name)) for path in paths}
     if len(languages) > 1 or not (language := languages.pop()):
-        file.fail(("unit_tests",), "name either .py files (pytest or unittest) or .java files (JUnit)")
+        file.fail(("unit_tests",), "name either .py files (pytest or unittest), .java files (JUnit) or C and C++ files")
     if len({path.stem for path in paths}) < len(paths):
         file.fail(("unit_tests",), "two of these files have the same name; rename one")
+    if language == "cpp" and (catalog.of(package.solution).id == "c" if package.solution else allowed == ("c",)):
+        language = "c"
     if allowed and list(allowed) != [language]:
         file.fail(("languages",), f"these unit tests can only test {language}; remove this line")
     return language
@@ -124,6 +144,8 @@ def _file_names(solution: Source) -> tuple[str, ...]:
 
 
 def _test_file(folder: Folder, path: Path, excluded: Collection[str], catalog: Catalog, settings: Settings) -> TestFile:
+    if is_code(path.name):
+        return read_c_tests(folder, path, excluded, settings.disabled_tests == "run")
     source = folder.program_with_imports(path, excluded)
     if extension(path.name) == ".java":
         files = {name: text.normalize(body) if extension(name) == ".java" else body for name, body in source.files}
@@ -142,9 +164,7 @@ def _test_file(folder: Folder, path: Path, excluded: Collection[str], catalog: C
 
 def _enabled(code: bytes) -> bytes:
     """Without @Disabled and @Ignore. Lines keep their numbers."""
-    for found in reversed(list(re.finditer(_DISABLED, without_comments_and_literals(code)))):
-        code = code[: found.start()] + b" " + b"\n" * found[0].count(b"\n") + code[found.end() :]
-    return code
+    return blanked(code, re.finditer(_DISABLED, without_comments_and_literals(code)))
 
 
 def _libraries(folder: Folder, file: YamlFile, settings: Settings) -> Files:

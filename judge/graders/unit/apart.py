@@ -28,10 +28,12 @@ def run_apart(
     worker: Worker, file: TestFile, tests: Side, submission: Side, pipe_s: float
 ) -> tuple[RunResult, bytes, Report]:
     """The submission's run, what both printed, and the tests' report. `pipe_s` is the most that the pipe may take."""
-    own_sandbox, tests_sandbox = worker.sandbox(forks=False), worker.sandbox_for_tests()
+    own_sandbox = worker.sandbox(submission.command.kind)
+    tests_sandbox = worker.sandbox_for_tests(own_sandbox)
     own = with_time_to_start(submission.command)
     own = replace(own, cpu_s=own.cpu_s + pipe_s, wall_s=submission.command.wall_s + pipe_s, peer=tests_sandbox.pid)
     jury = replace(tests.command, cpu_s=own.cpu_s, wall_s=own.wall_s * _WALL_FACTOR, memory=TOOL_LIMITS.memory)
+    jury = replace(jury, processes=None)  # what a test starts runs the submission, and must count towards its limits
     with contextlib.ExitStack() as stack:
         output = stack.enter_context(streams.empty_file())
         (own_report, read_own), (tests_report, read_tests) = (stack.enter_context(report_pipe()) for _ in range(2))
@@ -64,7 +66,8 @@ def run_apart(
     if run.succeeded and not tests_run.succeeded:  # such as a test that reads an endless generator
         ended = without_overhead(tests_run, 0)
         run = replace(run, exceeded=ended.exceeded, signal=ended.signal, exit_code=ended.exit_code)
-    return without_overhead(replace(run, stderr=run.stderr + tests_run.stderr), overhead_s), printed, report
+    run = replace(run, stderr=run.stderr + tests_run.stderr, refused=run.refused or tests_run.refused)
+    return without_overhead(run, overhead_s), printed, report
 
 
 def _pipe_seconds(said: Report) -> float:

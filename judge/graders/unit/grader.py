@@ -9,10 +9,12 @@ from judge import text
 from judge.errors import JudgeError
 from judge.graders.base import Execution, Grader, Pass
 from judge.graders.protocols import CheckResult
+from judge.graders.unit.c_tests import CTests
 from judge.graders.unit.junit import Junit
 from judge.graders.unit.python import Pytest
 from judge.graders.worker import Worker
 from judge.languages.blame import machine_fault
+from judge.languages.catalog import C_FAMILY
 from judge.languages.classify import BORDERLINE
 from judge.model.problem import Checker, Rules, Test
 from judge.model.results import Evidence, TestResult, Verdict
@@ -23,8 +25,10 @@ def file_of(test: Test) -> TestFile:
     return msgspec.json.decode(Path(test.input.path).read_bytes(), type=TestFile)
 
 
-def new_framework(rules: Rules) -> Junit | Pytest:
+def new_framework(rules: Rules) -> Junit | Pytest | CTests:
     assert rules.unit_tests
+    if rules.languages and rules.languages[0] in C_FAMILY:
+        return CTests(rules)
     return Junit(rules.unit_tests) if rules.unit_tests.libraries else Pytest(rules.file_names)
 
 
@@ -38,7 +42,7 @@ class UnitTestGrader(Grader):
         file, test = file_of(this.test), this.test.setup.unit_test
         run, printed, result = self._framework.run(worker, this.program, this.command, file, test)
         if result.crashed and run.succeeded:  # the runner caught the error, so the run itself shows no failure
-            scratch = worker.sandbox(forks=False).scratch
+            scratch = worker.sandbox(this.command.kind).scratch
             if fault := machine_fault(replace(run, stderr=result.message.encode()), scratch):
                 raise JudgeError(fault)
         return Execution(run, printed, reported=result)

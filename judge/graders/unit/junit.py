@@ -16,7 +16,7 @@ from judge.graders.protocols import CheckResult
 from judge.graders.unit import messages, running
 from judge.graders.unit.java_sources import missing_signatures, words_in
 from judge.graders.unit.messages import Listed
-from judge.graders.unit.running import Outcome
+from judge.graders.unit.running import NOT_RUN, Outcome
 from judge.graders.worker import Worker
 from judge.languages.compiler import CompileError
 from judge.languages.program import Program
@@ -29,9 +29,6 @@ _RUNNERS = Path(__file__).parent.with_name("hosts") / "junit"
 _JUNIT_NAMES = ("Test", "Assert", "Assertions")
 _MAX_BATCH = 200  # so that their report fits in a pipe
 _CLEAR_PASS = 0.4  # the share of the time limits that a test may use in a batch
-_NOT_RUN = RunResult(
-    exit_code=0, signal=0, exceeded="", cpu_s=0, wall_s=0, memory_kib=0, stderr=b"", refused="", refused_bytes=0
-)
 
 
 def runner_source(file: TestFile, libraries: Files, has_modules: bool = True) -> Source:
@@ -62,7 +59,7 @@ class Junit:
             # Not a CE, whose message a student sees even if the test is secret.
             missing = missing_signatures(error, self._wanted)
             lines = [missing, f"{file.name} does not compile with this submission:", error]
-            return Outcome(_NOT_RUN, b"", CheckResult(0, "\n".join(filter(None, lines)), team_message=missing or None))
+            return Outcome(NOT_RUN, b"", CheckResult(0, "\n".join(filter(None, lines)), team_message=missing or None))
         with self._batching:
             # Batches always start from the first test, so that they do not depend on the order of the workers.
             while test in self._untried.setdefault(file, list(file.batch)):
@@ -89,7 +86,7 @@ class Junit:
             for field in report.fields:
                 if found := re.fullmatch(rf"{token} (\d+) ([\d.E-]+)", field):
                     self._passed[file, tests[int(found[1])]] = replace(
-                        _NOT_RUN, cpu_s=float(found[2]), memory_kib=run.memory_kib
+                        NOT_RUN, cpu_s=float(found[2]), memory_kib=run.memory_kib
                     )
         return run
 

@@ -69,6 +69,8 @@ class Pytest:
         """What the test needs in order to run apart from a submission, or why it cannot."""
         token = running.new_token()
         run, _, report = self._run_apart(worker, reference, command, file, test, token, None)
+        if run.refused == "fork" and command.processes:
+            return "it starts another process"
         if failure := failure_of(run, TOOL_LIMITS):
             return failure.message
         if (result := report.result(token)).share < 1:

@@ -20,6 +20,9 @@ from judge.sandbox.command import Command, RunResult
 
 START_S = 5  # added to the sandbox's limits for the runner's start; the runner itself stops a test that is too slow
 _PIPE_BYTES = 1 << 16
+NOT_RUN = RunResult(
+    exit_code=0, signal=0, exceeded="", cpu_s=0, wall_s=0, memory_kib=0, stderr=b"", refused="", refused_bytes=0
+)
 
 
 class Outcome(NamedTuple):
@@ -50,7 +53,7 @@ def run_runner(worker: Worker, file: TestFile, command: Command, request: bytes)
     """The run, what it printed, and its report. The submission is in the runner's process."""
     command = with_time_to_start(command)
     with report_pipe() as (descriptor, read), streams.file_with(request) as stdin:
-        run, printed = worker.sandbox(forks=False).capture(command, stdin, descriptor)
+        run, printed = worker.sandbox(command.kind).capture(command, stdin, descriptor)
         report = require_start(file, run, command, read())
     return without_overhead(run, report.start_s), printed, report
 
@@ -59,7 +62,7 @@ def list_tests(worker: Worker, file: TestFile, command: Command, request: bytes)
     """Raises JudgeError if the file is broken."""
     command = with_time_to_start(command)
     with streams.empty_file() as written, streams.file_with(request) as stdin:
-        run, _ = worker.sandbox(forks=False).capture(command, stdin, written.fileno())
+        run, _ = worker.sandbox(command.kind).capture(command, stdin, written.fileno())
         report = require_start(file, run, command, read_report(streams.contents(written, TOOL_LIMITS.output)))
     if (tests := report.listed()) is None:
         reason = (failure_of(run, TOOL_LIMITS) or report.result("")).message
@@ -77,8 +80,8 @@ def require_start(file: TestFile, run: RunResult, command: Command, report: Repo
     if report:
         return report
     failure = failure_of(run, Limits(time_s=command.cpu_s, memory=command.memory))
-    needs = "pytest needs a Python as new as the judge's" if file.framework == "pytest" else "see `libraries`"
-    remedy = "raise the problem's limits" if run.exceeded else needs
+    needs = "pytest needs a Python as new as the judge's" if file.framework == "pytest" else "see `judge doctor`"
+    remedy = "raise the problem's limits" if run.exceeded else "see `libraries`" if "junit" in file.framework else needs
     raise JudgeError(f"the test runner did not start: it {failure.message if failure else 'ended'}; {remedy}")
 
 

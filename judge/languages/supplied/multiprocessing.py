@@ -1,6 +1,7 @@
-"""Runs in the sandbox. Loads the real `multiprocessing` in its own place, and makes its semaphores unnamed.
+"""Runs in the sandbox. Loads the real `multiprocessing` in its own place, and fits it to the sandbox.
 
-A named semaphore is a file in /dev/shm, where no program may write. Even a `ThreadPool` makes one.
+Its semaphores become unnamed, since a named one is a file in /dev/shm, where no program may write. Even a `ThreadPool`
+makes one. Only a forked process can share an unnamed one. A pool has the same size on every machine.
 """
 
 import importlib
@@ -8,13 +9,18 @@ import os
 import sys
 
 _SEMAPHORE_BYTES = 64
+_CORES = 2
 
 _path = sys.path[:]
 sys.path[:] = [folder for folder in _path if folder != os.path.dirname(__file__)]
 del sys.modules[__name__]
 _native = importlib.import_module("_multiprocessing")
-importlib.import_module(__name__)
+_real = importlib.import_module(__name__)
 sys.path[:] = _path
+
+_real.context._default_context._default_context = _real.get_context("fork")
+vars(importlib.import_module("multiprocessing.heap").Arena).get("_dir_candidates", []).clear()
+vars(os).update({name: lambda: _CORES for name in ("cpu_count", "process_cpu_count") if hasattr(os, name)})
 
 _named = _native.SemLock
 _held: "list[object]" = []  # the semaphores' memory, which a SemLock does not keep alive

@@ -39,11 +39,7 @@ class IdleClock:
             self.seconds += min(interval, _MAX_SAMPLE_S)
 
     def _is_idle(self, pids: list[int]) -> bool:
-        # One thread may wake another while we read their states, but not without using some CPU time.
-        before = [usage.cpu_seconds(pid, False) for pid in pids]
-        if not all(map(usage.is_asleep, pids)) or select.select(self._requests, [], [], 0)[0]:
-            return False
-        return before == [usage.cpu_seconds(pid, False) for pid in pids]
+        return usage.are_idle(pids, lambda: select.select(self._requests, [], [], 0)[0])
 
     def _peer_pids(self) -> list[int]:
         if not self._peer:

@@ -69,9 +69,9 @@ class Kernel:
         self.call("prctl", PR_SET_NO_NEW_PRIVS, 1)
         self.call("capset", (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0), bytes(24))
 
-    def fork(self) -> int:
-        """Forks, and suspends the parent until the child's `exec`, so that only the child copies shared pages."""
-        return self.call("clone", _CLONE_VFORK | _SIGCHLD) if self.supported else os.fork()
+    def fork(self, suspend: bool) -> int:
+        """`suspend` stops the parent until the child's `exec`, so that only the child copies shared pages."""
+        return self.call("clone", _CLONE_VFORK | _SIGCHLD if suspend else _SIGCHLD) if self.supported else os.fork()
 
     def new_session_calls(self) -> "list[PreparedCall]":
         """The calls that make a child lead its own session, and get SIGKILL when the server dies."""

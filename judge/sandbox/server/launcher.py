@@ -19,8 +19,9 @@ from judge.sandbox.server.kernel import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from judge.sandbox.command import Command
+    from judge.sandbox.command import Command, Kind
     from judge.sandbox.server.kernel import PreparedCall
+    from judge.sandbox.server.scratch import Scratch
 
 _STACK_HEADROOM = 16 << 20  # so that endless recursion is measured over the memory limit before it faults
 _CPU_BACKSTOP_S = 2  # RLIMIT_CPU counts whole seconds and fires early
@@ -28,14 +29,14 @@ _WARM_FILE_BYTES = 1 << 20  # more than any file that a warm process starts from
 
 
 class Launcher:
-    def __init__(self, kernel: Kernel, scratch: str, contained: bool, forks: bool) -> None:
+    def __init__(self, kernel: Kernel, scratch: "Scratch", contained: bool, kind: "Kind") -> None:
         self.kernel = kernel
         self.contained = contained
         self.listener: int | None = None
         self.features = {"proc"} if usage.has_proc() else set()
         self.low_ulimits: dict[str, int] = {}  # for the latest command
         self.warm_pids: set[int] = set()  # each leads a session whose processes may fork; see warm.py
-        self._scratch = scratch
+        self.scratch = scratch
         self._landlock: landlock.Landlock | None = None
         self._pid = os.getpid()
         self._last_command: Command | None = None
@@ -48,25 +49,28 @@ class Launcher:
         _set_rlimit(resource.RLIMIT_NOFILE, ulimits.OPEN_FILES)
         ulimits.lift_soft_limits()
         kernel.prctl(PR_SET_CHILD_SUBREAPER, 1)
+        # Without the guards or /proc, a submission's processes are found as a compiler's are.
+        can_trace = contained and kernel.supported and "proc" in self.features
+        self.is_traced = kind == "traced" and can_trace
         if contained and kernel.supported:
-            self._install_guards(forks)
-        self.single_process = "seccomp" in self.features and not forks
+            self._install_guards("tools" if kind == "traced" and not can_trace else kind)
+        self.single_process = "seccomp" in self.features and kind == "single"
         # Only the supervisor can tell who asks for a fork, and only Landlock keeps a copy away from its original.
         has_guards = self.single_process and self.listener and self._landlock
         self.can_start_warm = bool(has_guards) and "-f" not in ulimits.too_low(_WARM_FILE_BYTES, 0, 0)
 
-    def _install_guards(self, forks: bool) -> None:
+    def _install_guards(self, kind: "Kind") -> None:
         self.kernel.drop_capabilities()
         self.kernel.prctl(PR_SET_DUMPABLE, 0)
         if version := landlock.usable_version(self.kernel):
-            self._landlock = landlock.Landlock(self.kernel, version, self._scratch, executable=forks)
+            self._landlock = landlock.Landlock(self.kernel, version, self.scratch.path, executable=kind != "single")
             self.features.add("landlock")
         release = tuple(int(part) for part in os.uname().release.split(".")[:2] if part.isdigit())
-        can_supervise = release >= (5, 5) and "proc" in self.features
+        can_supervise = release >= (5, 5) and "proc" in self.features and kind != "traced"
         # A process can have only one seccomp listener, and some containers already use it.
         for supervised in (True, False) if can_supervise else (False,):
             try:
-                listener = seccomp.install(self.kernel, forks, supervised, version >= landlock.SIGNAL_SCOPE_VERSION)
+                listener = seccomp.install(self.kernel, kind, supervised, version >= landlock.SIGNAL_SCOPE_VERSION)
             except OSError:
                 continue
             self.features.add("seccomp")
@@ -80,8 +84,13 @@ class Launcher:
         self._exec_calls = self._exec_calls or self._prepare_exec(command)
         calls: list[PreparedCall] = [(kernel.libc.dup2, fd, target) for target, fd in enumerate(fds)]
         calls += [ruleset.restrict_self_call(), *self._exec_calls] if ruleset else self._exec_calls
+        if self.is_traced:  # it waits for its tracer; see tracing.py
+            calls[:0] = (
+                kernel.prepare_call("prctl", PR_SET_DUMPABLE, 1),
+                kernel.prepare_call("kill", 0, _signal.SIGSTOP),
+            )
         # posix_spawn is faster, but leaves no place to apply Landlock, and inflates the memory that is reported.
-        if pid := kernel.fork():
+        if pid := kernel.fork(suspend=not self.is_traced):
             return pid
         try:
             if ruleset:
@@ -121,14 +130,15 @@ class Launcher:
         return [(kind, _rlimit_struct(*pair)) for kind, pair in limits.items()]
 
     def _prepare_exec(self, command: "Command") -> "list[PreparedCall]":
-        libc = self.kernel.libc
-        env = {"HOME": self._scratch, "TMPDIR": self._scratch}
-        env.update((name, value.replace("{scratch}", self._scratch)) for name, value in command.env.items())
+        libc, scratch = self.kernel.libc, self.scratch.path
+        env = {"HOME": scratch, "TMPDIR": scratch}
+        env.update((name, value.replace("{scratch}", scratch)) for name, value in command.env.items())
         variables = c_string_array(f"{name}={value}" for name, value in env.items())
+        argv = command.name or command.argv[0], *command.argv[1:]
         return [
             *((libc.setrlimit, *limit) for limit in self._rlimits),
             (libc.signal, _signal.SIGPIPE, None),
-            (libc.execve, os.fsencode(command.argv[0]), c_string_array(command.argv), variables),
+            (libc.execve, os.fsencode(command.argv[0]), c_string_array(argv), variables),
         ]
 
     def start_error(self) -> str:

@@ -35,11 +35,11 @@ def main() -> None:
     _signal.signal(_signal.SIGXFSZ, _signal.SIG_DFL)
     _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
     try:
-        (temporary, contained, forks, shared), _ = wire.receive(channel)
+        (temporary, contained, kind, shared), _ = wire.receive(channel)
         kernel = Kernel()
         scratch = SharedScratch(shared) if shared else Scratch(kernel, temporary)
         try:
-            launcher = Launcher(kernel, scratch.path, contained, forks)
+            launcher = Launcher(kernel, scratch, contained, kind)
             warm = WarmPool(launcher, scratch, channel.fileno())
             try:
                 _serve(channel, launcher, warm, scratch)
@@ -70,7 +70,7 @@ def _serve(channel: _socket.socket, launcher: Launcher, warm: WarmPool, scratch:
                 process = warm.with_copy_ready(command, fds)
                 scratch.reset(command.files)
                 command.files = request = ()  # or they would count towards the child's memory
-                monitor = RunMonitor(launcher, process, scratch, command, fds)
+                monitor = RunMonitor(launcher, process, command, fds)
             finally:
                 for fd in fds:
                     os.close(fd)

@@ -1,6 +1,7 @@
 """The scratch folder: a program's working folder, and the only place where it may write."""
 
 import os
+import stat
 
 from judge.sandbox.server.kernel import Kernel
 
@@ -41,6 +42,28 @@ class Scratch:
                 return _BEYOND_ANY_LIMIT
         return total
 
+    def make_files_executable(self) -> None:
+        """It follows no link, even one that the running program puts in a file's place meanwhile."""
+        try:
+            for _, _, names, folder in os.fwalk(self.path):
+                for name in names:
+                    self._make_executable(name, folder)
+        except (OSError, RecursionError):  # then its size cannot be measured either, which ends the run
+            return
+
+    def _make_executable(self, name: str, folder: int) -> None:
+        try:
+            if not _is_plain(os.stat(name, dir_fd=folder, follow_symlinks=False)):
+                return
+            fd = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
+        except OSError:
+            return
+        try:
+            if _is_plain(info := os.fstat(fd)):
+                self._kernel.call("fchmod", fd, stat.S_IMODE(info.st_mode) | stat.S_IXUSR)
+        finally:
+            os.close(fd)
+
     def remove(self) -> None:
         self._empty()
         os.rmdir(self.path)
@@ -61,6 +84,11 @@ class Scratch:
                     else:
                         os.unlink(inner)
                 os.rmdir(entry)
+
+
+def _is_plain(info: os.stat_result) -> bool:
+    """Whether it is a file that is not yet executable, and has no other name, which could be outside the folder."""
+    return stat.S_ISREG(info.st_mode) and not info.st_mode & stat.S_IXUSR and info.st_nlink == 1
 
 
 class SharedScratch(Scratch):

@@ -27,7 +27,7 @@ _HARMLESS = """
     getsid:124:156 uname:63:160 sysinfo:99:179 getrandom:318:278 getrlimit:97:163 setrlimit:160:164 capget:125:90
     execve:59:221 exit:60:93 exit_group:231:94 wait4:61:260 waitid:247:95 recvfrom:45:207 recvmsg:47:212
     sendto:44:206 shutdown:48:210 getsockname:51:204 getpeername:52:205 getsockopt:55:209
-    landlock_create_ruleset:444:444 landlock_add_rule:445:445 landlock_restrict_self:446:446
+    landlock_create_ruleset:444:444 landlock_add_rule:445:445 landlock_restrict_self:446:446 signalfd4:289:74
 """
 
 # These have their own rule in the filter, or only the judge calls them.
@@ -35,7 +35,9 @@ _OTHERS = """
     clone:56:220 fork:57: vfork:58: kill:62:129 tkill:200:130 tgkill:234:131 mmap:9:222 open:2: openat:257:56
     ioctl:16:29 fcntl:72:25 prctl:157:167 prlimit64:302:261 socketpair:53:199 fallocate:285:47 chmod:90:
     fchmod:91:52 fchmodat:268:53 utimensat:280:88 setsid:112:157 seccomp:317:277 capset:126:91 sendmsg:46:211
-    sched_setaffinity:203:122 sched_setscheduler:144:119 memfd_create:319:279
+    sched_setaffinity:203:122 sched_setscheduler:144:119 memfd_create:319:279 ptrace:101:117 setpgid:109:154
+    mknod:133: mknodat:259:33 getxattr:191:8 lgetxattr:192:9 fgetxattr:193:10 listxattr:194:11 llistxattr:195:12
+    flistxattr:196:13 fsetxattr:190:7 setxattr:188:5 lsetxattr:189:6
 """
 
 # By `uname -m`: the column in the tables above, and the AUDIT_ARCH value.

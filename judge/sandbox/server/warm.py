@@ -122,7 +122,7 @@ def wait_for(
     `allow_forks` answers the filter's notifications meanwhile, so no program may be running: its monitor must see them.
     """
     assert launcher.listener
-    supervisor = SeccompSupervisor(launcher.kernel, launcher.listener, launcher.warm_pids)
+    supervisor = SeccompSupervisor(launcher)
     events = select.poll()
     for fd, mask in awaited.items():
         events.register(fd, mask)
