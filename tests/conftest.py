@@ -14,6 +14,7 @@ SLOW_FOLDERS = (
     "commands",
     "sandbox",
     "languages",
+    "c_courses",
     "exercises",
     "audit",
     "server",

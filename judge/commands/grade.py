@@ -135,6 +135,7 @@ def find_submissions(
             ignore=ignore,
             file_names={package.name: package.rules.file_names for package in packages},
             outputs={package.name: package.output_names() for package in packages if package.rules.output_only},
+            made=[package.name for package in packages if package.rules.make],
             warn=warn,
         )
         if not submissions:

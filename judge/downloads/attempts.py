@@ -10,13 +10,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import text
+from judge.downloads.code import Code
 from judge.downloads.names import ProblemNames, is_scratch_file, without_version
 from judge.downloads.programs import Program, find_outputs, find_programs, with_required_files
+from judge.downloads.projects import find_projects, is_makefile
 from judge.downloads.tree import SubmittedFile
 from judge.errors import Reason
 from judge.languages.sources import is_ignored_name
 from judge.model.people import Author
-from judge.model.problem import HEADERS
+from judge.model.problem import HEADERS, header_extensions
 from judge.model.submissions import NOTHING, FoundSubmission
 
 T = TypeVar("T")
@@ -44,6 +46,7 @@ class SubmissionBuilder(Struct):
     warn: Callable[[str], None]
     file_names: Mapping[str, Sequence[str]]  # those that each problem asks for
     outputs: Mapping[str, Collection[str]]  # for each output-only problem, the names of its files in lower case
+    made: Collection[str]  # the problems that are built with make
 
     def submissions(self, author: Author, files: Sequence[SubmittedFile]) -> list[FoundSubmission]:
         if not files:
@@ -105,14 +108,22 @@ class SubmissionBuilder(Struct):
         if any(self._is_source(file) and not _is_litter(file) for file in files):
             files = [file for file in files if not _is_litter(file)]
         by_problem = _group(files, lambda file: file.problem)
-        shared = [file for file in by_problem.pop(None, ()) if file.node.suffix in (*self.extensions, *HEADERS)]
+        unmatched = by_problem.pop(None, [])
+        shared = [file for file in unmatched if file.node.suffix in (*self.extensions, *HEADERS)]
         for problem, own in by_problem.items():
+            names = self.file_names.get(problem or "", ())
+            endings = header_extensions(names) or set(self.extensions).difference(HEADERS)
             if problem and problem in self.outputs:
                 yield from find_outputs([file for file in own if file.name.lower() in self.outputs[problem]])
-            elif sources := [file for file in own if file.node.suffix in self.extensions]:
-                others = [file for file in own if file.node.suffix not in (*self.extensions, *_DOCUMENTS)]
+            elif problem in self.made and any(
+                Code(file).family == ".c" and file.node.suffix in endings for file in own
+            ):
+                parts = own + shared + list(filter(is_makefile, unmatched))
+                yield from find_projects([file for file in parts if file.node.suffix not in _DOCUMENTS], endings)
+            elif sources := [file for file in own if file.node.suffix in endings]:
+                others = [file for file in own if file.node.suffix not in (*endings, *_DOCUMENTS)]
                 programs = list(find_programs(sources, others, shared))
-                yield from with_required_files(programs, sources + shared, self.file_names.get(problem or "", ()))
+                yield from with_required_files(programs, sources + shared, names)
             else:
                 yield from (Program(file, [file], {file.name: file}) for file in own if self._is_source(file))
 

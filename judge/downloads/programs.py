@@ -18,7 +18,7 @@ from judge.model.problem import HEADERS
 _MAIN_NAMES = ("main", "__main__", "index")
 _TEST = re.compile(r"(run[-_]?|unit[-_]?)?(test|tester|stress)s?([-_\d].*)?|.*(_tests?|[.]test|[.]spec|Tests?|Tester)")
 _SUPPORT = re.compile(r"_.*|gen(erator)?\d*|setup|conftest|helpers?|utils?")
-_MAX_DATA_BYTES = MAX_SOURCE_BYTES // 4
+MAX_DATA_BYTES = MAX_SOURCE_BYTES // 4
 _MAX_DATA_FILES = MAX_SOURCE_FILES // 10
 
 
@@ -37,10 +37,10 @@ def find_programs(
         return
     groups: dict[tuple[tuple[str, ...], str], list[Code]] = defaultdict(list)
     for code in map(Code, sources):
-        groups[_attempt_folder(code.file), code.family].append(code)
+        groups[attempt_folder(code.file), code.family].append(code)
     extras: dict[tuple[str, ...], list[Code]] = defaultdict(list)
     for other in others:
-        extras[_attempt_folder(other)].append(Code(other))
+        extras[attempt_folder(other)].append(Code(other))
     common = [Code(file) for file in shared[:MAX_SOURCE_FILES]]
     for (folder, family), codes in groups.items():
         if len(codes) > MAX_SOURCE_FILES:  # too many to compare; refused when it is read
@@ -68,7 +68,7 @@ def find_outputs(files: Sequence[SubmittedFile]) -> Iterator[Program]:
     """The attempts at an output-only problem: each is all of the outputs in one zip, or one attempt's folder."""
     attempts: dict[tuple[str, ...], list[SubmittedFile]] = defaultdict(list)
     for file in files:
-        attempts[_attempt_folder(file)].append(file)
+        attempts[attempt_folder(file)].append(file)
     for own in attempts.values():
         depth = len(common_prefix([file.folders for file in own]))
         yield Program(own[0], own, {"/".join((*file.folders[depth:], file.name)): file for file in own})
@@ -85,7 +85,7 @@ def _without_unused(entry: Code, own: list[Code]) -> list[Code] | None:
     return [code for code in own if code not in unused] if unused else None
 
 
-def _attempt_folder(file: SubmittedFile) -> tuple[str, ...]:
+def attempt_folder(file: SubmittedFile) -> tuple[str, ...]:
     """The path to the innermost zip, or folder like attempt2, above the file. No program spans two of them."""
     ends = [
         end for end, node in enumerate(file.chain[:-1], 1) if node.is_archive or ATTEMPT_FOLDER.fullmatch(node.stem)
@@ -167,7 +167,7 @@ def _program(entry: Code, codes: list[Code], data: list[SubmittedFile]) -> Progr
     named = _choose_copies(entry, codes) if len(codes) > 1 else {(*entry.file.folders, entry.file.name): entry.file}
     code = list(named.values())
     top = common_prefix([file.folders for file in code])
-    bytes_left = _MAX_DATA_BYTES
+    bytes_left = MAX_DATA_BYTES
     for file in data:
         if file.folders[: len(top)] == top and (size := os.path.getsize(file.node.path)) <= bytes_left:
             named.setdefault((*file.folders, _data_name(file, codes)), file)

@@ -11,7 +11,7 @@ from judge.cache.blobs import restore
 from judge.cache.cache import Cache, digest
 from judge.errors import UsageError
 from judge.languages.builder import Builder
-from judge.languages.c_builds import MAKEFILE
+from judge.languages.c_builds import files_for_make
 from judge.languages.catalog import C_FAMILY, Language, extension
 from judge.languages.cells import going_on_after_errors, is_notebook
 from judge.languages.file_names import with_names
@@ -28,11 +28,10 @@ def for_problem(source: Source, problem: Problem, builder: Builder) -> Source:
 
 def for_rules(source: Source, language: Language, rules: Rules) -> Source:
     source = replace(source, defines=rules.defines, flags=rules.compile_flags.get(language.id, ()))
-    source = with_names(source, language, rules.file_names)
     if rules.make and language.id in C_FAMILY:
-        source = replace(source, make=rules.make, language=language.id)
-        if any(MAKEFILE.fullmatch(name) for name, _ in included_for(language, rules.included)):
-            source = replace(source, files=tuple(file for file in source.files if not MAKEFILE.fullmatch(file[0])))
+        files = files_for_make(source.files, included_for(language, rules.included))
+        source = replace(source, files=files, make=rules.make, language=language.id)
+    source = with_names(source, language, rules.file_names)
     if not rules.unit_tests:
         return with_included(source, language, rules.included, rules.driver_names)
     if language.id in C_FAMILY:

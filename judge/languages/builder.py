@@ -103,7 +103,7 @@ class Builder:
                 if warm and not afresh and has_valid_syntax(toolchain, layout, runtime, warm, sandbox("single")):
                     keep(self.cache, key, layout.entry, dict(layout.files))
                 else:
-                    self._compile(self._compiler(source, toolchain, sandbox), layout, key, source.is_library, javac)
+                    self._compile(self._compiler(source, toolchain, sandbox), layout, key, source, javac)
                 manifest = sound_manifest(folder)  # it may be another process's, if that was first
         if not manifest:
             raise JudgeError(DAMAGED)
@@ -161,22 +161,22 @@ class Builder:
         return Compiler(toolchain, view, sandbox("traced" if source.make else "tools"), not self.contained, limits)
 
     def _compile(
-        self, plain: Compiler, layout: Layout, key: str, is_library: bool, javac: Callable[[], JavacHost] | None
+        self, plain: Compiler, layout: Layout, key: str, source: Source, javac: Callable[[], JavacHost] | None
     ) -> None:
         """A failure is not kept, since the next try may find a mended toolchain."""
-        toolchain, language, products = plain.toolchain, plain.toolchain.language, {}
+        language, products = plain.toolchain.language, {}
         makes_object = language.id in C_FAMILY and layout.sources
-        if language.build and (layout.entry or language.jvm or makes_object or not is_library):
+        if language.build and (layout.entry or language.jvm or makes_object or not source.is_library):
             self._has_compiled[language.id] = False
             with self._libraries.added_to(plain) as compiler:
                 if precompiled.begins_with_header(language, layout):
                     products = self._compile_with_header(compiler, layout)
                 elif javac:
                     products = self.warm_java.compile(compiler, layout, javac)
-                products = products or compiler.run(layout, toolchain.build)
+                products = products or c_builds.compile_plainly(compiler, layout, source)
             self._has_compiled[language.id] = True
         entry = layout.entry
-        if language.jvm and not is_library:
+        if language.jvm and not source.is_library:
             files = {name: path.read_bytes() for name, path in products.items()}
             if not (entry := jvm.main_class(files, preferred=entry) or ""):
                 raise CompileError("no class has a method `public static void main(String[] args)`")

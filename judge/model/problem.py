@@ -1,6 +1,7 @@
 """A problem that is ready to judge."""
 
 import os
+from collections.abc import Iterable
 from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
@@ -151,17 +152,17 @@ class Rules(Struct, frozen=True, kw_only=True):
             return self.output_only and language == OUTPUTS
         return self.languages is None or language in self.languages
 
-    @property
-    def header_extensions(self) -> frozenset[str]:
-        """If a submission is only headers, theirs. Otherwise none."""
-        found = frozenset(os.path.splitext(name)[1].lower() for name in self.file_names)
-        return found if found.issubset(HEADERS) else frozenset()
-
     def is_too_long(self, source: Source) -> bool:
         return bool(self.max_code and sum(len(content) for _, content in source.files) > self.max_code)
 
 
 NO_RULES = Rules()
+
+
+def header_extensions(file_names: Iterable[str]) -> frozenset[str]:
+    """If a problem asks for nothing but headers, their extensions. Otherwise none."""
+    found = frozenset(os.path.splitext(name)[1].lower() for name in file_names)
+    return found if found.issubset(HEADERS) else frozenset()
 
 
 class Problem(Struct, frozen=True, kw_only=True, eq=False, weakref=True):

@@ -1,9 +1,10 @@
-/* Linked into a program that is built with AddressSanitizer. It writes the first memory error to a file in HOME.
+/* Linked into a program that is built with AddressSanitizer. It writes the first memory error to a file in TMPDIR.
  *
  * It also looks for leaks, since LeakSanitizer needs a second process and ptrace, which the sandbox refuses. A block has
  * leaked if, as the program ends, no pointer leads to it from a global variable, a thread-local one or a live frame.
  *
- * It is compiled with the program's own flags, so it must be both C89 and C++.
+ * It is compiled with the program's own flags, so it must be both C89 and C++. The program may have functions of its
+ * own called open, write and stat, so those are not used.
  */
 #undef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -18,6 +19,7 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define UNCHECKED __attribute__((no_sanitize_address))
@@ -54,8 +56,8 @@ UNCHECKED const char *__asan_default_options(void) {
 }
 
 static void write_report(const char *text) {
-  int file = open(report_path, O_WRONLY | O_CREAT | O_EXCL, 0600);
-  if (file >= 0 && write(file, text, strlen(text))) close(file);
+  int file = openat(AT_FDCWD, report_path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+  if (file >= 0) syscall(SYS_write, file, text, strlen(text));
 }
 
 /* Sorts by one bit after another. qsort would call malloc. */
@@ -104,7 +106,7 @@ static void *reserved(size_t bytes) {
 }
 
 __attribute__((constructor(101))) static void start(void) {
-  snprintf(report_path, sizeof report_path, "%s/.judge-memory-error", getenv("HOME") ? getenv("HOME") : ".");
+  snprintf(report_path, sizeof report_path, "%s/.judge-memory-error", getenv("TMPDIR") ? getenv("TMPDIR") : ".");
   __asan_set_error_report_callback(write_report);
   blocks = (char **)reserved(MAX_BLOCKS * sizeof *blocks);
   pthread_atfork(0, 0, stop_watching); /* a child rightly leaves its parent's blocks alone */
@@ -177,7 +179,7 @@ static int is_linkers(char *block) {
 static int is_only_thread(void) {
   struct stat threads;
   int tries;
-  for (tries = 0; tries < 100 && !stat("/proc/self/task", &threads); tries++) {
+  for (tries = 0; tries < 100 && !fstatat(AT_FDCWD, "/proc/self/task", &threads, 0); tries++) {
     if (threads.st_nlink <= 3) return 1;
     usleep(1000);
   }

@@ -32,6 +32,7 @@ def show_problem(out: Console, package: Package, samples: Sequence[Sample]) -> N
     limits = package.limits
     factors = "".join(f" (x{factor:g} for {language})" for language, factor in limits.time_factors.items())
     sizes = f"{size(limits.memory)} of memory, {size(limits.output)} of output"
+    sizes += f", {limits.processes} processes" if limits.processes else ""
     out.print()
     if not package.rules.output_only:
         out.print(Text.assemble(("Limits  ", "bold"), plain(f"{time_limit(package)} CPU time{factors}, {sizes}")))

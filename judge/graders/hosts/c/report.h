@@ -1,7 +1,8 @@
 /* What the drivers of all four frameworks share. The report is described in graders/unit/messages.py.
  *
  * Standard input holds the token. JUDGE_TEST names the test to run; without it, the tests are listed.
- * It is compiled with the problem's own flags, so it must be both C89 and C++.
+ * It is compiled with the problem's own flags, so it must be both C89 and C++. A submission may have functions of
+ * its own called read, write, open and close, so those are not used.
  */
 #undef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define JUDGE_HIGH_DESCRIPTOR 200 /* so that a test's first file gets descriptor 3, as it would anywhere else */
@@ -19,17 +21,17 @@ static int judge_report, judge_has_run;
 static pid_t judge_pid;
 
 static void judge_field(const char *text) {
-  if (getpid() == judge_pid && write(judge_report, text, strlen(text) + 1) < 0) _exit(1);
+  if (getpid() == judge_pid && syscall(SYS_write, judge_report, text, strlen(text) + 1) < 0) _exit(1);
 }
 
 /* It runs before any constructor, so that no code of the submission finds the token on standard input. */
 static void judge_start(void) {
-  int nothing = open("/dev/null", O_RDONLY);
-  if (read(0, judge_token, sizeof judge_token - 1) < 0) _exit(1);
+  int nothing = openat(AT_FDCWD, "/dev/null", O_RDONLY);
+  if (syscall(SYS_read, 0, judge_token, sizeof judge_token - 1) < 0) _exit(1);
   dup2(nothing, 0);
-  close(nothing);
+  syscall(SYS_close, nothing);
   judge_report = fcntl(3, F_DUPFD_CLOEXEC, JUDGE_HIGH_DESCRIPTOR);
-  close(3);
+  syscall(SYS_close, 3);
   judge_pid = getpid();
   judge_field("started");
   judge_field("0");

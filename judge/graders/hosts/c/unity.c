@@ -15,8 +15,10 @@ static void judge_print(int character) {
 #include JUDGE_HEADER
 #undef UnityDefaultTestRun
 
+#ifndef UNITY_WEAK_ATTRIBUTE /* before version 2.5, Unity has these itself */
 __attribute__((weak)) void setUp(void) {}
 __attribute__((weak)) void tearDown(void) {}
+#endif
 
 void UnityDefaultTestRun(UnityTestFunction test, const char *name, const int line) {
   char *place, *reason;

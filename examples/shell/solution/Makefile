@@ -1,0 +1,2 @@
+shell: shell.c
+	$(CC) -Wall -o $@ $<

@@ -1,0 +1,2 @@
+shell: main.c
+	gcc -o shell main.c

@@ -1,0 +1,2 @@
+args: [extra]
+exit_status: 2
