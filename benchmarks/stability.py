@@ -14,7 +14,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from judge.commands.run import run
+from judge.embedding.run import run
 from judge.sandbox.machine import usable_cores
 from judge.sandbox.server.kernel import PR_SET_CHILD_SUBREAPER, Kernel
 from judge.sandbox.server.usage import children

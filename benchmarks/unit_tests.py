@@ -1,9 +1,10 @@
 """Grades a class on 20 unit tests, against the plain tool in each student's folder.
 
-    python -m benchmarks.unit_tests [pytest|junit [STUDENTS [ROUNDS]]]
+    python -m benchmarks.unit_tests [pytest|junit|googletest [STUDENTS [ROUNDS]]]
 
-The goal is at most 1.6 times the time of pytest, for 30 students, and 3 times that of javac and JUnit 5, for 10. Both
-sides run one student at a time, and the judge starts with an empty cache.
+The goal is at most 1.6 times the time of pytest, for 30 students; 3 times that of javac and JUnit 5, for 10; and no
+more than that of g++ and GoogleTest, for 10. Both sides run one student at a time, and the judge starts with an empty
+cache.
 """
 
 import resource
@@ -32,7 +33,8 @@ class Exercise(NamedTuple):
     comment: str
     students: int
     run_plainly: Callable[[Path], bytes]  # gives what the tool printed
-    passed: str  # what it prints after the number of tests that passed
+    passed: str  # what it prints of the number of tests that passed
+    header: str = ""  # scale.h, which the teacher provides
 
 
 def plain_pytest(folder: Path) -> bytes:
@@ -48,9 +50,17 @@ def plain_junit(folder: Path) -> bytes:
     return subprocess.run(command, cwd=folder, capture_output=True).stdout
 
 
+def plain_googletest(folder: Path) -> bytes:
+    subprocess.run(
+        ["g++", "scale.cpp", "scale_test.cpp", "-lgtest_main", "-lgtest", "-pthread"], cwd=folder, check=True
+    )
+    return subprocess.run(["./a.out"], cwd=folder, capture_output=True).stdout
+
+
 _CONSOLE_JARS = ("junit-platform-console", "junit-platform-reporting", "picocli")
 _PYTHON_TEST = "\n\ndef test_by_{0}():\n    assert scale([1, 2], {0}) == [{0}, 2 * {0}]\n"
 _JAVA_TEST = "  @Test void by{0}() {{ Assertions.assertEquals(2 * {0}, Scale.scale(2, {0})); }}\n"
+_CPP_TEST = "TEST(Scale, By{0}) {{ EXPECT_EQ(scale(2, {0}), 2 * {0}); }}\n"
 EXERCISES = {
     "pytest": Exercise(
         "scale.py",
@@ -60,7 +70,7 @@ EXERCISES = {
         "#",
         30,
         plain_pytest,
-        "passed",
+        "{} passed",
     ),
     "junit": Exercise(
         "Scale.java",
@@ -72,7 +82,18 @@ EXERCISES = {
         "//",
         10,
         plain_junit,
-        "tests successful",
+        "{} tests successful",
+    ),
+    "googletest": Exercise(
+        "scale.cpp",
+        '#include "scale.h"\nint scale(int item, int factor) { return item * factor; }\n',
+        "scale_test.cpp",
+        '#include <gtest/gtest.h>\n#include "scale.h"\n' + "".join(map(_CPP_TEST.format, range(_TEST_COUNT))),
+        "//",
+        10,
+        plain_googletest,
+        "PASSED  ] {} tests",
+        "int scale(int item, int factor);\n",
     ),
 }
 
@@ -84,18 +105,23 @@ def write_class(root: Path, exercise: Exercise, students: int) -> None:
     (root / "scale/problem.yaml").write_text(settings)
     (root / "scale/solution").with_suffix(Path(exercise.file).suffix).write_text(exercise.solution)
     (root / "scale" / exercise.test_file).write_text(exercise.tests)
+    if exercise.header:
+        (root / "scale/include/cpp").mkdir(parents=True)
+        (root / "scale/include/cpp/scale.h").write_text(exercise.header)
     for number in range(students):
         source = exercise.solution.replace("* factor", "* (factor % 16)") if number % 3 == 0 else exercise.solution
         for top in ("class", "plain"):
             (root / f"{top}/s{number}").mkdir(parents=True)
             (root / f"{top}/s{number}" / exercise.file).write_text(f"{exercise.comment}\n" * number + source)
         (root / f"plain/s{number}" / exercise.test_file).write_text(exercise.tests)
+        if exercise.header:
+            (root / f"plain/s{number}/scale.h").write_text(exercise.header)
 
 
 def run_plainly(root: Path, exercise: Exercise) -> None:
     for folder in (root / "plain").iterdir():
         printed = exercise.run_plainly(folder).decode()
-        if f"16 {exercise.passed}" not in printed and f"20 {exercise.passed}" not in printed:
+        if not any(exercise.passed.format(count) in printed for count in (16, 20)):
             sys.exit(f"the plain run failed:\n{printed}")
 
 

@@ -4,8 +4,8 @@
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from judge.commands.grade import Grading, grade
-    from judge.commands.run import run
     from judge.embedding.problems import MadeProblem, make_problem
+    from judge.embedding.run import run
     from judge.embedding.service import Judge, Run
     from judge.engine.cluster.address import Cluster
     from judge.errors import JudgeError, UsageError
@@ -22,7 +22,7 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = "errors model.events model.package model.results"
-_HOMES += " session.options commands.run commands.grade record.course embedding.problems embedding.service"
+_HOMES += " session.options embedding.run commands.grade record.course embedding.problems embedding.service"
 
 if not TYPE_CHECKING:
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from judge.errors import JudgeError, UsageError
-from judge.graders.unit import c_frameworks
 from judge.graders.unit.python import pytest_version
 from judge.graders.worker import Worker
+from judge.languages import c_frameworks
 from judge.languages.builder import Builder
 from judge.languages.catalog import Language
 from judge.model.events import Listener

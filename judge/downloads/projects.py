@@ -8,7 +8,7 @@ from judge.downloads.code import Code
 from judge.downloads.names import common_prefix, without_version
 from judge.downloads.programs import MAX_DATA_BYTES, Program, attempt_folder
 from judge.downloads.tree import SubmittedFile
-from judge.languages.c_builds import MAKEFILE
+from judge.languages.sources import MAKEFILE
 from judge.model.problem import HEADERS
 
 

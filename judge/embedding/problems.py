@@ -20,7 +20,7 @@ from judge.cache.cache import Cache
 from judge.embedding import assertions
 from judge.errors import UsageError
 from judge.formats.native.settings import Comparison
-from judge.model.problem import MIB, Checker, Files, Limits, Problem, Rules, Setup, Source, Test
+from judge.model.problem import MAX_PROCESSES, MIB, Checker, Files, Limits, Problem, Rules, Setup, Source, Test
 from judge.model.scoring import all_or_nothing
 from judge.model.unit_tests import UnitTests
 
@@ -75,13 +75,14 @@ def make_problem(
     memory_limit: float = 256,
     *,
     function: str | None = None,
+    processes: int = 1,
 ) -> MadeProblem:
     """A problem that is worth 100 points if every test passes. The limits are in seconds and MiB.
 
     A test is an input and an answer, as text or bytes. With `function`, it is the arguments and the return value.
     In place of the tests, a text is a script of assertions.
     """
-    chosen, limits = _checker(_choice(checker), function is not None), limits_of(time_limit, memory_limit)
+    chosen, limits = _checker(_choice(checker), function is not None), limits_of(time_limit, memory_limit, processes)
     if function is not None and (not function.isidentifier() or keyword.iskeyword(function)):
         raise UsageError(f"function: {function[:60]!r} is not the name of a Python function")
     if isinstance(tests, str):
@@ -112,7 +113,7 @@ def _of_assertions(script: str, function: str | None, limits: Limits) -> MadePro
     )
 
 
-def limits_of(time_limit: float, memory_limit: float, output_limit: float = 8) -> Limits:
+def limits_of(time_limit: float, memory_limit: float, processes: int, output_limit: float = 8) -> Limits:
     for name, value, most in (
         ("time_limit", time_limit, _MAX_SECONDS),
         ("memory_limit", memory_limit, _MAX_MIB),
@@ -120,7 +121,14 @@ def limits_of(time_limit: float, memory_limit: float, output_limit: float = 8) -
     ):
         if not (isinstance(value, int | float) and 0 < value <= most):
             raise UsageError(f"{name} must be a number above 0 and at most {most:,}, not {value!r}")
-    return Limits(time_s=float(time_limit), memory=math.ceil(memory_limit * MIB), output=math.ceil(output_limit * MIB))
+    if not (isinstance(processes, int) and 1 <= processes <= MAX_PROCESSES):
+        raise UsageError(f"processes must be a whole number from 1 to {MAX_PROCESSES}, not {processes!r}")
+    return Limits(
+        time_s=float(time_limit),
+        memory=math.ceil(memory_limit * MIB),
+        output=math.ceil(output_limit * MIB),
+        processes=processes if processes > 1 else None,
+    )
 
 
 def as_bytes(value: object, subject: str) -> bytes:

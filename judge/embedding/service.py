@@ -2,7 +2,9 @@
 
 import contextlib
 import functools
+import os
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path, PurePosixPath
@@ -13,20 +15,20 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.cache.eviction import Lease
-from judge.commands.run import judge_error
 from judge.embedding.problems import MadeProblem, as_bytes, limits_of
 from judge.engine.backend import or_fail, resolve
+from judge.engine.client import EngineClient
 from judge.engine.cluster.address import Cluster
 from judge.engine.containment import require_guards
 from judge.errors import JudgeError, UsageError
-from judge.languages.sources import MAX_SOURCE_BYTES, MAX_SOURCE_FILES
+from judge.languages.sources import MAX_SOURCE_BYTES, MAX_SOURCE_FILES, read_source
 from judge.languages.toolchain import MissingToolchain
 from judge.model.events import Listener, Notice
 from judge.model.job import Job
 from judge.model.package import Package
 from judge.model.problem import Checker, Files, Problem, Rules, Setup, Source
-from judge.model.results import Containment, Result, Verdict
-from judge.session.options import Options
+from judge.model.results import Containment, Report, Result, Verdict
+from judge.session.options import Options, as_paths
 from judge.session.session import Session
 
 T = TypeVar("T")
@@ -62,12 +64,17 @@ class Judge:
         listener: Listener | None = None,
         private: Iterable[str | Path] = (),
     ) -> None:
-        self._options = options = options or Options()
+        session = Session(
+            options or Options(), _warnings_to(listener), (), private, cluster, listens_on_any_thread=True
+        )
+        self._begin(session, cluster, needs_guards=not cluster)
+
+    def _begin(self, session: Session, cluster: Cluster | None, needs_guards: bool) -> None:
+        self._options = session.options
         with contextlib.ExitStack() as stack:
-            session = Session(options, _warnings_to(listener), (), private, cluster, listens_on_any_thread=True)
             self._session = stack.enter_context(session)
-            if not cluster:
-                require_guards("grade", options.sandbox, self.containment)
+            if needs_guards:
+                require_guards("grade", self._options.sandbox, self.containment)
             session.start_cluster_for(session.catalog.languages)
             self._stack = stack.pop_all()
         # Only so many problems are prepared ahead, however much work waits.
@@ -123,6 +130,21 @@ class Judge:
             problem = replace(problem, checker=self._named(problem.checker))
         return self._start(functools.partial(self._judge, problem, program))
 
+    def run(self, problem: Package, sources: str | Path | Iterable[str | Path]) -> Report:
+        """Judges each file or folder, and waits. The results are in the order of `sources`."""
+        session, options, paths = self._session, self._options, as_paths(sources)
+        read = [replace(read_source(path, options.lang), debug=options.debug) for path in paths]
+        session.builder.hide(list(map(os.path.realpath, paths)))
+        submissions = _with_short_names([session.with_language(source, problem.rules) for source in read])
+        client = EngineClient(session.engine, session.emit)  # which counts the tests of this call alone
+        try:
+            ready, _lease = self._prepared(problem)
+        except JudgeError as error:
+            results = [_judge_error(problem, source, str(error)) for source in submissions]
+        else:
+            results = client.judge_all(problem.name, [Job(ready, each, options.all_tests) for each in submissions])
+        return replace(session.report(results), executed=client.executed, reused=client.reused)
+
     def execute(
         self,
         source: str | bytes,
@@ -135,6 +157,7 @@ class Judge:
         memory_limit: float = 256,
         output_limit: float = 8,
         merge_stderr: bool = False,
+        processes: int = 1,
     ) -> Future[Run]:
         """`files` lie beside the source: more code, or data to read. The limits are in seconds and MiB."""
         program, arguments = self._source(source, language, extra_files(files or {})), tuple(args)
@@ -142,7 +165,7 @@ class Judge:
             raise UsageError("args: must be a list of texts, with no zero byte")
         problem = MadeProblem(
             tests=((as_bytes(stdin, "stdin"), None),),
-            limits=limits_of(time_limit, memory_limit, output_limit),
+            limits=limits_of(time_limit, memory_limit, processes, output_limit),
             checker=Checker("none"),
             rules=Rules(kept_streams="merged" if merge_stderr else "apart"),
             setup=Setup(args=arguments),
@@ -203,7 +226,7 @@ class Judge:
             try:
                 ready, _lease = self._prepared(problem)
             except JudgeError as error:
-                return judge_error(problem, source, str(error))
+                return _judge_error(problem, source, str(error))
         job = Job(ready, source, self._options.all_tests, carries_problem=isinstance(problem, MadeProblem))
         running = self._session.engine.submit(job)
         wanted.add_done_callback(lambda _: running.cancel())
@@ -222,6 +245,26 @@ class Judge:
 
 def _warnings_to(listener: Listener | None) -> Listener | None:
     return listener and (lambda event: listener(event) if isinstance(event, Notice) else None)
+
+
+def _with_short_names(sources: list[Source]) -> list[Source]:
+    brief = [os.path.basename(os.path.abspath(source.name)) for source in sources]
+    uses = Counter(brief)
+    return [replace(each, name=name) if uses[name] == 1 else each for each, name in zip(sources, brief, strict=True)]
+
+
+def _judge_error(package: Package, source: Source, reason: str) -> Result:
+    """The result of a submission to a broken problem."""
+    return Result(
+        problem=package.name,
+        submission=source.name,
+        path=source.path,
+        language=source.language,
+        verdict=Verdict.JE,
+        message=reason,
+        score=None,
+        max_score=package.scoring.points,
+    )
 
 
 def extra_files(files: Mapping[str, str | bytes]) -> Files:

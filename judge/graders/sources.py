@@ -35,7 +35,7 @@ def for_rules(source: Source, language: Language, rules: Rules) -> Source:
     if not rules.unit_tests:
         return with_included(source, language, rules.included, rules.driver_names)
     if language.id in C_FAMILY:
-        from judge.graders.unit.c_sources import without_tests
+        from judge.languages.c_test_files import without_tests
 
         library = with_included(replace(source, is_library=True, language=language.id), language, rules.included)
         return replace(library, files=without_tests(library.files, rules.file_names), entry=None)

@@ -1,7 +1,6 @@
 """The ways to build C and C++ besides the usual one: with a Makefile, as an object, or to find memory errors."""
 
 import os
-import re
 import shlex
 import shutil
 from pathlib import Path
@@ -12,10 +11,10 @@ from judge import text
 from judge.languages.catalog import C_FAMILY, Language
 from judge.languages.compiler import CompileError, Compiler
 from judge.languages.layout import Layout
+from judge.languages.sources import MAKEFILE
 from judge.languages.toolchain import MissingToolchain, Toolchain
 from judge.model.problem import Files, Source
 
-MAKEFILE = re.compile(r"(?i)(gnu)?makefile(\.txt)?")
 _OWN = ".judge"  # hidden, so that its files are not taken for the compiler's products
 _WEAK_MAIN = f"{_OWN}/weak_main.h"
 _CHECKER = f"{_OWN}/memory_check.c"

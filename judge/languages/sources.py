@@ -11,6 +11,7 @@ from judge.model.problem import MIB, Files, Source
 
 MAX_SOURCE_BYTES = 2 * MIB
 MAX_SOURCE_FILES = 500
+MAKEFILE = re.compile(r"(?i)(gnu)?makefile(\.txt)?")
 
 _JUNK_NAME = re.compile(
     r"\..*|__MACOSX|__pycache__|node_modules|venv|site-packages|cmake-build-.*|CMakeFiles"

@@ -1,6 +1,5 @@
 """A problem that is ready to judge."""
 
-import os
 from collections.abc import Iterable
 from typing import Any, ClassVar, Literal
 
@@ -35,7 +34,8 @@ class Limits(Struct, frozen=True, kw_only=True):
 # For a problem's own programs. A checker gets less time.
 TOOL_LIMITS = Limits(time_s=30, memory=2048 * MIB, output=1024 * MIB, scratch=1024 * MIB)
 CHECK_TIME_S = 10
-MAX_PROCESSES = 16  # of a submission that talks to a manager; each has a sandbox of its own
+MAX_PROCESSES = 256  # that a problem may allow
+MAX_MANAGED = 16  # runs of a submission that talk to one manager; each has a sandbox of its own
 
 
 class Source(Struct, frozen=True):
@@ -161,7 +161,7 @@ NO_RULES = Rules()
 
 def header_extensions(file_names: Iterable[str]) -> frozenset[str]:
     """If a problem asks for nothing but headers, their extensions. Otherwise none."""
-    found = frozenset(os.path.splitext(name)[1].lower() for name in file_names)
+    found = frozenset("." + name.rpartition(".")[2].lower() for name in file_names)
     return found if found.issubset(HEADERS) else frozenset()
 
 

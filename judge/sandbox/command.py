@@ -40,7 +40,7 @@ class Command(Struct, frozen=True, kw_only=True):
     memory: int
     output: int  # 0 when the output is not a file
     scratch: int  # all the files in its working folder
-    tasks: int = MAX_TASKS  # processes and threads together
+    tasks: int = MAX_TASKS  # processes and threads together, beside those of `processes`
     processes: int | None = None  # at once, if it is a submission that may start any
     merge_stderr: bool = False
     count_stderr: bool = False  # towards `output`

@@ -14,9 +14,9 @@ from judge.engine.client import EngineClient
 from judge.errors import JudgeError, UsageError
 from judge.formats.native.unit_tests import STORED_LIST
 from judge.graders.unit import c_tests, junit, python
-from judge.graders.unit.c_frameworks import FRAMEWORKS
 from judge.graders.unit.java_sources import types_in, words_in
 from judge.languages.builder import Builder
+from judge.languages.c_frameworks import FRAMEWORKS
 from judge.model.events import Notice
 from judge.model.package import Package, TestRecipe
 from judge.model.problem import Setup, Test

@@ -36,7 +36,7 @@ def test_a_misspelt_flag_is_the_problems_fault(w):
         ("compile_flags: {c: '-D\"x'}", "no closing quotation"),
         ("make: ../sum", "make"),
         ("make: sum\nlanguages: [python]", "`make` is for C and C++"),
-        ("  processes: 129", "128"),
+        ("  processes: 257", "256"),
     ],
 )
 def test_a_wrong_setting_is_refused(w, setting, message):

@@ -67,6 +67,7 @@ def coded(text):
         ("int main( {", {"language_id": C}, 6, {"time": None, "stderr": None}),
         ("int main() { *(volatile int *)0 = 1; }", {"language_id": C}, 7, {"exit_signal": 11}),
         ("print('x' * 5000)", {"max_file_size": 1}, 8, {}),
+        ("import os; os.system('echo 7')", {"max_processes_and_or_threads": 60}, 3, {"stdout": "7\n"}),
         ("(", {}, 11, {"compile_output": None}),
         ("raise SystemExit(3)", {}, 11, {"exit_code": 3}),
         ("x = b'x' * (60 << 20)", {"memory_limit": 30_000}, 12, {}),
@@ -155,6 +156,8 @@ def test_a_judging_has_many_tests_and_a_checker(api):
     body = {"language_id": PYTHON, "tests": [{"input": [3], "answer": 0.33}], "function": "f"}
     body |= {"source_code": "f = lambda n: 1 / n", "checker": {"tolerance": 0.01}}
     assert api.call("/judgings?wait=true", body)[1]["result"]["verdict"] == "AC"
+    body = {"language_id": PYTHON, "tests": "assert f(2) == 1", "source_code": "f = abs"}
+    assert api.call("/judgings?wait=true", body)[1]["result"]["verdict"] == "WA"
 
 
 def test_a_token_has_its_result_after_a_kill(w):

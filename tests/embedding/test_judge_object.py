@@ -33,6 +33,19 @@ def outcome(j, problem, source, language="python"):
     return result.verdict, result.message
 
 
+def test_a_warm_judge_runs_files_and_counts_each_call_by_itself(j, w):
+    problem, folder = judge.load_problem(w.problem()), w.tree("a", {"main.py": "import b", "b.py": SUM_PY})
+    for _ in range(2):
+        report = j.run(problem, folder)
+        assert ([each.verdict for each in report.results], report.executed) == (["AC"], 2)
+
+
+def test_a_made_problem_may_allow_processes(j):
+    source = "import os; os.system('expr ' + input().replace(' ', ' + '))"
+    assert outcome(j, judge.make_problem(SUM, processes=3), source) == ("AC", "")
+    assert "tried to start another process" in outcome(j, judge.make_problem(SUM), source)[1]
+
+
 def test_made_and_loaded_problems_give_the_results_of_run(j, w, shared_cache):
     loaded, made = judge.load_problem(w.problem()), judge.make_problem(SUM, time_limit=5)
     for source in SUM_PY, "print(3)", "1 / 0", "(":

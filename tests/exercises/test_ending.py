@@ -1,4 +1,4 @@
-"""Tests that expect an exit status or stderr, and forks that are refused."""
+"""Tests that expect an exit status or stderr, and forks that are refused or allowed."""
 
 import pytest
 
@@ -57,3 +57,28 @@ def test_a_refused_fork_is_named_in_a_wrong_answer(w):
     source = "#include <unistd.h>\nint main(void) { return fork() == 0; }"
     assert "tried to start another process" in w.expect("WA", "a.c", source)["message"]
     assert "process" not in w.expect("WA", "b.py", SUM_PY + "\nprint(1)")["message"]
+
+
+def test_unit_tests_may_start_processes_and_so_may_what_they_test(w):
+    tests = """\
+import subprocess, total
+def test_pool(): assert total.of([1, 2]) == 3
+def test_script(): assert subprocess.check_output(['python3', 'total.py']) == b'3\\n'
+"""
+    right = """\
+import multiprocessing
+def of(numbers):
+    with multiprocessing.Pool() as pool:
+        return sum(pool.map(abs, numbers))
+if __name__ == '__main__':
+    print(3)
+"""
+    settings = (
+        "unit_tests: test_total.py\nfile_name: total.py\nlimits: {processes: 4, time_limit: 1}\nscoring: per-test"
+    )
+    problem = w.tree("total", {"problem.yaml": settings, "test_total.py": tests, "solution.py": right})
+    result = w.expect("TLE", "a.py", right.replace("print(3)", "while True: pass"), problem=problem)
+    assert [(test["verdict"], test.get("unprotected", False)) for test in result["tests"]] == [
+        ("AC", False),
+        ("TLE", True),
+    ]

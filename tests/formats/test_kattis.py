@@ -220,3 +220,9 @@ def test_stderr_counts_as_output_in_2025_09(k, version, verdict):
     package = k.load(f"problem_format_version: {version}\nlimits: {{time_limit: 5, output: 1}}", {})
     code = "import sys\nsys.stderr.write('x' * 600_000)\nprint(input(), ' ' * 600_000)"
     assert k.run(package, code).verdict == verdict
+
+
+def test_an_included_driver_may_fork(k):
+    driver = "import os\nif os.fork() == 0:\n    import solution\nelse:\n    os.wait()\n"
+    package = k.load(LEGACY, {"include/python3/main.py": driver})
+    assert k.judge(package, ECHO).verdict == "AC"

@@ -5,7 +5,7 @@ import time
 from argparse import Namespace
 
 from judge.cli.shared import exit_status, flags_to_repeat, options_from, print_json
-from judge.commands.run import only_tests, run
+from judge.embedding.run import only_tests, run
 from judge.errors import UsageError
 from judge.model.events import Event, Listener, Started
 from judge.model.results import Verdict

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from judge.formats.foreign import PLAIN_NAME
 from judge.formats.unsupported import READABLE
-from judge.model.problem import MAX_PROCESSES
+from judge.model.problem import MAX_MANAGED
 from judge.yamlfile import Mebibytes, Seconds, YamlFile
 
 MAX_TESTS = 20_000
@@ -29,7 +29,7 @@ class Settings(Struct, frozen=True):
     infile: _FileName = "input.txt"
     outfile: _FileName = "output.txt"
     output_only: bool = False
-    num_processes: Annotated[int, Meta(ge=1, le=MAX_PROCESSES)] = 1
+    num_processes: Annotated[int, Meta(ge=1, le=MAX_MANAGED)] = 1
     user_io: Literal["std_io", "fifo_io"] | None = None
     n_input: Annotated[int, Meta(ge=1, le=MAX_TESTS)] | None = None
     total_value: Annotated[float, Meta(ge=0, le=1e9)] = 100

@@ -13,8 +13,7 @@ from judge.formats.kattis.settings import INI, Settings
 from judge.languages.catalog import SCRIPT_NAMES, Catalog
 from judge.languages.comments import without_comments_and_literals
 from judge.model.package import Validator
-from judge.model.problem import CHECK_TIME_S, MIB, TOOL_LIMITS, Checker, Files, Limits, Source
-from judge.sandbox.command import MAX_TASKS
+from judge.model.problem import CHECK_TIME_S, MAX_PROCESSES, MIB, TOOL_LIMITS, Checker, Files, Limits, Source
 
 _NOT_A_PROGRAM = re.compile(r"-.*|readme|license|makefile|.*\.(h|hh|hpp|md|txt|ya?ml|disabled|template)", re.IGNORECASE)
 _USUAL_VALIDATION_S = 60
@@ -118,7 +117,7 @@ def processes_for(included: dict[str, Files]) -> int | None:
     for name, content in (file for files in included.values() for file in files):
         code = re.sub(rb"#.*", b"", content) if name.endswith(".py") else without_comments_and_literals(content)
         if re.search(rb"(?:[=(;{]|\bos\.)\s*fork\s*\(\s*\)", code):
-            return MAX_TASKS
+            return MAX_PROCESSES
     return None
 
 

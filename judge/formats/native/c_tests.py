@@ -7,8 +7,8 @@ from pathlib import Path
 
 from judge import text
 from judge.formats.folder import Folder
-from judge.graders.unit.c_frameworks import FRAMEWORKS, Framework, frameworks_in, own_entry
-from judge.graders.unit.c_sources import is_code
+from judge.languages.c_frameworks import FRAMEWORKS, Framework, frameworks_in, own_entry
+from judge.languages.c_test_files import is_code
 from judge.languages.comments import blanked, without_comments, without_comments_and_literals
 from judge.model.unit_tests import TestFile
 

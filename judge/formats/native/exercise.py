@@ -12,8 +12,8 @@ from judge import text
 from judge.errors import suggestion
 from judge.formats.folder import Folder
 from judge.formats.native.settings import Settings, as_list
-from judge.languages.c_builds import MAKEFILE
 from judge.languages.catalog import C_FAMILY, Catalog
+from judge.languages.sources import MAKEFILE
 from judge.model.package import Package, TestRecipe
 from judge.model.problem import Files, Setup
 from judge.yamlfile import YamlFile

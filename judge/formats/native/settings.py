@@ -6,8 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from judge.model.package import Scalar
-from judge.model.problem import MAX_PROCESSES
-from judge.sandbox.command import MAX_TASKS
+from judge.model.problem import MAX_MANAGED, MAX_PROCESSES
 from judge.yamlfile import Mebibytes, Seconds
 
 FORMAT = 1
@@ -28,7 +27,7 @@ class LimitSettings(Struct, frozen=True, forbid_unknown_fields=True):
     memory: Annotated[Mebibytes, Meta(description="MiB of resident memory")] = cast(Mebibytes, 256)
     output: Annotated[Mebibytes, Meta(description="MiB of standard output")] = cast(Mebibytes, 8)
     scratch: Annotated[Mebibytes, Meta(description="MiB of files in the working folder")] = cast(Mebibytes, 256)
-    processes: Annotated[int, Meta(ge=1, le=MAX_TASKS, description="At once. Time and memory are for them all")] = 1
+    processes: Annotated[int, Meta(ge=1, le=MAX_PROCESSES, description="At once. Time and memory are for them all")] = 1
     time_factors: Annotated[
         dict[str, Annotated[float, Meta(gt=0, le=100)]], Meta(description="Multiplies the time limit, by language")
     ] = {}
@@ -53,7 +52,7 @@ class CheckerSettings(Struct, frozen=True, forbid_unknown_fields=True):
 class InteractorSettings(Struct, frozen=True, forbid_unknown_fields=True):
     protocol: Literal["testlib", "kattis", "cms"] = "testlib"
     max_points: MaxPoints | None = None
-    processes: Annotated[int, Meta(ge=1, le=MAX_PROCESSES, description="Of the submission, for a cms manager")] = 1
+    processes: Annotated[int, Meta(ge=1, le=MAX_MANAGED, description="Of the submission, for a cms manager")] = 1
     fifos: Annotated[bool, Meta(description="With cms, the submission gets its pipes' paths as arguments")] = False
 
 

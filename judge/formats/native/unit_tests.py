@@ -18,8 +18,8 @@ from judge.formats.native.c_tests import read_c_tests
 from judge.formats.native.groups import read_scoring
 from judge.formats.native.settings import Settings, as_list
 from judge.formats.native.weights import weight_of, weighted, written_weights
-from judge.graders.unit.c_sources import C_EXTENSIONS, is_code
 from judge.languages import jvm
+from judge.languages.c_test_files import C_EXTENSIONS, is_code
 from judge.languages.catalog import C_FAMILY, Catalog, extension
 from judge.languages.comments import blanked, without_comments, without_comments_and_literals
 from judge.languages.layout import lay_out

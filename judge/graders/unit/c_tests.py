@@ -15,12 +15,12 @@ from judge.cache.cache import digest
 from judge.errors import JudgeError
 from judge.graders.protocols import CheckResult
 from judge.graders.unit import running
-from judge.graders.unit.c_frameworks import FRAMEWORKS, Framework, language_of, own_entry, system_copy
-from judge.graders.unit.c_sources import include_flags, included_by, is_code
 from judge.graders.unit.messages import Listed, Report
 from judge.graders.unit.running import NOT_RUN, Outcome
 from judge.graders.worker import Worker
 from judge.languages.builder import Builder
+from judge.languages.c_frameworks import FRAMEWORKS, Framework, language_of, own_entry, system_copy
+from judge.languages.c_test_files import include_flags, included_by, is_code
 from judge.languages.catalog import extension
 from judge.languages.compiler import CompileError
 from judge.languages.layout import included_for

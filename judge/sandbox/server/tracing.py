@@ -145,7 +145,7 @@ class TracedProcesses(OneProcess):
         self._zombies = set(filter(usage.is_zombie, self._zombies))
         if len(self.pids()) + len(self._zombies) > self._max_processes:
             self.exceeded = "processes"
-        elif len(self._tasks) > self._max_tasks:
+        elif len(self._tasks) - len(self.pids()) >= self._max_tasks:
             self.exceeded = "tasks"
 
     def _handle_stop(self, task: int, event: int, signal_number: int) -> None:

@@ -126,7 +126,8 @@ class RunMonitor:
             return "memory"
         if self._cpu_s > command.cpu_s:
             return "cpu"
-        if self._launcher.contained and sum(snapshot.threads for snapshot in snapshots) > command.tasks:
+        is_polled = self._launcher.contained and not self._launcher.is_traced
+        if is_polled and sum(snapshot.threads for snapshot in snapshots) > command.tasks:
             return "tasks"
         self._polls += 1
         if self._polls % _POLLS_PER_SLOW_CHECK:

@@ -37,6 +37,7 @@ CODED_FIELDS = ("source_code", "stdin", "expected_output")
 Seconds = Annotated[float, Meta(gt=0, le=15)]
 Kibibytes = Annotated[int, Meta(ge=2048, le=512_000)]
 Off = Annotated[bool, Meta(description="Must be false")]
+Script = Annotated[str, Meta(description="A Python script of assertions")]
 S = TypeVar("S", bound=Struct)
 
 
@@ -54,10 +55,10 @@ class Submission(Struct, frozen=True, kw_only=True, tag=True):
     memory_limit: Kibibytes = 128_000
     max_file_size: Annotated[int, Meta(gt=0, le=4096, description="For standard output")] = 1024
     wall_time_limit: Annotated[float, Meta(ge=1, le=31, description="Default: twice the CPU time, and 1")] | None = None
-    # These three are accepted, and have no effect.
+    max_processes_and_or_threads: Annotated[int, Meta(gt=0, le=MAX_TASKS, description="Threads are not counted")] = 1
+    # These two are accepted, and have no effect.
     cpu_extra_time: Annotated[float, Meta(ge=0, le=5)] = 1
     stack_limit: Annotated[int, Meta(gt=0, le=128_000)] = 64_000
-    max_processes_and_or_threads: Annotated[int, Meta(gt=0, le=MAX_TASKS)] = MAX_TASKS
     number_of_runs: Literal[1] = 1
     enable_network: Off = False
     enable_per_process_and_thread_time_limit: Off = False
@@ -86,7 +87,7 @@ class Judging(Struct, frozen=True, kw_only=True, tag=True, forbid_unknown_fields
 
     source_code: str
     language_id: int
-    tests: Annotated[list[JudgingTest], Meta(min_length=1, max_length=1000)]
+    tests: Annotated[list[JudgingTest], Meta(min_length=1, max_length=1000)] | Script
     checker: str | CheckerChoice | None = None
     function: str | None = None
     cpu_time_limit: Seconds = 5
@@ -94,7 +95,7 @@ class Judging(Struct, frozen=True, kw_only=True, tag=True, forbid_unknown_fields
 
     def problem(self) -> MadeProblem:
         checker = msgspec.structs.asdict(self.checker) if isinstance(self.checker, CheckerChoice) else self.checker
-        tests = [(each.input, each.answer) for each in self.tests]
+        tests = self.tests if isinstance(self.tests, str) else [(each.input, each.answer) for each in self.tests]
         return make_problem(tests, checker, self.cpu_time_limit, self.memory_limit / 1024, function=self.function)
 
 

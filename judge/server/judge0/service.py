@@ -101,6 +101,7 @@ class Service:
             memory_limit=request.memory_limit / 1024,
             output_limit=request.max_file_size / 1024,
             merge_stderr=request.redirect_stderr_to_stdout,
+            processes=request.max_processes_and_or_threads,
         )
 
     def _finish(self, ticket: Ticket, request: Submission | Judging, running: Future[Any]) -> None:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection
 
-from judge.graders.unit.c_frameworks import FRAMEWORKS, frameworks_in, includes_in
+from judge.languages.c_frameworks import FRAMEWORKS, frameworks_in, includes_in
 from judge.languages.catalog import extension
 from judge.model.problem import HEADERS, Files
 
