@@ -66,7 +66,7 @@ _CATCH_2 = Framework(
     own_files=r"(.*/)?catch\.hpp",
     entry=("catch2/catch.hpp", "catch.hpp"),
     choose=_choose_catch,
-    install="put catch.hpp in the problem's folder",
+    install="install it (apt install catch2, on Debian 12), or put catch.hpp in the problem's folder",
     implementation=rb"(?m)^[ \t]*#[ \t]*define[ \t]+CATCH_CONFIG_(MAIN|RUNNER)\b.*",
     disabled=rb"\[(\.|!hide)\]|(?<=[\"\]]\[)\.",
 )

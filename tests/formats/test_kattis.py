@@ -225,4 +225,4 @@ def test_stderr_counts_as_output_in_2025_09(k, version, verdict):
 def test_an_included_driver_may_fork(k):
     driver = "import os\nif os.fork() == 0:\n    import solution\nelse:\n    os.wait()\n"
     package = k.load(LEGACY, {"include/python3/main.py": driver})
-    assert k.judge(package, ECHO).verdict == "AC"
+    assert k.run(package, ECHO).verdict == "AC"

@@ -1,6 +1,7 @@
 """Reads a problem in the judge's own format."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,13 +11,13 @@ from judge.formats.folder import Folder
 from judge.formats.native.examples import with_examples
 from judge.formats.native.exercise import with_exercise, with_setups
 from judge.formats.native.groups import read_scoring, read_subtask
-from judge.formats.native.settings import FORMAT, CheckerSettings, InteractorSettings, LimitSettings, Settings
+from judge.formats.native.settings import FORMAT, CheckerSettings, InteractorSettings, LimitSettings, Settings, as_list
 from judge.formats.native.testdata import PlanReader, misread_options, protocol_of, read_tests
 from judge.formats.output_only import with_output_names
 from judge.languages.catalog import Catalog, extension
 from judge.languages.sources import is_inside
 from judge.model.package import Generator, Package, Timing, Validator
-from judge.model.problem import HEADERS, MIB, Checker, Limits, Rules, Source
+from judge.model.problem import MIB, Checker, Limits, Rules, Source, header_extensions
 from judge.yamlfile import YamlFile
 
 _AUTO_TIMING = Timing(factor=3, resolution=0.5, runs=(), least=1)
@@ -30,7 +31,7 @@ def read(folder: Folder, file: YamlFile, catalog: Catalog) -> Package:
     settings = replace(written, groups=()) if written.unit_tests else written  # they apply once the tests are listed
     source = _find_program(folder, "generator")
     generator = Generator(source, protocol_of(source, "generate", may_be_script=False)) if source else None
-    solution = _find_program(folder, "solution")
+    solution = _find_program(folder, "solution", header_extensions(as_list(settings.file_name)))
     validator = _find_program(folder, "validator")
     checker = _checker(folder, file, settings)
     testdata = _testdata_folder(folder, file, settings)
@@ -87,10 +88,11 @@ def _limits(file: YamlFile, settings: LimitSettings, catalog: Catalog) -> Limits
     )
 
 
-def _find_program(folder: Folder, role: str) -> Source | None:
-    found = [path for path in folder.entries() if path.stem.lower() == role and (folder.is_code(path) or path.is_dir())]
-    if role == "solution" and not found:  # a submission may be a header alone
-        found = [path for path in folder.entries() if path.stem.lower() == role and extension(path.name) in HEADERS]
+def _find_program(folder: Folder, role: str, extensions: Collection[str] = ()) -> Source | None:
+    def is_program(path: Path) -> bool:
+        return folder.is_code(path) or path.is_dir() or extension(path.name) in extensions
+
+    found = [path for path in folder.entries() if path.stem.lower() == role and is_program(path)]
     if len(found) > 1:
         names = " and ".join(path.name for path in found)
         raise UsageError(f"{folder.location}: has both {names}; keep one as the {role}")
