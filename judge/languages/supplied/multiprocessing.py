@@ -30,7 +30,7 @@ class SemLock(_named):  # type: ignore[misc, valid-type]
     def __new__(cls, kind: int, value: int, maxvalue: int, name: str, unlink: bool) -> "SemLock":
         try:
             return _named(kind, value, maxvalue, name, unlink)  # type: ignore[no-any-return]
-        except PermissionError:
+        except (PermissionError, FileNotFoundError):
             import ctypes
             import mmap
 
