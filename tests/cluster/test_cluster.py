@@ -269,3 +269,13 @@ def test_another_program_judges_its_own_problems_on_a_worker(w, machines):
         assert running.cancel()
         wait_until(lambda: not os.path.exists(f"/proc/{pid}"), 30)
         assert j.execute("print(1)", "python", time_limit=5).result().stdout == b"1\n"
+
+
+@needs("make")
+def test_a_makefile_and_processes_work_there_too(w, machines):
+    machines.scheduler()
+    machines.worker("one")
+    machines.ready("one")
+    problem = REPO / "examples/shell"
+    report = w.json("grade", problem, problem / "submissions/wrong_answer/no_usage", "--cluster", machines.address)
+    assert [each["score"] for each in report["results"]] == [50]
