@@ -17,10 +17,11 @@ from judge.downloads.roster import load_roster
 from judge.engine.cluster.address import Cluster
 from judge.engine.containment import require_guards
 from judge.errors import UsageError
+from judge.graders.sources import telling_language
 from judge.model.contest import RosterFile
 from judge.model.events import Listener, Notice
 from judge.model.package import Package
-from judge.model.problem import Files, Source
+from judge.model.problem import NO_RULES, Files, Source
 from judge.model.record import Cell
 from judge.model.results import Change, Report, Result
 from judge.model.submissions import FoundSubmission
@@ -135,7 +136,7 @@ def find_submissions(
             ignore=ignore,
             file_names={package.name: package.rules.file_names for package in packages},
             outputs={package.name: package.output_names() for package in packages if package.rules.output_only},
-            made=[package.name for package in packages if package.rules.make],
+            made={package.name: package.rules.make for package in packages if package.rules.make},
             warn=warn,
         )
         if not submissions:
@@ -154,9 +155,12 @@ def _needs_times(store: Store | None, file: ContestFile | None) -> bool:
 
 
 def _record(session: Session, store: Store, request: Request, found: Sequence[FoundSubmission]) -> Batch:
-    def language_of(files: Files) -> str:
+    rules = {package.name: package.rules for package in request.packages}
+
+    def language_of(files: Files, problem: str | None) -> str:
+        source = telling_language(Source("", files, session.options.lang), rules.get(problem or "", NO_RULES))
         try:
-            return session.catalog.of(Source("", files, session.options.lang)).id
+            return session.catalog.of(source).id
         except UsageError:  # judging it says why
             return ""
 

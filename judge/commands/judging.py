@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from judge import text
 from judge.contest.to_judge import submissions_to_judge
 from judge.errors import JudgeError, Reason, UsageError
+from judge.graders.sources import telling_language
 from judge.languages.blame import missing_module
 from judge.languages.toolchain import MissingToolchain
 from judge.model.events import Advanced, Judged, Started
 from judge.model.job import Job
-from judge.model.problem import Problem, Source
+from judge.model.problem import Problem, Rules, Source
 from judge.model.record import Cell, Submission
 from judge.model.results import Result, Verdict
 from judge.record.batch import Batch
@@ -95,15 +96,16 @@ class BatchJudge:
                 continue
             try:
                 source, allowed = self._source(submission), self._contest.config.allowed_languages
-                source = source if problem.rules.output_only else self._allowed(submission, source)
+                source = source if problem.rules.output_only else self._allowed(submission, source, problem.rules)
                 source = self._session.engine.with_language(source, problem.rules, allowed)
             except UsageError as error:
                 self._save(submission, error)
             else:
                 yield submission, Job(problem, source, all_tests, parallel=all_tests)
 
-    def _allowed(self, submission: Submission, source: Source) -> Source:
-        allowed, language = self._contest.config.allowed_languages, self._session.catalog.of(source)
+    def _allowed(self, submission: Submission, source: Source, rules: Rules) -> Source:
+        allowed = self._contest.config.allowed_languages
+        language = self._session.catalog.of(telling_language(source, rules))
         if submission.path and allowed and language.id not in allowed:
             raise UsageError(f"the assignment allows only {', '.join(allowed)}, not {language.id}")
         return source

@@ -10,10 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from judge import text
-from judge.downloads.code import Code
 from judge.downloads.names import ProblemNames, is_scratch_file, without_version
 from judge.downloads.programs import Program, find_outputs, find_programs, with_required_files
-from judge.downloads.projects import find_projects, is_makefile
+from judge.downloads.projects import find_projects, is_c_source
 from judge.downloads.tree import SubmittedFile
 from judge.errors import Reason
 from judge.languages.sources import is_ignored_name
@@ -46,7 +45,7 @@ class SubmissionBuilder(Struct):
     warn: Callable[[str], None]
     file_names: Mapping[str, Sequence[str]]  # those that each problem asks for
     outputs: Mapping[str, Collection[str]]  # for each output-only problem, the names of its files in lower case
-    made: Collection[str]  # the problems that are built with make
+    made: Mapping[str, str]  # for each problem that is built with make, the file to build
 
     def submissions(self, author: Author, files: Sequence[SubmittedFile]) -> list[FoundSubmission]:
         if not files:
@@ -115,11 +114,8 @@ class SubmissionBuilder(Struct):
             endings = header_extensions(names) or set(self.extensions).difference(HEADERS)
             if problem and problem in self.outputs:
                 yield from find_outputs([file for file in own if file.name.lower() in self.outputs[problem]])
-            elif problem in self.made and any(
-                Code(file).family == ".c" and file.node.suffix in endings for file in own
-            ):
-                parts = own + shared + list(filter(is_makefile, unmatched))
-                yield from find_projects([file for file in parts if file.node.suffix not in _DOCUMENTS], endings)
+            elif (target := self.made.get(problem or "")) and any(map(is_c_source, own)):
+                yield from find_projects(_without_documents(own), _without_documents(unmatched), target)
             elif sources := [file for file in own if file.node.suffix in endings]:
                 others = [file for file in own if file.node.suffix not in (*endings, *_DOCUMENTS)]
                 programs = list(find_programs(sources, others, shared))
@@ -157,6 +153,10 @@ def _group(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return groups
+
+
+def _without_documents(files: list[SubmittedFile]) -> list[SubmittedFile]:
+    return [file for file in files if file.node.suffix not in _DOCUMENTS]
 
 
 def _is_regular_file(file: SubmittedFile) -> bool:

@@ -10,6 +10,7 @@ from judge import text
 from judge.downloads.names import without_copy_suffix
 from judge.downloads.tree import Node, SubmittedFile, leaves
 from judge.languages.comments import without_comments, without_comments_and_literals
+from judge.languages.sources import MAKEFILE
 from judge.model.problem import HEADERS
 
 MAX_FILES = 50  # a folder with more is not searched for one program
@@ -127,7 +128,7 @@ def reachable(start: Code, candidates: Sequence[Code]) -> list[Code]:
 
 
 def is_one_program(folder: Node, extensions: Collection[str]) -> bool:
-    """Whether one top-level file uses all the other source files."""
+    """Whether one top-level file uses all the other source files, as a program or as its Makefile."""
     chains = list(itertools.islice(leaves(folder), MAX_FILES + 1))
     sources = [chain for chain in chains if chain[-1].suffix in extensions and not chain[-1].is_link]
     if any(chain[-1].error for chain in sources):  # opening a pipe would wait for ever
@@ -136,6 +137,12 @@ def is_one_program(folder: Node, extensions: Collection[str]) -> bool:
     stems = [code.stem for code in codes if code.stem != "__init__"]
     if len(chains) > MAX_FILES or len(codes) < 2 or len(set(stems)) < len(stems):
         return False
+    makefiles = [chain for chain in chains if len(chain) == 2 and MAKEFILE.fullmatch(chain[1].name)]
+    for makefile in (
+        Code(SubmittedFile(chain, chain[1].name)) for chain in makefiles if not (chain[1].error or chain[1].is_link)
+    ):
+        if all(makefile.mentions(f"{code.stem}.") for code in codes) and sum(code.defines_main for code in codes) == 1:
+            return True
     return any(len(code.file.chain) == 2 and len(reachable(code, codes)) == len(codes) for code in codes)
 
 

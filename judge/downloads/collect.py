@@ -32,7 +32,7 @@ def collect(
     ignore: Collection[str] = (),
     file_names: Mapping[str, Sequence[str]] | None = None,
     outputs: Mapping[str, Collection[str]] | None = None,
-    made: Collection[str] = (),
+    made: Mapping[str, str] | None = None,
     warn: Callable[[str], None],
 ) -> list[FoundSubmission]:
     """Finds the submissions under `paths`, sorted by author and then in the order of `problems`.
@@ -40,7 +40,7 @@ def collect(
     For one author and problem, rows that cannot be judged come first, and then the attempts from oldest to newest.
     `problems` maps names to titles. Zips are unpacked into `workdir`, and the real paths in `ignore` are skipped.
     `file_names` gives the files that a problem asks for, which belong to every attempt. `outputs` gives the
-    names, in lower case, of those that an output-only problem takes. `made` are the problems built with make.
+    names, in lower case, of those that an output-only problem takes. `made` gives the file that make must build.
     """
     extensions = set(extensions).union(*map(header_extensions, (file_names or {}).values()))
     compiled = None if pattern is None else compile_pattern(pattern)
@@ -68,7 +68,9 @@ def collect(
         authors = match_roster(group_identities(files, warn), roster, warn)
     else:
         authors = group_identities(files, warn)
-    builder = SubmissionBuilder(names, extensions, any_extension, warn_of_guess, file_names or {}, outputs or {}, made)
+    builder = SubmissionBuilder(
+        names, extensions, any_extension, warn_of_guess, file_names or {}, outputs or {}, made or {}
+    )
     position = {origin: index for index, origin in enumerate(origins)}
     rows: list[FoundSubmission] = []
     for author in sorted(with_unique_names(authors), key=lambda author: text.natural_key(author.name)):

@@ -2,56 +2,84 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from judge.downloads.code import Code
 from judge.downloads.names import common_prefix, without_version
 from judge.downloads.programs import MAX_DATA_BYTES, Program, attempt_folder
 from judge.downloads.tree import SubmittedFile
 from judge.languages.sources import MAKEFILE
-from judge.model.problem import HEADERS
+from judge.model.problem import C_EXTENSIONS, HEADERS
 
 
-def is_makefile(file: SubmittedFile) -> bool:
+def is_c_source(file: SubmittedFile) -> bool:
+    return file.node.suffix in C_EXTENSIONS and file.node.suffix not in HEADERS
+
+
+def find_projects(own: Sequence[SubmittedFile], others: Sequence[SubmittedFile], target: str) -> Iterator[Program]:
+    """An attempt is a zip, an attempt's folder, a folder with a Makefile, or one version of a lone file.
+
+    `others` match no problem, such as a Makefile or code that several problems share.
+    """
+    if any(map(_is_makefile, own)):
+        others = [file for file in others if not _is_makefile(file)]
+    attempts: dict[tuple[str, ...], list[SubmittedFile]] = defaultdict(list)
+    for file in (*own, *others):
+        attempts[attempt_folder(file)].append(file)
+    for files in attempts.values():
+        folders = {file.folders for file in files if _is_makefile(file)}
+        tops = sorted(each for each in folders if not any(each[:end] in folders for end in range(len(each))))
+        sources = list(filter(is_c_source, files))
+        naming = {
+            file.folders for file in files if _is_makefile(file) and Code(file).mentions(os.path.basename(target))
+        }
+        wanted = [top for top in tops if top in naming] or tops  # another may be for the student's own tests
+        if not tops and len({without_version(Code(file).stem) for file in sources}) == 1:
+            projects = [[each for each in files if each is file or not is_c_source(each)] for file in sources]
+        else:
+            projects = [[each for each in files if _top_of(each, tops) in (top, None)] for top in wanted] or [files]
+        mine = set(map(id, own))
+        yield from (
+            _project(each, mine) for each in projects if any(id(file) in mine and is_c_source(file) for file in each)
+        )
+
+
+def _top_of(file: SubmittedFile, tops: list[tuple[str, ...]]) -> tuple[str, ...] | None:
+    return next((top for top in tops if file.folders[: len(top)] == top), None)
+
+
+def _is_makefile(file: SubmittedFile) -> bool:
     return MAKEFILE.fullmatch(Code(file).stem + file.node.suffix) is not None
 
 
-def find_projects(files: Sequence[SubmittedFile], extensions: Collection[str]) -> Iterator[Program]:
-    """An attempt is a zip, an attempt's folder, a folder with a Makefile, or one version of a lone file."""
-    tops = [file.folders for file in files if is_makefile(file)]
-    attempts: dict[tuple[str, ...], list[SubmittedFile]] = defaultdict(list)
-    for file in files:
-        least = attempt_folder(file)
-        above = [top for top in tops if len(top) >= len(least) and file.folders[: len(top)] == top]
-        attempts[min(above, key=len, default=least)].append(file)
-    for top, own in attempts.items():
-        sources = [file for file in own if file.node.suffix in extensions]
-        if top not in tops and any(other[: len(top)] == top for other in tops):
-            continue  # these lie outside every Makefile's folder
-        if top not in tops and len({without_version(Code(file).stem) for file in sources}) == 1:
-            yield from (_project([file], [each for each in own if each not in sources]) for file in sources)
-        elif sources:
-            yield _project(sources, [file for file in own if file not in sources])
-
-
-def _project(sources: list[SubmittedFile], others: list[SubmittedFile]) -> Program:
-    needed = sources + [file for file in others if is_makefile(file) or file.node.suffix in HEADERS]
+def _project(files: list[SubmittedFile], own: set[int]) -> Program:
+    needed = [file for file in files if _is_makefile(file) or file.node.suffix in (*C_EXTENSIONS, ".mk")]
     top, codes = common_prefix([file.folders for file in needed]), list(map(Code, needed))
     kept, bytes_left = list(needed), MAX_DATA_BYTES
-    for file in sorted(
-        (each for each in others if each not in needed), key=lambda each: os.path.getsize(each.node.path)
-    ):
-        if file.folders[: len(top)] == top and (bytes_left := bytes_left - os.path.getsize(file.node.path)) >= 0:
+    for file in sorted((each for each in files if each not in needed), key=_size):
+        if file.folders[: len(top)] == top and (bytes_left := bytes_left - _size(file)) >= 0:
             kept.append(file)
     kept.sort(key=lambda file: (file.site.number, len(file.name), file.name))  # so that the latest copy stays
     named = {"/".join((*file.folders[len(top) :], _name(file, codes))): file for file in kept}
-    return Program(next((code.file for code in codes if code.defines_main), sources[0]), needed, named)
+    sources = [code for code in codes if id(code.file) in own and is_c_source(code.file)]
+    return Program(max(sources, key=lambda code: (code.defines_main, -len(code.file.name))).file, needed, named)
+
+
+def _size(file: SubmittedFile) -> int:
+    return os.path.getsize(file.node.path)
 
 
 def _name(file: SubmittedFile, codes: list[Code]) -> str:
-    """A course site calls a file that was handed in again shell-1.c, and the Makefile still asks for shell.c."""
-    code = Code(file)
-    if is_makefile(file):
+    """Canvas calls a file that was handed in again shell-1.c, and the Makefile still asks for shell.c."""
+    if file.folders or not file.site.number:  # the student chose this name
+        return file.name
+    code, others = Code(file), [each for each in codes if each.file is not file]
+    if _is_makefile(file):
         return "Makefile"
-    is_asked_for = any(each.mentions(code.submitted_stem) for each in codes if each.file is not file)
-    return file.name if is_asked_for else code.stem + code.suffix
+    has_twin = any((each.stem, each.suffix) == (code.stem, code.suffix) for each in others)
+    is_copy = any(each.mentions(f"{code.stem}.") for each in others) or not has_twin
+    return (
+        code.stem + code.suffix
+        if is_copy and not any(each.mentions(code.submitted_stem) for each in others)
+        else file.name
+    )

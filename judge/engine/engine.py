@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from judge.engine.backend import Backend, Outcome, TestCallback, or_fail, resolve
 from judge.engine.pool import WorkerPool
 from judge.engine.reuse import ResultReuse, StoredRuns
+from judge.graders.sources import telling_language
 from judge.graders.worker import Worker
 from judge.languages.messages import Messages
 from judge.languages.outputs import require_outputs
@@ -38,7 +39,9 @@ class Engine:
         """Raises UsageError if the language is unknown or not installed. `allowed` are a contest's, if it names any."""
         catalog = self.pool.builder.catalog
         source = replace(source, language=OUTPUTS) if rules.output_only else source
-        language = catalog.of(with_pypy(source, catalog, rules, allowed, self.backend.runtimes))
+        language = catalog.of(
+            with_pypy(telling_language(source, rules), catalog, rules, allowed, self.backend.runtimes)
+        )
         self.backend.runtimes(language)
         return replace(source, language=language.id)
 

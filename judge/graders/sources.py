@@ -11,11 +11,11 @@ from judge.cache.blobs import restore
 from judge.cache.cache import Cache, digest
 from judge.errors import UsageError
 from judge.languages.builder import Builder
-from judge.languages.c_builds import files_for_make
 from judge.languages.catalog import C_FAMILY, Language, extension
 from judge.languages.cells import going_on_after_errors, is_notebook
 from judge.languages.file_names import with_names
 from judge.languages.layout import included_for, with_included
+from judge.languages.make import with_make
 from judge.model.problem import HEADERS, Blob, Checker, Files, Problem, Rules, Source, Test
 
 _Tests = Callable[[], Iterable[Blob]]  # called only for a source that is not UTF-8
@@ -29,8 +29,7 @@ def for_problem(source: Source, problem: Problem, builder: Builder) -> Source:
 def for_rules(source: Source, language: Language, rules: Rules) -> Source:
     source = replace(source, defines=rules.defines, flags=rules.compile_flags.get(language.id, ()))
     if rules.make and language.id in C_FAMILY:
-        files = files_for_make(source.files, included_for(language, rules.included))
-        source = replace(source, files=files, make=rules.make, language=language.id)
+        source = with_make(replace(source, language=language.id), rules.make, included_for(language, rules.included))
     source = with_names(source, language, rules.file_names)
     if not rules.unit_tests:
         return with_included(source, language, rules.included, rules.driver_names)
@@ -49,6 +48,17 @@ def for_rules(source: Source, language: Language, rules: Rules) -> Source:
 
         library = replace(library, files=needed_files(library.files, rules.unit_tests.classes))
     return replace(library, entry=entry)
+
+
+def telling_language(source: Source, rules: Rules) -> Source:
+    """The source with only the files that show its language. A project in C may hold scripts, and tests in C++."""
+    is_tested = rules.unit_tests and not set(rules.languages or ()).isdisjoint(C_FAMILY)
+    if source.language or not (rules.make or is_tested):
+        return source
+    from judge.languages.c_test_files import is_code, without_tests
+
+    files = tuple(file for file in source.files if is_code(file[0]))
+    return replace(source, files=without_tests(files, rules.file_names) or source.files)
 
 
 def _is_own_test(name: str, content: bytes, rules: Rules) -> bool:

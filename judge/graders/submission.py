@@ -12,6 +12,7 @@ from judge.cache import blobs
 from judge.errors import JudgeError, UsageError
 from judge.graders import external
 from judge.graders.base import NEXT_PASS, Execution, Pass
+from judge.graders.building import build_submission
 from judge.graders.kinds import new_grader
 from judge.graders.memory_check import MemoryCheck
 from judge.graders.sources import for_problem, suspect_data, working_files
@@ -20,10 +21,8 @@ from judge.languages.blame import ENDING_SIGNALS, machine_fault, missing_module,
 from judge.languages.catalog import C_FAMILY
 from judge.languages.classify import BORDERLINE, REFUSALS, RunFailure, failure_of, is_borderline
 from judge.languages.compiler import CompileError
-from judge.languages.layout import included_for
 from judge.languages.program import Program, wall_limit
 from judge.languages.sanitizers import crash_report, without_memory_map
-from judge.languages.selftest import require_usable_flags
 from judge.model.problem import Files, Limits, Problem, Setup, Source, Test
 from judge.model.results import Streams, TestResult, Verdict
 from judge.sandbox import machine
@@ -43,15 +42,8 @@ class CompiledSubmission:
             raise CompileError(f"the source is larger than this problem's limit of {text.size(rules.max_code)}")
         self._handed_in = source
         self._source = for_problem(source, problem, worker.builder)
-        try:
-            self._program = worker.build(self._source)
-        except CompileError:
-            worker.require_working(language)
-            if (flags := self._source.flags) and language.hello:
-                require_usable_flags(
-                    worker.builder, language, flags, included_for(language, rules.included), worker.sandbox
-                )
-            raise
+        self._program = build_submission(worker, self._source, language, rules)
+        self._source = self._program.source
         checks_memory = rules.checks_memory and language.id in C_FAMILY
         self._memory_check = MemoryCheck(worker, problem, self._source) if checks_memory else None
         self._grader = new_grader(rules, problem.checker)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from judge.cache.blobs import DAMAGED
 from judge.cache.cache import Cache, digest
 from judge.errors import JudgeError
-from judge.languages import c_builds, jvm, precompiled
+from judge.languages import c_builds, jvm, make, precompiled
 from judge.languages.builds import keep, sound_manifest
 from judge.languages.catalog import C_FAMILY, Catalog, Language
 from judge.languages.compiler import LIMITS, CompileError, Compiler
@@ -144,7 +144,7 @@ class Builder:
         language = self.catalog.of(source)
         toolchain, layout = self.toolchain(c_builds.adapted(language, source)), self.layout(source, language)
         if source.make:
-            c_builds.require_make(toolchain)
+            make.require_make(toolchain)
         # Without the sandbox a compiler can read anything, so what it makes is not to be trusted later.
         return toolchain, layout, digest(toolchain.key, layout, self.contained, source.is_library)
 

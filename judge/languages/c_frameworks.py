@@ -48,7 +48,7 @@ def _choose_googletest(test: str) -> Choice:
 
 
 def _choose_catch(test: str) -> Choice:
-    """A `*` at either end stays a wildcard, which is harmless: the driver heeds only its own test."""
+    """A `*` at either end stays a wildcard, so other tests may run too. The driver heeds only its own."""
     escaped = re.sub(r'^.|[\\,\[\]"~]', r"\\\g<0>", test)
     return Choice((escaped or "*", "--out", os.devnull))
 

@@ -6,9 +6,7 @@ from collections.abc import Collection
 
 from judge.languages.c_frameworks import FRAMEWORKS, frameworks_in, includes_in
 from judge.languages.catalog import extension
-from judge.model.problem import HEADERS, Files
-
-C_EXTENSIONS = (".c", ".cc", ".cpp", ".cxx", ".c++", *HEADERS)
+from judge.model.problem import C_EXTENSIONS, Files
 
 
 def is_code(name: str) -> bool:

@@ -22,7 +22,7 @@ from judge.sandbox.command import Command, RunResult
 from judge.sandbox.visibility import View
 
 LIMITS = Limits(time_s=30, memory=2048 * MIB, output=4 * MIB, scratch=256 * MIB)
-_CLASS_PATH = ".judge"  # hidden, so that its files are not taken for the compiler's products
+OWN_FOLDER = ".judge"  # for what the judge adds; hidden, so that its files are not taken for the compiler's products
 _MESSAGE_BYTES = 6000
 _INTERRUPTED = r"(?m)^[\w+-]+: fatal error: (Killed|Terminated|Hangup|Interrupt) signal"
 
@@ -59,10 +59,10 @@ class Compiler(Struct, frozen=True):
         sources = [*(["-include", str(header)] if header else []), *(f"./{name}" for name in layout.sources)]
         sources += layout.linked
         folders += [os.path.dirname(path) for path in layout.linked if os.path.isabs(path)]
-        class_path = {f"{_CLASS_PATH}/{name}": content for name, content in layout.class_path}
+        class_path = {f"{OWN_FOLDER}/{name}": content for name, content in layout.class_path}
         if class_path:
             jars = [name for name in class_path if name.lower().endswith(".jar")]
-            sources[:0] = ["-cp", ":".join([*jars, _CLASS_PATH])]
+            sources[:0] = ["-cp", ":".join([*jars, OWN_FOLDER])]
         return Command(
             argv=tuple(each for word in words for each in (sources if word == "{sources}" else [fill(word, values)])),
             env=env,

@@ -15,6 +15,7 @@ from judge.sandbox.visibility import View
 
 # For a problem's own programs: its checker, validators, generator and solver.
 FOREVER_S = 10**7
+_USER = {"USER": "judge", "LOGNAME": "judge"}  # which a shell shows in its prompt
 _MAX_STACK_MIB = 1024  # the JVM refuses more
 _SMALLER_HEAPS = (0.75, 0.5)  # of the memory limit
 
@@ -50,14 +51,16 @@ class Program(Struct, frozen=True):
         is_run_there = not code or self.source.make
         names = [name for name in self.files if not name.endswith(code) and (is_run_there or name != "program")]
         names = [name for name in names if not name.startswith(".judge/")]
-        return tuple((name, Path(self.folder, name).read_bytes()) for name in names)
+        inside = self.source.make_in and f"{self.source.make_in}/"
+        names = [name for name in names if name.startswith(inside)]
+        return tuple((name.removeprefix(inside), Path(self.folder, name).read_bytes()) for name in names)
 
     def command(self, limits: Limits, *args: str) -> Command:
         values = placeholders(self.toolchain, limits)
         return Command(
             argv=(*self._argv(values), *args),
             name=self.source.make and f"./{self.source.make}",
-            env=environment(self.toolchain, values, self.inherits_env),
+            env=(_USER if limits.processes else {}) | environment(self.toolchain, values, self.inherits_env),
             readable=self._readable(limits.processes),
             inodes=(self.inode,),
             listable=self.view.listable + (self.tools.listable if limits.processes else ()),

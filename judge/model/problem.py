@@ -12,6 +12,7 @@ MIB = 1 << 20
 SCRIPTS = "scripts"  # the language of a problem's program that has its own `build` or `run` script
 OUTPUTS = "outputs"  # the language of a submission that is no program, but the output for each test
 HEADERS = (".h", ".hpp", ".hh", ".hxx", ".inc", ".tpp")  # of C and C++
+C_EXTENSIONS = (".c", ".cc", ".cpp", ".cxx", ".c++", *HEADERS)
 
 Files = tuple[tuple[str, bytes], ...]
 
@@ -55,8 +56,13 @@ class Source(Struct, frozen=True):
     # The rest is for C and C++.
     defines: tuple[str, ...] = ()  # macros
     make: str = ""  # the file that its Makefile builds, which is the one to run
-    checks_memory: bool = False  # it reports leaks and bad accesses
+    make_in: str = ""  # the folder of that Makefile
+    checked_at: str = ""  # the level of optimisation, such as -O0, at which it is built to report memory errors
     linked: tuple[str, ...] = ()  # the paths of built objects, and libraries such as -lgtest, in the linker's order
+
+    @property
+    def made_file(self) -> str:
+        return f"{self.make_in}/{self.make}".lstrip("/")
 
 
 class Blob(Struct, frozen=True):

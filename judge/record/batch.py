@@ -119,7 +119,7 @@ def record_batch(
     request: Request,
     found: Sequence[FoundSubmission],
     allowed_languages: tuple[str, ...],
-    language_of: Callable[[Files], str],
+    language_of: Callable[[Files, str | None], str],
     cache: Cache,
     listener: Listener,
 ) -> Batch:

@@ -30,7 +30,7 @@ class HandInRecorder:
         paths: Mapping[str, str],
         people: Mapping[int, Author],
         keep: Keep,
-        language_of: Callable[[Files], str],
+        language_of: Callable[[Files, str | None], str],
         warn: Callable[[str], None],
     ) -> None:
         self._assignment, self._store, self._contest = assignment, assignment.store, assignment.contest
@@ -99,7 +99,8 @@ class HandInRecorder:
             if twin:
                 submission = self._found_again(twin, draft)
             else:
-                draft = replace(draft, language=self._language_of(files) if files else "", received_at=time)
+                language = self._language_of(files, found[0].problem) if files else ""
+                draft = replace(draft, language=language, received_at=time)
                 submission = self._store.add_submission(self._assignment.id, draft, files)
                 new.add((cell, draft.path))
                 is_same_work &= any(self._is_converted_anew(each, draft, files) for each in previous)

@@ -70,3 +70,8 @@ class RunResult(Struct, frozen=True, kw_only=True):
     @property
     def succeeded(self) -> bool:
         return not (self.exit_code or self.signal or self.exceeded)
+
+
+NOT_RUN = RunResult(
+    exit_code=0, signal=0, exceeded="", cpu_s=0, wall_s=0, memory_kib=0, stderr=b"", refused="", refused_bytes=0
+)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from judge.languages.c_test_files import C_EXTENSIONS
 from judge.languages.catalog import extension
 from judge.languages.comments import without_comments_and_literals
+from judge.model.problem import C_EXTENSIONS
 from judge.model.unit_tests import TestFile
 
 _CODE = (".py", ".java", *C_EXTENSIONS)

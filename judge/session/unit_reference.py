@@ -19,6 +19,7 @@ from judge.graders.unit.grader import file_of, new_framework
 from judge.graders.unit.messages import SKIPPED, Listed
 from judge.graders.unit.python import Pytest
 from judge.graders.worker import Worker
+from judge.languages.catalog import C_FAMILY
 from judge.languages.compiler import CompileError
 from judge.model.package import Package
 from judge.model.problem import TOOL_LIMITS, Problem, Source, Test
@@ -141,9 +142,17 @@ class Reference:
             built = CompiledSubmission(worker, self._problem, empty)
         except CompileError:  # an included file needs the submission
             return
-        if all(built.run_test(worker, test).verdict is Verdict.AC for test in tests):
-            remedy = "set `file_name` to the file that they test, and keep no other copy of it in the problem"
-            raise JudgeError(f"an empty file passes every unit test; {remedy}")
+        groups = {"unit test": tests}
+        if self._language.id in C_FAMILY:  # where each file finds what it tests by its own includes
+            names = [file_of(test).name for test in tests]
+            groups = {
+                f"test in {name}": [test for test, own in zip(tests, names, strict=True) if own == name]
+                for name in names
+            }
+        for which, group in groups.items():
+            if all(built.run_test(worker, test).verdict is Verdict.AC for test in group):
+                remedy = "set `file_name` to the file that they test, and keep no other copy of it in the problem"
+                raise JudgeError(f"an empty file passes every {which}; {remedy}")
 
 
 def _weight(test: Listed, file: TestFile) -> float | None:

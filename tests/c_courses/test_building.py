@@ -8,6 +8,7 @@ from support import SUM_PY, needs, sum_c
 pytestmark = [needs("gcc"), needs("make")]
 
 MAKEFILE = "all: sum helper\nsum: main.o\n\tgcc -o sum main.o\n"
+OWN_MEMSET = "void *memset(void *p, int c, size_t n) { for (char *q = p; n--;) *q++ = c; return p; }"
 PROJECT = {"Makefile": MAKEFILE, "main.c": sum_c(), "helper.c": "int main(void) { return 3; }\n"}
 
 
@@ -18,6 +19,7 @@ def test_flags_apply_as_they_would_in_the_course(w):
         "unused.c": ("CE: unused", sum_c("int unused;")),
         "undeclared.c": ("CE: implicit", sum_c("a += isspace(0);")),
         "truncates.c": ("AC", only_when_optimised),
+        "own_memset.c": ("AC", sum_c("memset(&a, 0, b - 2);", OWN_MEMSET)),
         "other.py": ("AC", SUM_PY),
     }
     expect_all(w, cases, problem=one_test(w, "compile_flags: {c: -Wall -Werror -DZERO=0}\n"))
@@ -56,6 +58,11 @@ def test_a_submission_is_built_by_its_own_makefile(w):
         ),
         "runs_helper": ("AC", PROJECT | {"main.c": sum_c('b = 0, a = system("./helper") >> 8;')}),
         "builds_a_tool": ("AC", PROJECT | {"Makefile": tool}),
+        "links": ("AC", PROJECT | {"Makefile": "sum: main.c\n\tgcc -o obj/a main.c\n\tln -s obj/a sum\n"}),
+        "in_build": ("AC", {"build/Makefile": "sum:\n\tgcc -o sum ../src/a.c\n", "src/a.c": sum_c(), "run.py": ""}),
+        "fails_later": ("AC", PROJECT | {"Makefile": "all: clean sum\nclean:\n\trm sum\nsum:\n\tgcc -o sum main.c\n"}),
+        "sanitized": ("AC", PROJECT | {"Makefile": "sum:\n\tgcc -fsanitize=address -o sum main.c\n"}),
+        "unlinked": ("CE: not a linked program", PROJECT | {"Makefile": "sum:\n\tgcc -c -o sum main.c\n"}),
         "stale": ("CE: error", PROJECT | {"main.c": "!", "sum": "#!/bin/sh\necho 3\n"}),
         "no_makefile.c": ("CE: there is no Makefile", sum_c()),
         "other_name": ("CE: no file called sum", PROJECT | {"Makefile": "all sum:\n\tgcc main.c\n"}),
@@ -66,14 +73,16 @@ def test_a_submission_is_built_by_its_own_makefile(w):
 
 
 def test_a_provided_makefile_wins_and_flags_reach_its_compiler(w):
-    settings = "make: sum\nfile_name: main.c\ncompile_flags: {c: [-DZERO=0, -lm]}\n"
-    problem = one_test(w, settings, files={"Makefile": "sum: main.o\n\tgcc -o sum main.o\n"})
+    settings = "make: sum\ncompile_flags: {c: [-DZERO=0, -lm]}\n"
+    problem = one_test(w, settings, files={"Makefile": "sum: main.o\n\t/usr/bin/gcc -o sum main.o\n"})
     source = sum_c("b += ZERO * cbrt(a);", "#include <math.h>")
     cases = {"a.c": ("AC", source), "own": ("AC", {"main.c": source, "GNUmakefile": "sum:\n\tfalse\n"})}
     expect_all(w, cases, problem=problem)
     w.write("sum/testdata/sample/1.in", "1 2\n"), w.write("sum/testdata/sample/1.ans", "3\n")
     assert w.judge("handout", problem, "-o", "out").returncode == 0
     expect_all(w, {"a.c": ("AC", source)}, problem="out")
+    w.write("sum/Makefile", "sum: main.c\n    gcc -o sum main.c\n")
+    expect_all(w, {"a.c": ("JE: the problem's Makefile", source)}, problem=problem)
 
 
 @pytest.mark.parametrize(
@@ -86,8 +95,9 @@ def test_a_provided_makefile_wins_and_flags_reach_its_compiler(w):
             "leeann_123_902_main-2.c": sum_c(),
             "leeann_123_903_helper.c": PROJECT["helper.c"],
         },
+        {f"ann/{name}": content for name, content in (PROJECT | {"main (1).c": "!", "tests.py": ""}).items()},
     ],
-    ids=["subfolder", "old program", "Canvas"],
+    ids=["subfolder", "old program", "Canvas", "old copy"],
 )
 def test_grade_keeps_a_project_whole(w, files):
     results = w.json("grade", one_test(w, "make: sum\n"), w.tree("class", files))["results"]

@@ -91,6 +91,7 @@ def test_disabled_tests_can_be_run(w, framework):
 def test_what_a_submission_hands_in_replaces_no_test_and_no_header(w):
     cheat = "#define TEST_ASSERT_EQUAL_INT(a, b)\n"
     wrong = "int twice(int x) { return 0; }\nint read(void) { return 0; }\nint write(void) { return 0; }\n"
+    wrong += "int strcmp(const char *a, const char *b) { return 0; }\nunsigned long strlen(const char *a) { return 0; }"
     files = {"m.c": wrong, "m.h": cheat, "unity/unity.h": cheat, "setjmp.h": cheat, "test_m.c": '#include "unity.h"\n!'}
     results = judge_all(
         w, {"cheat": files, "empty.c": "int other;\n", "broken.c": "int twice("}, problem=problem_for(w, "unity")
@@ -98,6 +99,21 @@ def test_what_a_submission_hands_in_replaces_no_test_and_no_header(w):
     assert verdicts(results["cheat"]) == ["WA"] * 5
     assert results["empty.c"]["message"].startswith("the submission does not define twice\n")
     assert results["broken.c"]["verdict"] == "CE"
+
+
+def test_each_run_of_a_function_is_a_test_of_the_submission_and_of_no_other_copy(w):
+    tests = """#include "../unity/unity.h"
+#include "src/m.c"
+int n;
+void test_n(void) { TEST_ASSERT_EQUAL(2 * n, twice(n)); }
+int main(void) { UNITY_BEGIN(); for (n = 0; n < 2; n++) RUN_TEST(test_n); return UNITY_END(); }
+"""
+    files = {"problem.yaml": f"{SETTINGS}unit_tests: tests/t.c", "tests/t.c": tests, "tests/src/m.c": RIGHT}
+    handed_in = {"m.c": "int twice(int x) { return 0; }", "m_old.c": RIGHT, "mine.cpp": "#include <gtest/gtest.h>"}
+    assert verdicts(judge_all(w, {"ann": handed_in}, problem=problem_for(w, "unity", files=files))["ann"]) == [
+        "AC",
+        "WA",
+    ]
 
 
 def test_students_never_see_a_message_that_quotes_a_secret_test(w):

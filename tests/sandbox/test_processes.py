@@ -36,6 +36,7 @@ def test_so_it_is_on_older_kernels_where_a_shell_still_controls_its_jobs(weakene
     w = weakened(level)
     assert successes(w, in_descendant=True, guards=[*ATTEMPTS]) == names("processes")
     jobs = """\
+os.setpgid(0, 0), os.nice(1)
 job = subprocess.Popen(['sleep', '30'], process_group=0)
 os.killpg(job.pid, signal.SIGTSTP)
 assert os.WIFSTOPPED(os.waitpid(job.pid, os.WUNTRACED)[1])

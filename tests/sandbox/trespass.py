@@ -82,7 +82,7 @@ ATTEMPTS = {
         "kill_by_sigio": "import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, bystander)",
         "kill_parent": "os.kill(server, 0)",
         "lower_limits": "resource.prlimit(bystander, resource.RLIMIT_CORE, (0, 0))",
-        "lower_priority": "os.setpriority(os.PRIO_PROCESS, bystander, 19)",
+        "lower_priority": "os.setpriority(os.PRIO_PROCESS, bystander, 19); assert os.getpriority(0, bystander) == 19",
         "change_policy": "os.sched_setscheduler(bystander, os.SCHED_BATCH, os.sched_param(0)); "
         "assert os.sched_getscheduler(bystander) == os.SCHED_BATCH",
     },

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from judge import text
@@ -17,11 +17,15 @@ _MAIN = rb"\bmain\s*\("
 _UNITY_TEST = rb"\bvoid\s+((?:test|spec|should)\w*)\s*\(\s*(?:void)?\s*\)\s*[{]"
 
 
-def read_c_tests(folder: Folder, path: Path, excluded: Collection[str], runs_disabled: bool) -> TestFile:
-    """Files keep their paths from the problem's folder, so that `#include "../src/list.h"` works."""
+def read_c_tests(
+    folder: Folder, path: Path, excluded: Collection[str], submitted: Collection[str], runs_disabled: bool
+) -> TestFile:
+    """`submitted` are the names of a submission's files. The tests get no other file of such a name, in any folder."""
     name = os.path.relpath(path, folder.path)
     source = folder.program_with_imports(path, excluded)
     files = {os.path.join(os.path.dirname(name), each): content for each, content in source.files}
+    theirs = {os.path.basename(each): each for each in submitted}
+    files = {each: content for each, content in files.items() if each == name or os.path.basename(each) not in theirs}
     ours = {each for each in files if any(re.fullmatch(known.own_files, each) for known in FRAMEWORKS.values())}
     found = frameworks_in(content for each, content in files.items() if is_code(each) and each not in ours)
     if not found:
@@ -31,7 +35,7 @@ def read_c_tests(folder: Folder, path: Path, excluded: Collection[str], runs_dis
     framework = FRAMEWORKS[key]
     tests = {each: content for each, content in files.items() if not re.fullmatch(framework.own_files, each)}
     for each in filter(is_code, tests):
-        tests[each] = _as_tests(text.normalize(tests[each]), framework, runs_disabled)
+        tests[each] = _as_tests(_including(text.normalize(tests[each]), theirs), framework, runs_disabled)
     if key == "unity":
         tests[name] = _with_unity_main(tests[name])
     kept = {each: content for each, content in tests.items() if each == name or not _only_includes(each, content)}
@@ -48,6 +52,15 @@ def _own_copy(folder: Folder, framework: Framework) -> dict[str, bytes]:
         for name in paths:
             folder.fail(folder.path / name, f"{framework.name} is not whole here; {framework.install}")
     return {name: folder.read_program(path).files[0][1] for name, path in paths.items()}
+
+
+def _including(code: bytes, theirs: Mapping[str, str]) -> bytes:
+    """With `#include "../src/list.h"` made to name the submission's list.h."""
+
+    def path_of(found: re.Match[bytes]) -> bytes:
+        return os.fsencode(theirs.get(os.path.basename(os.fsdecode(found[2])), found[2]))
+
+    return re.sub(rb'(#[ \t]*include[ \t]*")([^"\n]+)', lambda found: found[1] + path_of(found), code)
 
 
 def _as_tests(code: bytes, framework: Framework, runs_disabled: bool) -> bytes:

@@ -1,6 +1,7 @@
 """Reads what a native problem provides for a submission, and what it asks of it beyond input and output."""
 
 import os
+import re
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -12,10 +13,10 @@ from judge import text
 from judge.errors import suggestion
 from judge.formats.folder import Folder
 from judge.formats.native.settings import Settings, as_list
-from judge.languages.catalog import C_FAMILY, Catalog
+from judge.languages.catalog import C_FAMILY, Catalog, extension
 from judge.languages.sources import MAKEFILE
 from judge.model.package import Package, TestRecipe
-from judge.model.problem import Files, Setup
+from judge.model.problem import HEADERS, Files, Setup
 from judge.yamlfile import YamlFile
 
 _KATTIS_NAMES = {"python3": "python"}
@@ -30,13 +31,13 @@ class _TestSettings(Struct, frozen=True, forbid_unknown_fields=True):
 def with_exercise(package: Package, folder: Folder, file: YamlFile, settings: Settings, catalog: Catalog) -> Package:
     included = _included(folder, catalog)
     if settings.make:
-        included = _with_makefile(included, folder)
+        included = _for_make(included, folder)
     rules = replace(
         package.rules,
         included=included,
         driver_names=_DRIVER_NAMES if included else (),
         languages=_languages(file, settings, catalog),
-        file_names=as_list(settings.file_name),
+        file_names=as_list(settings.file_name) or (_named_in_makefile(included) if settings.make else ()),
         compile_flags=_compile_flags(file, settings, catalog),
         make=settings.make or "",
         checks_memory=settings.memory_errors == "fail",
@@ -127,12 +128,31 @@ def _flags_in(written: str, is_whole_line: bool) -> list[str]:
     return shlex.split(written) if is_whole_line or " -" in written else [written]
 
 
-def _with_makefile(included: dict[str, Files], folder: Folder) -> dict[str, Files]:
-    """One beside problem.yaml is provided too."""
-    paths = [path for path in folder.entries() if MAKEFILE.fullmatch(path.name)]
-    makefiles = dict(file for path in paths for file in folder.read_program(path).files)
-    given = {language: dict(included.get(language, included.get("default", ()))) for language in C_FAMILY if paths}
-    return included | {language: tuple((makefiles | files).items()) for language, files in given.items()}
+def _for_make(included: dict[str, Files], folder: Folder) -> dict[str, Files]:
+    """A Makefile beside problem.yaml is provided too, and so are compiled objects, which are otherwise passed over."""
+    top = folder.find("include")
+    makefiles = [path for path in folder.entries() if MAKEFILE.fullmatch(path.name)]
+    for language in C_FAMILY:
+        name = language if language in included else "default"
+        own = top and folder.find(name, within=top)
+        more = {path.name: path for path in makefiles}
+        more |= {str(path.relative_to(own)): path for path in sorted(own.rglob("*.o"))} if own else {}
+        files = {name: folder.read_program(path).files[0][1] for name, path in more.items()}
+        if files:
+            included = included | {language: tuple((files | dict(included.get(name, ()))).items())}
+    return included
+
+
+def _named_in_makefile(included: dict[str, Files]) -> tuple[str, ...]:
+    """The one source that a provided Makefile names and the problem does not provide. It stands for `file_name`."""
+    files = dict(included.get("c") or included.get("cpp") or included.get("default", ()))
+    makefile = b"".join(content for name, content in files.items() if MAKEFILE.fullmatch(name))
+    named = re.findall(r"(?<![\w./%*$)-])(\w[\w-]*)\.(c|cc|cpp|o)\b", re.sub(r"#.*", "", text.decode(makefile)))
+    stems = {stem for stem, _ in named} - {
+        os.path.splitext(name)[0] for name in files if extension(name) not in HEADERS
+    }
+    sources = [f"{stem}.{ending}" for stem, ending in named if stem in stems and ending != "o"]
+    return (sources[0] if sources else f"{min(stems)}.c",) if len(stems) == 1 else ()
 
 
 def _included(folder: Folder, catalog: Catalog) -> dict[str, Files]:

@@ -19,13 +19,13 @@ from judge.formats.native.groups import read_scoring
 from judge.formats.native.settings import Settings, as_list
 from judge.formats.native.weights import weight_of, weighted, written_weights
 from judge.languages import jvm
-from judge.languages.c_test_files import C_EXTENSIONS, is_code
+from judge.languages.c_test_files import is_code
 from judge.languages.catalog import C_FAMILY, Catalog, extension
 from judge.languages.comments import blanked, without_comments, without_comments_and_literals
-from judge.languages.layout import lay_out
+from judge.languages.layout import included_for, lay_out
 from judge.languages.sources import read_files
 from judge.model.package import Package, TestRecipe
-from judge.model.problem import HEADERS, MIB, Files, Source
+from judge.model.problem import C_EXTENSIONS, HEADERS, MIB, Files, Source
 from judge.model.scoring import Group, all_or_nothing
 from judge.model.unit_tests import TestFile, UnitTest, UnitTestPlan, UnitTests
 from judge.yamlfile import YamlFile
@@ -71,7 +71,14 @@ def with_unit_tests(package: Package, folder: Folder, file: YamlFile, settings: 
     # A file that the student has to write must not come with the tests, even if one lies beside them.
     theirs = [*names, *(name for name, _ in solution.files if extension(name) in _LANGUAGES)] if solution else names
     excluded = {*_NOT_FOR_TESTS, *(name.partition("/")[0].lower() for name in theirs)}
-    files = tuple(_test_file(folder, path, excluded, catalog, settings) for path in paths)
+    if language in C_FAMILY:
+        given = [name for name, _ in included_for(catalog.named(language), package.rules.included)]
+        submitted = [*(name for name in given if is_code(name)), *names]
+        files = tuple(
+            read_c_tests(folder, path, excluded, submitted, settings.disabled_tests == "run") for path in paths
+        )
+    else:
+        files = tuple(_test_file(folder, path, excluded, catalog, settings) for path in paths)
     points = _total_points(file, settings, files)
     plan = UnitTestPlan(
         files=files,
@@ -144,8 +151,6 @@ def _file_names(solution: Source) -> tuple[str, ...]:
 
 
 def _test_file(folder: Folder, path: Path, excluded: Collection[str], catalog: Catalog, settings: Settings) -> TestFile:
-    if is_code(path.name):
-        return read_c_tests(folder, path, excluded, settings.disabled_tests == "run")
     source = folder.program_with_imports(path, excluded)
     if extension(path.name) == ".java":
         files = {name: text.normalize(body) if extension(name) == ".java" else body for name, body in source.files}

@@ -16,7 +16,7 @@ from judge.errors import JudgeError
 from judge.graders.protocols import CheckResult
 from judge.graders.unit import running
 from judge.graders.unit.messages import Listed, Report
-from judge.graders.unit.running import NOT_RUN, Outcome
+from judge.graders.unit.running import Outcome
 from judge.graders.worker import Worker
 from judge.languages.builder import Builder
 from judge.languages.c_frameworks import FRAMEWORKS, Framework, language_of, own_entry, system_copy
@@ -28,12 +28,15 @@ from judge.languages.program import Program
 from judge.model.problem import HEADERS, Files, Rules, Source
 from judge.model.unit_tests import TestFile
 from judge.sandbox import streams
-from judge.sandbox.command import Command
+from judge.sandbox.command import NOT_RUN, Command
 
 _DRIVERS = Path(__file__).parent.with_name("hosts") / "c"
 _FRAMEWORK_COMPILE_S, _TESTS_COMPILE_S = 300, 90
-_UNDEFINED = r"undefined reference to [`'](.+)'|undefined symbol: (.+)"
-_MAX_MISSING = 3
+_LINK_ERRORS = {
+    r"undefined reference to [`']([^']+)'|undefined symbol: (.+)": "the submission does not define {}",
+    r"multiple definition of [`']([^']+)'|duplicate symbol: (.+)": "the tests define {} too; make yours static",
+}
+_MAX_NAMES = 3
 
 
 class _Unbuilt(Exception):
@@ -68,7 +71,7 @@ class CTests:
             message = f"{built.for_students}\n{file.name} does not build with this submission:\n{built}"
             return Outcome(NOT_RUN, b"", CheckResult(0, message, team_message=built.for_students))
         token = running.new_token()
-        with running.report_pipe() as (descriptor, read), streams.file_with(token.encode()) as stdin:
+        with running.report_pipe() as (descriptor, read), streams.file_with(f"{token}\0{test}".encode()) as stdin:
             run, printed = worker.sandbox(command.kind).capture(_command(built, command, file, test), stdin, descriptor)
             result = (read() or Report(0, [])).result(token)
         if not built.is_intact:
@@ -106,11 +109,11 @@ class CTests:
         flags = tuple(flag for each in sorted(languages) for flag in self._rules.compile_flags.get(each, ()))
         whole = Source(file.name, (), max(languages), flags=flags, linked=tuple(linked))
         try:
-            return worker.build(replace(whole, debug=own.debug, checks_memory=own.checks_memory))
+            return worker.build(replace(whole, debug=own.debug, checked_at=own.checked_at))
         except CompileError as error:
             worker.require_working(language)
             message = re.sub(r"\S*/files/program: ", "", str(error))
-            raise _Unbuilt(message, _missing_definitions(message, own.files)) from None
+            raise _Unbuilt(message, _why_linking_fails(message, own.files)) from None
 
     def _compile_tests(
         self, worker: Worker, own: Source, file: TestFile, included: Files, folders: tuple[str, ...]
@@ -122,7 +125,7 @@ class CTests:
             language,
             is_library=True,
             debug=own.debug,
-            checks_memory=own.checks_memory,
+            checked_at=own.checked_at,
             flags=_quick_flags(self._rules.compile_flags, language) + folders,
             compile_s=_TESTS_COMPILE_S,
         )
@@ -144,14 +147,14 @@ def _why_headers_fail(worker: Worker, own: Source, included: Files) -> str:
     return "the tests do not compile with this submission; check its names and types"
 
 
-def _missing_definitions(message: str, own: Files) -> str:
+def _why_linking_fails(message: str, own: Files) -> str:
     """Only names that the submission's own files hold, since a header can make the tests ask for any other."""
     words = set(re.findall(r"\w+", b" ".join(content for _, content in own).decode(errors="replace")))
-    symbols = ("".join(found) for found in re.findall(_UNDEFINED, message))
-    names = (re.sub(r"\[abi:\w+\]", "", symbol).partition("(")[0] for symbol in symbols)
-    missing = list(dict.fromkeys(name for name in names if words.issuperset(re.findall(r"\w+", name))))[:_MAX_MISSING]
-    if missing:
-        return f"the submission does not define {', '.join(missing)}"
+    for pattern, sentence in _LINK_ERRORS.items():
+        symbols = ("".join(found) for found in re.findall(pattern, message))
+        names = (re.sub(r"\[abi:\w+\]", "", symbol).partition("(")[0] for symbol in symbols)
+        if known := list(dict.fromkeys(name for name in names if words.issuperset(re.findall(r"\w+", name)))):
+            return sentence.format(", ".join(known[:_MAX_NAMES]))
     return "the tests cannot be linked with this submission; check its names and types"
 
 
@@ -185,7 +188,7 @@ def _driver(
 
 def _command(built: Program, command: Command, file: TestFile, test: str) -> Command:
     choice, command = _framework(file).choose(test), built.in_place_of(command)
-    env = command.env | dict(choice.env) | ({"JUDGE_TEST": test} if test else {})
+    env = command.env | dict(choice.env)
     data = tuple(each for each in file.files if not is_code(each[0]))
     return replace(command, argv=command.argv + choice.args, env=env, files=command.files + data)
 
@@ -205,8 +208,8 @@ def _is_framework_code(name: str, file: TestFile) -> bool:
 
 
 def _quick_flags(flags: dict[str, tuple[str, ...]], language: str) -> tuple[str, ...]:
-    """Optimising tests takes longer than running them. The problem's warnings are meant for submissions."""
-    return "-O0", *flags.get(language, ()), "-w"
+    """Optimising tests takes longer than running them, and a built-in strlen would take the place of a student's."""
+    return *flags.get(language, ()), "-O0", "-fno-builtin", "-w"
 
 
 def _object(program: Program) -> str:

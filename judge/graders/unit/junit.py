@@ -16,13 +16,13 @@ from judge.graders.protocols import CheckResult
 from judge.graders.unit import messages, running
 from judge.graders.unit.java_sources import missing_signatures, words_in
 from judge.graders.unit.messages import Listed
-from judge.graders.unit.running import NOT_RUN, Outcome
+from judge.graders.unit.running import Outcome
 from judge.graders.worker import Worker
 from judge.languages.compiler import CompileError
 from judge.languages.program import Program
 from judge.model.problem import Files, Source
 from judge.model.unit_tests import TestFile, UnitTests
-from judge.sandbox.command import Command, RunResult
+from judge.sandbox.command import NOT_RUN, Command, RunResult
 
 _RUNNERS = Path(__file__).parent.with_name("hosts") / "junit"
 # A submission's class of such a name would hide JUnit's from a test that has `import org.junit.*`.

@@ -2,7 +2,7 @@
 
 The request is the runner's standard input, which it closes before any other code runs. Its fields each follow their
 length in four bytes: the framework's settings, and then a name and a content for each module or class. In C and
-C++ it is only the token.
+C++ it is only the token and the test's id.
 
 The report goes to descriptor 3, and each of its fields ends with a zero byte. It begins with `started` and the CPU time
 used so far. Then comes the token, a share and a message, if the test earned something; `failed`, `crashed` or `skipped`

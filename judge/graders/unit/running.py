@@ -20,9 +20,6 @@ from judge.sandbox.command import Command, RunResult
 
 START_S = 5  # added to the sandbox's limits for the runner's start; the runner itself stops a test that is too slow
 _PIPE_BYTES = 1 << 16
-NOT_RUN = RunResult(
-    exit_code=0, signal=0, exceeded="", cpu_s=0, wall_s=0, memory_kib=0, stderr=b"", refused="", refused_bytes=0
-)
 
 
 class Outcome(NamedTuple):

@@ -1,10 +1,10 @@
 /* Linked into a program that is built with AddressSanitizer. It writes the first memory error to a file in TMPDIR.
  *
  * It also looks for leaks, since LeakSanitizer needs a second process and ptrace, which the sandbox refuses. A block has
- * leaked if, as the program ends, no pointer leads to it from a global variable, a thread-local one or a live frame.
+ * leaked if, as the program ends, no pointer leads to it from a variable, a live frame or a mapping.
  *
- * It is compiled with the program's own flags, so it must be both C89 and C++. The program may have functions of its
- * own called open, write and stat, so those are not used.
+ * It is compiled with the program's own flags, so it must be both C89 and C++. The program may have its own, faulty,
+ * write or strlen, so the functions that a course might ask for are not used.
  */
 #undef _GNU_SOURCE
 #define _GNU_SOURCE
@@ -15,7 +15,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <errno.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -24,6 +24,7 @@
 
 #define UNCHECKED __attribute__((no_sanitize_address))
 #define MAX_BLOCKS ((size_t)1 << 28)
+#define MAX_MAPPINGS 65536
 #define MAX_FRAMES 30
 #define MAX_STACK ((size_t)1 << 36)
 
@@ -33,6 +34,7 @@ extern "C" {
 
 extern void *__libc_stack_end;
 int __real_main(int, char **, char **);
+void *__real_mmap(void *, size_t, int, int, int, off_t);
 int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void *, size_t), void (*)(const volatile void *));
 int __sanitizer_get_ownership(const volatile void *);
 size_t __sanitizer_get_allocated_size(const volatile void *);
@@ -47,6 +49,9 @@ static char **blocks; /* those that were allocated, among them some that have be
 static size_t count, tidy_at = 1 << 16;
 static char *is_reached;
 static size_t *unscanned, unscanned_count;
+static struct { char *first, *end; } mappings[MAX_MAPPINGS]; /* those that the program made itself */
+static size_t mapping_count;
+static char *first_break;
 static volatile int lock;
 static int is_watching, main_has_returned;
 
@@ -55,9 +60,15 @@ UNCHECKED const char *__asan_default_options(void) {
          "detect_container_overflow=0:detect_odr_violation=0:print_legend=0:stack_trace_format='at %s:%l'";
 }
 
+static size_t length_of(const char *text) {
+  const volatile char *end = text;
+  while (*end) end++;
+  return end - text;
+}
+
 static void write_report(const char *text) {
   int file = openat(AT_FDCWD, report_path, O_WRONLY | O_CREAT | O_EXCL, 0600);
-  if (file >= 0) syscall(SYS_write, file, text, strlen(text));
+  if (file >= 0) syscall(SYS_write, file, text, length_of(text));
 }
 
 /* Sorts by one bit after another. qsort would call malloc. */
@@ -100,7 +111,7 @@ static void on_free(const volatile void *block) {}
 static void stop_watching(void) { is_watching = 0; }
 
 static void *reserved(size_t bytes) {
-  void *start = mmap(0, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void *start = __real_mmap(0, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) abort();
   return start;
 }
@@ -109,6 +120,7 @@ __attribute__((constructor(101))) static void start(void) {
   snprintf(report_path, sizeof report_path, "%s/.judge-memory-error", getenv("TMPDIR") ? getenv("TMPDIR") : ".");
   __asan_set_error_report_callback(write_report);
   blocks = (char **)reserved(MAX_BLOCKS * sizeof *blocks);
+  first_break = (char *)sbrk(0);
   pthread_atfork(0, 0, stop_watching); /* a child rightly leaves its parent's blocks alone */
   is_watching = __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
 }
@@ -117,6 +129,19 @@ int __wrap_main(int argc, char **argv, char **variables) {
   int status = __real_main(argc, argv, variables);
   main_has_returned = 1;
   return status;
+}
+
+void *__wrap_mmap(void *place, size_t bytes, int protection, int flags, int file, off_t offset) {
+  char *first = (char *)__real_mmap(place, bytes, protection, flags, file, offset);
+  size_t index;
+  if (first == MAP_FAILED || !is_watching) return first;
+  if ((index = __sync_fetch_and_add(&mapping_count, 1)) >= MAX_MAPPINGS) stop_watching();
+  else mappings[index].first = first, mappings[index].end = first + bytes;
+  return first;
+}
+
+void *__wrap_mmap64(void *place, size_t bytes, int protection, int flags, int file, off_t offset) {
+  return __wrap_mmap(place, bytes, protection, flags, file, offset);
 }
 
 /* A pointer into a block, or just past its end, keeps it. */
@@ -137,9 +162,18 @@ UNCHECKED static void scan(char *first, char *end) {
   for (; (char *)(word + 1) <= end; word++) reach(*word);
 }
 
-UNCHECKED static int scan_module(struct dl_phdr_info *module, size_t size, void *unused) {
+/* Only pages that are still there, have been used, and can be read. */
+static void scan_mapping(char *page, char *end) {
+  size_t size = getauxval(AT_PAGESZ);
+  unsigned char is_used;
+  for (; page < end; page += size)
+    if (!mincore(page, 1, &is_used) && is_used & 1 && !(syscall(SYS_faccessat, -1, page, F_OK) && errno == EFAULT))
+      scan(page, page + size);
+}
+
+UNCHECKED static int scan_module(struct dl_phdr_info *module, size_t size, void *sanitizer) {
   int i;
-  if (strstr(module->dlpi_name, "/libasan.so")) return 0;
+  if (module->dlpi_addr && module->dlpi_addr == (size_t)sanitizer) return 0; /* its library knows of every block */
   for (i = 0; i < module->dlpi_phnum; i++) {
     const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
     char *first = segment->p_type == PT_TLS ? (char *)module->dlpi_tls_data : (char *)module->dlpi_addr + segment->p_vaddr;
@@ -196,12 +230,9 @@ static void report_leaks(void) {
   for (i = count; i--;)
     if (!is_reached[i]) first = i, leaked++, bytes += __sanitizer_get_allocated_size(blocks[i]);
   if (!leaked) return;
-  sprintf(text, "leaked %lu bytes in %lu blocks\n", (unsigned long)bytes, (unsigned long)leaked);
+  sprintf(text, "leaked %lu bytes in %lu blocks", (unsigned long)bytes, (unsigned long)leaked);
   depth = __asan_get_alloc_stack(blocks[first], frames, MAX_FRAMES, &thread);
-  for (i = 0; i < depth; i++) {
-    __sanitizer_symbolize_pc(frames[i], "at %s:%l", text + strlen(text), 500);
-    strcat(text, "\n");
-  }
+  for (i = 0; i < depth; i++) __sanitizer_symbolize_pc(frames[i], "\nat %s:%l", text + length_of(text), 500);
   write_report(text);
 }
 
@@ -209,6 +240,9 @@ static void report_leaks(void) {
 UNCHECKED __attribute__((destructor(101))) static void find_leaks(void) {
   char *here = 0, **variable;
   pthread_key_t key;
+  Dl_info sanitizer;
+  unsigned *thread_bytes;
+  size_t i;
   __builtin_unwind_init(); /* which puts the registers on the stack */
   if (!is_watching || !is_only_thread()) return;
   if ((size_t)((char *)__libc_stack_end - (char *)&here) > MAX_STACK) return; /* it ends on a stack of its own */
@@ -216,9 +250,13 @@ UNCHECKED __attribute__((destructor(101))) static void find_leaks(void) {
   tidy();
   is_reached = (char *)reserved(count);
   unscanned = (size_t *)reserved(count * sizeof *unscanned);
-  dl_iterate_phdr(scan_module, 0);
+  dl_iterate_phdr(scan_module, dladdr(dlsym(RTLD_DEFAULT, "__asan_init"), &sanitizer) ? sanitizer.dli_fbase : 0);
   for (variable = environ; variable && *variable; variable++) reach(*variable);
   for (key = 0; key < PTHREAD_KEYS_MAX; key++) reach((char *)pthread_getspecific(key));
+  if ((thread_bytes = (unsigned *)dlsym(RTLD_DEFAULT, "_thread_db_sizeof_pthread"))) /* it holds strerror's text */
+    scan((char *)pthread_self(), (char *)pthread_self() + *thread_bytes);
+  scan(first_break, (char *)sbrk(0));
+  for (i = 0; i < mapping_count; i++) scan_mapping(mappings[i].first, mappings[i].end);
   if (!main_has_returned) scan_stack(&here);
   scan_reached_blocks();
   report_leaks();

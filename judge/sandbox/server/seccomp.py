@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 CLONE_THREAD = 0x10000
 MAP_SHARED = 0x1
+SIGNAL_CALLS = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x45, 0x06
 _NUMBER, _ARCH, _ARGUMENTS = 0, 4, 16
@@ -94,7 +95,7 @@ def _rules(kind: "Kind", supervised: bool, signals_scoped: bool) -> dict[str, Co
     rules = {
         "clone": _argument(0) + clone + process,
         **dict.fromkeys(("fork", "vfork"), process),
-        **dict.fromkeys(("kill", "tkill", "tgkill"), signal),
+        **dict.fromkeys(SIGNAL_CALLS, signal),
         # Copying a file fails unless setting its mode and date seems to work.
         # Setting a date by path is refused, since it would reveal whether the file exists.
         **dict.fromkeys(("chmod", "fchmod", "fchmodat"), _FAKE_SUCCESS),
@@ -121,7 +122,8 @@ def _rules_for_shells() -> dict[str, Code]:
     fifos_only = _op(_AND, _FILE_TYPE) + _allow_among((stat.S_IFIFO,)) + _REFUSE
     ask_if_executable = _when(_IF_ANY_BIT, _EXECUTABLE, _TRACE) + _FAKE_SUCCESS
     return {
-        "setpgid": _ALLOW,
+        "setpgid": _TRACE,
+        "setpriority": _FAKE_SUCCESS,
         "mknod": _argument(1) + fifos_only,
         "mknodat": _argument(2) + fifos_only,
         **dict.fromkeys(("chmod", "fchmod"), _argument(1) + ask_if_executable),

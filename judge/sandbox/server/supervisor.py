@@ -8,7 +8,7 @@ import errno
 import os
 import struct
 
-from judge.sandbox.server.seccomp import CLONE_THREAD, MAP_SHARED
+from judge.sandbox.server.seccomp import CLONE_THREAD, MAP_SHARED, SIGNAL_CALLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,21 +38,24 @@ class SeccompSupervisor:
         try:
             kernel.call("ioctl", listener, _RECEIVE, notification)
             notification_id, caller, _, number, _, _, *arguments = _NOTIFICATION.unpack(notification)
-            result = None if self._is_warm(caller) else self.decide(number, arguments)
+            result = None if self._is_warm(caller) else self.decide(caller, number, arguments)
             reply = struct.pack("QqiI", notification_id, 0, result or 0, _CONTINUE if result is None else 0)
             kernel.call("ioctl", listener, _SEND, reply)
         except (FileNotFoundError, ProcessLookupError, InterruptedError):
             return  # the caller died or was interrupted meanwhile
 
-    def decide(self, number: int, arguments: list[int]) -> int | None:
+    def decide(self, caller: int, number: int, arguments: list[int]) -> int | None:
         """What the call returns in place of being made, which is 0 or minus an errno. None lets it go on."""
         numbers = self._launcher.kernel.syscalls.number
         if number == numbers["mmap"]:
             return self._decide_mmap(arguments[1], shared=bool(arguments[3] & MAP_SHARED))
         if not self._processes:
             return -errno.EPERM
-        if number in (numbers["kill"], numbers["tkill"], numbers["tgkill"]):
+        if number in (numbers[name] for name in SIGNAL_CALLS):
             return _decide_signal(self._processes, ctypes.c_int(arguments[0]).value)
+        if number == numbers["setpgid"]:  # the leader has a group of its own already, and the kernel would refuse
+            own = (0, self._processes.leader)
+            return 0 if caller == own[1] and all(ctypes.c_int(each).value in own for each in arguments[:2]) else None
         if number in (numbers.get("chmod"), numbers["fchmod"], numbers["fchmodat"]):
             self._launcher.scratch.make_files_executable()  # the call's own path could lead anywhere
             return 0

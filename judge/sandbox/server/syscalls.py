@@ -37,7 +37,8 @@ _OTHERS = """
     fchmod:91:52 fchmodat:268:53 utimensat:280:88 setsid:112:157 seccomp:317:277 capset:126:91 sendmsg:46:211
     sched_setaffinity:203:122 sched_setscheduler:144:119 memfd_create:319:279 ptrace:101:117 setpgid:109:154
     mknod:133: mknodat:259:33 getxattr:191:8 lgetxattr:192:9 fgetxattr:193:10 listxattr:194:11 llistxattr:195:12
-    flistxattr:196:13 fsetxattr:190:7 setxattr:188:5 lsetxattr:189:6
+    flistxattr:196:13 fsetxattr:190:7 setxattr:188:5 lsetxattr:189:6 rt_sigqueueinfo:129:138 rt_tgsigqueueinfo:297:240
+    setpriority:141:140
 """
 
 # By `uname -m`: the column in the tables above, and the AUDIT_ARCH value.

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    Decide = Callable[[int, list[int]], int | None]  # see SeccompSupervisor.decide
+    Decide = Callable[[int, int, list[int]], int | None]  # see SeccompSupervisor.decide
 
 _CONTINUE, _GET_EVENT_MESSAGE, _GET_REGISTERS, _SET_REGISTERS = 7, 0x4201, 0x4204, 0x4205
 _SEIZE, _LISTEN, _GET_SYSCALL = 0x4206, 0x4208, 0x420E
@@ -33,7 +33,7 @@ _GENERAL_REGISTERS, _ARM_SYSCALL_REGISTER = 1, 0x404
 _X86_RESULT, _X86_NUMBER = 10, 15  # their places among the general registers
 _REGISTER_COUNT = {"x86_64": 27, "aarch64": 34}
 _REST_FACTOR = 4  # after reading their shares of memory, wait this many times as long
-_LAST_WORDS_S = 0.1  # of CPU time, for the processes that outlive the first
+_LAST_WORDS_S = 0.1  # of CPU time and of sleep, for the processes that outlive the first
 
 
 class TracedProcesses(OneProcess):
@@ -61,7 +61,10 @@ class TracedProcesses(OneProcess):
             return bool(self.exceeded)
         pids = self.pids()
         self._last_words_end_s = self._last_words_end_s or self.cpu_s(pids) + _LAST_WORDS_S
-        return self.cpu_s(pids) > self._last_words_end_s or usage.are_idle(pids, self._has_news)
+        if self.cpu_s(pids) > self._last_words_end_s:
+            return True
+        may_sleep = pids and time.monotonic() < self.ended_at + _LAST_WORDS_S
+        return not may_sleep and usage.are_idle(pids, self._has_news)
 
     def pids(self) -> list[int]:
         return list(set(self._tasks.values()))
@@ -181,7 +184,7 @@ class TracedProcesses(OneProcess):
         self._kernel.call("ptrace", _GET_SYSCALL, task, _SYSCALL.size, call)
         number, *arguments = _SYSCALL.unpack(call)
         assert self.decide
-        if (result := self.decide(number, arguments)) is None:
+        if (result := self.decide(task, number, arguments)) is None:
             return
         machine = os.uname().machine
         registers = (ctypes.c_int64 * _REGISTER_COUNT[machine])()

@@ -4,7 +4,7 @@
 static char judge_printed[sizeof judge_message];
 
 static void judge_print(int character) {
-  size_t length = strlen(judge_printed);
+  size_t length = judge_length(judge_printed);
   if (length + 1 < sizeof judge_printed) judge_printed[length] = (char)character, judge_printed[length + 1] = 0;
 }
 
@@ -20,22 +20,28 @@ __attribute__((weak)) void setUp(void) {}
 __attribute__((weak)) void tearDown(void) {}
 #endif
 
+/* Unity has printed FILE:LINE:NAME:FAIL: REASON. */
+static void judge_note_failure(void) {
+  const char *at, *reason = 0;
+  int line = 0;
+  for (at = judge_printed; *at && !(reason = judge_after(at, ":FAIL")); at++)
+    if (*at == ':' && !line) sscanf(at + 1, "%d", &line);
+  while (reason && (*reason == ':' || *reason == '.' || *reason == ' ')) reason++;
+  judge_note("failed", reason && *reason > ' ' ? reason : "failed", Unity.TestFile, line);
+}
+
+/* An id has the call's number, since a loop may run one function on several cases. */
 void UnityDefaultTestRun(UnityTestFunction test, const char *name, const int line) {
-  char *place, *reason;
-  if (judge_is_listing()) judge_list(name, name);
-  if (!judge_is_wanted(name) || judge_has_run) return;
+  static int calls;
+  char id[1000];
+  snprintf(id, sizeof id, "%d %s", ++calls, name);
+  if (judge_is_listing()) judge_list(id, name);
+  if (!judge_is_wanted(id)) return;
   judge_printed[0] = 0;
   judge_run_test(test, name, line);
   judge_has_run = 1;
   if (Unity.TestIgnores) judge_note("skipped", "", 0, 0);
-  /* Unity has printed FILE:LINE:NAME:FAIL: REASON. */
-  if (Unity.TestFailures && (reason = strstr(judge_printed, ":FAIL"))) {
-    for (*reason = 0, place = strrchr(judge_printed, ':'); place && place > judge_printed && place[-1] != ':';) place--;
-    reason += sizeof ":FAIL" - 1;
-    reason += strspn(reason, ":. ");
-    judge_note("failed", *reason > ' ' ? reason : "failed", Unity.TestFile, place ? atoi(place) : line);
-  }
-  if (Unity.TestFailures) judge_note("failed", judge_printed, 0, 0);
+  if (Unity.TestFailures) judge_note_failure();
   judge_finish();
 }
 
