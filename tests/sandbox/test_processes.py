@@ -55,7 +55,7 @@ except ProcessLookupError:
     expect_all(w, cases, problem=one_test(w, EIGHT, name="jobs"))
 
 
-def test_ordinary_uses_of_processes_work(u):
+def test_the_usual_uses_of_processes_work(u):
     pool = """\
 import concurrent.futures, multiprocessing
 def add(pair): return sum(pair)
