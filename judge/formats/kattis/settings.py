@@ -73,7 +73,7 @@ class Settings:
         self.notes: list[str] = []
         self.skips_a_validator = False
         self.written = self.convert(file, ProblemYaml, file.data, "problem.yaml") if file else ProblemYaml()
-        self.ini = _read_ini(folder)
+        self.ini = read_ini(folder)
         version = self.written.problem_format_version
         self.legacy, self.draft = version in _LEGACY, version in _DRAFTS
         self.is_2025 = not (self.legacy or self.draft)
@@ -164,7 +164,7 @@ def _without_nulls(data: object) -> Any:
     return {key: _without_nulls(value) for key, value in data.items() if value is not None}
 
 
-def _read_ini(folder: Folder) -> dict[str, str]:
+def read_ini(folder: Folder) -> dict[str, str]:
     path, values = folder.find(INI), {}
     for number, line in enumerate(folder.text(path).splitlines() if path else (), 1):
         key, equals, value = (part.strip() for part in line.partition("="))
