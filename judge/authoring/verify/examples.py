@@ -49,12 +49,14 @@ def runnable_examples(session: Session, package: Package) -> list[Example]:
     return runnable
 
 
+def example_job(session: Session, problem: Problem, example: Example) -> Job:
+    if example.too_slow:
+        problem = replace(problem, limits=replace(problem.limits, overrun=OVERRUN))
+    return Job(problem, example.source, session.options.all_tests or _needs_every_test(example))
+
+
 def judge_examples(session: Session, problem: Problem, examples: Sequence[Example]) -> list[Verified]:
-    lenient = replace(problem, limits=replace(problem.limits, overrun=OVERRUN))
-    jobs = [
-        Job(lenient if each.too_slow else problem, each.source, session.options.all_tests or _needs_every_test(each))
-        for each in examples
-    ]
+    jobs = [example_job(session, problem, each) for each in examples]
     results = session.judge_all(f"{problem.name}: judging", jobs)
     return [
         Verified(example, job, result, _finding(problem, example, result))
