@@ -54,14 +54,25 @@ def pdf_file(package: Package, folder: Folder) -> Path | None:
         return polygon.statement_pdf(Paths(folder, folder.path), read_descriptor(folder, descriptor), wanted)
     if not package.native and (language := _primary_language(folder)) is not None:
         return _chosen(cms.statement_files(folder, language, (".pdf",)), wanted)
-    found = [
-        (named[1] or "en", path)
+    ranked = sorted(_pdfs(folder), key=lambda each: ((each[0] or "en").lower() != wanted, (each[0] or "en") != "en"))
+    return ranked[0][1] if ranked else None
+
+
+def languages_of(package: Package, folder: Folder) -> list[str]:
+    """The codes that the problem's statements name, also of those that it has only as a PDF."""
+    primary = None if package.native else _primary_language(folder)
+    printed = dict(_pdfs(folder)) if primary is None else cms.statement_files(folder, primary, (".pdf",))
+    return sorted({*statement_source(package, folder).languages, *map(str.lower, printed)} - {""})
+
+
+def _pdfs(folder: Folder) -> list[tuple[str, Path]]:
+    """Each with the language that its name gives, if any."""
+    return [
+        (named[1] or "", path)
         for top in ("statement", "problem_statement", ".")
         for path in folder.entries(folder.path / top)
         if (named := re.fullmatch(r"(?i)(?:problem|statement)(?:\.([\w-]+))?\.pdf", path.name)) and path.is_file()
     ]
-    ranked = sorted(found, key=lambda each: (each[0].lower() != wanted, each[0] != "en"))
-    return ranked[0][1] if ranked else None
 
 
 def _primary_language(folder: Folder) -> str | None:
