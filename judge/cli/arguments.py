@@ -121,6 +121,7 @@ def _standings(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("contest", metavar="CONTEST|FEED", nargs="?", help=what)
     parser.add_argument("--db", metavar="FILE", help="the contest's results; default: its `db`, or results.db")
     parser.add_argument("--frozen", action="store_true", help="the public's scoreboard, and not the jury's")
+    parser.add_argument("--group", metavar="ID", help="only this group's teams, ranked among themselves")
     parser.add_argument("--html", metavar="FILE", help="write it as one self-contained page")
 
 
@@ -168,7 +169,7 @@ def _handout(parser: argparse.ArgumentParser) -> None:
 
 
 def _serve(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("contest", metavar="CONTEST", nargs="?", help="its folder or file; default: a practice site")
+    parser.add_argument("contests", metavar="CONTEST", nargs="*", help="folders or files; default: a practice site")
     flags.add_network(parser, port=8000)
     parser.add_argument("--db", metavar="FILE", help="default: the contest's `db`, else results.db or practice.db")
     flags.add_roster(parser, "gives each student an account")
