@@ -8,11 +8,13 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from benchmarks.common import judge, sum_problem
 from judge.live.files import Serving
 from judge.live.service import LiveContest
+from judge.live.start import live_contests
 from judge.model.contest import JURY
 from judge.session.options import Options
 
@@ -20,9 +22,9 @@ _SOURCES = [b"print(sum(map(int, input().split())))", b"print(7)", b"print(8)"]
 _ROUNDS = 3
 
 
-def _serve(root: Path) -> LiveContest:
-    return LiveContest(
-        Serving(contest=root / "club", db=root / "results.db"), Options(cache=root / "cache"), lambda _: None
+def _serve(root: Path) -> AbstractContextManager[list[LiveContest]]:
+    return live_contests(
+        Serving(contests=(root / "club",), db=root / "results.db"), Options(cache=root / "cache"), lambda _: None
     )
 
 
@@ -31,7 +33,7 @@ def _fill(root: Path, count: int) -> None:
     (root / "club/contest.yaml").write_text("rules: best\nlanguages: [python]\n")
     teams = count // 10
     (root / "club/accounts.yaml").write_text("".join(f"- {{username: t{n}, password: word}}\n" for n in range(teams)))
-    with _serve(root) as live:
+    with _serve(root) as (live,):
         for number in range(count):
             account = live.logins.account(f"t{number % teams}")
             assert account
@@ -56,7 +58,7 @@ def measure(count: int) -> dict[str, float]:
         for turn in range(_ROUNDS):
             found = {"report": judge(root, "report", "--csv", "marks.csv").seconds}
             started = time.perf_counter()
-            with _serve(root) as live:
+            with _serve(root) as (live,):
                 found["start"] = time.perf_counter() - started
                 (root / "club/sum/testdata/0.ans").write_text(f"{8 - turn % 2}\n")
                 found["preview"] = _preview_seconds(live)

@@ -37,6 +37,8 @@ def standings(
         warn("the scoreboard has been thawed, so the public's is no longer frozen")
     if public and (audience := board.settings.scoreboard) != "public":
         warn(f"this shows every team, though the server does not, since `scoreboard` is {audience}")
+    elif public and board.settings.window and not board.phase.ended:
+        warn("this shows every team, though the server does not before the end, since each has its own `window`")
     if board.settings.start:
         return board
     return replace(board, settings=replace(board.settings, start=min(now, board.settings.end or now)))

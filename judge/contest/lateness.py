@@ -43,7 +43,7 @@ def _is_early(settings: Settings, submission: Submission) -> bool:
 
 
 def _is_after_end(settings: Settings, submission: Submission) -> bool:
-    return bool((end := settings.end) and submission.time >= end)
+    return submission.practice or bool((end := settings.end) and submission.time >= end)
 
 
 def _days_late(settings: Settings, deadline: datetime, time: datetime) -> int:

@@ -2,7 +2,7 @@
 
 from judge import text
 from judge.contest.state import Contest
-from judge.contest.words import shown_time, words_for
+from judge.contest.words import clock, shown_time, words_for
 from judge.model import record
 
 
@@ -18,8 +18,10 @@ def describe(contest: Contest, change: record.Decision | record.Clarification) -
         case record.Restored():
             return f"restored submission {change.submission}: {change.reason}"
         case record.Clarification():
-            team = contest.teams.get(contest.person(change.to_person))
-            return f"wrote to {team.id if team else 'everyone'}: {change.text}"
+            readers = [*(contest.teams[contest.person(each)].id for each in change.to_people), *change.to_groups]
+            return f"wrote to {text.first_few(readers) or 'everyone'}: {change.text}"
+        case record.ExtraTimeSet():
+            return f"set the extra time of {contest.teams[contest.person(change.person)].id} to {clock(change.extra)}"
         case record.TeamAdded():
             return f"added the {words.team} {change.name} ({change.username})"
         case record.PasswordReset():

@@ -21,7 +21,7 @@ from judge.model.scoring import Group
 class Work(NamedTuple):
     """All that one mark is computed from."""
 
-    settings: Settings
+    settings: Settings  # with the team's own start and end
     problem: ContestProblem
     team: Team
     submissions: Sequence[Submission]  # each with the judging that stands, and the decisions about it
@@ -78,7 +78,7 @@ def points(work: Work, submission: Submission) -> Fraction | None:
     """What one submission earns by itself, after any late penalty."""
     if (score := submission.score) is None:
         return None
-    late = lateness(work.settings, work.team, submission)
+    late = ON_TIME if submission.practice else lateness(work.settings, work.team, submission)
     return _capped(work, score) * late.share if late.penalty else _capped(work, score)
 
 
@@ -87,7 +87,7 @@ def candidate_groups(work: Work) -> list[CandidateGroup]:
 
     Those from outside the contest's times are candidates only if there are no others.
     """
-    handed_in = [each for each in work.submissions if not (each.withdrawn or each.ignored)]
+    handed_in = [each for each in work.submissions if each.is_handed_in]
     eligible = [each for each in handed_in if is_within_contest(work.settings, each)] or handed_in
     eligible.sort(key=lambda each: (each.time, each.id))
     if work.settings.rule == "latest":
@@ -152,7 +152,7 @@ def _by_the_rule(work: Work, scored: Sequence[Submission], pending: Sequence[Sub
 
 def _could_change(work: Work, pending: Submission, found: Mark) -> bool:
     assert found.score is not None and found.submission
-    if work.settings.rule == "icpc" and found.solved and _is_after(pending, found.submission):
+    if work.settings.rule == "icpc" and found.solved and is_after(pending, found.submission):
         return False
     share = lateness(work.settings, work.team, pending).share
     if work.problem.unbounded:
@@ -162,7 +162,7 @@ def _could_change(work: Work, pending: Submission, found: Mark) -> bool:
     return found.score < work.problem.max_score * share
 
 
-def _is_after(one: Submission, other: Submission) -> bool:
+def is_after(one: Submission, other: Submission) -> bool:
     return (one.time, one.id) > (other.time, other.id)
 
 
@@ -176,7 +176,7 @@ def _first_accepted(work: Work, scored: Sequence[Submission], pending: Sequence[
                 score=points(work, each),
                 submission=each,
                 tries=tries + 1,
-                pending=sum(_is_after(each, other) for other in pending),
+                pending=sum(is_after(each, other) for other in pending),
                 solved=True,
                 minute=minute,
                 penalty=minute + tries * work.settings.penalty_minutes,

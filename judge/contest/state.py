@@ -17,6 +17,7 @@ from judge.model.record import Cell, Change, Clarification, Edition, Judging, Ma
 from judge.model.results import Verdict
 
 _NO_PROBLEM = ContestProblem(id="", max_score=Fraction())
+_JURY = Team("", "")  # as the author of its solutions
 
 
 class Rejudge(Struct):
@@ -37,6 +38,9 @@ class Contest:
         self.languages: dict[str, ContestLanguage] = {}  # also those that are not offered, but were used
         self.teams: dict[int, Team] = {}  # everyone who ever had a place; see `takes_part`
         self.submissions: dict[int, Submission] = {}
+        self.solutions: dict[int, Submission] = {}  # the jury's own, which are kept out of everything else
+        self.expected: dict[int, Verdict] = {}  # by solution
+        self.delivered: set[Cell] = set()  # the balloons
         self.cells: dict[Cell, list[int]] = defaultdict(list)  # the ids of each one's submissions
         self.hand_ins: dict[Cell, list[record.HandIn]] = defaultdict(list)
         self.marks_by_hand: dict[Cell, list[MarkByHand]] = defaultdict(list)  # oldest first
@@ -54,6 +58,10 @@ class Contest:
     def settings(self) -> Settings:
         """With the jury's changes."""
         return self.schedule.settings
+
+    def settings_of(self, person: int) -> Settings:
+        """With that team's own start and end."""
+        return self.schedule.settings_of(person)
 
     @property
     def is_final(self) -> bool:
@@ -92,12 +100,18 @@ class Contest:
             return False
         if self.teams[person].listed_in or person in self._in_dialogue:
             return True
-        if any(not self.submissions[number].withdrawn for number in self._by_person.get(person, ())):
+        if any(not (each.withdrawn or each.practice) for each in self.submissions_of(person)):
             return True
         return any(self.mark_by_hand(Cell(person, problem)) for problem in self.problems)
 
     def participants(self) -> list[Team]:
         return [team for person, team in self.teams.items() if self.takes_part(person)]
+
+    def readers(self, clarification: Clarification) -> tuple[int, ...]:
+        """The teams that it names, and those that are now in its groups."""
+        groups = set(clarification.to_groups)
+        members = (team.person for team in self.teams.values() if groups.intersection(team.groups)) if groups else ()
+        return tuple(dict.fromkeys([*clarification.people, *members]))
 
     def mark_by_hand(self, cell: Cell) -> MarkByHand | None:
         """The latest, unless it was taken back."""
@@ -106,12 +120,13 @@ class Contest:
 
     def work(self, cell: Cell) -> Work:
         submissions = [self.submissions[number] for number in self.cells.get(cell, ())]
-        problem, team = self.problem(cell.problem), self.teams[cell.person]
-        return Work(self.settings, problem, team, submissions, self.hand_ins.get(cell, ()), self.mark_by_hand(cell))
+        settings, problem, team = self.settings_of(cell.person), self.problem(cell.problem), self.teams[cell.person]
+        return Work(settings, problem, team, submissions, self.hand_ins.get(cell, ()), self.mark_by_hand(cell))
 
     def alone(self, submission: Submission) -> Work:
         """The work of one who had handed in only this."""
-        return Work(self.settings, self.problem(submission.problem), self.teams[submission.person], [submission])
+        team = self.teams[submission.person] if submission.person else _JURY
+        return Work(self.settings_of(team.person), self.problem(submission.problem), team, [submission])
 
     def mark(self, cell: Cell) -> Mark:
         return mark(self.work(cell))
@@ -119,19 +134,20 @@ class Contest:
     def counts(self, submission: Submission) -> bool:
         """Whether it is a try at one of the problems, which the scoreboard and the Contest API know of."""
         judging = submission.judging
-        if submission.ignored or submission.withdrawn or submission.problem not in self.problems:
+        if not submission.is_handed_in or submission.problem not in self.problems:
             return False
         is_program = not judging or judging.verdict is not Verdict.UNJUDGED or judging.retryable
-        return bool(submission.source) and is_program and is_within_contest(self.settings, submission)
+        is_in_time = is_within_contest(self.settings_of(submission.person), submission)
+        return bool(submission.source) and is_program and is_in_time
 
     def is_frozen(self, submission: Submission) -> bool:
         """Whether the freeze hides its verdict. That goes by when it was submitted, not by when it was judged."""
-        return self.schedule.hides(submission.time)
+        return self.schedule.hides(submission.time, submission.person)
 
     def is_outdated(self, submission: Submission) -> bool:
         """Whether its score is from another version of the problem, or is in a language that is no longer allowed."""
         judging = submission.judging
-        if not judging or judging.score is None or judging.by_hand or self.is_final:
+        if not judging or judging.score is None or judging.by_hand or submission.practice or self.is_final:
             return False
         version = self.problem(submission.problem).version
         return judging.version not in ("", version) or not self._is_allowed(submission, judging)
@@ -144,14 +160,28 @@ class Contest:
             if judging.score is not None and self.submissions[number].judging == rejudge.before[number]
         }
 
+    def is_outside(self, row: Row) -> bool:
+        """Whether it is about practice, the jury's solutions or balloons, none of which bears on the results."""
+        if isinstance(row, Judging):
+            row = self.submissions.get(row.submission) or self.solutions.get(row.submission) or row
+        if isinstance(row, Submission):
+            return row.practice or not row.person
+        return isinstance(row, record.Expected | record.BalloonDelivered)
+
     def apply(self, change: Change) -> Sequence[int] | None:
         """Gives the ids of the submissions that it touched, or None if anything may have changed."""
         row = change.row
         if not isinstance(row, Edition | Submission | Judging) and row.by:
             self.jury_changes.append(row)
         if self.is_final and isinstance(row, Edition | Submission | Judging | MarkByHand | record.Withdrawn):
-            self.schedule.last_update = change.time
+            self.schedule.last_update = self.schedule.last_update if self.is_outside(row) else change.time
         match row:
+            case Submission(person=0):
+                self.solutions[row.id] = replace(row, time=row.received_at)
+                return []
+            case Judging(submission=number) if number in self.solutions:
+                self.solutions[number] = replace(self.solutions[number], judging=row)
+                return []
             case Submission():
                 self._add_submission(row)
                 return [row.id]
@@ -162,9 +192,9 @@ class Contest:
                     self.rejudges[row.rejudge].after[row.submission] = row
                 return []
             case Clarification():
-                sender, receiver = self.person(row.from_person), self.person(row.to_person)
-                self.clarifications[row.id] = replace(row, from_person=sender, to_person=receiver)
-                self._in_dialogue.add(sender or receiver)
+                sender, receivers = self.person(row.from_person), tuple(map(self.person, row.to_people))
+                self.clarifications[row.id] = replace(row, from_person=sender, to_people=receivers)
+                self._in_dialogue.update(self.clarifications[row.id].people)
                 return []
             case Edition():
                 self._read(row)
@@ -204,6 +234,17 @@ class Contest:
             case record.Rescheduled():
                 self.schedule.move(decision)
                 return None
+            case record.ExtraTimeSet():
+                self.schedule.set_extra_time(self.person(decision.person), decision.extra)
+                return None
+            case record.WindowStarted():
+                self.schedule.begin(person := self.person(decision.person), decision.time)
+                return None if self.schedule.extra_time(person) or self._by_person.get(person) else []
+            case record.Expected():
+                self.expected[decision.submission] = decision.verdict
+            case record.BalloonDelivered():
+                cell = Cell(self.person(decision.person), decision.problem)
+                (self.delivered.add if decision.delivered else self.delivered.discard)(cell)
             case record.Thawed():
                 self.schedule.thawed = decision.time
                 return None
@@ -221,10 +262,10 @@ class Contest:
     def _read(self, edition: Edition) -> None:
         earlier, zone, versions = self.config, self.settings.zone, self._versions()
         self.config = edition.config
-        self.schedule.read(edition.config)
         self.problems = {problem.number: problem for problem in self.config.problems}
         for team in edition.teams:
             self.teams[self.person(team.person)] = replace(team, person=self.person(team.person))
+        self.schedule.read(edition.config, self.teams.values())
         if self.config.languages != earlier.languages or not self.languages:
             used = {each.language for each in self.submissions.values()}
             kept = (each for each in self.languages.values() if each.id in used)
@@ -242,6 +283,8 @@ class Contest:
         self._put(submission := replace(submission, person=self.person(submission.person)))
         self.cells[submission.cell].append(submission.id)
         self._by_person[submission.person].append(submission.id)
+        if not (submission.path or self.settings.window or submission.person in self.schedule.starts):
+            self.schedule.begin(submission.person, submission.received_at)  # in case the file gets a `window` later
         if (language := submission.language) and language not in self.languages:
             self.languages[language] = ContestLanguage(language, language, ())
 
@@ -252,7 +295,8 @@ class Contest:
             offset = time.replace(tzinfo=self.settings.zone or UTC).utcoffset()
             time = time.replace(tzinfo=timezone(offset) if offset else UTC)
         self.submissions[submission.id] = replace(submission, time=time)
-        self.schedule.last_submission = max(time, self.schedule.last_submission or time)
+        if not submission.practice:
+            self.schedule.last_submission = max(time, self.schedule.last_submission or time)
 
     def _add_judging(self, judging: Judging) -> list[int]:
         if not (submission := self.submissions.get(judging.submission)):  # it was adopted while it was being judged
@@ -311,6 +355,8 @@ class Contest:
 
     def _merge(self, person: int, into: int) -> None:
         self._merged[person] = into
+        self.schedule.merge(person, into)
+        self.delivered = {cell._replace(person=self.person(cell.person)) for cell in self.delivered}
         if (team := self.teams.pop(person, None)) and (team.listed_in or into not in self.teams):
             self.teams[into] = replace(team, person=into)
         for number in self._by_person.pop(person, ()):
@@ -325,7 +371,7 @@ class Contest:
         self.corrections = {
             (self.submissions[each.id].cell, path): each for (_, path), each in self.corrections.items()
         }
-        for each in [each for each in self.clarifications.values() if each.person == person]:
+        for each in [each for each in self.clarifications.values() if person in each.people]:
             self.apply(Change(0, each.time, replace(each, by="")))
 
     def _give_up(self, adopted: record.Adopted) -> None:

@@ -12,14 +12,32 @@ from judge.model.results import Result, TestResult, Verdict
 _BY_THE_JURY = "decided by the jury"
 
 
-def sees_problems(viewer: Account, phase: Phase) -> bool:
-    return viewer.is_jury or phase.started is not None
+def sees_problems(viewer: Account, contest: Contest, phase: Phase) -> bool:
+    return viewer.is_jury or (phase.started is not None and not waits_for_window(viewer, contest, phase))
 
 
-def sees_other_teams(viewer: Account, settings: Settings) -> bool:
-    """Their names, submissions and marks. If not, the functions below hold only for the viewer's own team."""
+def waits_for_window(viewer: Account, contest: Contest, phase: Phase) -> bool:
+    """With windows, a team sees the problems from the start of its own, and anyone else only after the end."""
+    return _waits_for_end(viewer, contest.settings, phase) and not contest.schedule.window_start(viewer.person)
+
+
+def _waits_for_end(viewer: Account, settings: Settings, phase: Phase) -> bool:
+    return bool(settings.window and not (phase.ended or viewer.is_jury))
+
+
+def sees_balloons(viewer: Account) -> bool:
+    return viewer.is_jury or viewer.type == "balloon"
+
+
+def sees_other_teams(viewer: Account, settings: Settings, phase: Phase) -> bool:
+    """Their names, submissions and marks. If not, the functions below hold only for the viewer's own team.
+
+    With windows, nobody does before the end, since they would show a later team which problems are easy.
+    """
+    if _waits_for_end(viewer, settings, phase):
+        return False
     if settings.scoreboard == "teams":
-        return viewer.is_jury or bool(viewer.username)
+        return viewer.is_jury or bool(viewer.username and viewer.type != "balloon")
     return viewer.is_jury or settings.scoreboard == "public"
 
 
@@ -27,17 +45,17 @@ def sees_team(viewer: Account, team: Team) -> bool:
     return viewer.is_jury or not team.hidden or viewer.person == team.person
 
 
-def sees_work(viewer: Account, submission: Submission, phase: Phase) -> bool:
+def sees_work(viewer: Account, contest: Contest, submission: Submission, phase: Phase) -> bool:
     """Its source, its tests and its verdict. A file that was withdrawn may be another student's."""
     if submission.withdrawn or not submission.problem:
         return False
-    return viewer.is_jury or (viewer.person == submission.person and sees_problems(viewer, phase))
+    return viewer.is_jury or (viewer.person == submission.person != 0 and sees_problems(viewer, contest, phase))
 
 
 def sees_submission(viewer: Account, contest: Contest, submission: Submission, phase: Phase) -> bool:
     """That it was made, as the scoreboard shows."""
     team = contest.teams[submission.person]
-    return contest.counts(submission) and sees_problems(viewer, phase) and sees_team(viewer, team)
+    return contest.counts(submission) and bool(viewer.is_jury or phase.started) and sees_team(viewer, team)
 
 
 def sees_verdict(viewer: Account, contest: Contest, submission: Submission, phase: Phase) -> bool:
@@ -47,13 +65,21 @@ def sees_verdict(viewer: Account, contest: Contest, submission: Submission, phas
     return viewer.is_jury or (submission.score is not None and is_shown)
 
 
-def sees_clarification(viewer: Account, clarification: Clarification, phase: Phase) -> bool:
-    is_for_viewer = clarification.person in (0, viewer.person)
-    return viewer.is_jury or (is_for_viewer and (not clarification.problem or sees_problems(viewer, phase)))
+def sees_clarification(viewer: Account, contest: Contest, clarification: Clarification, phase: Phase) -> bool:
+    is_shown = not clarification.problem or sees_problems(viewer, contest, phase)
+    return is_shown and may_read(viewer, contest, clarification)
+
+
+def may_read(viewer: Account, contest: Contest, clarification: Clarification) -> bool:
+    """Whether it is for the viewer, now or once they see the problems."""
+    if viewer.is_jury or clarification.is_for_everyone or viewer.person in clarification.people:
+        return True
+    team = contest.teams.get(viewer.person)
+    return bool(team and not set(team.groups).isdisjoint(clarification.to_groups))
 
 
 def may_be_told(viewer: Account, update: Update) -> bool:
-    return viewer.is_jury or update.public or (update.person != 0 and update.person == viewer.person)
+    return viewer.is_jury or update.public or viewer.person in update.people
 
 
 def shown_mark_by_hand(viewer: Account, contest: Contest, cell: Cell) -> MarkByHand | None:
@@ -63,12 +89,14 @@ def shown_mark_by_hand(viewer: Account, contest: Contest, cell: Cell) -> MarkByH
     return None if is_hidden and not viewer.is_jury else by_hand
 
 
-def shown_clarification(viewer: Account, contest: Contest, clarification: Clarification, phase: Phase) -> Clarification:
-    """An answer to everyone does not point to a question that the viewer may not read."""
+def shown_clarification(viewer: Account, contest: Contest, clarification: Clarification) -> Clarification:
+    """A team is not told who else got a message, and an answer does not point to a question that it may not read."""
     question = contest.clarifications.get(clarification.reply_to or 0)
-    if question and not sees_clarification(viewer, question, phase):
-        return replace(clarification, reply_to=None)
-    return clarification
+    if question and not may_read(viewer, contest, question):
+        clarification = replace(clarification, reply_to=None)
+    if viewer.is_jury or clarification.from_person or clarification.is_for_everyone:
+        return clarification
+    return replace(clarification, to_people=(viewer.person,), to_groups=())
 
 
 def shown_submission(viewer: Account, submission: Submission, rule: Rule) -> Submission:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from typing import NamedTuple
 
 from judge import text
@@ -41,6 +41,12 @@ def shown_zone(settings: Settings) -> tzinfo | None:
 
 def shown_time(settings: Settings, moment: datetime) -> str:
     return f"{moment.astimezone(shown_zone(settings)):%a %d %b %Y, %H:%M %Z}"
+
+
+def clock(elapsed: timedelta) -> str:
+    """As in 1:05:09."""
+    minutes, seconds = divmod(int(abs(elapsed.total_seconds())), 60)
+    return f"{'-' if elapsed < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
 
 def distinct_names(teams: Collection[Team]) -> dict[str, str]:

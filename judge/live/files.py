@@ -1,6 +1,7 @@
 """Gathers what a contest's files say: its settings, its problems' packages and its accounts."""
 
 import itertools
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from judge.session.options import Options, load_problem
 class Serving(Struct, frozen=True, kw_only=True):
     """Each field but the last is the argument or flag of the same name."""
 
-    contest: str | Path | None = None  # None for the practice contest
+    contests: tuple[str | Path, ...] = ()  # none for the practice contest
     db: str | Path | None = None
     roster: str | Path | None = None
     roster_columns: str | None = None
@@ -30,12 +31,11 @@ class Serving(Struct, frozen=True, kw_only=True):
 
 
 class ContestFiles:
-    """With no `contest`, the practice contest: the problems that `judge list` shows."""
+    """With no `path`, the practice contest: the problems that `judge list` shows."""
 
-    def __init__(self, serving: Serving, options: Options, warn: Callable[[str], None]) -> None:
-        path = Path(serving.contest) if serving.contest else None
+    def __init__(self, path: Path | None, serving: Serving, options: Options, warn: Callable[[str], None]) -> None:
         self._path, self._options = path, options
-        self.file = file = read_contest_file(path, warn) if path else None
+        self.file = file = read_contest_file(path, warn, len(serving.contests) > 1) if path else None
         self.db = Path(serving.db or (file and file.db) or ("results.db" if path else "practice.db"))
         roster = serving.roster or (file and file.roster)
         self.roster = RosterFile(str(roster), serving.encoding, serving.roster_columns) if roster else None
@@ -62,3 +62,20 @@ class ContestFiles:
 
     def _load(self, place: str) -> Package:
         return load_problem(place, self._options)
+
+
+def read_contests(serving: Serving, options: Options, warn: Callable[[str], None]) -> list[ContestFiles]:
+    """They share a database, and each has an id of its own."""
+    found = [ContestFiles(Path(each), serving, options, warn) for each in serving.contests]
+    files = [(each.file, each.db) for each in found if each.file]
+    for (one, one_db), (other, other_db) in itertools.combinations(files, 2):
+        if os.path.realpath(one.path) == os.path.realpath(other.path):
+            raise UsageError(f"{other.path}: is named twice; name each contest once")
+        if one.settings.id.casefold() == other.settings.id.casefold():
+            raise UsageError(f"{one.path} and {other.path} both have the id {one.settings.id}; give one another `id`")
+        if os.path.realpath(one_db) != os.path.realpath(other_db):
+            raise UsageError(
+                f"{one.path} uses {one_db}, but {other.path} uses {other_db}; one server has one database, "
+                "so give both the same `db`, or name it with --db"
+            )
+    return found or [ContestFiles(None, serving, options, warn)]

@@ -1,11 +1,15 @@
 """Checks what a team sends, and saves it."""
 
+import math
 import shutil
+from datetime import datetime
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from judge import text
+from judge.contest.admission import allowance, stage
+from judge.contest.state import Contest
 from judge.contest.words import words_for
 from judge.errors import Refused, UsageError
 from judge.graders.sources import for_rules
@@ -15,9 +19,9 @@ from judge.languages.sources import is_ignored_name
 from judge.live.judging import LiveJudge
 from judge.live.problems import ServedProblem
 from judge.live.state import CANNOT_SAVE, LiveState
-from judge.model.contest import Account, Phase, Settings
+from judge.model.contest import Account
 from judge.model.problem import MIB, OUTPUTS, Files, Source
-from judge.model.record import Clarification, Submission, now
+from judge.model.record import Cell, Clarification, Submission, WindowStarted, now
 from judge.record.store import source_digest
 
 MAX_SOURCE_BYTES = 256 << 10
@@ -70,7 +74,8 @@ def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source,
         raise Refused("disk full", CANNOT_SAVE)
     with state.writing():
         contest = state.contest
-        require_running(contest.settings, contest.phase(time))
+        require_open(contest, person, time)
+        _require_allowance(contest, Cell(person, served.listed.number), time)
         waiting = (each for each in contest.submissions_of(person) if not (each.judging or each.path))
         if sum(map(judge.needs_judging, waiting)) >= MAX_WAITING:
             raise Refused("too many", f"you have {MAX_WAITING} submissions waiting; send this one after a verdict")
@@ -84,6 +89,7 @@ def submit(judge: LiveJudge, person: int, served: ServedProblem, source: Source,
             entry_point=source.entry,
             received_at=time,
             submitted_at=time,
+            practice=stage(contest, person, time) == "practice",
         )
         number = state.store.add_submission(state.assignment.id, draft, source.files).id
     judge.judge(submission := contest.submissions[number])
@@ -96,11 +102,36 @@ def _require_new(earlier: list[Submission], problem: int, source: Source) -> Non
         raise Unconfirmed(f"You have already sent this very source, as submission #{last.id}. Submit it again?")
 
 
-def require_running(settings: Settings, phase: Phase) -> None:
-    if not phase.is_running or phase.finalized:
-        raise Refused(
-            "forbidden", f"the {words_for(settings).contest} has {'ended' if phase.started else 'not started'}"
-        )
+def require_open(contest: Contest, person: int, time: datetime) -> None:
+    word = words_for(contest.settings).contest
+    match stage(contest, person, time):
+        case "early":
+            raise Refused("forbidden", f"the {word} has not started")
+        case "ready":
+            raise Refused("forbidden", "your time has not begun; press Start on the site")
+        case "over" if contest.phase(time).ended:
+            raise Refused("forbidden", f"the {word} has ended")
+        case "over":
+            raise Refused("forbidden", "your time is over")
+
+
+def _require_allowance(contest: Contest, cell: Cell, time: datetime) -> None:
+    left, wait_until = allowance(contest, cell, time)
+    if left == 0:
+        most = text.count(contest.settings.max_submissions or 0, "submission")
+        raise Refused("forbidden", f"you have used your {most} to this problem")
+    if wait_until:
+        seconds = math.ceil((wait_until - time).total_seconds())
+        raise Refused("too many", f"wait {seconds} s before you submit to this problem again")
+
+
+def start_window(state: LiveState, person: int) -> None:
+    """A second press, as by a teammate, changes nothing."""
+    with state.writing():
+        if stage(state.contest, person, time := now()) == "ready":
+            state.add(WindowStarted(person, time=time))
+        else:
+            require_open(state.contest, person, time)
 
 
 def require_not_final(state: LiveState) -> None:

@@ -1,21 +1,24 @@
 """What the jury can do. Each change is kept in the journal, with who made it."""
 
-from datetime import datetime
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
 from fractions import Fraction
 
 from judge import text
 from judge.contest.files.values import as_id
 from judge.contest.lateness import is_within_contest
 from judge.contest.log import describe
+from judge.contest.scoreboard import Ranking
 from judge.contest.to_judge import outdated_verdicts
 from judge.errors import Refused
 from judge.live.intake import Unconfirmed, checked_text, clarify, require_not_final
 from judge.live.judging import LiveJudge
 from judge.live.logins import Logins, hash_password, new_password
 from judge.live.rejudging import Rejudging
+from judge.live.solutions import Solutions
 from judge.model import record
-from judge.model.contest import ADDED_BY_JURY, Account, ContestProblem, Login, Team
-from judge.model.live import Alert, Queued, RejudgePreview
+from judge.model.contest import ADDED_BY_JURY, Account, ContestProblem, Login, Settings, Team
+from judge.model.live import Alert, Queued, RejudgePreview, Scoreboard, Solution
 from judge.model.people import Author, Identity
 from judge.model.record import Clarification, Edition, Submission, now
 from judge.model.results import Verdict
@@ -26,11 +29,13 @@ _NOT_FINAL_VERDICTS = (Verdict.JE, Verdict.SKIPPED, Verdict.UNJUDGED)
 
 
 class Jury:
-    def __init__(self, member: Account, judge: LiveJudge, logins: Logins, rejudging: Rejudging) -> None:
+    def __init__(
+        self, member: Account, judge: LiveJudge, logins: Logins, rejudging: Rejudging, solutions: Solutions
+    ) -> None:
         if not member.is_jury:
             raise Refused("forbidden", "only the jury can do this")
         self._by, self._judge, self._logins, self._rejudging = member.username, judge, logins, rejudging
-        self._state, self._contest = judge.state, judge.state.contest
+        self._state, self._contest, self._solutions = judge.state, judge.state.contest, solutions
 
     def queue(self) -> list[Queued]:
         return self._judge.queue()
@@ -50,39 +55,48 @@ class Jury:
         self,
         message: str,
         reply_to: int | None = None,
-        to_team: str | None = None,
+        to_teams: Sequence[str] = (),
+        to_groups: Sequence[str] = (),
         problem: str | None = None,
         to_all: bool = False,
         with_question: bool = False,
     ) -> Clarification:
-        """A reply goes to the team that asked, unless `to_all`. With no question and no team, it is an announcement.
+        """A reply that names nobody goes to the team that asked, unless `to_all`.
 
+        With no question, team or group, it goes to everyone.
         `with_question` puts the question into the answer's text, where the Contest API's clients find it too.
         """
         contest, message = self._contest, checked_text(message, "message")
-        with self._state.lock:
-            person = next((each.person for each in contest.teams.values() if each.id == to_team), 0)
+        people = [self._team(name).person for name in to_teams]
+        groups = tuple(dict.fromkeys(map(self._group, to_groups)))
         about = next((each.number for each in contest.config.problems if each.id == problem), 0)
-        if to_team and not person:
-            raise Refused("missing", "there is no such team")
         if problem and not about:
             raise Refused("missing", "there is no such problem")
         if reply_to is not None:
             if not (question := contest.clarifications.get(reply_to)):
                 raise Refused("missing", "there is no such question")
-            person, about = question.person or person, about or question.problem
+            about = about or question.problem
+            if not (people or groups or to_all):
+                people, groups = list(question.people), question.to_groups
             if with_question:
                 message = f"Question: {question.text}\n\nAnswer: {message}"
         draft = Clarification(
-            time=now(), by=self._by, text=message, problem=about, to_person=0 if to_all else person, reply_to=reply_to
+            time=now(),
+            by=self._by,
+            text=message,
+            problem=about,
+            to_people=tuple(dict.fromkeys(people)),
+            to_groups=groups,
+            reply_to=reply_to,
         )
         return clarify(self._state, draft)
 
-    def add_team(self, name: str, username: str) -> Login:
+    def add_team(self, name: str, username: str, group: str | None = None) -> Login:
         name = " ".join(checked_text(name, "team's name", _MAX_NAME).split())
         username = checked_text(username, "username", _MAX_USERNAME)
         if as_id(username) != username:
             raise Refused("invalid", "a username may have only letters from A to Z, digits, _, - and .")
+        groups = (self._group(group),) if group else ()
         hashed, state = hash_password(password := new_password()), self._state
         with state.writing():
             require_not_final(state)
@@ -91,15 +105,12 @@ class Jury:
                 raise Refused("conflict", f"the username {username} is taken; choose another")
             author = Author(name, username, (Identity(name),), team=username)
             (person,) = identify(state.store, [author], lambda _: None, apart_from=self._contest.teams)
-            state.add(
-                Edition(
-                    config=self._contest.config, teams=(Team(username, name, person=person, listed_in=ADDED_BY_JURY),)
-                )
-            )
+            team = Team(username, name, groups=groups, person=person, listed_in=ADDED_BY_JURY)
+            state.add(Edition(config=self._contest.config, teams=(team,)))
             state.add(record.TeamAdded(name, username, time=now(), by=self._by))
             login = Login(Account(username, name, "team", username, person), password)
-            key = self._logins.save_password(login, hashed, is_made=True)
-        self._logins.changed(key, login, hashed, is_made=True)
+            take_effect = self._logins.save_password(login, hashed, is_made=True, by=self._by)
+        take_effect()
         return login
 
     def reset_password(self, username: str, password: str | None = None) -> Login:
@@ -113,9 +124,9 @@ class Jury:
         login = Login(account, password or new_password())
         hashed = hash_password(login.password)
         with self._state.writing():
-            key = self._logins.save_password(login, hashed, is_made=not password)
+            take_effect = self._logins.save_password(login, hashed, is_made=not password, by=self._by)
             self._state.add(record.PasswordReset(account.username, time=now(), by=self._by))
-        self._logins.changed(key, login, hashed, is_made=not password)
+        take_effect()
         return login
 
     def reschedule(self, start: datetime, end: datetime | None, confirmed: bool = False) -> None:
@@ -132,12 +143,32 @@ class Jury:
             freeze, duration = contest.schedule.freeze_after_moving(start, end), end - start if end else None
             move = record.Rescheduled(start, duration, freeze, time=now(), by=self._by)
             after = contest.schedule.settings_after(move)
-            counted = filter(contest.counts, contest.submissions.values())
-            if not confirmed and (dropped := sum(not is_within_contest(after, each) for each in counted)):
-                raise Unconfirmed(
-                    f"{text.count(dropped, 'submission')} would be outside these times, and stop counting. Go on?"
-                )
+            if not confirmed:
+                self._require_none_dropped(lambda person: contest.schedule.settings_of(person, after))
             self._state.add(move)
+
+    def set_extra_time(self, team: str, extra: timedelta, confirmed: bool = False) -> None:
+        """In place of what the team had. Raises Unconfirmed if submissions would stop counting, or after practice."""
+        with self._state.writing():
+            require_not_final(self._state)
+            contest, person = self._contest, self._team(team).person
+            if not (contest.settings.end or contest.settings.window):
+                raise Refused("conflict", "there is no end to add time to; set one on the Overview")
+            own = contest.schedule.settings_of(person, extra=extra)
+            if not confirmed:
+                self._require_none_dropped(lambda each: own if each == person else contest.settings_of(each))
+                has_seen_more = contest.schedule.thawed or any(each.practice for each in contest.submissions_of(person))
+                if has_seen_more and own.end and own.end > now():
+                    raise Unconfirmed(
+                        f"{team} has practised, or can have seen the thawed scoreboard. Let it compete again?"
+                    )
+            self._state.add(record.ExtraTimeSet(person, extra, time=now(), by=self._by))
+
+    def _require_none_dropped(self, settings_of: Callable[[int], Settings]) -> None:
+        counted = filter(self._contest.counts, self._contest.submissions.values())
+        if dropped := sum(not is_within_contest(settings_of(each.person), each) for each in counted):
+            count = text.count(dropped, "submission")
+            raise Unconfirmed(f"{count} would be outside these times, and stop counting. Go on?")
 
     def ignore(self, submission: int, reason: str) -> None:
         with self._state.writing():
@@ -168,7 +199,9 @@ class Jury:
         number = next((each.number for each in self._contest.config.problems if each.id == problem), None)
         if not number or (submission and self._submission(submission).problem != number):
             raise Refused("missing", "there is no such problem")
-        return self._rejudging.start(number, submission, self._by)
+        preview = self._rejudging.start(number, submission, self._by)
+        self._solutions.resume()
+        return preview
 
     def rejudges(self) -> list[RejudgePreview]:
         return self._rejudging.previews()
@@ -186,6 +219,24 @@ class Jury:
             self._rejudging.load(sorted(problems), self._by)
         finally:
             self._judge.judge_pending()
+            self._solutions.resume()
+
+    def solutions(self) -> list[Solution]:
+        return self._solutions.results()
+
+    def judge_solutions(self, problem: str | None = None) -> None:
+        """Those that come with one problem, or with each, as it now is on disk."""
+        if not (numbers := [each.number for each in self._contest.config.problems if problem in (None, each.id)]):
+            raise Refused("missing", "there is no such problem")
+        self._rejudging.load(numbers, self._by)
+        self._solutions.send_examples(numbers)
+
+    def ceremony(self) -> tuple[Scoreboard, Scoreboard]:
+        """The scoreboard as it froze, also after the thaw, and as it ends."""
+        with self._state.lock:
+            self._require_over()
+            frozen = Ranking(self._contest, public=True, thaws=False).scoreboard(self._state.phase())
+            return frozen, self._state.scoreboard(public=False)
 
     def thaw(self) -> None:
         with self._state.writing():
@@ -203,16 +254,31 @@ class Jury:
         """
         with self._state.writing():
             require_not_final(self._state)
-            if not self._state.phase().ended:
-                raise Refused("conflict", "the contest has not ended; wait, or move the end")
-            sent = self._contest.submissions.values()
-            if pending := sum(each.is_pending and self._contest.counts(each) for each in sent):
-                raise Refused("conflict", f"no verdict yet for {text.count(pending, 'submission')}; wait, or give one")
+            self._require_over()
             if self.rejudges():
                 raise Refused("conflict", "a rejudge is open; apply it or discard it")
             if not confirmed and (outdated := outdated_verdicts(self._contest)):
                 raise Unconfirmed(f"{'. '.join(outdated.values())}. Make the outdated verdicts final as they are?")
             self._state.add(record.Finalized(time=now(), by=self._by))
+
+    def _require_over(self) -> None:
+        if not self._state.phase().ended:
+            raise Refused("conflict", "the contest has not ended; wait, or move the end")
+        sent = self._contest.submissions.values()
+        if pending := sum(each.is_pending and self._contest.counts(each) for each in sent):
+            raise Refused("conflict", f"no verdict yet for {text.count(pending, 'submission')}; wait, or give one")
+
+    def _team(self, name: str) -> Team:
+        with self._state.lock:
+            team = next((each for each in self._contest.teams.values() if each.id == name), None)
+        if not team:
+            raise Refused("missing", f"there is no team with the id {text.printable(name[:60])}")
+        return team
+
+    def _group(self, name: str) -> str:
+        if all(each.id != name for each in self._contest.config.groups):
+            raise Refused("missing", f"there is no group with the id {text.printable(name[:60])}")
+        return name
 
     def _submission(self, number: int) -> Submission:
         """One that may still change."""

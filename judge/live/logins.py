@@ -11,7 +11,7 @@ import os
 import secrets
 import time
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ from judge.live.state import LiveState
 from judge.model.contest import ADDED_BY_JURY, Account, Login
 from judge.record.database import passwords_path
 from judge.record.logins import LoginStore
+from judge.record.store import Store
 
 _FORMAT = "1"
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another on paper
@@ -47,29 +48,41 @@ def _keyed_digest(key: str, text: str) -> str:
     return hmac.new(_encoded(key), _encoded(text), "sha256").hexdigest()
 
 
+class SharedLogins:
+    """What the contests of one server share. A session holds in each that has its account, with the same password."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = LoginStore(store)
+        self.file = _PasswordFile(passwords_path(store.database.path), self.store.database_id())
+        self.sessions = self.store.sessions()
+        self.contests: list[Logins] = []
+
+
 class Logins:
     """A username is matched without regard to case, since a phone capitalises it."""
 
-    def __init__(self, state: LiveState, from_files: Sequence[Login]) -> None:
+    def __init__(self, state: LiveState, from_files: Sequence[Login], shared: SharedLogins) -> None:
         """The password of one `from_files` is empty if the judge is to make it."""
-        self._state, self._store = state, LoginStore(state.store)
+        self._state, self._store, self._file, self._sessions = state, shared.store, shared.file, shared.sessions
+        self._contests = shared.contests
+        self._contests.append(self)
         added = [each for each in state.contest.teams.values() if each.listed_in == ADDED_BY_JURY]
         logins = [
             *from_files,
             *(Login(Account(each.id, each.name, "team", each.id, each.person), "") for each in added),
         ]
         with state.store.database.synced():
-            keys = self._store.keys([(account.username, account.person) for account, _ in logins])
+            keys = self._store.keys([(account.username, state.contest.person(account.person)) for account, _ in logins])
         self._keys = {account.username.casefold(): key for key, (account, _) in zip(keys, logins, strict=True)}
         self._logins = dict(zip(keys, logins, strict=True))  # like all below, by key
+        self._written = {key for key, login in self._logins.items() if login.password}  # in the files
         # A password that another contest's jury set does not replace one in this contest's own files.
         self._hashes = {
             key: hashed
             for key, assignment, hashed in self._store.password_hashes()
-            if key in self._logins and (assignment == state.assignment.id or not self._logins[key].password)
+            if key in self._logins and (assignment == state.assignment.id or key not in self._written)
         }
         wanted = [key for key, login in self._logins.items() if not login.password and key not in self._hashes]
-        self._file = _PasswordFile(passwords_path(state.store.database.path), self._store.database_id())
         self._new = {key for key in wanted if not self._file.passwords.get(key)}
         if self._new:
             self._file.add({key: new_password() for key in wanted if key in self._new})
@@ -81,7 +94,6 @@ class Logins:
         self.reset = [
             login.account.username for key, login in zip(keys, from_files, strict=False) if key in self._hashes
         ]
-        self._sessions = self._store.sessions()
         # A password that has matched its hash is remembered by a digest, so that each API call need not run scrypt.
         self._secret = secrets.token_hex(32)
         self._matched: dict[str, str] = {}
@@ -94,21 +106,36 @@ class Logins:
         """Those that were made at this start."""
         return [login for key, login in self._made.items() if key in self._new]
 
-    def save_password(self, login: Login, hashed: str, is_made: bool) -> str:
-        """Call it within `writing`, and then `changed` with the key that it gives."""
-        account = login.account
+    def save_password(self, login: Login, hashed: str, is_made: bool, by: str) -> Callable[[], None]:
+        """Call it within `writing`, and after that, what it gives. `by` is the username of the jury's member."""
+        account, member = login.account, self._keys.get(by.casefold(), "")
         key = self._keys.get(account.username.casefold()) or self._store.keys([(account.username, account.person)])[0]
-        self._store.set_password_hash(key, self._state.assignment.id, hashed)
+        sharing = [each for each in self._contests if each is self or each._follows(self, key, member)]
+        for each in sharing:
+            self._store.set_password_hash(key, each._state.assignment.id, hashed)
         if is_made:
             self._file.add({_name_in_file(key, hashed): login.password})
-        return key
 
-    def changed(self, key: str, login: Login, hashed: str, is_made: bool) -> None:
-        self._hashes[key], self._logins[key] = hashed, Login(login.account, "")
-        self._keys[login.account.username.casefold()] = key
+        def take_effect() -> None:
+            for each in sharing:
+                each._change(key, login, hashed, is_made)
+
+        return take_effect
+
+    def _follows(self, other: "Logins", key: str, member: str) -> bool:
+        """Whether a reset in the other contest holds here. One in this contest's files yields only to its own jury."""
+        if key not in self._written:
+            return key in self._logins
+        is_own_jury = member in self._logins and self._logins[member].account.is_jury
+        return is_own_jury and all(self._password(each) == other._password(each) for each in (key, member))
+
+    def _change(self, key: str, login: Login, hashed: str, is_made: bool) -> None:
+        account = self._logins.get(key, login).account
+        self._hashes[key], self._logins[key] = hashed, Login(account, "")
+        self._keys[account.username.casefold()] = key
         self._made.pop(key, None)
         if is_made:
-            self._made[key] = login
+            self._made[key] = Login(account, login.password)
 
     def accounts(self) -> list[Account]:
         return list(map(self._account, list(self._logins)))
@@ -163,7 +190,11 @@ class Logins:
 
     def _proof(self, token: str, key: str) -> str:
         """Ties a session to the password, so that it ends when that changes. Without the token it tells nothing."""
-        return _keyed_digest(token, f"password {self._hashes.get(key) or self._logins[key].password}")
+        return _keyed_digest(token, f"password {self._password(key)}")
+
+    def _password(self, key: str) -> str | None:
+        """Or its hash. None if this contest lacks the account."""
+        return self._hashes.get(key) or (self._logins[key].password if key in self._logins else None)
 
 
 def new_password() -> str:

@@ -10,6 +10,7 @@ from judge.contest.lateness import is_within_contest
 from judge.contest.log import describe
 from judge.contest.state import Contest
 from judge.contest.to_judge import outdated_verdicts
+from judge.contest.words import clock
 from judge.downloads.roster import load_roster
 from judge.errors import UsageError
 from judge.live.files import ContestFiles
@@ -28,7 +29,7 @@ from judge.model.contest import (
     Team,
 )
 from judge.model.people import Student
-from judge.model.record import now
+from judge.model.record import Edition, now
 from judge.record import assignments
 from judge.record.enrolment import add_edition
 from judge.record.store import Assignment, Store
@@ -95,9 +96,23 @@ def record_files(
     if assignment and contest and contest.is_final:
         if missing := [each.id for each in config.former_problems if each.number in contest.problems]:
             raise UsageError(f"the results are final, so the problem {missing[0]} cannot be removed; put it back")
+        _keep_serving_settings(assignment, config.settings)
         return assignment, [each for each in logins if each.account.person in (0, *contest.teams)]
     config = assignments.with_defaults(config, contest, "server")
     return add_edition(store, assignment, config, teams, warn, knows_everyone=True), logins
+
+
+def _keep_serving_settings(assignment: Assignment, read: Settings) -> None:
+    """These bear on no result, so they still follow the file once the results are final."""
+    config = assignment.contest.config
+    settings = replace(
+        config.settings,
+        id=read.id,
+        practice_after_end=read.practice_after_end,
+        submission_interval=read.submission_interval,
+    )
+    if settings != config.settings:
+        assignment.add(Edition(config=replace(config, settings=settings)))
 
 
 def _as_read(store: Store, files: ContestFiles, earlier: ContestConfig | None) -> ContestConfig:
@@ -110,8 +125,11 @@ def _listed_earlier(store: Store, contest: Contest | None) -> list[Student]:
     return [student for each in teams if (student := people[each.person].student)]
 
 
-def notices(contest: Contest) -> Iterator[str]:
+def notices(contest: Contest, reset: Sequence[str]) -> Iterator[str]:
+    """`reset` are the usernames whose passwords the jury has set."""
     schedule, settings = contest.schedule, contest.settings
+    if reset:
+        yield f"the jury reset the password of {', '.join(reset)}; that wins over the files"
     if contest.is_final:
         yield "the results are final, so changes to the contest's files have no effect on them"
         return
@@ -123,11 +141,17 @@ def notices(contest: Contest) -> Iterator[str]:
         yield "the freeze has no effect, since each team sees only its own marks; to show all, add `scoreboard: public`"
     if added := [team.id for team in contest.teams.values() if team.listed_in == ADDED_BY_JURY]:
         yield f"the jury added {', '.join(added)}; that wins over the files"
+    for person, extra in schedule.extra_by_jury.items():
+        if extra != (team := contest.teams[person]).extra_time:
+            yield f"the jury set the extra time of {team.id} to {clock(extra)}; that wins over the files"
     yield from outdated_verdicts(contest).values()
-    sent = (each for each in contest.submissions.values() if each.problem and not (each.ignored or each.withdrawn))
-    if count := sum(each.problem not in contest.problems or not is_within_contest(settings, each) for each in sent):
+    sent = (each for each in contest.submissions.values() if each.problem and each.is_handed_in)
+    if count := sum(
+        each.problem not in contest.problems or not is_within_contest(contest.settings_of(each.person), each)
+        for each in sent
+    ):
         yield f"the contest's times or problems have changed, which leaves out {text.count(count, 'submission')}"
-    if ended := contest.phase(now()).ended:
+    if (ended := contest.phase(now()).ended) and not settings.practice_after_end:
         yield f"the contest ended at {ended.isoformat(timespec='seconds')}, so nobody can submit; the jury can move it"
     if not contest.participants():
         yield "the contest has no team yet; write accounts.yaml, name a roster, or let the jury add teams"

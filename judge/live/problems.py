@@ -1,9 +1,7 @@
 """Prepares a contest's problems and languages, and refuses any that could not give a verdict."""
 
 import contextlib
-import io
-import zipfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -15,12 +13,13 @@ from judge.errors import JudgeError, UsageError
 from judge.graders import checking
 from judge.graders.submission import CompiledSubmission
 from judge.graders.worker import Worker
-from judge.languages.catalog import OUTPUTS_LANGUAGE
+from judge.languages.catalog import OUTPUTS_LANGUAGE, Language
 from judge.languages.compiler import CompileError
 from judge.languages.toolchain import MissingToolchain
+from judge.live.attachments import attachments_of
 from judge.model.contest import ContestLanguage, ContestProblem
 from judge.model.package import Package, Sample
-from judge.model.problem import Problem, Source, Test
+from judge.model.problem import Files, Problem, Test
 from judge.model.results import Verdict
 from judge.model.scoring import all_or_nothing
 from judge.session.prepare import with_tests
@@ -35,16 +34,14 @@ class ServedProblem(NamedTuple):
     problem: Problem
     samples: list[Sample]
     on_samples: Problem  # the problem with only those tests
+    attachments: Files
 
-    def inputs_zip(self) -> bytes:
+    def inputs(self) -> Iterator[tuple[str, bytes]]:
         """For an output-only problem, whose inputs are public. Each is named like the output that it asks for."""
-        data = io.BytesIO()
-        with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-            for test in self.problem.tests:
-                wanted = Path(test.setup.output_names[0])
-                name = wanted.name.replace("output", "input") if wanted.suffix == ".txt" else f"{wanted.stem}.in"
-                archive.writestr(name, Path(test.input.path).read_bytes())
-        return data.getvalue()
+        for test in self.problem.tests:
+            wanted = Path(test.setup.output_names[0])
+            name = wanted.name.replace("output", "input") if wanted.suffix == ".txt" else f"{wanted.stem}.in"
+            yield name, Path(test.input.path).read_bytes()
 
 
 def prepare(session: Session, listed: ContestProblem, package: Package) -> ServedProblem:
@@ -57,12 +54,17 @@ def prepare(session: Session, listed: ContestProblem, package: Package) -> Serve
         raise JudgeError(f"{package.location}: {error}") from None
     samples = tuple(test for test in problem.tests if test.sample)
     to_try = () if problem.rules.output_only else samples
+    listed = replace(
+        listed, time_s=problem.limits.time_s, test_count=len(problem.tests), max_score=problem.scoring.points
+    )
+    attachments = attachments_of(package)
     return ServedProblem(
-        replace(listed, time_s=problem.limits.time_s, test_count=len(problem.tests), max_score=problem.scoring.points),
+        replace(listed, attachments=tuple(name for name, _ in attachments)),
         replace(package, scoring=problem.scoring),
         problem,
         stated_samples(package, samples_of(samples)),
         replace(problem, tests=to_try, scoring=all_or_nothing(len(to_try), problem.scoring.points)),
+        attachments,
     )
 
 
@@ -102,21 +104,22 @@ def _accepts_a_solution(package: Package, problem: Problem, test: Test, worker: 
     return False
 
 
-def start_languages(
-    session: Session, named: Sequence[str], problems: Collection[ServedProblem], file: Path | None
+def wanted_languages(session: Session, named: Sequence[str], problems: Collection[ServedProblem]) -> list[Language]:
+    """Those that the contest names, or else all."""
+    wanted = [language for language in session.catalog.languages.values() if language.id in named or not named]
+    return [*wanted, OUTPUTS_LANGUAGE] if any(each.problem.rules.output_only for each in problems) else wanted
+
+
+def usable_languages(
+    session: Session, wanted: Sequence[Language], are_named: bool, file: Path | None
 ) -> tuple[ContestLanguage, ...]:
-    """Those that the contest names, which must all be installed; or else all that are installed."""
-    known = session.catalog.languages
-    wanted = [language for language in known.values() if language.id in named or not named]
-    if any(each.problem.rules.output_only for each in problems):
-        wanted.append(OUTPUTS_LANGUAGE)
-    session.start_cluster([each.problem for each in problems], [Source("", (), each.id) for each in wanted])
+    """Those that are installed, which all must be if the contest names them."""
     usable = []
     for language in wanted:
         try:
             session.engine.backend.runtimes(language)
         except MissingToolchain as error:
-            if named:
+            if are_named:
                 raise UsageError(f"{file}: languages: {error}") from None
         else:
             usable.append(ContestLanguage(language.id, language.name, language.extensions))

@@ -4,15 +4,13 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterator, Sequence
 
-from msgspec.structs import replace
-
+from judge.contest import visibility
 from judge.contest.feed import Feed
-from judge.contest.scoreboard import Ranking
 from judge.contest.state import Contest
 from judge.errors import JudgeError, Refused, UsageError, cause_of
 from judge.model import record
-from judge.model.contest import Phase
-from judge.model.live import BoardRow, Scoreboard, Update
+from judge.model.contest import PUBLIC, Phase
+from judge.model.live import Scoreboard, Update
 from judge.model.record import Change, Row, now
 from judge.record.store import Assignment, Store
 
@@ -32,7 +30,8 @@ class LiveState:
         self.assignment = Assignment(store, assignment, catches_up=False)
         self.contest: Contest = self.assignment.contest
         self.feed = Feed(self.contest)
-        self.rankings = {public: Ranking(self.contest, public) for public in (False, True)}
+        self.rankings = self.feed.rankings
+        self._ranks: tuple[Scoreboard | None, dict[int, int]] = None, {}
         self.feed.follow(self.assignment.last_change, None)
         for change in self.assignment.news():
             self._apply(change)
@@ -45,13 +44,12 @@ class LiveState:
         with self.lock:
             return self.rankings[public].scoreboard(self.phase())
 
-    def own_row(self, person: int) -> BoardRow:
-        """With the verdicts of the freeze. The rank is the public's, since the true one tells of other teams."""
+    def public_rank(self, person: int) -> int:
+        """0 if the team has none."""
         with self.lock:
-            row, phase = self.rankings[False].row(self.contest.teams[person]), self.phase()
-            rows = () if self.contest.settings.scoreboard == "private" else self.scoreboard(public=True).rows
-        rank = next((each.rank for each in rows if each.team.person == person), 0)
-        return replace(row, rank=rank, cells=row.cells if phase.started else ())
+            if (board := self.scoreboard(public=True)) is not self._ranks[0]:
+                self._ranks = board, {row.team.person: row.rank for row in board.rows}
+            return self._ranks[1].get(person, 0)
 
     @contextlib.contextmanager
     def writing(self, synced: bool = True) -> Iterator[None]:
@@ -114,25 +112,24 @@ class LiveState:
         self.feed.follow(change, touched)
         if phase != self.feed.phase:
             self._updates[Update("contest", public=True)] = None
-        self._updates |= dict.fromkeys(self._forget(change.row, touched))
+        self._updates |= dict.fromkeys(self._updates_after(change.row, touched))
 
-    def _forget(self, row: Row, touched: Sequence[int] | None) -> Iterator[Update]:
-        """Drops the scores that the row has changed, and gives who may be told. A frozen verdict tells no other."""
+    def _updates_after(self, row: Row, touched: Sequence[int] | None) -> Iterator[Update]:
+        """Who may be told of the row. A frozen verdict tells no other team."""
         contest = self.contest
         if touched is None:
-            for ranking in self.rankings.values():
-                ranking.forget()
             yield from (Update("contest", public=True), Update("scoreboard", public=True))
             return
         is_verdict = isinstance(row, record.Judging | record.VerdictByHand | record.RejudgeApplied)
+        is_open = visibility.sees_other_teams(PUBLIC, contest.settings, self.feed.phase)
         for submission in map(contest.submissions.__getitem__, touched):
-            is_public = not (is_verdict and contest.is_frozen(submission))
-            self.rankings[False].forget(submission.person)
-            self.rankings[True].forget(submission.person)
-            yield Update("submission", person=submission.person)
-            yield Update("scoreboard", is_public and contest.settings.scoreboard == "public")
+            yield Update("submission", people=(submission.person,))
+            if not submission.practice:
+                yield Update("scoreboard", is_open and not (is_verdict and contest.is_frozen(submission)))
         if isinstance(row, record.Clarification):
-            person = contest.clarifications[row.id].person
-            yield Update("clarification", public=not person, person=person)
+            sent = contest.clarifications[row.id]
+            yield Update("clarification", sent.is_for_everyone, contest.readers(sent))
+        elif isinstance(row, record.WindowStarted):
+            yield Update("contest", people=(contest.person(row.person),))
         elif not touched:
             yield Update("jury")

@@ -59,7 +59,7 @@ class Trials:
 
     def end(self, account: Account, trial: Trial) -> None:
         self.latest[account.username] = trial
-        self._judge.state.notify(Update("trial", person=account.person))
+        self._judge.state.notify(Update("trial", people=(account.person,) if account.person else ()))
 
 
 class _Trying(Task):

@@ -1,13 +1,17 @@
 """What one viewer may see of the contest. Only `result` and `source` use the disk."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from judge.contest import api, lateness, marks, visibility
+from judge.contest import admission, api, lateness, marks, visibility
+from judge.contest.admission import Allowance, Stage
 from judge.contest.api import Object, access_object
-from judge.contest.api_objects import KINDS
+from judge.contest.api_objects import KINDS, ApiObjects
+from judge.contest.awards import awards
+from judge.contest.balloons import balloons
 from judge.contest.feed import FeedPage
 from judge.contest.marks import Mark
 from judge.contest.scoreboard import only_own_row
@@ -16,8 +20,8 @@ from judge.live.judging import LiveJudge
 from judge.live.logins import Logins
 from judge.live.problems import ServedProblem
 from judge.live.trials import Trials
-from judge.model.contest import Account, ContestLanguage, ContestProblem, Phase, Settings, Team
-from judge.model.live import BoardRow, Scoreboard, Trial
+from judge.model.contest import Account, ContestLanguage, ContestProblem, Phase, Settings, Team, TeamGroup
+from judge.model.live import Balloon, BoardRow, Scoreboard, Trial
 from judge.model.problem import Files
 from judge.model.record import Cell, Clarification, Judging, Submission, now
 from judge.model.results import Lateness, Result, Verdict
@@ -38,6 +42,28 @@ class View:
     def phase(self) -> Phase:
         return self._state.phase()
 
+    def times(self, person: int | None = None) -> Settings:
+        """With the viewer's own start and end, or for the jury, with that team's."""
+        return self._contest.settings_of(person if person and self._viewer.is_jury else self._viewer.person)
+
+    def extra_time(self, person: int | None = None) -> timedelta:
+        return self._contest.schedule.extra_time(person if person and self._viewer.is_jury else self._viewer.person)
+
+    def window_start(self, person: int) -> datetime | None:
+        return self._contest.schedule.window_start(person if self._viewer.is_jury else self._viewer.person)
+
+    def last_end(self) -> datetime | None:
+        """When every team's time is over."""
+        return self._contest.schedule.last_end
+
+    def stage(self) -> Stage:
+        return admission.stage(self._contest, self._viewer.person, now())
+
+    def allowance(self, problem: str) -> Allowance:
+        cell = Cell(self._viewer.person, self.problem(problem).listed.number)
+        with self._state.lock:
+            return admission.allowance(self._contest, cell, now())
+
     def is_end_moved(self) -> bool:
         """Whether the jury has set another end than the file's."""
         return self._contest.settings.end != self._contest.schedule.in_files.end
@@ -53,32 +79,62 @@ class View:
         return [each for each in self.languages() if rules.takes(each.id)]
 
     def sees_other_teams(self) -> bool:
-        return visibility.sees_other_teams(self._viewer, self._contest.settings)
+        return visibility.sees_other_teams(self._viewer, self._contest.settings, self.phase())
+
+    def sees_problems(self) -> bool:
+        return visibility.sees_problems(self._viewer, self._contest, self.phase())
+
+    def groups(self) -> tuple[TeamGroup, ...]:
+        return self._contest.config.groups if self.sees_other_teams() else ()
+
+    def group(self, name: str) -> TeamGroup:
+        if not (found := next((each for each in self.groups() if each.id == name), None)):
+            raise Refused("missing", "there is no such group")
+        return found
 
     def teams(self) -> dict[int, Team]:
         """By person."""
-        viewer = self._viewer
+        viewer, sees_others = self._viewer, self.sees_other_teams()
         with self._state.lock:
             teams = [each for each in self._contest.participants() if visibility.sees_team(viewer, each)]
-        return {each.person: each for each in teams if self.sees_other_teams() or each.person == viewer.person}
+        return {each.person: each for each in teams if sees_others or each.person == viewer.person}
 
     def problems(self) -> tuple[ContestProblem, ...]:
-        return self._contest.config.problems if visibility.sees_problems(self._viewer, self.phase()) else ()
+        return self._contest.config.problems if self.sees_problems() else ()
 
     def problem(self, name: str) -> ServedProblem:
         """By its id, or else by its label."""
-        found = [each for each in self.problems() if each.id == name]
-        found += [each for each in self.problems() if each.label.casefold() == name.casefold()]
+        problems = self.problems()
+        found = [each for each in problems if each.id == name]
+        found = found or [each for each in problems if each.label.casefold() == name.casefold()]
         if not found:
             raise Refused("missing", "there is no such problem")
         return self._judge.problems[found[0].number]
 
+    def served(self) -> list[ServedProblem]:
+        return [self._judge.problems[each.number] for each in self.problems()]
+
     def scoreboard(self) -> Scoreboard:
         board = self._state.scoreboard(public=not self._viewer.is_jury)
-        return board if self.sees_other_teams() else only_own_row(board, self.own_row())
+        return board if self.sees_other_teams() else only_own_row(board, self.own_row(), self.problems())
 
     def own_row(self) -> BoardRow | None:
-        return self._state.own_row(self._viewer.person) if self._viewer.person else None
+        """With the verdicts of the freeze, and no rank."""
+        if not (person := self._viewer.person):
+            return None
+        with self._state.lock:
+            row = self._state.rankings[False].row(self._contest.teams[person])
+        return row if self.sees_problems() else replace(row, cells=())
+
+    def own_rank(self) -> int:
+        """The public's, since the true one tells of other teams. 0 if there is none to see."""
+        return self._state.public_rank(self._viewer.person) if self.sees_other_teams() else 0
+
+    def balloons(self) -> list[Balloon]:
+        if not visibility.sees_balloons(self._viewer):
+            raise Refused("forbidden", "only the jury and the balloon runners can see this")
+        with self._state.lock:
+            return balloons(self._contest, self._state.scoreboard(public=True)) if self.sees_problems() else []
 
     def mark(self, problem: str) -> Mark | None:
         """The viewer's own, with its submissions as they may see them."""
@@ -100,11 +156,11 @@ class View:
                 named = (each.person for each in contest.teams.values() if each.id == team)
                 found = contest.submissions_of(next(named, 0) if team else viewer.person)
         found = [each for each in reversed(found) if not problem or contest.problem(each.problem).id == problem]
-        return [self._shown(each) for each in found if visibility.sees_work(viewer, each, phase)]
+        return [self._shown(each) for each in found if visibility.sees_work(viewer, contest, each, phase)]
 
     def submission(self, number: int) -> Submission:
-        submission = self._contest.submissions.get(number)
-        if not submission or not visibility.sees_work(self._viewer, submission, self.phase()):
+        submission = self._contest.submissions.get(number) or self._contest.solutions.get(number)
+        if not submission or not visibility.sees_work(self._viewer, self._contest, submission, self.phase()):
             raise Refused("missing", "there is no such submission")
         return self._shown(submission)
 
@@ -112,7 +168,8 @@ class View:
         return marks.points(self._contest.alone(submission), submission)
 
     def how_late(self, submission: Submission) -> Lateness:
-        return lateness.lateness(self._contest.settings, self._contest.teams[submission.person], submission)
+        work = self._contest.alone(submission)
+        return lateness.lateness(work.settings, work.team, submission)
 
     def result(self, number: int) -> Result | None:
         """Under a verdict by hand, the jury gets what the tests last gave."""
@@ -135,7 +192,7 @@ class View:
 
     def trial(self) -> Trial | None:
         trial = self._trials.latest.get(self._viewer.username)
-        if not trial or not visibility.sees_problems(self._viewer, self.phase()):
+        if not trial or not self.sees_problems():
             return None
         if not (result := trial.result):
             return trial
@@ -150,20 +207,22 @@ class View:
         viewer, phase = self._viewer, self.phase()
         with self._state.lock:
             return [
-                visibility.shown_clarification(viewer, self._contest, each, phase)
+                visibility.shown_clarification(viewer, self._contest, each)
                 for each in self._contest.clarifications.values()
-                if visibility.sees_clarification(viewer, each, phase)
+                if visibility.sees_clarification(viewer, self._contest, each, phase)
             ]
 
     def api(self, endpoint: str) -> Object | list[Object]:
         viewer = self._viewer
         match endpoint:
             case "contest":
-                return api.contest_object(self._contest.settings)
+                return api.contest_object(self._contest.settings, self.last_end())
             case "state":
                 return api.state_object(self.phase())
             case "scoreboard":
                 return api.scoreboard_object(self.scoreboard(), now())
+            case "awards":
+                return list(map(api.award_object, awards(self.scoreboard()) if self.sees_other_teams() else []))
             case "access":
                 return access_object(viewer)
             case "account" if viewer.username:
@@ -174,13 +233,15 @@ class View:
         if endpoint not in KINDS:
             raise Refused("missing", "there is no such endpoint")
         with self._state.lock:
-            return self._state.feed.objects(viewer, endpoint)
+            return [*self._state.feed.objects(viewer, endpoint), *self._uncounted(endpoint)]
 
     def api_object(self, endpoint: str, name: str) -> Object:
-        if endpoint == "accounts":
+        if endpoint in ("accounts", "awards"):
             found = next((each for each in self.api(endpoint) if isinstance(each, dict) and each["id"] == name), None)
         else:
-            found = self._state.feed.object(self._viewer, endpoint, name) if endpoint in KINDS else None
+            with self._state.lock:
+                found = self._state.feed.object(self._viewer, endpoint, name) if endpoint in KINDS else None
+                found = found or next((each for each in self._uncounted(endpoint) if each["id"] == name), None)
         if not found:
             raise Refused("missing", "there is no such object")
         return found
@@ -188,6 +249,10 @@ class View:
     def feed(self, since_token: str | None = None, limit: int = 500) -> FeedPage:
         with self._state.lock:
             return self._state.feed.page(self._viewer, since_token, limit)
+
+    def _uncounted(self, endpoint: str) -> Iterable[Object]:
+        has_any = endpoint in ("submissions", "judgements")
+        return ApiObjects(self._contest, self.phase()).uncounted(self._viewer, endpoint) if has_any else ()
 
     def _shown(self, submission: Submission) -> Submission:
         return visibility.shown_submission(self._viewer, submission, self._contest.settings.rule)

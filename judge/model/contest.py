@@ -12,11 +12,20 @@ Rule = WrittenRule | Literal["latest"]
 Audience = Literal["public", "teams", "private"]
 
 
+class Medals(NamedTuple):
+    """How many ranks get each."""
+
+    gold: int = 0
+    silver: int = 0
+    bronze: int = 0
+
+
 class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The times and the rules. Every time has an offset, and a deadline is the last moment that is on time."""
 
     id: str
     name: str
+    short_name: str = ""  # the file's `name`, where its `formal_name` is the title
     rule: Rule = "icpc"
     start: datetime | None = None  # without one, it starts when it is first served
     starts_when_served: bool = False  # `start` is only that moment, so work from before it counts too
@@ -29,6 +38,11 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     grace: timedelta = timedelta()  # added to every deadline
     late_penalty: Fraction = Fraction()  # percent of the points earned, for each day begun
     scoreboard: Audience = "public"  # who sees other people's names and marks
+    window: timedelta | None = None  # each team's own time, from when it presses Start
+    max_submissions: int | None = None  # these two are for each team and problem
+    submission_interval: timedelta | None = None
+    practice_after_end: bool = False
+    medals: Medals = Medals()
 
     @property
     def end(self) -> datetime | None:
@@ -36,7 +50,10 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def freeze_start(self) -> datetime | None:
-        return self.end - self.freeze if self.end and self.freeze else None
+        """With a window, that of a team that began at the start. Another's is later by as much as its window is."""
+        if not (self.end and self.freeze):
+            return None
+        return (min(self.start + self.window, self.end) if self.start and self.window else self.end) - self.freeze
 
     @property
     def zone(self) -> tzinfo | None:
@@ -54,7 +71,7 @@ class Phase(Struct, frozen=True, kw_only=True):
 
     started: datetime | None = None
     frozen: datetime | None = None
-    ended: datetime | None = None
+    ended: datetime | None = None  # for every team, also those with extra time
     thawed: datetime | None = None
     finalized: datetime | None = None
     end_of_updates: datetime | None = None
@@ -77,13 +94,15 @@ class ContestProblem(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rgb: str | None = None  # as in #ff0000
     color: str | None = None  # as in red
     listed_time_s: float | None = None  # the contest's time limit, for a package that has none
+    weight: int = 1  # under ICPC rules, how many problems it counts as. DOMjudge calls this its points
     number: int = 0  # its id in the record, which stays when it is edited or moved
     path: str = ""  # relative to the database; empty if that is not known
     version: str = ""  # a digest of its content; empty if that is not known
     max_score: Fraction = Fraction(100)
     unbounded: bool = False  # a score may be above `max_score`
-    time_s: float | None = None  # these two are known once a server has prepared it
+    time_s: float | None = None  # these three are known once a server has prepared it
     test_count: int = 0
+    attachments: tuple[str, ...] = ()  # their names
 
 
 class ContestLanguage(Struct, frozen=True):
@@ -105,6 +124,8 @@ class Team(Struct, frozen=True, omit_defaults=True):
     listed_in: str = ""  # a roster's path, ACCOUNTS or ADDED_BY_JURY. If it is empty, only work gives it a row
     extension: datetime | None = None  # its own deadline
     extension_name: str = ""  # what the file's `extensions` call it
+    extra_time: timedelta = timedelta()  # as the file has it; the jury may have set another
+    location: str = ""  # where it sits
 
     @property
     def is_on_roster(self) -> bool:
@@ -114,11 +135,15 @@ class Team(Struct, frozen=True, omit_defaults=True):
 ACCOUNTS, ADDED_BY_JURY, UNKNOWN_ROSTER = "(accounts)", "(jury)", "(roster)"
 
 
-class Affiliation(Struct, frozen=True):
-    """An organization, or a group of teams."""
-
+class Organization(Struct, frozen=True):
     id: str
     name: str
+
+
+class TeamGroup(Struct, frozen=True, omit_defaults=True):
+    id: str
+    name: str
+    category: int = 0  # each category has a ranking of its own. DOMjudge calls this the sortorder
 
 
 class RosterFile(Struct, frozen=True, omit_defaults=True):
@@ -144,17 +169,19 @@ class ContestConfig(Struct, frozen=True, kw_only=True, omit_defaults=True):
     written_id: str = ""  # these three are empty where the file leaves them to their defaults
     written_name: str = ""
     written_scoreboard: Audience | None = None
+    needs_login: bool = False  # DOMjudge's `public: false`
     names_a_rule: bool = False  # if not, `settings.rule` depends on whether it is served or graded
     problems: tuple[ContestProblem, ...] = ()
     former_problems: tuple[ContestProblem, ...] = ()  # the file no longer lists them, so their work does not count
     allowed_languages: tuple[str, ...] = ()  # the language ids that may be handed in; empty means any
     extensions: dict[str, datetime] = {}  # by the names in the file
+    extra_time: dict[str, timedelta] = {}  # likewise
     roster: RosterFile | None = None
     python: Interpreter | None = None
     first_served: datetime | None = None
     languages: tuple[ContestLanguage, ...] = ()  # those that the server offers
-    organizations: tuple[Affiliation, ...] = ()
-    groups: tuple[Affiliation, ...] = ()
+    organizations: tuple[Organization, ...] = ()
+    groups: tuple[TeamGroup, ...] = ()
 
 
 PRACTICE, UNKNOWN_FILE = "(practice)", "(unknown)"
@@ -165,7 +192,7 @@ class Account(Struct, frozen=True):
 
     username: str
     name: str = ""
-    type: Literal["team", "judge", "admin", "analyst", "staff"] | None = None
+    type: Literal["team", "judge", "admin", "analyst", "staff", "balloon"] | None = None
     team: str | None = None  # its id
     person: int = 0  # that team in the record
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from judge.model.contest import ContestProblem, Phase, Settings, Team
+from judge.model.contest import ContestProblem, Phase, Settings, Team, TeamGroup
 from judge.model.record import Judging, Submission
 from judge.model.results import Result
 
@@ -19,14 +19,15 @@ class BoardCell(Struct, frozen=True, kw_only=True, cache_hash=True):
     score: Fraction = Fraction()  # after any late penalty
     minute: int | None = None  # when it was solved, or reached its score
     penalty: int = 0  # the minutes that it adds to the team's total
-    first: bool = False  # no team solved the problem earlier
+    first: bool = False  # no team of its category solved the problem earlier
 
 
 class BoardRow(Struct, frozen=True, kw_only=True, cache_hash=True):
-    rank: int
+    rank: int  # within its category
+    category: int
     team: Team
     organization: str | None  # its name
-    solved: int
+    solved: int  # under ICPC rules, each problem counts with its weight
     penalty: int
     score: Fraction
     minute: int | None  # of its last solve, or its last gain of points
@@ -39,7 +40,26 @@ class Scoreboard(Struct, frozen=True, kw_only=True):
     phase: Phase
     frozen: bool  # it hides the verdicts of the freeze
     problems: tuple[ContestProblem, ...]
-    rows: tuple[BoardRow, ...]
+    rows: tuple[BoardRow, ...]  # by category, and then by rank
+    groups: tuple[TeamGroup, ...] = ()  # those that have a row on the whole scoreboard
+
+    @property
+    def is_weighted(self) -> bool:
+        return not self.by_points and any(problem.weight != 1 for problem in self.problems)
+
+
+class Award(NamedTuple):
+    id: str  # as in the Contest API
+    citation: str
+    teams: tuple[Team, ...]
+
+
+class Balloon(NamedTuple):
+    team: Team
+    problem: ContestProblem
+    minute: int | None
+    first: bool
+    delivered: bool
 
 
 class Printed(NamedTuple):
@@ -69,7 +89,8 @@ class MovedVerdict(NamedTuple):
 
     @property
     def is_loss(self) -> bool:
-        return not self.submission.ignored and (self.after.score or 0) < (self.submission.score or 0)
+        counts = not (self.submission.ignored or self.submission.practice)
+        return counts and (self.after.score or 0) < (self.submission.score or 0)
 
 
 class MovedRank(NamedTuple):
@@ -92,6 +113,14 @@ class RejudgePreview(Struct, frozen=True, kw_only=True):
     errors: tuple[tuple[Submission, str], ...] = ()  # these gave JE, so they keep their verdicts
 
 
+class Solution(NamedTuple):
+    """One of the jury's own."""
+
+    submission: Submission  # without a judging while it waits
+    expected: str
+    fault: str  # how its result differs from that; empty if it does not
+
+
 class Queued(NamedTuple):
     submission: Submission
     running: bool
@@ -108,4 +137,4 @@ class Update(NamedTuple):
 
     topic: Literal["contest", "scoreboard", "submission", "clarification", "trial", "jury"]
     public: bool = False  # anyone may be told; the jury always may
-    person: int = 0  # this team may be told too
+    people: tuple[int, ...] = ()  # these teams may be told too

@@ -62,7 +62,7 @@ class Submission(Struct, frozen=True, kw_only=True, gc=False):
     """One attempt, sent to the server or found in a download. The last four fields follow from other rows."""
 
     id: int = 0
-    person: int
+    person: int  # 0 for one of the jury's solutions
     problem: int
     name: str = ""  # where it was found, as in class.zip/ann/main.py
     path: str = ""  # the PATH that was graded, relative to the database; empty if it came through the server
@@ -72,6 +72,7 @@ class Submission(Struct, frozen=True, kw_only=True, gc=False):
     late: bool = False  # the course site says so
     received_at: datetime  # when the judge first saw it
     submitted_at: datetime | None = None  # when it was handed in; a course site's time has no zone
+    practice: bool = False  # it was sent as practice after the end, so it never counts, wherever the end is moved
     time: datetime = _NEVER  # `submitted_at` in the assignment's zone, or else `received_at`
     judging: Judging | None = None  # the one that stands
     ignored: str = ""  # the jury's reason
@@ -80,6 +81,11 @@ class Submission(Struct, frozen=True, kw_only=True, gc=False):
     @property
     def cell(self) -> Cell:
         return Cell(self.person, self.problem, "" if self.problem else self.name)
+
+    @property
+    def is_handed_in(self) -> bool:
+        """Whether it is there for a mark, if it came in time."""
+        return not (self.withdrawn or self.ignored or self.practice)
 
     @property
     def is_pending(self) -> bool:
@@ -92,7 +98,7 @@ class Submission(Struct, frozen=True, kw_only=True, gc=False):
 
 
 class Clarification(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A team's question; the jury's answer to one team; or, with neither team, an announcement."""
+    """A team's question; the jury's message to some teams and groups; or, with none of those, to everyone."""
 
     id: int = 0
     time: datetime
@@ -100,12 +106,18 @@ class Clarification(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: str
     problem: int = 0
     from_person: int = 0
-    to_person: int = 0
+    to_people: tuple[int, ...] = ()
+    to_groups: tuple[str, ...] = ()
     reply_to: int | None = None
 
     @property
-    def person(self) -> int:
-        return self.from_person or self.to_person
+    def people(self) -> tuple[int, ...]:
+        """Those whom it names."""
+        return (self.from_person,) if self.from_person else self.to_people
+
+    @property
+    def is_for_everyone(self) -> bool:
+        return not (self.people or self.to_groups)
 
 
 class _Decision(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True, gc=False):
@@ -204,6 +216,28 @@ class Rescheduled(_Decision, frozen=True):
     freeze: timedelta | None
 
 
+class ExtraTimeSet(_Decision, frozen=True):
+    person: int
+    extra: timedelta
+
+
+class WindowStarted(_Decision, frozen=True):
+    person: int
+
+
+class Expected(_Decision, frozen=True):
+    """What the jury expects of a solution that it has sent. The problem's own say that themselves."""
+
+    submission: int
+    verdict: Verdict
+
+
+class BalloonDelivered(_Decision, frozen=True):
+    person: int
+    problem: int
+    delivered: bool = True  # False takes it back
+
+
 class ProblemMended(_Decision, frozen=True):
     problem: int
 
@@ -238,7 +272,7 @@ class ClockPassed(_Decision, frozen=True):
 Decision = (
     HandIn | Corrects | FoundAgain | Withdrawn | Ignored | Restored | VerdictByHand | MarkByHand | Merged | Adopted
     | TeamAdded | PasswordReset | Rescheduled | ProblemMended | RejudgeStarted | RejudgeApplied | RejudgeDiscarded
-    | Thawed | Finalized | ClockPassed
+    | Thawed | Finalized | ClockPassed | ExtraTimeSet | WindowStarted | Expected | BalloonDelivered
 )  # fmt: skip
 Row = Edition | Submission | Judging | Clarification | Decision
 

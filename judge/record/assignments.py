@@ -39,8 +39,10 @@ def file_config(database: Database, file: ContestFile, earlier: ContestConfig | 
         written_id=file.written_id,
         written_name=file.written_name,
         written_scoreboard=file.scoreboard,
+        needs_login=file.needs_login,
         names_a_rule=file.names_a_rule,
         extensions=dict(file.extensions),
+        extra_time=dict(file.extra_time),
     )
 
 
@@ -176,7 +178,7 @@ def with_problems(
             number = max([*every, *current], default=0) + 1
         problem = replace(problem, number=number)
         if (known := own.get(number)) and not problem.test_count and known.version == problem.version:
-            problem = replace(problem, time_s=known.time_s, test_count=known.test_count)
+            problem = replace(problem, time_s=known.time_s, test_count=known.test_count, attachments=known.attachments)
         current[number] = problem
     names = {each.id for each in current.values()}
     kept = [each for each in config.problems if each.number in current or order is None or each.id in {*order} - names]
@@ -193,8 +195,8 @@ def with_defaults(config: ContestConfig, contest: Contest | None, origin: Origin
     rule = settings.rule if config.names_a_rule else _default_rule(config, contest, origin)
     has_roster = config.roster or (contest and any(each.is_on_roster for each in contest.teams.values()))
     is_homework = settings.due or (has_roster and rule in ("best", "last"))
-    audience: Audience = config.written_scoreboard or ("private" if is_homework else "public")
-    return replace(config, settings=replace(settings, rule=rule, scoreboard=audience))
+    audience: Audience = "private" if is_homework else "teams" if config.needs_login else "public"
+    return replace(config, settings=replace(settings, rule=rule, scoreboard=config.written_scoreboard or audience))
 
 
 def _default_rule(config: ContestConfig, contest: Contest | None, origin: Origin | None) -> Rule:

@@ -1,7 +1,8 @@
-"""Who takes part in an assignment: each person's team, its id, and its extension."""
+"""Who takes part in an assignment: each person's team, its id, its extension and its extra time."""
 
 import itertools
 from collections.abc import Callable, Container, Iterable, Mapping
+from datetime import timedelta
 
 from msgspec.structs import replace
 
@@ -25,7 +26,7 @@ def add_edition(
 ) -> Assignment:
     """Stores the assignment with these teams new or changed, unless it is all as it was. With None, it adds one.
 
-    A team with no id gets one. With `knows_everyone`, an extension must name one of the teams.
+    A team with no id gets one. With `knows_everyone`, an extension or extra time must name one of the teams.
     """
     if assignment:
         assignment.catch_up()
@@ -34,6 +35,7 @@ def add_edition(
     everyone = with_ids(config, given | {key: team for key, team in earlier.items() if key not in given}, people)
     if not (assignment and assignment.contest.is_final):
         everyone = _with_extensions(config, everyone, earlier, people, warn, knows_everyone)
+        everyone = _with_extra_time(config, everyone, people, warn, knows_everyone)
     edition = Edition(config=config, teams=tuple(team for key, team in everyone.items() if team != earlier.get(key)))
     if not assignment:
         return store.new_assignment(edition)
@@ -79,31 +81,67 @@ def _with_extensions(
     had = {team.extension_name: person for person, team in earlier.items() if team.extension}
     names: dict[int, str] = {}
     for name, time in config.extensions.items():
-        place, found = f"{described(config)}: extensions: '{name}'", _called(name, teams, own)
-        if len(found) > 1:
-            raise UsageError(f"{place} names {len(found)} students; use {choices(own, found)}")
-        if found and found[0] in names:
-            raise UsageError(f"{place} is the same student as '{names[found[0]]}'; keep one")
-        if found and had.get(name, found[0]) != found[0] and name.casefold() != own[found[0]].name.casefold():
-            change = f"was {own[had[name]].name}, and is now {own[found[0]].name}"
+        place = f"{described(config)}: extensions: '{name}'"
+        person = _one_called(name, place, teams, own, names, warn, knows_everyone)
+        if person and had.get(name, person) != person and name.casefold() != own[person].name.casefold():
+            change = f"was {own[had[name]].name}, and is now {own[person].name}"
             raise UsageError(f"{place} {change}; write the name of the one that you mean")
         if settings.end and time.replace(second=0, microsecond=0) > settings.end:
             raise UsageError(f"{place} is after the end; lengthen `duration`")
         if settings.due and time < settings.due:
             warn(f"{place} is before `due`, so it has no effect")
-        if found:
-            names[found[0]] = name
-            continue
-        hint = suggestion(name, {author.name for author in own.values()})
-        if knows_everyone:
-            raise UsageError(f"{place} is not on the roster or in the accounts; {hint}")
-        warn(f"{place} has handed in nothing, or is misspelt; {hint}")
+        if person:
+            names[person] = name
     return {
         person: replace(team, extension=config.extensions.get(name := names.get(person, "")), extension_name=name)
         if person in names or team.extension
         else team
         for person, team in teams.items()
     }
+
+
+def _with_extra_time(
+    config: ContestConfig,
+    teams: Mapping[int, Team],
+    people: Mapping[int, Author],
+    warn: Callable[[str], None],
+    knows_everyone: bool,
+) -> dict[int, Team]:
+    own, names = {person: people[person] for person in teams} if config.extra_time else {}, dict[int, str]()
+    for name in config.extra_time:
+        place = f"{described(config)}: extra_time: '{name}'"
+        if person := _one_called(name, place, teams, own, names, warn, knows_everyone):
+            names[person] = name
+    return {
+        person: replace(team, extra_time=config.extra_time[names[person]] if person in names else timedelta())
+        if person in names or team.extra_time
+        else team
+        for person, team in teams.items()
+    }
+
+
+def _one_called(
+    name: str,
+    place: str,
+    teams: Mapping[int, Team],
+    people: Mapping[int, Author],
+    named: Mapping[int, str],
+    warn: Callable[[str], None],
+    knows_everyone: bool,
+) -> int | None:
+    """The person whom a name at this `place` in the file stands for. `named` has those of the names before it."""
+    found = _called(name, teams, people)
+    if len(found) > 1:
+        raise UsageError(f"{place} names {len(found)} students; use {choices(people, found)}")
+    if found and found[0] in named:
+        raise UsageError(f"{place} is the same student as '{named[found[0]]}'; keep one")
+    if found:
+        return found[0]
+    hint = suggestion(name, {author.name for author in people.values()})
+    if knows_everyone:
+        raise UsageError(f"{place} is not on the roster or in the accounts; {hint}")
+    warn(f"{place} has handed in nothing, or is misspelt; {hint}")
+    return None
 
 
 def _called(name: str, teams: Mapping[int, Team], people: Mapping[int, Author]) -> list[int]:

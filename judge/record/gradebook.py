@@ -50,9 +50,7 @@ class Gradebook:
         for team in contest.participants():
             if team.hidden:
                 continue
-            handed_in = [
-                each.cell for each in contest.submissions_of(team.person) if not (each.withdrawn or each.ignored)
-            ]
+            handed_in = [each.cell for each in contest.submissions_of(team.person) if each.is_handed_in]
             handed_in = [cell for cell in handed_in if cell.problem in (*contest.problems, 0)]
             every = [Cell(team.person, number) for number in wanted]
             marked = [cell for cell in every if contest.mark_by_hand(cell)]

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 from judge import text
 from judge.cache.cache import Cache
 from judge.contest.files.contest_file import ContestFile, ListedProblem
-from judge.contest.files.values import as_id, find_file
+from judge.contest.files.values import as_id, find_file, parse_count
 from judge.errors import UsageError, suggestion
 from judge.formats import locate
 from judge.formats.fingerprint import fingerprint
+from judge.formats.folder import Folder
 from judge.model.contest import ContestProblem
 from judge.model.package import Package
 from judge.record.database import relative_to
@@ -47,9 +48,8 @@ def find_problems(file: ContestFile | None) -> list[tuple[str, ContestProblem]]:
     for each in file.problems if file else ():
         assert file
         listed = ContestProblem(id=_id_of(each.id), label=each.label or "", name=each.name or "")
-        found.append(
-            (_place_of(each, file.folder), replace(listed, rgb=each.rgb, color=each.color, listed_time_s=each.time_s))
-        )
+        listed = replace(listed, rgb=each.rgb, color=each.color, listed_time_s=each.time_s)
+        found.append((_place_of(each, file.folder), replace(listed, weight=1 if each.weight is None else each.weight)))
     if not found:
         places = _all_in(file) if file else map(str, locate.nameable().values())
         found = [(place, ContestProblem(id=_id_of(place))) for place in places]
@@ -85,7 +85,23 @@ def as_listed(package: Package, listed: ContestProblem) -> ProblemFiles:
     package = replace(package, name=listed.id)
     if listed.listed_time_s and package.timing:
         package = replace(package, limits=replace(package.limits, time_s=listed.listed_time_s), timing=None)
-    return ProblemFiles(replace(listed, name=listed.name or package.title), package)
+    files = ProblemFiles(replace(listed, name=listed.name or package.title), package)
+    return files if package.native else _with_domjudges_keys(files)
+
+
+def _with_domjudges_keys(files: ProblemFiles) -> ProblemFiles:
+    """DOMjudge's exported problems say in their own folders what they are worth in the contest."""
+    from judge.formats.kattis.settings import INI, read_ini
+
+    listed, package = files
+    keys = read_ini(Folder(Path(package.folders[0]), package.location, ()))
+    try:
+        weight = parse_count(keys.get("points") or "1") if listed.weight == 1 else listed.weight
+    except ValueError as error:
+        raise UsageError(f"{package.location}/{INI}: points: {error}") from None
+    off = (key for key in ("allow_submit", "allow_judge") if keys.get(key, "").lower() in ("0", "false", "no", "off"))
+    notes = (f"`{key}` in {INI} has no effect; to close a problem, take it off the contest's list" for key in off)
+    return ProblemFiles(replace(listed, weight=weight), replace(package, notes=(*package.notes, *notes)))
 
 
 def allowed_languages(

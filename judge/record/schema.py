@@ -6,7 +6,7 @@ The one exception is `submissions.assignment`, which changes when another assign
 import secrets
 import sqlite3
 
-VERSION = 3
+VERSION = 4
 
 # `runs` and `programs` only save work. Like `sources`, they are keyed by digests.
 _CACHE_TABLES = (
@@ -23,7 +23,7 @@ _RECORD_TABLES = (
     """submissions (
         id INTEGER PRIMARY KEY, assignment INTEGER NOT NULL, person INTEGER NOT NULL, problem INTEGER NOT NULL,
         name TEXT NOT NULL, path TEXT NOT NULL, source TEXT, language TEXT NOT NULL, entry_point TEXT,
-        late INTEGER NOT NULL, received_at TEXT NOT NULL, submitted_at TEXT)""",
+        late INTEGER NOT NULL, received_at TEXT NOT NULL, submitted_at TEXT, practice INTEGER NOT NULL DEFAULT 0)""",
     """judgings (
         id INTEGER PRIMARY KEY, submission INTEGER NOT NULL, time TEXT NOT NULL, version TEXT NOT NULL,
         verdict TEXT NOT NULL, score TEXT, subtasks TEXT, language TEXT, time_s REAL, retryable INTEGER NOT NULL,

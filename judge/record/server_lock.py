@@ -1,4 +1,4 @@
-"""Lets one server at a time use a database, and tells other commands which assignment it serves."""
+"""Lets one server at a time use a database, and tells other commands which assignments it serves."""
 
 import contextlib
 import fcntl

@@ -188,7 +188,8 @@ class Store:
         return Edition(id=number, config=self._decode(ContestConfig)(config), teams=tuple(decode(t) for (t,) in teams))
 
     def _submission(self, number: int, *columns: Any) -> Submission:
-        _, _, person, problem, name, path, source, language, entry_point, late, received_at, submitted_at = columns
+        _, _, person, problem, name, path, source, language, entry_point, late, *times, practice = columns
+        received_at, submitted_at = times
         return Submission(
             id=number,
             person=person,
@@ -201,6 +202,7 @@ class Store:
             late=bool(late),
             received_at=self._time(received_at),
             submitted_at=submitted_at and datetime.fromisoformat(submitted_at),
+            practice=bool(practice),
         )
 
     def _judging(self, number: int, *columns: Any) -> Judging:
@@ -279,7 +281,7 @@ def _values(assignment: int, row: Row, details: str) -> tuple[object, ...]:
         case Submission():
             found = row.name, row.path, row.source, row.language, row.entry_point, row.late
             times = row.received_at.isoformat(), row.submitted_at and row.submitted_at.isoformat()
-            return assignment, row.person, row.problem, *found, *times
+            return assignment, row.person, row.problem, *found, *times, row.practice
         case Judging():
             outcome = row.verdict, from_score(row.score), to_json(row.subtasks) if row.subtasks else None
             facts = row.language, row.time_s, row.retryable, row.rejudge

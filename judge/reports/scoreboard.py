@@ -1,25 +1,23 @@
 """A scoreboard as HTML: the table that the contest site shows, and a page of its own."""
 
-from datetime import timedelta
+from collections.abc import Sequence
 from typing import Any
 
 from jinja2 import BaseLoader, Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from judge.contest.words import distinct_names, is_assignment, words_for
-from judge.model.live import BoardCell, Scoreboard
+from judge.contest.awards import MEDALS, final_awards
+from judge.contest.scoreboard import by_category, of_group
+from judge.contest.words import clock, distinct_names, is_assignment, words_for
+from judge.model.contest import TeamGroup
+from judge.model.live import BoardCell, BoardRow, Scoreboard
 from judge.reports.page import policy_hash
 from judge.reports.terminal.style import points
-from judge.text import one_line
+from judge.text import first_few, one_line
 
 ASSETS = PackageLoader("judge.reports", "assets")
+_MOST_NAMES = 3
 STYLES = ("theme.css", "board.css")
-
-
-def clock(elapsed: timedelta) -> str:
-    """As in 1:05:09."""
-    minutes, seconds = divmod(int(abs(elapsed.total_seconds())), 60)
-    return f"{'-' if elapsed < timedelta() else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
 
 
 def cell_state(cell: BoardCell) -> str:
@@ -48,29 +46,59 @@ def board_environment(loader: BaseLoader = ASSETS) -> Environment:
 
 
 class ScoreboardTable:
-    """Renders one scoreboard again and again. Most teams' cells are unchanged each time, so it keeps their HTML."""
+    """Renders one scoreboard again and again. Most teams change only their rank each time, so it keeps the rest."""
 
     def __init__(self, templates: Environment) -> None:
         self._macros: Any = templates.get_template("board.html").module
-        self._cells: dict[tuple[BoardCell, ...], Markup] = {}
+        self._rows: dict[str, tuple[object, str]] = {}  # by team: what the HTML was made from, and the HTML
 
-    def render(self, board: Scoreboard, shows_all: bool = True) -> Markup:
-        """Unless it `shows_all` the teams, it has no ranks and no sums."""
-        by_points = board.by_points
-        self._cells = {
-            cells: self._cells.get(cells) or self._macros.cells(cells, by_points)
-            for cells in {row.cells for row in board.rows}
-        }
-        solvers = [sum(row.cells[place].solved for row in board.rows) for place in range(len(board.problems))]
+    def render(self, whole: Scoreboard, group: TeamGroup | None = None, shows_all: bool = True) -> Markup:
+        """Unless it `shows_all` the teams, it has no ranks, no sums and no awards."""
+        board, won = of_group(whole, group) if group else whole, final_awards(whole) if shows_all else []
         names, words = distinct_names([row.team for row in board.rows]), words_for(board.settings)
-        is_ranked = shows_all and not is_assignment(board.settings)
-        return Markup(self._macros.table(board, words, names, is_ranked, self._cells, solvers if shows_all else []))
+        is_ranked, categories = shows_all and not is_assignment(board.settings), by_category(board)
+        medals = {team.id: f" {award.id}" for award in won if award.id in MEDALS for team in award.teams}
+        lines = []
+        for rows in categories:
+            lines.append(self._macros.category(board, category_name(board, rows) if len(categories) > 1 else ""))
+            for row in rows:
+                rank = f'<td class="rank{medals.get(row.team.id, "")}">{row.rank}' if is_ranked else ""
+                lines += (
+                    f'<tr data-team="{escape(row.team.id)}">',
+                    rank,
+                    self.row(row, names[row.team.id], board.by_points),
+                )
+        solvers = [
+            sum(cell.solved for cell in column) for column in zip(*(row.cells for row in board.rows), strict=True)
+        ]
+        head, body = self.head(board, is_ranked), Markup("".join(lines))
+        table = self._macros.table(board, words, head, body, is_ranked, solvers if shows_all else [])
+        return Markup(self._macros.awards(won, names) + table if won and not group else table)
+
+    def head(self, board: Scoreboard, is_ranked: bool) -> Markup:
+        return Markup(self._macros.head(board, words_for(board.settings), is_ranked))
+
+    def row(self, row: BoardRow, name: str, by_points: bool) -> str:
+        """Its cells after the rank."""
+        made_from = row.cells, row.solved, row.organization, name, by_points
+        if (kept := self._rows.get(row.team.id)) is None or kept[0] != made_from:
+            kept = self._rows[row.team.id] = made_from, str(self._macros.row(row, name, by_points))
+        return kept[1]
 
 
-def scoreboard_page(board: Scoreboard) -> str:
+def category_name(board: Scoreboard, rows: Sequence[BoardRow]) -> str:
+    """It goes by the groups that make these rows a category."""
+    used = {group for row in rows for group in row.team.groups}
+    names = [one_line(each.name) for each in board.groups if each.id in used and each.category == rows[0].category]
+    is_named = 0 < len(names) <= _MOST_NAMES and all(row.team.groups for row in rows)
+    return first_few(names) if is_named or (rows and rows[0].category) else "Main ranking"
+
+
+def scoreboard_page(board: Scoreboard, group: TeamGroup | None = None) -> str:
     """A self-contained page, without a script."""
     templates = board_environment()
     style = "".join(ASSETS.get_source(templates, name)[0] for name in STYLES)
+    table = ScoreboardTable(templates).render(board, group)
     return templates.get_template("standings.html").render(
-        board=board, table=ScoreboardTable(templates).render(board), style=style, style_hash=policy_hash(style)
+        board=board, group=group, table=table, style=style, style_hash=policy_hash(style)
     )

@@ -11,25 +11,34 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from judge.contest.api import INFORMATION
+from judge.errors import Refused
+from judge.server.guard import refuse_other_keys
 from judge.server.jury import move_start
 from judge.server.streams import Stream, Subscriber
 from judge.server.uploads import unzipped, uploaded
 from judge.server.visit import Visit, as_number
 
 FEED_TYPE = "application/x-ndjson"
-_FILTERS = {"team_id", "problem_id", "language_id", "submission_id", "judgement_type_id", "organization_id"}
-_FILTERS |= {"from_team_id", "to_team_id", "reply_to_id"}
+FILTERS: tuple[str, ...] = ("team_id", "problem_id", "language_id", "submission_id", "judgement_type_id")
+FILTERS += ("organization_id", "from_team_id", "to_team_id", "reply_to_id")
+_FORM_FIELDS = ("problem", "language", "entry_point", "code[]", "code")
+_CLOCK_SLACK = timedelta(minutes=1)
 _START_NOTICE = timedelta(seconds=30)
 _Body = TypeVar("_Body")
 _Time = Annotated[datetime, msgspec.Meta(tz=True)]
 
 
-class _Zip(Struct):
+class _Request(Struct, forbid_unknown_fields=True):
+    """Whoever sent an unknown key would think that it was honoured, and it may name who is to read a message."""
+
+
+class _Zip(_Request):
     data: bytes
     mime: Literal["application/zip"] | None = None
+    filename: str | None = None  # of the zip itself
 
 
-class _NewSubmission(Struct):
+class _NewSubmission(_Request):
     problem_id: str
     language_id: str
     files: tuple[_Zip]
@@ -40,23 +49,24 @@ class _NewSubmission(Struct):
     contest_time: None = None
 
 
-class _NewClarification(Struct, forbid_unknown_fields=True):
-    """An unknown key may name who is to read it, so passing over one could send it to everyone."""
-
+class _NewClarification(_Request):
     text: str
     problem_id: str | None = None
     from_team_id: str | None = None
     to_team_id: str | None = None
+    to_team_ids: list[str] | None = None
+    to_group_ids: list[str] | None = None
     reply_to_id: str | None = None
     id: None = None
-    time: str | None = None  # the specification has an admin send it; the server's own time is used
-    contest_time: str | None = None
+    time: _Time | None = None  # the specification has an admin send it
+    contest_time: None = None
 
 
-class _ContestChange(Struct):
+class _ContestChange(_Request):
     id: str
     start_time: _Time | None = None
     scoreboard_thaw_time: _Time | None = None
+    countdown_pause_time: None = None
 
 
 def reply(value: object, status: int = 200) -> Response:
@@ -68,7 +78,8 @@ async def information(visit: Visit) -> Response:
 
 
 async def contests(visit: Visit) -> Response:
-    return reply([visit.view.api("contest")])
+    """With a login, those that have it."""
+    return reply([site.live.view(account).api("contest") for site, account in visit.accounts.items()])
 
 
 async def contest(visit: Visit) -> Response:
@@ -94,18 +105,20 @@ async def change_contest(visit: Visit) -> Response:
 
 
 async def scoreboard(visit: Visit) -> Response:
+    group = visit.group("group_id")
     if not visit.view.sees_other_teams():
         return reply(visit.view.api("scoreboard"))
-    return visit.document(visit.site.json_boards[visit.account.is_jury].get(), "application/json")
+    return visit.document(visit.site.board(not visit.account.is_jury, group, as_json=True), "application/json")
 
 
 async def collection(visit: Visit) -> Response:
     """A parameter such as ?team_id=3 keeps only the objects that have that id."""
     found = visit.view.api(visit.path("endpoint"))
-    if isinstance(found, list):
-        for name in _FILTERS.intersection(visit.request.query_params):
-            wanted = visit.query(name) or None
-            found = [each for each in found if each.get(name) == wanted]
+    if not isinstance(found, list):
+        refuse_other_keys(visit.request.query_params, (), "parameter")
+        return reply(found)
+    for name, wanted in visit.request.query_params.multi_items():
+        found = [each for each in found if each.get(name) == (wanted or None)]
     return reply(found)
 
 
@@ -115,13 +128,14 @@ async def element(visit: Visit) -> Response:
 
 async def submit(visit: Visit) -> Response:
     if visit.request.headers.get("content-type", "").startswith("multipart/"):  # from DOMjudge's submit script
+        refuse_other_keys(visit.form, _FORM_FIELDS, "field")
         files = await uploaded(visit.form, "code[]") or await uploaded(visit.form, "code")
         problem, language = visit.field("problem"), visit.field("language") or None
         entry_point = visit.field("entry_point") or None
     else:
         body = await _decoded(visit, _NewSubmission)
         if body.team_id not in (None, visit.account.team):
-            raise HTTPException(403, "A team submits only for itself.")
+            raise HTTPException(403, "Nobody can submit in another team's name.")
         files = await asyncio.to_thread(unzipped, body.files[0].data)
         problem, language, entry_point = body.problem_id, body.language_id, body.entry_point
     sent = await asyncio.to_thread(visit.live.submit, visit.account, problem, files, language, entry_point)
@@ -132,13 +146,19 @@ async def clarify(visit: Visit) -> Response:
     body = await _decoded(visit, _NewClarification)
     if body.from_team_id not in (None, visit.account.team):
         raise HTTPException(403, "A clarification cannot be sent in another team's name.")
+    teams, groups = [*filter(None, [body.to_team_id]), *(body.to_team_ids or ())], body.to_group_ids or []
+    is_for_everyone = (body.to_team_id, body.to_team_ids, body.to_group_ids) == (None, None, None)
     if visit.account.is_jury:
+        if not (teams or groups or is_for_everyone):
+            raise HTTPException(400, "The list of readers is empty. To write to everyone, leave it out.")
+        if body.time and abs(body.time - datetime.now(UTC)) > _CLOCK_SLACK:
+            raise HTTPException(400, "A clarification is sent at once. Leave its time out, or give the present.")
         reply_to = as_number(body.reply_to_id) if body.reply_to_id else None
         sent = await asyncio.to_thread(
-            visit.jury.answer, body.text, reply_to, body.to_team_id, body.problem_id, to_all=body.to_team_id is None
+            visit.jury.answer, body.text, reply_to, teams, groups, body.problem_id, to_all=is_for_everyone
         )
-    elif body.to_team_id or body.time:
-        raise HTTPException(400, "A team may not give to_team_id or time.")
+    elif teams or groups or body.time or body.reply_to_id:
+        raise HTTPException(400, "A team's question goes to the jury. It may give only its text and problem_id.")
     else:
         sent = await asyncio.to_thread(visit.live.ask, visit.account, body.text, body.problem_id)
     return _created(visit, "clarifications", sent.id)
@@ -174,8 +194,11 @@ async def event_feed(visit: Visit) -> Response:
                 return
             elif not await subscriber.wait():
                 yield b"\n"
-            page = visit.view.feed(page.token)
+            try:
+                page = visit.view.feed(page.token)
+            except Refused:  # a window has begun or ended, so there is more to read from the start
+                return
 
-    subscriber = Subscriber(visit.account, visit.address)
+    subscriber = Subscriber(visit.site.id, visit.account, visit.address)
     subscriber.woken.set()  # for what happens before the stream is admitted
-    return Stream(visit.site.streams, subscriber, lines(), FEED_TYPE)
+    return Stream(visit.host.streams, subscriber, lines(), FEED_TYPE)

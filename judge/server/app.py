@@ -18,8 +18,8 @@ from judge.errors import Refused
 from judge.live.intake import Unconfirmed
 from judge.model.live import Update
 from judge.server import api, guard
-from judge.server.routes import ROUTES
-from judge.server.site import Site
+from judge.server.host import Host
+from judge.server.routes import routes
 
 # Sent with every response.
 HEADERS = {
@@ -42,31 +42,35 @@ _STATUS_OF = {
 }
 
 
-def application(site: Site) -> Starlette:
+def application(host: Host) -> Starlette:
     @contextlib.asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         loop = asyncio.get_running_loop()
         loop.set_default_executor(ThreadPoolExecutor(_THREADS))
 
-        def publish(update: Update) -> None:
-            loop.call_soon_threadsafe(site.streams.publish, update)
+        def publish(contest: str, update: Update) -> None:
+            loop.call_soon_threadsafe(host.streams.publish, contest, update)
 
-        unsubscribe = site.live.subscribe(publish)
-        yield
-        unsubscribe()
+        with contextlib.ExitStack() as subscriptions:
+            for site in host.sites.values():
+                subscriptions.callback(site.live.subscribe(partial(publish, site.id)))
+            yield
 
-    uncompressed = (*DEFAULT_EXCLUDED_CONTENT_TYPES, api.FEED_TYPE, "application/pdf")
+    uncompressed = (*DEFAULT_EXCLUDED_CONTENT_TYPES, api.FEED_TYPE, "application/pdf", "application/octet-stream")
     errors = HTTPException, Refused, ClientDisconnect, Exception
     return Starlette(
-        routes=[routing.Route(route.path, partial(_respond, site, route), methods=[route.method]) for route in ROUTES],
+        routes=[
+            routing.Route(route.path, partial(_respond, host, route), methods=[route.method])
+            for route in routes(len(host.sites) > 1)
+        ],
         middleware=[Middleware(GZipMiddleware, compresslevel=1, exclude_content_types=uncompressed)],
-        exception_handlers=dict.fromkeys(errors, partial(_explain, site)),
+        exception_handlers=dict.fromkeys(errors, partial(_explain, host)),
         lifespan=lifespan,
     )
 
 
-async def _respond(site: Site, route: guard.Route, request: Request) -> Response:
-    return _with_headers(await guard.handle(site, route, request), request)
+async def _respond(host: Host, route: guard.Route, request: Request) -> Response:
+    return _with_headers(await guard.handle(host, route, request), request)
 
 
 def _with_headers(response: Response, request: Request) -> Response:
@@ -76,7 +80,7 @@ def _with_headers(response: Response, request: Request) -> Response:
     return response
 
 
-async def _explain(site: Site, request: Request, error: Exception) -> Response:
+async def _explain(host: Host, request: Request, error: Exception) -> Response:
     headers: Mapping[str, str] = {}
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers or {}
@@ -87,12 +91,12 @@ async def _explain(site: Site, request: Request, error: Exception) -> Response:
     elif isinstance(error, ClientDisconnect):
         return Response(status_code=400)
     else:
-        site.warn(f"{request.method} {request.scope['path']}: {error!r}")
+        host.warn(f"{request.method} {request.scope['path']}: {error!r}")
         status, message = 500, "The judge failed. That is not your fault; tell the jury."
     if guard.is_api(request):
         response = api.reply({"code": status, "message": message}, status)
     else:
-        visit, is_question = guard.page_visit(site, request), isinstance(error, Unconfirmed)
+        visit, is_question = guard.page_visit(host, request), isinstance(error, Unconfirmed)
         response = visit.page("error.html", status, code=status, message=message, is_question=is_question)
     response.headers.update(headers)
     return _with_headers(response, request)

@@ -2,8 +2,10 @@
 
 import gzip
 import hashlib
+import io
 import time
-from collections.abc import Callable
+import zipfile
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from judge.model.live import Scoreboard
@@ -35,3 +37,11 @@ class ScoreboardDocument:
             self._document, self._board = Document(self._render(board)), board
             self._next_look = time.monotonic() + len(board.rows) // _TEAMS_FOR_A_SECOND
         return self._document
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files:
+            archive.writestr(name, content)
+    return data.getvalue()

@@ -2,7 +2,7 @@
 
 import base64
 import hmac
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from enum import Flag, auto
 from typing import NamedTuple
 from urllib.parse import quote
@@ -11,16 +11,18 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from judge.errors import suggestion
 from judge.model.contest import PUBLIC, Account
 from judge.server import limits
-from judge.server.site import Site
-from judge.server.visit import Visit, client_address, redirect
+from judge.server.host import Host, logged_in
+from judge.server.visit import Visit, client_address
 
 _ASK_FOR_LOGIN = {"WWW-Authenticate": 'Basic realm="judge", charset="UTF-8"'}
 
 
 class Role(Flag):
     VISITOR = auto()  # not logged in
+    RUNNER = auto()  # hands out balloons
     OBSERVER = auto()  # logged in, but neither a team nor the jury
     TEAM = auto()
     JURY = auto()
@@ -32,6 +34,7 @@ class Route(NamedTuple):
     roles: Role
     handler: Callable[[Visit], Awaitable[Response]]
     max_bytes: int = limits.FORM_BYTES
+    parameters: tuple[str, ...] = ()  # of the query. The API refuses any other
 
 
 def role_of(account: Account) -> Role:
@@ -39,6 +42,8 @@ def role_of(account: Account) -> Role:
         return Role.JURY
     if account.team:
         return Role.TEAM
+    if account.type == "balloon":
+        return Role.RUNNER
     return Role.OBSERVER if account.username else Role.VISITOR
 
 
@@ -46,22 +51,24 @@ def is_api(request: Request) -> bool:
     return bool(request.scope["path"].split("/")[1:2] == ["api"])
 
 
-def cookie_name(site: Site) -> str:
-    """A browser shares cookies between ports, so each contest has its own."""
-    return f"judge-{quote(site.id, safe='')}"
+def page_visit(host: Host, request: Request) -> Visit:
+    """A page that is no one contest's is visited as in the first contest that the browser is logged in to."""
+    named = host.sites.get(request.path_params.get("contest", ""))
+    sites = [named] if named else list(host.sites.values())
+    for site in sites:
+        account, session = logged_in(site, request.cookies)
+        if session:
+            return Visit(request, host, site, account, session)
+    return Visit(request, host, sites[0], PUBLIC)
 
 
-def page_visit(site: Site, request: Request) -> Visit:
-    session = request.cookies.get(cookie_name(site), "")
-    account = site.live.logins.session(session) if session else None
-    return Visit(request, site, account, session) if account else Visit(request, site, PUBLIC)
-
-
-async def handle(site: Site, route: Route, request: Request) -> Response:
+async def handle(host: Host, route: Route, request: Request) -> Response:
     """Pages know their user by a cookie, and the API by HTTP Basic. Neither accepts the other's."""
     if route.method != "GET":
         _refuse_other_sites(request)
-    visit = await _api_visit(site, request) if is_api(request) else page_visit(site, request)
+    if (named := request.path_params.get("contest")) and named not in host.sites:
+        raise HTTPException(404, f"No such contest; {suggestion(named, host.sites)}.")
+    visit = await _api_visit(host, route, request) if is_api(request) else page_visit(host, request)
     role = role_of(visit.account)
     if role not in route.roles:
         if role is not Role.VISITOR:
@@ -69,7 +76,7 @@ async def handle(site: Site, route: Route, request: Request) -> Response:
         if is_api(request):
             raise HTTPException(401, "This needs a login.", _ASK_FOR_LOGIN)
         if route.method == "GET":
-            return redirect(f"/login?next={quote(request.scope['path'])}")
+            return visit.redirect(f"/login?next={quote(request.scope['path'])}")
         raise HTTPException(403, "You are no longer logged in. Log in again in another tab, then reload this page.")
     if route.method == "GET":
         return await route.handler(visit)
@@ -94,16 +101,28 @@ def _refuse_other_sites(request: Request) -> None:
         raise HTTPException(403, "This request came from another site. A reverse proxy must pass on the Host header.")
 
 
-async def _api_visit(site: Site, request: Request) -> Visit:
-    account: Account | None = PUBLIC
+async def _api_visit(host: Host, route: Route, request: Request) -> Visit:
+    named = request.path_params.get("contest")
+    sites = [host.sites[named]] if named else list(host.sites.values())
+    accounts = dict.fromkeys(sites, PUBLIC)
     if header := request.headers.get("authorization"):
         login = _basic_login(header)
-        account = login and await site.throttle.check(client_address(request), *login)
-    if not account:
+        accounts = await host.check(sites, client_address(request), *login) if login else {}
+    if not accounts:
         raise HTTPException(401, "Wrong username or password.", _ASK_FOR_LOGIN)
-    if request.path_params.get("contest", site.id) != site.id:
-        raise HTTPException(404, f"No such contest; this one is '{site.id}'.")
-    return Visit(request, site, account)
+    refuse_other_keys(request.query_params, route.parameters, "parameter")
+    visit = Visit(request, host, *next(iter(accounts.items())))
+    visit.accounts = accounts
+    return visit
+
+
+def refuse_other_keys(keys: Iterable[str], known: Sequence[str], what: str) -> None:
+    """Whoever sent one would think that it was honoured."""
+    for key in keys:
+        if key not in known:
+            raise HTTPException(
+                400, f"The {what} '{key[:60]}' is not known here; this takes {', '.join(known) or 'none'}."
+            )
 
 
 def _basic_login(header: str) -> tuple[str, str] | None:

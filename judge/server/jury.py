@@ -4,7 +4,7 @@ import asyncio
 import re
 import tempfile
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from pathlib import Path
 from typing import BinaryIO
@@ -16,7 +16,10 @@ from judge.model.contest import Login
 from judge.model.results import Verdict
 from judge.record.backup import snapshot
 from judge.server import public
-from judge.server.visit import Visit, as_number, redirect
+from judge.server.guard import refuse_other_keys
+from judge.server.visit import Visit, as_number
+
+_GROUP = "group:"
 
 
 async def overview(visit: Visit) -> Response:
@@ -34,16 +37,20 @@ async def scoreboard_table(visit: Visit) -> Response:
 
 
 async def answer(visit: Visit) -> Response:
+    refuse_other_keys(visit.form, ("csrf", "text", "reply_to", "team", "problem", "audience"), "field")
+    reader = visit.field("team")  # a team's id, or a group's with a prefix that no id can have
+    is_group = reader.startswith(_GROUP)
     await asyncio.to_thread(
         visit.jury.answer,
         visit.field("text"),
         reply_to=as_number(visit.field("reply_to")) if visit.field("reply_to") else None,
-        to_team=visit.field("team") or None,
+        to_teams=[reader] if reader and not is_group else [],
+        to_groups=[reader.removeprefix(_GROUP)] if is_group else [],
         problem=visit.field("problem") or None,
         to_all=visit.field("audience") in ("all", "all, quoted"),
         with_question=visit.field("audience") == "all, quoted",
     )
-    return redirect("/questions")
+    return visit.redirect("/questions")
 
 
 async def reschedule(visit: Visit) -> Response:
@@ -52,7 +59,7 @@ async def reschedule(visit: Visit) -> Response:
     if start is None:
         raise HTTPException(400, "Give the start.")
     await asyncio.to_thread(visit.jury.reschedule, start, end, visit.is_confirmed)
-    return redirect("/jury")
+    return visit.redirect("/jury")
 
 
 def _moment(visit: Visit, field: str, current: datetime | None) -> datetime | None:
@@ -77,7 +84,7 @@ async def start(visit: Visit) -> Response:
     if visit.view.phase().started:
         raise HTTPException(409, "The contest has already started.")
     await move_start(visit, datetime.now(UTC).replace(microsecond=0), visit.is_confirmed)
-    return redirect("/jury")
+    return visit.redirect("/jury")
 
 
 async def move_start(visit: Visit, moment: datetime, confirmed: bool) -> None:
@@ -92,17 +99,17 @@ async def move_start(visit: Visit, moment: datetime, confirmed: bool) -> None:
 
 async def thaw(visit: Visit) -> Response:
     await asyncio.to_thread(visit.jury.thaw)
-    return redirect("/jury")
+    return visit.redirect("/jury")
 
 
 async def finalize(visit: Visit) -> Response:
     await asyncio.to_thread(visit.jury.finalize, visit.is_confirmed)
-    return redirect("/jury")
+    return visit.redirect("/jury")
 
 
 async def retry(visit: Visit) -> Response:
     await asyncio.to_thread(visit.jury.retry)
-    return redirect("/jury")
+    return visit.redirect("/jury")
 
 
 async def backup(visit: Visit) -> Response:
@@ -126,16 +133,23 @@ async def teams(visit: Visit, login: Login | None = None) -> Response:
 
 
 async def add_team(visit: Visit) -> Response:
-    return await teams(
-        visit, await asyncio.to_thread(visit.jury.add_team, visit.field("name"), visit.field("username"))
-    )
+    fields = visit.field("name"), visit.field("username"), visit.field("group") or None
+    return await teams(visit, await asyncio.to_thread(visit.jury.add_team, *fields))
+
+
+async def set_extra_time(visit: Visit) -> Response:
+    if not re.fullmatch("[0-9]{1,6}", minutes := visit.field("minutes").strip()):
+        raise HTTPException(400, "Give the extra time in whole minutes, such as 30.")
+    extra = timedelta(minutes=int(minutes))
+    await asyncio.to_thread(visit.jury.set_extra_time, visit.field("team"), extra, visit.is_confirmed)
+    return visit.redirect("/jury/teams")
 
 
 async def reset_password(visit: Visit) -> Response:
     login = await asyncio.to_thread(visit.jury.reset_password, visit.field("username"), visit.field("password") or None)
     if login.account.username == visit.account.username:
         await asyncio.to_thread(visit.live.logins.start_session, login.account, visit.session)
-    visit.site.streams.close(login.account.username)
+    visit.host.streams.close(login.account.username)
     return await teams(visit, login)
 
 
@@ -146,47 +160,61 @@ async def slips(visit: Visit) -> Response:
 
 async def ignore(visit: Visit) -> Response:
     await asyncio.to_thread(visit.jury.ignore, visit.number, visit.field("reason"))
-    return redirect(f"/submissions/{visit.number}")
+    return visit.redirect(f"/submissions/{visit.number}")
 
 
 async def restore(visit: Visit) -> Response:
     await asyncio.to_thread(visit.jury.restore, visit.number, visit.field("reason"))
-    return redirect(f"/submissions/{visit.number}")
+    return visit.redirect(f"/submissions/{visit.number}")
+
+
+def chosen_verdict(visit: Visit, field: str) -> Verdict:
+    if visit.field(field) not in Verdict.__members__:
+        raise HTTPException(400, "Choose a verdict.")
+    return Verdict(visit.field(field))
 
 
 async def set_verdict(visit: Visit) -> Response:
-    verdict, written = visit.field("verdict"), visit.field("score").strip()
-    if verdict not in Verdict.__members__:
-        raise HTTPException(400, "Choose a verdict.")
+    verdict, written = chosen_verdict(visit, "verdict"), visit.field("score").strip()
     if written and not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", written):
         raise HTTPException(400, "The points must be a number, such as 12.5.")
     score = Fraction(written) if written else None
-    await asyncio.to_thread(visit.jury.set_verdict, visit.number, Verdict(verdict), visit.field("reason"), score)
-    return redirect(f"/submissions/{visit.number}")
+    await asyncio.to_thread(visit.jury.set_verdict, visit.number, verdict, visit.field("reason"), score)
+    return visit.redirect(f"/submissions/{visit.number}")
+
+
+async def solutions(visit: Visit) -> Response:
+    limits = {each.listed.number: each.problem.limits for each in visit.view.served()}
+    return visit.page("solutions.html", solutions=await asyncio.to_thread(visit.jury.solutions), limits=limits)
+
+
+async def judge_solutions(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.jury.judge_solutions, visit.field("problem") or None)
+    return visit.redirect("/jury/solutions")
 
 
 async def rejudges(visit: Visit) -> Response:
-    folders = {each.id: visit.view.problem(each.id).package.path for each in visit.view.problems()}
+    folders = {each.listed.id: each.package.path for each in visit.view.served()}
     return visit.page("rejudge.html", rejudges=visit.jury.rejudges(), folders=folders)
 
 
 async def rejudge(visit: Visit) -> Response:
     await asyncio.to_thread(visit.jury.rejudge, visit.field("problem"))
-    return redirect("/jury/rejudge")
+    return visit.redirect("/jury/rejudge")
 
 
 async def rejudge_submission(visit: Visit) -> Response:
     number = visit.view.submission(visit.number).problem
     problem = next((each.id for each in visit.view.problems() if each.number == number), "")
     await asyncio.to_thread(visit.jury.rejudge, problem, visit.number)
-    return redirect("/jury/rejudge")
+    return visit.redirect("/jury/rejudge")
 
 
 async def apply(visit: Visit) -> Response:
     await asyncio.to_thread(visit.jury.apply, visit.number)
-    return redirect("/jury/rejudge")
+    return visit.redirect("/jury/rejudge")
 
 
 async def discard(visit: Visit) -> Response:
     await asyncio.to_thread(visit.jury.discard, visit.number)
-    return redirect("/jury/rejudge")
+    return visit.redirect("/jury/rejudge")

@@ -4,12 +4,13 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable
+from typing import TypeVar
 
 from starlette.exceptions import HTTPException
 
-from judge.model.contest import Account
 from judge.server import limits
 
+_Found = TypeVar("_Found")
 _WINDOW_S = 60
 _LONGEST_NAME = 200
 _HASHES_AT_ONCE = 6  # each takes 16 MiB
@@ -18,14 +19,14 @@ _HASHES_AT_ONCE = 6  # each takes 16 MiB
 class LoginThrottle:
     """Failures count by address, so that a rival cannot lock a team out from another machine."""
 
-    def __init__(self, check: Callable[[str, str], Account | None]) -> None:
-        self._check = check
+    def __init__(self) -> None:
         self._failures: Counter[tuple[str, str | None]] = Counter()  # by address and name; None is any name
         self._window_end = 0.0
         self._waiting: Counter[str] = Counter()
         self._hashing = asyncio.Semaphore(_HASHES_AT_ONCE)
 
-    async def check(self, address: str, username: str, password: str) -> Account | None:
+    async def check(self, address: str, username: str, find: Callable[[], _Found]) -> _Found:
+        """`find` checks the password, and gives something empty if it is wrong."""
         if self._waiting[address] >= limits.WAITING_LOGINS:
             raise _too_many("Too many logins are waiting.")
         name = username.strip().casefold()[:_LONGEST_NAME]
@@ -33,15 +34,15 @@ class LoginThrottle:
         try:
             async with self._hashing:
                 self._require_tries_left(address, name)
-                account = await asyncio.to_thread(self._check, username, password)
+                found = await asyncio.to_thread(find)
         finally:
             self._waiting[address] -= 1
             if not self._waiting[address]:
                 del self._waiting[address]
         self._require_tries_left(address, name)  # guesses that were sent with this one may have used them up
-        if account is None:
+        if not found:
             self._failures.update([(address, name), (address, None)])
-        return account
+        return found
 
     def _require_tries_left(self, address: str, name: str) -> None:
         if time.monotonic() >= self._window_end:

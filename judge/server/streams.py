@@ -19,9 +19,9 @@ _HEARTBEAT_S = 25  # sooner than a proxy gives up on a silent connection
 
 
 class Subscriber:
-    def __init__(self, account: Account, address: str, ignored: str = "") -> None:
+    def __init__(self, contest: str, account: Account, address: str, ignored: str = "") -> None:
         """`ignored` is a topic that does not wake it."""
-        self.account, self.ignored = account, ignored
+        self.contest, self.account, self.ignored = contest, account, ignored
         self.client = (account.username, "" if account.username else address)
         self.is_open = True
         self.woken = asyncio.Event()
@@ -47,9 +47,10 @@ class Streams:
         self._clients: Counter[tuple[str, str]] = Counter()
         self._anonymous = 0
 
-    def publish(self, update: Update) -> None:
+    def publish(self, contest: str, update: Update) -> None:
         for subscriber in self._subscribers:
-            if update.topic != subscriber.ignored and may_be_told(subscriber.account, update):
+            is_wanted = subscriber.contest == contest and update.topic != subscriber.ignored
+            if is_wanted and may_be_told(subscriber.account, update):
                 subscriber.woken.set()
 
     def close(self, username: str | None = None) -> None:

@@ -1,15 +1,16 @@
 """The list of submissions, and one submission: a team's own, or any for the jury."""
 
 import asyncio
-import io
-import zipfile
+import contextlib
 
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from judge import text
-from judge.model.problem import Files
+from judge.errors import Refused
 from judge.model.record import Submission
-from judge.server.visit import Visit, as_number, redirect
+from judge.server.documents import zipped
+from judge.server.host import logged_in
+from judge.server.visit import Visit, as_number
 
 _PAGE = 100
 
@@ -48,19 +49,16 @@ def _sources(visit: Visit, number: int) -> list[tuple[str, str]]:
 
 
 async def files(visit: Visit) -> Response:
-    archive = await asyncio.to_thread(lambda: _zipped(visit.view.source(visit.number)))
+    archive = await asyncio.to_thread(lambda: zipped(visit.view.source(visit.number)))
     headers = {"Content-Disposition": f'attachment; filename="submission-{visit.number}.zip"'}
     return Response(archive, headers=headers, media_type="application/zip")
 
 
-def _zipped(source: Files) -> bytes:
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in source:
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
 async def domjudge_link(visit: Visit) -> Response:
-    """DOMjudge's submit script prints this address."""
-    return redirect(f"/submissions/{visit.number}")
+    """DOMjudge's submit script prints this address, which does not say which contest the submission is in."""
+    path = f"/submissions/{visit.number}"
+    for site in visit.host.sites.values():
+        with contextlib.suppress(Refused):
+            site.live.view(logged_in(site, visit.request.cookies)[0]).submission(visit.number)
+            return RedirectResponse(site.root + path, 303)
+    return visit.redirect(path)

@@ -3,16 +3,21 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator
+from functools import partial
 from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from judge.model.problem import Files
+from judge.server.documents import zipped
+from judge.server.jury import chosen_verdict
+from judge.server.statements import Statements
 from judge.server.streams import Stream, Subscriber
 from judge.server.uploads import require_source, unpacked, uploaded
-from judge.server.visit import Visit, redirect
+from judge.server.visit import Visit
 
+_LANGUAGE_COOKIE = "statement-language"
 _JURY_REFRESH_S = 1  # the jury is told of everything, which in a large contest is many times a second
 
 
@@ -27,24 +32,33 @@ async def events(visit: Visit) -> Response:
             await asyncio.sleep(_JURY_REFRESH_S if account.is_jury else 0)
             changed = await subscriber.wait()
 
-    subscriber = Subscriber(account, visit.address, ignored="scoreboard")  # that page asks at its own pace
-    return Stream(visit.site.streams, subscriber, messages(), "text/event-stream")
+    subscriber = Subscriber(
+        visit.site.id, account, visit.address, ignored="scoreboard"
+    )  # that page asks at its own pace
+    return Stream(visit.host.streams, subscriber, messages(), "text/event-stream")
 
 
 async def problems(visit: Visit) -> Response:
-    limits = {each.id: visit.view.problem(each.id).problem.limits for each in visit.view.problems()}
+    limits = {each.listed.id: each.problem.limits for each in visit.view.served()}
     return visit.page("problems.html", row=visit.view.own_row(), limits=limits)
+
+
+async def start(visit: Visit) -> Response:
+    await asyncio.to_thread(visit.live.start_window, visit.account)
+    return visit.redirect("/problems")
 
 
 async def problem(visit: Visit) -> Response:
     view = visit.view
     served = view.problem(visit.path("problem"))
     attempts = view.submissions(problem=served.listed.id) if visit.account.team else []
-    trial = view.trial()
-    return visit.page(
+    trial, statements = view.trial(), await visit.site.statements(served)
+    response = visit.page(
         "problem.html",
         served=served,
-        statement=await visit.site.statement(served),
+        statements=statements,
+        statement_language=_statement_language(visit, statements),
+        allowance=view.allowance(served.listed.id) if visit.account.team else None,
         allowed=view.languages_of(served.listed.id),
         row=view.own_row(),
         mark=view.mark(served.listed.id),
@@ -52,10 +66,20 @@ async def problem(visit: Visit) -> Response:
         result=await asyncio.to_thread(view.result, attempts[0].id) if attempts else None,
         trial=trial if trial and trial.problem == served.listed.number else None,
     )
+    if visit.query("language") in statements.by_language and not visit.is_refresh:
+        response.set_cookie(_LANGUAGE_COOKIE, visit.query("language"), httponly=True)
+    return response
+
+
+def _statement_language(visit: Visit, statements: Statements) -> str:
+    """The one that is asked for, or else that was last chosen, where this problem has it."""
+    wanted = visit.query("language"), visit.request.cookies.get(_LANGUAGE_COOKIE, "")
+    return next((code for code in wanted if code in statements.by_language), statements.usual)
 
 
 async def pdf(visit: Visit) -> Response:
-    statement = await visit.site.statement(visit.view.problem(visit.path("problem")))
+    statements = await visit.site.statements(visit.view.problem(visit.path("problem")))
+    statement = statements.by_language[_statement_language(visit, statements)]
     if statement.pdf is None:
         raise HTTPException(404, "This problem has no PDF.")
     return Response(statement.pdf, media_type="application/pdf")
@@ -65,15 +89,37 @@ async def inputs(visit: Visit) -> Response:
     served = visit.view.problem(visit.path("problem"))
     if not served.problem.rules.output_only:
         raise HTTPException(404, "Only an output-only problem gives out its inputs.")
-    return Response(await asyncio.to_thread(served.inputs_zip), media_type="application/zip")
+    return Response(await asyncio.to_thread(zipped, served.inputs()), media_type="application/zip")
+
+
+async def attachment(visit: Visit) -> Response:
+    """Always as a download, so that an attached page or script cannot act as one of the site's."""
+    name = visit.path("name")
+    if (content := dict(visit.view.problem(visit.path("problem")).attachments).get(name)) is None:
+        raise HTTPException(404, "This problem has no such attachment.")
+    return _download(content, name.rpartition("/")[2])
+
+
+async def attachments(visit: Visit) -> Response:
+    if not (served := visit.view.problem(visit.path("problem"))).attachments:
+        raise HTTPException(404, "This problem has no attachments.")
+    statements = await visit.site.statements(served)
+    return _download(await asyncio.to_thread(lambda: statements.attachments_zip), f"{served.listed.id}.zip")
+
+
+def _download(content: bytes, name: str) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(content, headers=headers, media_type="application/octet-stream")
 
 
 async def submit(visit: Visit) -> Response:
     files, language = await _source(visit)
-    await asyncio.to_thread(
-        visit.live.submit, visit.account, visit.path("problem"), files, language, may_repeat=visit.is_confirmed
-    )
-    return redirect(f"/problems/{quote(visit.path('problem'))}")
+    send = partial(visit.live.submit, visit.account, visit.path("problem"), files, language)
+    if visit.account.is_jury:
+        await asyncio.to_thread(send, expected=chosen_verdict(visit, "expected"))
+        return visit.redirect("/jury/solutions")
+    await asyncio.to_thread(send, may_repeat=visit.is_confirmed)
+    return visit.redirect(f"/problems/{quote(visit.path('problem'))}")
 
 
 async def try_out(visit: Visit) -> Response:
@@ -83,7 +129,7 @@ async def try_out(visit: Visit) -> Response:
         typed = visit.field("input")
         given = (typed if typed.endswith("\n") or not typed else typed + "\n").encode()
     await asyncio.to_thread(visit.live.try_out, visit.account, visit.path("problem"), files, language, given)
-    return redirect(f"/problems/{quote(visit.path('problem'))}")
+    return visit.redirect(f"/problems/{quote(visit.path('problem'))}")
 
 
 async def _source(visit: Visit) -> tuple[Files, str | None]:
@@ -117,4 +163,4 @@ async def questions(visit: Visit) -> Response:
 
 async def ask(visit: Visit) -> Response:
     await asyncio.to_thread(visit.live.ask, visit.account, visit.field("text"), visit.field("problem") or None)
-    return redirect("/questions")
+    return visit.redirect("/questions")

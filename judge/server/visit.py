@@ -11,15 +11,17 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from judge.contest.words import distinct_names, is_assignment, words_for
 from judge.live.jury import Jury
-from judge.model.contest import Account
+from judge.model.contest import Account, TeamGroup
 from judge.model.record import Clarification
 from judge.server.documents import Document
+from judge.server.host import Host
 from judge.server.site import Site
 
 
 class Visit:
-    def __init__(self, request: Request, site: Site, account: Account, session: str = "") -> None:
-        self.request, self.site, self.account, self.session = request, site, account, session
+    def __init__(self, request: Request, host: Host, site: Site, account: Account, session: str = "") -> None:
+        self.request, self.host, self.site, self.account, self.session = request, host, site, account, session
+        self.accounts = {site: account}  # in each contest that the request is for
         self.live = site.live
         self.view = site.live.view(account)
         self.form = FormData()
@@ -62,15 +64,27 @@ class Visit:
         value = self.form.get(name)
         return value.replace("\r\n", "\n") if isinstance(value, str) else ""
 
+    def group(self, parameter: str = "group") -> TeamGroup | None:
+        """The one that the query names."""
+        return self.view.group(self.query(parameter)) if self.query(parameter) else None
+
+    def redirect(self, path: str) -> Response:
+        """To a page of this contest."""
+        return RedirectResponse(self.site.root + path, 303)
+
     def page(self, template: str, status: int = 200, **values: object) -> Response:
         view = self.view
-        clarifications = view.clarifications() if self.account.username else []
+        clarifications = view.clarifications() if self.account.username and self.account.type != "balloon" else []
         settings, teams = view.settings(), view.teams() if self.account.is_jury else {}
         shared = {
             "visit": self,
+            "host": self.host,
             "site": self.site,
+            "root": self.site.root,
             "account": self.account,
             "settings": settings,
+            "times": view.times(),
+            "stage": view.stage(),
             "words": words_for(settings),
             "is_assignment": is_assignment(settings),
             "phase": view.phase(),
@@ -94,10 +108,6 @@ class Visit:
         if "gzip" in self.request.headers.get("accept-encoding", ""):
             return Response(document.compressed, headers=headers | {"Content-Encoding": "gzip"}, media_type=media_type)
         return Response(document.data, headers=headers, media_type=media_type)
-
-
-def redirect(path: str) -> Response:
-    return RedirectResponse(path, 303)
 
 
 def as_number(written: str) -> int:

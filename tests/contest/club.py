@@ -1,5 +1,6 @@
 """A small live contest, with a real engine and a real database."""
 
+import contextlib
 import json
 from datetime import UTC, datetime, timedelta
 
@@ -8,7 +9,7 @@ from journals import account
 
 from judge.errors import Refused
 from judge.live.files import Serving
-from judge.live.service import LiveContest
+from judge.live.start import live_contests
 from judge.model.contest import Account
 from judge.model.events import Notice
 from judge.session.options import Options
@@ -28,12 +29,15 @@ def write_contest(w, minutes_in=30, more="", **problem):
     )
 
 
+@contextlib.contextmanager
 def serve(w, notices=None):
     def listen(event):
         if isinstance(event, Notice) and notices is not None:
             notices.append(event.message)
 
-    return LiveContest(Serving(contest=w.root / "club", db=w.root / "results.db"), Options(jobs=1), listen)
+    serving = Serving(contests=(w.root / "club",), db=w.root / "results.db")
+    with live_contests(serving, Options(jobs=1), listen) as (live,):
+        yield live
 
 
 def files(source):

@@ -16,7 +16,7 @@ DUE = "due: 2027-01-15T17:00:00Z\n"
 
 
 def read(w, files, warn=pytest.fail):
-    return ContestFiles(Serving(contest=w.tree("club", files), db=w.root / "results.db"), Options(), warn)
+    return ContestFiles(w.tree("club", files), Serving(db=w.root / "results.db"), Options(), warn)
 
 
 @pytest.mark.parametrize(
@@ -144,12 +144,56 @@ def test_people_from_domjudges_files(w):
         read(w, {"accounts.yaml": "- {username: t3, type: team, team_id: 3}"})
 
 
-def test_domjudges_keys_that_would_change_a_rank_get_a_warning(w):
+def test_domjudges_keys_that_change_a_rank_are_read(w):
     w.problem(name="club/sum")
+    w.tree("club/old", {"domjudge-problem.ini": "points = '3'", "data/secret/1.in": "1", "data/secret/1.ans": "1"})
     files = {
-        "contest.yaml": "medals: {gold: 1}\nproblems: [{id: sum, points: 2}]",
-        "groups.yaml": "[{id: official}, {id: guests, sortorder: 1}]",
+        "contest.yaml": "formal_name: The Finals\nname: finals\nmedals: {enabled: true, gold: 1, bronze: 2}\n"
+        "public: false\nproblems: [{id: sum, points: 2}, old]",
+        "groups.json": '[{"id": "official", "sortorder": null}, {"id": "guests", "sortorder": 1, "color": "#fff"}]',
+        "teams.yaml": "- {id: t1, group_ids: [guests], location: {description: Hall 2}}",
     }
+    found = read(w, files)
+    settings = found.file.settings
+    assert (settings.name, settings.short_name, settings.medals) == ("The Finals", "finals", (1, 0, 2))
+    assert [each.listed.weight for each in found.problems()] == [2, 3]
+    assert [each.category for each in found.people.groups] == [0, 1]
+    assert (found.people.teams["t1"].location, found.file.needs_login) == ("Hall 2", True)
+    assert not any(read(w, {"contest.yaml": "medals: {enabled: false, gold: 4}"}).file.settings.medals)
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"contest.yaml": "problems: [{id: sum, allow_submit: false}]"}, "'allow_submit' of sum"),
+        ({"contest.yaml": "rules: best\nproblems: [{id: sum, points: 50}]"}, "no effect under `best`"),
+        ({"contest.yaml": "runtime_as_score_tiebreaker: true"}, "no effect"),
+        ({"contest.yaml": "practice_after_end: true"}, "without an end"),
+        ({"teams.yaml": "[{id: t1, penalty: 30}]"}, "'penalty' of t1"),
+        ({"groups.yaml": "[{id: guests, sort_order: 1}]"}, "'sort_order' of guests"),
+        ({"groups.yaml": "[{id: guests, sortorder: 1}]", "teams.yaml": "[{id: t1, group_ids: [gests]}]"}, "gests"),
+        ({"groups.yaml": "[{id: guests, sortorder: 1}]", "accounts.yaml": "[{username: t1}]"}, "no team is in a group"),
+    ],
+)
+def test_a_key_that_would_change_a_rank_and_has_no_effect_gets_a_warning(w, files, words):
     warnings = []
-    ContestFiles(Serving(contest=w.tree("club", files)), Options(), warnings.append)
-    assert [key for key in ("medals", "points", "sortorder") if not any(key in each for each in warnings)] == []
+    read(w, {"contest.yaml": "name: Club"} | files, warnings.append)
+    assert len(warnings) == 1 and words in warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        ("extra_time: {ann: '30:00'}", "0:30:00"),
+        ("extra_time: {ann: 30}", "0:30:00"),
+        ("window: 0", "above 0"),
+        ("window: 1:00:00\nscoreboard_freeze_duration: 2:00:00", "shorter than the freeze"),
+        ("max_submissions: 0", "above 0"),
+        ("submission_interval: 1:00", "seconds"),
+        ("medals: {gould: 1}", "gold"),
+        ("problems: [{id: sum, points: 1.5}]", "whole number"),
+    ],
+)
+def test_an_olympiads_key_that_could_be_misread_is_refused(w, written, words):
+    with pytest.raises(UsageError, match=rf"contest\.yaml, line \d.*{words}"):
+        read(w, {"contest.yaml": f"duration: 9:00:00\n{written}"})

@@ -44,7 +44,7 @@ def play(seed, rule, frozen_seed=0):
             count = len(contest.clarifications)
             sent = Clarification(id=count + 1, time=time, text="?", from_person=PEOPLE[team], problem=int(minute > 0))
             answer = replace(
-                sent, id=count + 2, from_person=0, to_person=rng.choice([PEOPLE[team], 0]), reply_to=sent.id
+                sent, id=count + 2, from_person=0, to_people=rng.choice([(PEOPLE[team],), ()]), reply_to=sent.id
             )
             played.apply(sent)
             played.apply(answer)
@@ -115,7 +115,7 @@ def test_before_the_start_nothing_names_a_problem():
 
 def test_a_question_and_its_answer_are_for_that_team_alone():
     played = Played()
-    for number, people in enumerate([{"from_person": 1}, {"to_person": 1, "reply_to": 1}, {"reply_to": 1}], 1):
+    for number, people in enumerate([{"from_person": 1}, {"to_people": (1,), "reply_to": 1}, {"reply_to": 1}], 1):
         played.apply(Clarification(id=number, time=at(1), text="?", **people))
     seen = [[each["reply_to_id"] for each in played.feed.objects(who, "clarifications")] for who in VIEWERS]
     assert seen == [[None, "1", "1"], [None], [None, "1", "1"], [None]]

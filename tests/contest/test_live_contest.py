@@ -13,7 +13,7 @@ from club import ANN, BOB, JURY, TESTS, files, judged, refusal, serve, tried, wr
 from judge.contest.visibility import may_be_told
 from judge.errors import JudgeError, UsageError
 from judge.live.files import Serving
-from judge.live.service import LiveContest
+from judge.live.start import live_contests
 from judge.model.contest import PUBLIC
 from judge.model.results import Verdict
 from judge.session.options import Options
@@ -63,7 +63,7 @@ def test_trials_cost_nothing_and_bad_sources_are_refused(w):
             ("too large", tuple((f"{number}.py", code) for number in range(51))),
         ]:
             assert refusal(live.submit, ANN, "sum", sent) == kind, sent[:1]
-        assert refusal(live.submit, JURY, "sum", files(SUM_PY)) == "forbidden"
+        assert refusal(live.submit, PUBLIC, "sum", files(SUM_PY)) == "forbidden"
         assert refusal(live.try_out, ANN, "sum", files(SUM_PY), input=bytes(2 << 20)) == "too large"
         assert live.view(JURY).submissions() == []
 
@@ -125,10 +125,10 @@ SUBMIT_AND_DIE = """
 import os, signal
 from judge.errors import Refused
 from judge.live.files import Serving
-from judge.live.service import LiveContest
+from judge.live.start import live_contests
 from judge.session.options import Options
 
-with LiveContest(Serving(contest="club"), Options(jobs=1), lambda _: None) as live:
+with live_contests(Serving(contests=("club",)), Options(jobs=1), lambda _: None) as (live,):
     ann, bob = live.logins.account("ann"), live.logins.account("bob")
     try:
         for _ in range(25):
@@ -189,8 +189,8 @@ def test_an_edited_roster_gives_nobody_another_students_account(w):
     def teams(*rows):
         roster = w.write("class.csv", "\n".join(["Имя,Почта", *rows]).encode("cp1251"))
         described = {"roster": roster, "roster_columns": "name=Имя,email=Почта", "encoding": "cp1251"}
-        serving = Serving(contest=w.root / "club", db=w.root / "results.db", **described)
-        with LiveContest(serving, Options(jobs=1), lambda _: None) as live:
+        serving = Serving(contests=(w.root / "club",), db=w.root / "results.db", **described)
+        with live_contests(serving, Options(jobs=1), lambda _: None) as (live,):
             return {account.name: account.username for account, _ in live.logins.made()}
 
     write_contest(w)
@@ -204,7 +204,7 @@ def test_an_answer_for_one_team_reaches_no_other(w):
     write_contest(w)
     with serve(w) as live:
         announcement = live.jury(JURY).answer("Lunch is at noon")
-        live.jury(JURY).answer("Yours is at one", reply_to=announcement.id, to_team="ann")
+        live.jury(JURY).answer("Yours is at one", reply_to=announcement.id, to_teams=["ann"])
         assert [len(live.view(team).clarifications()) for team in (ANN, BOB)] == [2, 1]
 
 

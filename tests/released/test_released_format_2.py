@@ -15,7 +15,7 @@ from test_released_database import without_new_keys
 
 from judge.errors import UsageError
 from judge.live.files import Serving
-from judge.live.service import LiveContest
+from judge.live.start import live_contests
 from judge.model.contest import PUBLIC, Account
 from judge.session.options import Options
 from support import wait_until
@@ -33,8 +33,11 @@ def restore(w, name, files):
     return shown
 
 
+@contextlib.contextmanager
 def serve(w, contest):
-    return LiveContest(Serving(contest=w.root / contest, db=w.root / "results.db"), Options(jobs=1), lambda _: None)
+    serving = Serving(contests=(w.root / contest,), db=w.root / "results.db")
+    with live_contests(serving, Options(jobs=1), lambda _: None) as (live,):
+        yield live
 
 
 def marks(w, *args):

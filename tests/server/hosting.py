@@ -16,6 +16,11 @@ API = "/api/contests/club"
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 STATEMENT = "Add $a$ and $b^2$, says the walrus.\n"
 SECRET_NUMBER = "7654321"
+FILES = {
+    "statement.md": STATEMENT,
+    "statement.sv.md": "Addera, säger valrossen.\n",
+    "attachments/tool.py": "# the walrus's tool\n",
+}
 TESTS = {"sample/1": ("1 2\n", "3\n"), "secret/1": (f"{SECRET_NUMBER} 0\n", f"{SECRET_NUMBER}\n")}
 
 
@@ -26,11 +31,12 @@ def password(name):
 def write_contest(w, minutes_in=30, more=""):
     """Five hours, the last of them frozen, with one problem and the teams t1, t2 and t3."""
     start = (datetime.now(UTC) - timedelta(minutes=minutes_in)).isoformat(timespec="seconds")
-    w.problem(TESTS, "name: Tusks\nlimits: {time_limit: 5}\n", {"statement.md": STATEMENT}, "club/tusks")
+    w.problem(TESTS, "name: Tusks\nlimits: {time_limit: 5}\n", FILES, "club/tusks")
     settings = f"name: Club night\nstart_time: {start}\nduration: 5:00:00\nscoreboard_freeze_duration: 1:00:00\n"
     w.write("club/contest.yaml", f"{settings}languages: [python, c]\n{more}")
     accounts = [{"username": f"t{n}", "type": "team", "team_id": f"t{n}", "name": f"Team {n}"} for n in (1, 2, 3)]
     accounts += [{"username": "jury", "type": "admin"}, {"username": "press", "type": "analyst"}]
+    accounts.append({"username": "runner", "type": "balloon"})
     listed = [each | {"id": each["username"], "password": password(each["username"])} for each in accounts]
     w.write("club/accounts.yaml", json.dumps(listed))
 

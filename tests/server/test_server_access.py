@@ -4,23 +4,28 @@ import re
 import pytest
 from hosting import API, SECRET_NUMBER, Server, basic, password, write_contest
 
-from judge.server.routes import ROUTES
+from judge.server.routes import routes
 from support import SUM_PY
 
-USERS = (None, "press", "t1", "jury")
+ROUTES = routes(has_several_contests=False)
+USERS = (None, "runner", "press", "t1", "jury")
 # Written apart from the server's own table, so that a slip in either one shows. The first match counts.
 WHO_MAY = {
     r"\w+ /jury.*|PATCH .*": {"jury"},
-    r"POST (/problems/.*/submit|/questions|/api/.*/submissions)": {"t1"},
-    r"POST .*/(try|clarifications)|GET (/team)?/submission.*|GET .*/files": {"t1", "jury"},
-    r"POST /logout|GET /(events|problems.*|questions)": {"press", "t1", "jury"},
-    r"POST /login|GET /(|site.css|site.js|login|scoreboard|scoreboard/table|api.*)": set(USERS),
+    r"\w+ /balloons": {"runner", "jury"},
+    r"POST /(questions|start)": {"t1"},
+    r"POST .*/(try|submit|submissions|clarifications)|GET (/team)?/submission.*|GET .*/files": {"t1", "jury"},
+    r"GET (/problems.*|/questions|/api/.*/attachments/.*)": {"press", "t1", "jury"},
+    r"POST /logout|GET /events": {"runner", "press", "t1", "jury"},
+    r"POST /login|GET /(|site.css|site.js|ceremony.js|login|scoreboard|scoreboard/table|api.*)": set(USERS),
 }
 ENDPOINTS = "state access account accounts problems teams submissions judgements clarifications awards scoreboard"
 
 
 def path_of(route, submission="1", endpoint="teams"):
-    return route.path.format(contest="club", problem="tusks", id=submission, endpoint=endpoint)
+    return route.path.replace("{name:path}", "tool.py").format(
+        contest="club", problem="tusks", id=submission, endpoint=endpoint
+    )
 
 
 def everything_readable(client, submission="1"):
@@ -29,7 +34,8 @@ def everything_readable(client, submission="1"):
         path_of(route, submission, each) for route in ROUTES for each in ENDPOINTS.split() if route.method == "GET"
     }
     return {
-        path: client.get(f"{path}?stream=false").data for path in sorted(paths - {"/events", "/site.css", "/site.js"})
+        path: client.get(path + ("?stream=false" if path.endswith("event-feed") else "")).data
+        for path in sorted(paths - {"/events", "/site.css", "/site.js", "/ceremony.js"})
     }
 
 
@@ -50,7 +56,7 @@ def test_every_route_admits_exactly_its_roles(server, name):
         assert (not refused) == allowed, f"{title}: {reply.status}"
         assert reply.status < 500, title
         assert "default-src 'none'" in reply.headers["Content-Security-Policy"], title
-        assert reply.headers["Cache-Control"] == "no-store" or route.path.startswith("/site."), title
+        assert reply.headers["Cache-Control"] == "no-store" or route.path.endswith((".css", ".js")), title
 
 
 def test_no_form_works_without_its_own_token_or_from_another_site(server):
@@ -98,6 +104,7 @@ def test_a_team_reads_neither_a_secret_test_nor_another_teams_work(server):
         assert not re.search(rf"\b{SECRET_NUMBER}\b|secret-word".encode(), body), path
     for name in None, "press", "t2":
         for path, body in everything_readable(server.user(name), submission).items():
+            body = body if path != "/problems/tusks/attachments.zip" else body.removeprefix(b"PK")
             assert not re.search(rf"my-own|\b{SECRET_NUMBER}\b|secret-word|^PK".encode(), body), (name, path)
 
 
@@ -130,9 +137,11 @@ def test_nothing_of_a_problem_shows_before_the_start(w):
     with Server(w) as server:
         jury, team = server.user("jury"), server.user("t1")
         jury.post("/jury/answer", text="Mind the walrus.", problem="tusks")
-        for client in server.user(), server.user("press"), team:
+        for client in server.user(), server.user("press"), server.user("runner"), team:
             for path, body in everything_readable(client).items():
-                assert not re.search(rb"Tusks|walrus", body) and (b"tusks" not in body or "tusks" in path), path
+                assert not re.search(rb"Tusks|walrus|tool\.py", body.replace(path.encode(), b"")) and (
+                    b"tusks" not in body or "tusks" in path
+                ), path
         for action in "submit", "try":
             statuses = {
                 team.post(f"/problems/{name}/{action}", source=SUM_PY, language="python").status
@@ -155,7 +164,7 @@ def test_a_frozen_verdict_changes_no_byte_that_others_can_read(w):
         jury, author, others = (
             server.user("jury"),
             server.user("t1"),
-            [server.user(each) for each in (None, "press", "t2")],
+            [server.user(each) for each in (None, "runner", "press", "t2")],
         )
         submission = author.submit(SUM_PY)
         assert author.verdict(submission) == "AC"

@@ -75,7 +75,17 @@ def test_the_jury_moves_the_start_and_thaws_and_the_feed_then_ends(w):
         assert json.loads(feed.read().splitlines()[-1])["data"]["end_of_updates"]
 
 
-def test_a_message_whose_readers_cannot_be_honoured_goes_to_nobody(server):
-    for readers in {"to_team_ids": ["t1"]}, {"to_group_ids": ["guests"]}:
-        assert server.user("jury").send_json("/clarifications", text="for one", **readers).status == 400
-    assert "for one" not in [each["text"] for each in server.user("t2").get(f"{API}/clarifications").json]
+def test_a_key_that_would_not_be_honoured_is_refused(server):
+    jury, team = server.user("jury"), server.user("t2")
+    for keys in {"to": "t1"}, {"to_team_ids": []}, {"time": from_now(hours=1)}:
+        assert jury.send_json("/clarifications", text="for one", **keys).status == 400
+    for keys in {"to_team_ids": ["t1", "t9"]}, {"to_group_ids": ["guests"]}:
+        assert jury.send_json("/clarifications", text="for one", **keys).status == 404
+    for keys in {"to_team_ids": ["t1"]}, {"reply_to_id": "1"}:
+        assert team.send_json("/clarifications", text="for one", **keys).status == 400
+    assert "for one" not in [each["text"] for each in jury.get(f"{API}/clarifications").json]
+    body = {"problem_id": "tusks", "language_id": "python", "files": [{"data": zipped({"a.py": SUM_PY})}]}
+    assert team.send_json("/submissions", account_id="t1", **body).status == 400
+    assert jury.send_json("", "PATCH", id="club", start_time=from_now(hours=1), duration="1:00:00").status == 400
+    for path in "scoreboard?sortorder=1", "teams?group_id=1", "state?team_id=t1", "event-feed?types=teams":
+        assert team.get(f"{API}/{path}").status == 400

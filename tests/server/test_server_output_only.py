@@ -22,7 +22,7 @@ def test_a_team_fetches_the_inputs_and_submits_outputs(w):
         with zipfile.ZipFile(io.BytesIO(team.get("/problems/tusks/inputs.zip").data)) as inputs:
             assert {name: inputs.read(name) for name in inputs.namelist()} == {"1.in": b"1 2\n", "2.in": b"20 22\n"}
         assert submit({"a.py": "print(3)"}).status == 400
-        assert team.verdict(submit({"1.out": "3"}).json["id"]) == "WA"
+        assert team.verdict(submit({"1.out": "3"}).json["id"]) == "APE"
         assert team.verdict(submit({"1.out": "3", "2.out": "42"}).json["id"]) == "AC"
         parts = {
             'name="csrf"': team.csrf.encode(),

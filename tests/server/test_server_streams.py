@@ -9,7 +9,7 @@ def test_a_stream_that_is_woken_all_the_time_still_gets_its_heartbeat(monkeypatc
     monkeypatch.setattr(streams, "_HEARTBEAT_S", 0.02)
 
     async def wake_twice():
-        subscriber, outcomes = streams.Subscriber(JURY, ""), []
+        subscriber, outcomes = streams.Subscriber("club", JURY, ""), []
         for _ in range(2):
             await asyncio.sleep(0.015)
             subscriber.woken.set()

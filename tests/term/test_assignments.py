@@ -1,5 +1,6 @@
 """Which assignment a command is for, and what it leaves alone."""
 
+import contextlib
 import csv
 import shutil
 from datetime import UTC, datetime, timedelta
@@ -8,7 +9,7 @@ import pytest
 
 from judge.errors import UsageError
 from judge.live.files import Serving
-from judge.live.service import LiveContest
+from judge.live.start import live_contests
 from judge.model.contest import Account
 from judge.session.options import Options
 from support import SETTINGS, SUM_PY, wait_until
@@ -30,8 +31,11 @@ def marks(w, *args):
     return {each["author"]: each["score"] for each in w.json(*args)["results"] if each["score"] is not None}
 
 
+@contextlib.contextmanager
 def serve(w, file="hw.yaml"):
-    return LiveContest(Serving(contest=w.root / file, db=w.root / "results.db"), Options(jobs=1), lambda _: None)
+    serving = Serving(contests=(w.root / file,), db=w.root / "results.db")
+    with live_contests(serving, Options(jobs=1), lambda _: None) as (live,):
+        yield live
 
 
 def send(live, username, source):

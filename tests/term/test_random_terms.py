@@ -25,7 +25,7 @@ from hypothesis.stateful import (
 from term_model import DAY_S, PROGRAMS, Assignment, Attempt
 
 from judge.live.files import Serving
-from judge.live.service import LiveContest
+from judge.live.start import live_contests
 from judge.model.contest import Account
 from judge.model.results import Verdict
 from judge.session.options import Options
@@ -135,8 +135,8 @@ class Term(RuleBasedStateMachine):
     @rule(name=names)
     def serve(self, name):
         self.server.close()
-        serving = Serving(contest=self.w.root / f"{name}.yaml", db=self.w.root / "results.db")
-        self.live = self.server.enter_context(LiveContest(serving, Options(jobs=1), lambda _: None))
+        serving = Serving(contests=(self.w.root / f"{name}.yaml",), db=self.w.root / "results.db")
+        (self.live,) = self.server.enter_context(live_contests(serving, Options(jobs=1), lambda _: None))
         self.served, self.served_versions = name, dict(self.versions)
         self.stored.add(name)
         for account, password in self.live.logins.made():

@@ -8,21 +8,22 @@ from datetime import datetime, timedelta, tzinfo
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from judge import text
 from judge.contest.files import values
 from judge.contest.files.values import Fields
-from judge.errors import UsageError
+from judge.errors import UsageError, suggestion
 from judge.languages.sources import is_inside
-from judge.model.contest import Audience, Settings, WrittenRule
+from judge.model.contest import Audience, Medals, Settings, WrittenRule
 from judge.model.package import parse_language_code
 from judge.yamlfile import Seconds
 
+_T = TypeVar("_T")
 _FORMAT = "1"
 # The other spellings are DOMjudge's.
 _ID = ("id", "short_name", "short-name", "shortname")
-_NAME = ("name", "formal_name", "title")
+_NAME = ("formal_name", "name", "title")
 _START = ("start_time", "start-time")
 _FREEZE = ("scoreboard_freeze_duration", "scoreboard-freeze-duration", "scoreboard-freeze-length")
 _FREEZE_START = ("scoreboard-freeze", "freeze")
@@ -31,13 +32,20 @@ _PENALTY = ("penalty_time", "penalty-time", "penalty")
 _TYPE = ("scoreboard_type", "scoreboard-type")
 _KEYS = (*_ID, *_NAME, *_START, *_FREEZE, *_FREEZE_START, *_PENALTY, *_TYPE, "duration", "format", "rules", "problems",
          "languages", "roster", "db", "pattern", "due", "late_penalty", "extensions", "end_time", "timezone",
-         "grace_minutes", "scoreboard", "statement_language", "tasks", _FREEZE_TIME)  # fmt: skip
+         "grace_minutes", "scoreboard", "statement_language", "tasks", _FREEZE_TIME, "extra_time", "window",
+         "max_submissions", "submission_interval", "practice_after_end", "medals")  # fmt: skip
 # What other tools keep here for their own use.
 _FOREIGN_KEYS = re.compile(
     r"(de)?activat(e|ion)[_-]time|scoreboard_thaw_time|countdown_pause_time|banner|logo|location|public"
     r"|warning[_-]message|process[_-]balloons|shadow|subtitle|year|author|test_?session|print_time_?limit|source(_url)?"
-    r"|license|rights_owner|api|contest_id|order|uuid"
+    r"|license|rights_owner|api|contest_id|order|uuid|finalize_time"
 )
+# The second line has those of other tools that bear on no rank.
+_PROBLEM_KEYS = (
+    "id|short-name|label|letter|name|rgb|color|ordinal|time_limit|points"
+    "|uuid|externalid|test_data_count|statement|package|attachments|lazy_eval_results"
+)
+_DOMJUDGES_MEDALS = Medals(4, 4, 4)
 
 
 class ListedProblem(NamedTuple):
@@ -48,6 +56,7 @@ class ListedProblem(NamedTuple):
     rgb: str | None = None
     color: str | None = None
     time_s: float | None = None
+    weight: int | None = None
 
 
 class ContestFile(NamedTuple):
@@ -63,16 +72,22 @@ class ContestFile(NamedTuple):
     written_id: str = ""  # these three are empty where the file leaves them to their defaults
     written_name: str = ""
     scoreboard: Audience | None = None
+    needs_login: bool = False
     extensions: Mapping[str, datetime] = {}  # by the names in the file
+    extra_time: Mapping[str, timedelta] = {}  # likewise
     statement_language: str = ""
 
 
-def read_contest_file(path: Path, warn: Callable[[str], None]) -> ContestFile:
-    """`path` is the file, or a folder. A folder without contest.yaml has the default settings."""
+def read_contest_file(path: Path, warn: Callable[[str], None], among_others: bool = False) -> ContestFile:
+    """`path` is the file, or a folder. A folder without contest.yaml has the default settings.
+
+    One that is served `among_others` may share its folder with them, so its id is by default the file's own name.
+    """
     if not path.exists():
         raise UsageError(f"{path}: no such contest; name a contest file, or a folder that holds contest.yaml")
     folder = path if path.is_dir() else path.parent
-    default_id = values.as_id(Path(os.path.abspath(folder)).name) or "contest"
+    is_named_by_file = among_others and not path.is_dir() and path.stem != "contest"
+    default_id = values.as_id(path.stem if is_named_by_file else Path(os.path.abspath(folder)).name) or "contest"
     if not (found := values.find_file(path, "contest") if path.is_dir() else path):
         return ContestFile(path, folder, Settings(id=default_id, name=default_id), _listed_beside(folder), [])
     file = values.open_file(found)
@@ -86,8 +101,8 @@ def read_contest_file(path: Path, warn: Callable[[str], None]) -> ContestFile:
     for doubt in _keys_without_effect(fields, settings, names_a_rule):
         warn(f"{found}: {doubt}")
     problems = _problems(fields) or _listed_beside(folder)
-    if weighted := [each.id for each in problems if each.fields.get("points") not in (None, "1")]:
-        warn(f"{found}: the `points` of {text.first_few(weighted)} have no effect; set a problem's in its own folder")
+    for doubt in _problem_doubts(problems, settings):
+        warn(f"{found}: {doubt}")
     return ContestFile(
         path=found,
         folder=folder,
@@ -101,7 +116,9 @@ def read_contest_file(path: Path, warn: Callable[[str], None]) -> ContestFile:
         written_id=fields.get(*_ID) or "",
         written_name=fields.get(*_NAME) or "",
         scoreboard=scoreboard,
-        extensions=_extensions(fields, settings.zone),
+        needs_login=fields.get("public", kind=bool) is False,
+        extensions=_by_name(fields, "extensions", partial(values.parse_deadline, zone=settings.zone)),
+        extra_time=_by_name(fields, "extra_time", values.parse_length),
         statement_language=fields.get("statement_language", parse=parse_language_code) or "",
     )
 
@@ -127,6 +144,24 @@ def _keys_without_effect(fields: Fields, settings: Settings, names_a_rule: bool)
             yield "has no `due`, so `late_penalty` and `extensions` bear only on work that Canvas marked LATE"
         if settings.grace:
             yield "`grace_minutes` has no effect without `due`"
+    if not (settings.duration or settings.end):
+        if settings.practice_after_end:
+            yield "`practice_after_end` has no effect without an end; add `duration`"
+        if "extra_time" in keys and not settings.window:
+            yield "`extra_time` has no effect without an end or a `window`; to move a deadline, write `extensions`"
+    if settings.window and settings.duration and settings.window > settings.duration:
+        yield "`window` is longer than the contest, so every team's time ends with the contest's"
+    if any(settings.medals) and settings.due and settings.rule != "icpc":
+        yield "`medals` has no effect with `due`, since an assignment has no ranks"
+
+
+def _problem_doubts(problems: list[ListedProblem], settings: Settings) -> Iterator[str]:
+    yield from values.unknown_keys([each.fields for each in problems], _PROBLEM_KEYS)
+    if settings.rule != "icpc" and (weighted := [each.id for each in problems if each.weight not in (None, 1)]):
+        yield (
+            f"the `points` of {text.first_few(weighted)} are for ICPC rules, and have no effect under "
+            f"`{settings.rule}`; set a problem's in its own folder"
+        )
 
 
 def _settings(fields: Fields, default_id: str, warn: Callable[[str], None]) -> Settings:
@@ -137,20 +172,46 @@ def _settings(fields: Fields, default_id: str, warn: Callable[[str], None]) -> S
     is_scored = fields.get(*_TYPE, kind=Literal["pass-fail", "score"]) == "score"
     name = fields.get(*_ID, parse=values.parse_id) or default_id
     penalty = fields.get(*_PENALTY, parse=values.parse_penalty)
+    freeze, window = _freeze(fields, start, zone, duration, end_time), fields.get("window", parse=values.parse_length)
+    most = fields.get("max_submissions", parse=values.parse_count)
+    for key, value in ("window", window), ("max_submissions", most):
+        if value is not None and not value:
+            fields.file.fail((key,), f"{key}: must be above 0; leave it out for no limit")
+    if window and freeze and freeze > window:
+        fields.file.fail(("window",), "window: is shorter than the freeze, which is the last part of each window")
     return Settings(
         id=name,
         name=fields.get(*_NAME) or name,
+        short_name=(fields.get("formal_name") and fields.get("name")) or "",
         rule=fields.get("rules", kind=WrittenRule) or ("best" if due or is_scored else "icpc"),
         start=start,
         duration=duration,
         end_time=end_time,
-        freeze=_freeze(fields, start, zone, duration, end_time),
+        freeze=freeze,
         penalty_minutes=20 if penalty is None else penalty,
         timezone=timezone,
         due=due,
         grace=fields.get("grace_minutes", parse=values.parse_minutes) or timedelta(),
         late_penalty=fields.get("late_penalty", parse=values.parse_percent) or Fraction(),
+        window=window,
+        max_submissions=most,
+        submission_interval=fields.get("submission_interval", parse=values.parse_seconds) or None,
+        practice_after_end=bool(fields.get("practice_after_end", kind=bool)),
+        medals=_medals(fields),
     )
+
+
+def _medals(fields: Fields) -> Medals:
+    """DOMjudge adds `enabled`, and leaves out a count of 0."""
+    medals = Fields.of(fields.file, fields.values.get("medals", {}), ("medals",))
+    for key in medals.values:
+        if key not in (*Medals._fields, "enabled"):
+            fields.file.fail(("medals", key), f"medals: unknown key '{key}'; {suggestion(key, Medals._fields)}")
+    enabled = medals.get("enabled", kind=bool)
+    counts = [medals.get(metal, parse=values.parse_count) for metal in Medals._fields]
+    if enabled and all(count is None for count in counts):
+        return _DOMJUDGES_MEDALS
+    return Medals() if enabled is False else Medals(*(count or 0 for count in counts))
 
 
 def _zone(fields: Fields) -> tuple[str | None, tzinfo | None]:
@@ -186,14 +247,14 @@ def _duration_or_end(
     return (None, end) if isinstance(end, datetime) else (end, None)
 
 
-def _extensions(fields: Fields, zone: tzinfo | None) -> dict[str, datetime]:
+def _by_name(fields: Fields, key: str, parse: Callable[[str], _T]) -> dict[str, _T]:
     """YAML reads both `{Lee, Ann: TIME}` and `{ann:TIME}` as having a name without a value."""
-    file, at, written = fields.file, ("extensions",), fields.values.get("extensions", {})
-    extensions = Fields.of(file, written, at)
+    file, written = fields.file, fields.values.get(key, {})
+    times = Fields.of(file, written, (key,))
     for who in written:
-        if who not in extensions.values:
-            file.fail((*at, who), f"extensions: '{who}' has no time; write each as in \"Lee, Ann\": TIME")
-    return {who: extensions.get(who, parse=partial(values.parse_deadline, zone=zone)) for who in written}
+        if who not in times.values:
+            file.fail((key, who), f"{key}: '{who}' has no time; write each as in \"Lee, Ann\": TIME")
+    return {who: times.get(who, parse=parse) for who in written}
 
 
 def _freeze(
@@ -274,4 +335,5 @@ def _problem(fields: Fields) -> ListedProblem:
         rgb=fields.get("rgb", "color", parse=values.parse_rgb),
         color=fields.get("color"),
         time_s=time_s and float(time_s),
+        weight=fields.get("points", parse=values.parse_count),
     )

@@ -14,7 +14,17 @@ from judge.contest.files.event_feed import Objects
 from judge.contest.files.values import parse_duration, parse_penalty, parse_rgb, parse_time
 from judge.contest.state import Contest, replay
 from judge.errors import UsageError
-from judge.model.contest import ACCOUNTS, Affiliation, ContestConfig, ContestProblem, Settings, Team, WrittenRule
+from judge.model.contest import (
+    ACCOUNTS,
+    ContestConfig,
+    ContestProblem,
+    Medals,
+    Organization,
+    Settings,
+    Team,
+    TeamGroup,
+    WrittenRule,
+)
 from judge.model.record import Edition, Finalized, Judging, Row, Submission, Subtask, Thawed
 from judge.model.results import Verdict
 
@@ -35,7 +45,8 @@ class _Contest(Struct):
     scoreboard_freeze_duration: str | None = None
     scoreboard_type: str | None = None
     penalty_time: int | str | None = None
-    rules: WrittenRule | None = None  # only in this judge's own feed, like a judgement's subtasks
+    rules: WrittenRule | None = None  # these two are only in this judge's own feed, like a judgement's subtasks
+    medals: dict[str, int] = {}
 
 
 class _State(Struct):
@@ -57,6 +68,8 @@ class _Named(Struct):
     ordinal: int | None = None
     rgb: str | None = None
     max_score: float | None = None
+    points: int | None = None  # these two are DOMjudge's
+    sortorder: int | None = None
 
 
 class _JudgementType(Struct):
@@ -133,13 +146,16 @@ def _edition(objects: Objects, contest: _Contest, state: _State) -> Edition:
         duration=parse_duration(contest.duration),
         freeze=parse_duration(freeze) if freeze else None,
         penalty_minutes=20 if contest.penalty_time is None else parse_penalty(str(contest.penalty_time)),
+        medals=Medals(*(contest.medals.get(metal, 0) for metal in Medals._fields)),
     )
-    hidden = {name for name, group in _read(objects, "groups", _Named).items() if group.hidden}
+    groups = _read(objects, "groups", _Named)
+    hidden = {name for name, group in groups.items() if group.hidden}
     teams = (
         Team(
             id=name,
             name=_text(each.display_name or each.name or name),
             organization=None if each.organization_id is None else str(each.organization_id),
+            groups=tuple(map(str, each.group_ids or ())),
             hidden=bool(each.hidden) or not hidden.isdisjoint(map(str, each.group_ids or ())),
             person=person,
             listed_in=ACCOUNTS,
@@ -153,6 +169,7 @@ def _edition(objects: Objects, contest: _Contest, state: _State) -> Edition:
             label=_text(each.label or name),
             name=_text(each.name or name),
             rgb=parse_rgb(each.rgb or ""),
+            weight=1 if each.points is None else each.points,
             max_score=_score(each.max_score or 100),
             unbounded=True,  # the scores are taken as the feed gives them
             number=number,
@@ -160,11 +177,15 @@ def _edition(objects: Objects, contest: _Contest, state: _State) -> Edition:
         for number, (name, each) in enumerate(listed, 1)
     )
     organizations = (
-        Affiliation(name, _text(each.formal_name or each.name or name))
+        Organization(name, _text(each.formal_name or each.name or name))
         for name, each in _read(objects, "organizations", _Named).items()
     )
     config = ContestConfig(
-        settings=settings, problems=tuple(problems), organizations=tuple(organizations), first_served=settings.start
+        settings=settings,
+        problems=tuple(problems),
+        organizations=tuple(organizations),
+        groups=tuple(TeamGroup(name, _text(each.name or name), each.sortorder or 0) for name, each in groups.items()),
+        first_served=settings.start,
     )
     return Edition(config=config, teams=tuple(teams))
 

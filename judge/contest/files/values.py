@@ -3,12 +3,15 @@
 import difflib
 import json
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta, tzinfo
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
+from judge import text
 from judge.yamlfile import Place, YamlFile
 
 _IDENTIFIER = r"[A-Za-z0-9_](?:[A-Za-z0-9_.-]*[A-Za-z0-9_-])?"  # as in the Contest API
@@ -79,6 +82,25 @@ def parse_minutes(written: str) -> timedelta:
     if not re.fullmatch(r"[0-9]{1,6}", written):
         raise ValueError(f"{written[:40]!r} is not a whole number of minutes, such as 10")
     return timedelta(minutes=int(written))
+
+
+def parse_count(written: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,6}", written):
+        raise ValueError(f"{written[:40]!r} is not a whole number, such as 2")
+    return int(written)
+
+
+def parse_seconds(written: str) -> timedelta:
+    if not re.fullmatch(r"[0-9]{1,6}", written):
+        raise ValueError(f"{written[:40]!r} is not a whole number of seconds, such as 60")
+    return timedelta(seconds=int(written))
+
+
+def parse_length(written: str) -> timedelta:
+    """A duration that is not negative. It needs its seconds, since 30:00 could be hours or minutes."""
+    if (written.count(":") != 2 and written != "0") or written.startswith("-"):
+        raise ValueError(f"{written[:40]!r} is not a length of time; write hours:minutes:seconds, as in 0:30:00")
+    return parse_duration(written)
 
 
 def parse_duration(written: str) -> timedelta:
@@ -178,3 +200,13 @@ def refuse_repeats(what: str, named: list[tuple[str, Fields]]) -> None:
         if name.casefold() in seen:
             fields.file.fail(fields.at, f"the {what} '{name}' was already used; give each its own")
         seen.add(name.casefold())
+
+
+def unknown_keys(entries: Iterable[Fields], known: str) -> Iterator[str]:
+    """A warning for each key of these entries that the pattern `known` does not match."""
+    found = defaultdict(list)
+    for each in entries:
+        for key in (key for key in each.values if not re.fullmatch(known, key)):
+            found[key].append(str(each.values.get("id") or each.values.get("short-name")))
+    for key, ids in found.items():
+        yield f"the key '{key}' of {text.first_few(ids)} is not known here, and has no effect"

@@ -1,4 +1,4 @@
-"""Writes a record of format 2 as one of format 3, with the same ids for its submissions, judgings and people."""
+"""Writes a record of format 2 in today's format, with the same ids for its submissions, judgings and people."""
 
 import contextlib
 from collections import Counter, defaultdict
@@ -16,12 +16,13 @@ from judge.model.contest import (
     PRACTICE,
     UNKNOWN_FILE,
     UNKNOWN_ROSTER,
-    Affiliation,
     ContestConfig,
     ContestLanguage,
     ContestProblem,
+    Organization,
     Settings,
     Team,
+    TeamGroup,
 )
 from judge.model.people import Identity
 from judge.model.record import Cell, Edition, Judging, Row, Submission, now
@@ -38,7 +39,7 @@ from judge.record.upgrade.sorting import OldAssignment, Sorter
 _SAME_DECISIONS = ("Ignored", "Restored", "PasswordReset", "Rescheduled", "Thawed", "Finalized", "ClockPassed")
 
 
-def to_format_3(database: Database) -> list[str]:
+def to_current_format(database: Database) -> list[str]:
     for table in REPLACED_TABLES:
         database.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
     with database.connection() as connection:
@@ -181,7 +182,7 @@ class _Writer:
                 text=sent_as["text"],
                 problem=problems.get(sent_as.get("problem"), 0),
                 from_person=self._sender(sent_as["from_team"]) if sent_as.get("from_team") else 0,
-                to_person=self._sender(sent_as["to_team"]) if sent_as.get("to_team") else 0,
+                to_people=(self._sender(sent_as["to_team"]),) if sent_as.get("to_team") else (),
                 reply_to=sent_as.get("reply_to"),
             )
         elif kind == "TeamAdded":
@@ -258,8 +259,8 @@ class _Writer:
             extensions=extensions,
             first_served=earlier.config.first_served if earlier else time,
             languages=convert(lineup["languages"], tuple[ContestLanguage, ...]),
-            organizations=convert(lineup["organizations"], tuple[Affiliation, ...]),
-            groups=convert(lineup["groups"], tuple[Affiliation, ...]),
+            organizations=convert(lineup["organizations"], tuple[Organization, ...]),
+            groups=convert(lineup["groups"], tuple[TeamGroup, ...]),
         )
         changed = (each for each in teams.values() if not earlier or each != earlier.teams.get(each.person))
         return Edition(config=config, teams=tuple(changed))

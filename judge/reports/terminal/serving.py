@@ -13,10 +13,8 @@ from judge.text import count
 _MOST_LOGINS = 12
 
 
-def show_site(
-    out: Console, board: Scoreboard, url: str, is_local: bool, logins: Sequence[Login], new: Sequence[Login]
-) -> None:
-    """`logins` are those whose passwords the judge has made. A team's is shown only when it is `new`."""
+def show_site(out: Console, board: Scoreboard, url: str, logins: Sequence[Login]) -> None:
+    """`logins` are those whose passwords the judge has made."""
     settings, words = board.settings, words_for(board.settings)
     out.print(
         plain(f"{settings.name}: {count(len(board.problems), 'problem')}, {count(len(board.rows), words.team)}", "bold")
@@ -32,14 +30,22 @@ def show_site(
     out.print(plain(f"Scoreboard  {url}scoreboard"), soft_wrap=True)
     if any(not login.account.is_jury for login in logins):
         out.print(plain(f"Slips       {url}jury/slips"), soft_wrap=True)
+    out.print()
+
+
+def show_logins(
+    out: Console, logins: Sequence[Login], new: Sequence[Login], entrance: str | None, is_local: bool
+) -> None:
+    """A team's password is shown only when it is `new`. `entrance` is the address that lists several contests."""
+    if entrance:
+        out.print(plain(f"All of them {entrance}\n"), soft_wrap=True)
     shown = [login for login in logins if login.account.is_jury or (len(new) <= _MOST_LOGINS and login in new)]
     if shown:
         rows = table("Username", "Password", "Name")
         for account, password in shown:
             rows.add_row(plain(account.username), plain(password), plain(account.name))
-        out.print()
         out.print(rows)
-    out.print()
+        out.print()
     if is_local:
         out.print("Only this machine can connect; --host 0.0.0.0 lets others in.")
     out.print("Ctrl-C stops the server.")

@@ -1,7 +1,7 @@
 // Fetches the scoreboard every five seconds, marks the team's own row, and scrolls it for a projector.
 
 function setUpBoard(board) {
-  const rows = () => [...board.querySelectorAll("tbody tr")];
+  const rows = () => [...board.querySelectorAll("tr[data-team]")];
   let version = board.dataset.version;
 
   function decorate() {

@@ -16,7 +16,7 @@ function tick() {
     const text = span(left);
     if (timer.textContent === text) continue;
     timer.textContent = text;
-    byId("clock").classList.toggle("ending", left < 300 && "start" in byId("elapsed").dataset);
+    timer.closest("#clock")?.classList.toggle("ending", left < 300 && "start" in byId("elapsed").dataset);
     if (left === 0) setTimeout(refresh, 500 + Math.random() * 1000);
   }
   const { start, end } = byId("elapsed").dataset;
@@ -24,6 +24,14 @@ function tick() {
 }
 setInterval(tick, 250);
 tick();
+
+// The browser knows each language's name for itself.
+for (const option of document.querySelectorAll("option[lang]")) {
+  try {
+    option.textContent = new Intl.DisplayNames(option.lang, { type: "language" }).of(option.lang);
+  } catch {} // the code stays
+}
+byId("statement-language")?.addEventListener("change", ({ target }) => target.form.submit());
 
 function toast(text, verdict = "", href = "") {
   const note = Object.assign(document.createElement(href ? "a" : "div"), { className: verdict, textContent: text }, href && { href });
@@ -46,7 +54,7 @@ function showNews() {
   const unread = byId("unread");
   if (!unread) return;
   // Each is named with its time, since a rehearsal on another database has used the same numbers.
-  if (location.pathname === "/questions" && !document.hidden) localStorage.setItem(storageKey("read"), unread.dataset.messages);
+  if (location.pathname.endsWith("/questions") && !document.hidden) localStorage.setItem(storageKey("read"), unread.dataset.messages);
   const read = new Set(localStorage.getItem(storageKey("read"))?.split(" "));
   const count = unread.dataset.messages.split(" ").filter((each) => each && !read.has(each)).length;
   Object.assign(unread, { textContent: count, hidden: count <= 0 });

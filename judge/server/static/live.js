@@ -69,7 +69,7 @@ let stream = null;
 function listen() {
   stream?.close();
   if (document.hidden || !document.body.dataset.user) return;
-  stream = new EventSource("/events");
+  stream = new EventSource(`${document.body.dataset.root}/events`);
   stream.onmessage = refresh;
   stream.onerror = refresh;
 }
@@ -81,5 +81,5 @@ let beats = 0;
 setInterval(() => {
   const lost = stream?.readyState === EventSource.CLOSED && !document.hidden;
   if (lost) listen();
-  if (++beats % 6 === 0 || !byId("offline").hidden) refresh();
+  if (++beats % 6 === 0 || !byId("offline").hidden || byId("balloons")) refresh();
 }, 5000);
