@@ -22,7 +22,7 @@ from judge.live.problems import ServedProblem
 from judge.live.trials import Trials
 from judge.model.contest import Account, ContestLanguage, ContestProblem, Phase, Settings, Team, TeamGroup
 from judge.model.live import Balloon, BoardRow, Scoreboard, Trial
-from judge.model.problem import Files
+from judge.model.problem import Files, Limits
 from judge.model.record import Cell, Clarification, Judging, Submission, now
 from judge.model.results import Lateness, Result, Verdict
 
@@ -113,6 +113,9 @@ class View:
 
     def served(self) -> list[ServedProblem]:
         return [self._judge.problems[each.number] for each in self.problems()]
+
+    def limits(self) -> dict[int, Limits]:
+        return {each.listed.number: each.problem.limits for each in self.served()}
 
     def scoreboard(self) -> Scoreboard:
         board = self._state.scoreboard(public=not self._viewer.is_jury)

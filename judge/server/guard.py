@@ -3,7 +3,6 @@
 import base64
 import hmac
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from enum import Flag, auto
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -12,20 +11,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from judge.errors import suggestion
-from judge.model.contest import PUBLIC, Account
+from judge.model.contest import PUBLIC
 from judge.server import limits
 from judge.server.host import Host, logged_in
-from judge.server.visit import Visit, client_address
+from judge.server.visit import Role, Visit, client_address
 
 _ASK_FOR_LOGIN = {"WWW-Authenticate": 'Basic realm="judge", charset="UTF-8"'}
-
-
-class Role(Flag):
-    VISITOR = auto()  # not logged in
-    RUNNER = auto()  # hands out balloons
-    OBSERVER = auto()  # logged in, but neither a team nor the jury
-    TEAM = auto()
-    JURY = auto()
 
 
 class Route(NamedTuple):
@@ -35,16 +26,6 @@ class Route(NamedTuple):
     handler: Callable[[Visit], Awaitable[Response]]
     max_bytes: int = limits.FORM_BYTES
     parameters: tuple[str, ...] = ()  # of the query. The API refuses any other
-
-
-def role_of(account: Account) -> Role:
-    if account.is_jury:
-        return Role.JURY
-    if account.team:
-        return Role.TEAM
-    if account.type == "balloon":
-        return Role.RUNNER
-    return Role.OBSERVER if account.username else Role.VISITOR
 
 
 def is_api(request: Request) -> bool:
@@ -69,9 +50,8 @@ async def handle(host: Host, route: Route, request: Request) -> Response:
     if (named := request.path_params.get("contest")) and named not in host.sites:
         raise HTTPException(404, f"No such contest; {suggestion(named, host.sites)}.")
     visit = await _api_visit(host, route, request) if is_api(request) else page_visit(host, request)
-    role = role_of(visit.account)
-    if role not in route.roles:
-        if role is not Role.VISITOR:
+    if visit.role not in route.roles:
+        if visit.role is not Role.VISITOR:
             raise HTTPException(403, "Your account may not do that.")
         if is_api(request):
             raise HTTPException(401, "This needs a login.", _ASK_FOR_LOGIN)

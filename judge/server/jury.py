@@ -184,8 +184,9 @@ async def set_verdict(visit: Visit) -> Response:
 
 
 async def solutions(visit: Visit) -> Response:
-    limits = {each.listed.number: each.problem.limits for each in visit.view.served()}
-    return visit.page("solutions.html", solutions=await asyncio.to_thread(visit.jury.solutions), limits=limits)
+    return visit.page(
+        "solutions.html", solutions=await asyncio.to_thread(visit.jury.solutions), limits=visit.view.limits()
+    )
 
 
 async def judge_solutions(visit: Visit) -> Response:

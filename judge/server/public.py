@@ -10,7 +10,7 @@ from judge.live.view import View
 from judge.reports.scoreboard import ScoreboardTable
 from judge.server.documents import Document
 from judge.server.host import cookie_name, logged_in, session_tokens
-from judge.server.visit import Visit
+from judge.server.visit import Role, Visit
 
 _FOR_EVER = "max-age=31536000, immutable"  # a page names the version in the address
 _COOKIE_SECONDS = 30 * 24 * 3600
@@ -29,10 +29,8 @@ async def ceremony_script(visit: Visit) -> Response:
 
 
 async def home(visit: Visit) -> Response:
-    if not visit.account.username:
-        return visit.redirect("/login")
     return visit.redirect(
-        "/jury" if visit.account.is_jury else "/balloons" if visit.account.type == "balloon" else "/problems"
+        {Role.VISITOR: "/login", Role.JURY: "/jury", Role.RUNNER: "/balloons"}.get(visit.role, "/problems")
     )
 
 

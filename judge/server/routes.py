@@ -1,9 +1,10 @@
 """Every route, and who may use it. What each of them then sees is decided in judge.contest.visibility."""
 
 from judge.server import api, balloons, ceremony, jury, public, submissions, team
-from judge.server.guard import Role, Route
+from judge.server.guard import Route
 from judge.server.limits import UPLOAD_BYTES
 from judge.server.site import PREFIX
+from judge.server.visit import Role
 
 TEAM, JURY, RUNNER = Role.TEAM, Role.JURY, Role.RUNNER
 MEMBERS = Role.OBSERVER | TEAM | JURY

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from datetime import datetime, tzinfo
-from functools import partial
+from functools import lru_cache, partial
 
 import msgspec
 from jinja2 import ChoiceLoader, Environment, PackageLoader
@@ -25,6 +25,7 @@ from judge.server.statements import Statements
 from judge.text import escape_controls
 
 PREFIX = "/contests/{contest}"  # of each contest's pages, where several are served
+_KEPT_PARTS = 20_000
 
 
 class Site:
@@ -87,4 +88,6 @@ def _templates(local: Callable[[datetime], datetime]) -> Environment:
         "counted": text.count,
         "local": lambda moment, pattern="%a %d %b, %H:%M %Z": local(moment).strftime(pattern),
     }
+    macros = templates.get_template("kept.html").module
+    templates.globals["kept"] = lru_cache(_KEPT_PARTS)(lambda name, *values: getattr(macros, name)(*values))
     return templates

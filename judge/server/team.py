@@ -39,8 +39,9 @@ async def events(visit: Visit) -> Response:
 
 
 async def problems(visit: Visit) -> Response:
-    limits = {each.listed.id: each.problem.limits for each in visit.view.served()}
-    return visit.page("problems.html", row=visit.view.own_row(), limits=limits)
+    view = visit.view
+    is_weighted = view.settings().rule == "icpc" and any(each.weight != 1 for each in view.problems())
+    return visit.page("problems.html", row=view.own_row(), limits=view.limits(), is_weighted=is_weighted)
 
 
 async def start(visit: Visit) -> Response:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import time
+from enum import Flag, auto
 
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
@@ -18,6 +19,14 @@ from judge.server.host import Host
 from judge.server.site import Site
 
 
+class Role(Flag):
+    VISITOR = auto()  # not logged in
+    RUNNER = auto()  # hands out balloons
+    OBSERVER = auto()  # logged in, but neither a team nor the jury
+    TEAM = auto()
+    JURY = auto()
+
+
 class Visit:
     def __init__(self, request: Request, host: Host, site: Site, account: Account, session: str = "") -> None:
         self.request, self.host, self.site, self.account, self.session = request, host, site, account, session
@@ -25,6 +34,16 @@ class Visit:
         self.live = site.live
         self.view = site.live.view(account)
         self.form = FormData()
+
+    @property
+    def role(self) -> Role:
+        if self.account.is_jury:
+            return Role.JURY
+        if self.account.team:
+            return Role.TEAM
+        if self.account.type == "balloon":
+            return Role.RUNNER
+        return Role.OBSERVER if self.account.username else Role.VISITOR
 
     @property
     def jury(self) -> Jury:
@@ -74,7 +93,7 @@ class Visit:
 
     def page(self, template: str, status: int = 200, **values: object) -> Response:
         view = self.view
-        clarifications = view.clarifications() if self.account.username and self.account.type != "balloon" else []
+        clarifications = view.clarifications() if self.role not in (Role.VISITOR, Role.RUNNER) else []
         settings, teams = view.settings(), view.teams() if self.account.is_jury else {}
         shared = {
             "visit": self,

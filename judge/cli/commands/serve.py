@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import sys
 from argparse import Namespace
 
@@ -12,6 +13,8 @@ from judge.reports.terminal.style import console
 from judge.server.app import application
 from judge.server.host import Host
 from judge.server.web_server import Network, WebServer
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main(arguments: Namespace) -> int:
@@ -35,6 +38,9 @@ def main(arguments: Namespace) -> int:
                 "see docs/contests/serving.md"
             )
         host, is_local = Host(contests, warn), server.is_local and not network.proxy
+        # A full collection goes through the whole record and every connection, and holds up all requests meanwhile.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         server.serve(
             application(host), lambda: _announce(host, server.url, is_local, arguments.json), host.streams.close
         )
