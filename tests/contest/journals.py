@@ -8,13 +8,23 @@ from msgspec.structs import replace
 from judge.contest.feed import Feed
 from judge.contest.scoreboard import Ranking
 from judge.contest.state import Contest
-from judge.model.contest import ACCOUNTS, Account, ContestConfig, ContestLanguage, ContestProblem, Settings, Team
-from judge.model.record import Cell, Change, Edition, Judging, Submission, Subtask
+from judge.model.contest import (
+    ACCOUNTS,
+    Account,
+    ContestConfig,
+    ContestLanguage,
+    ContestProblem,
+    Settings,
+    Team,
+    TeamGroup,
+)
+from judge.model.record import Cell, Change, Edition, ExtraTimeSet, Judging, Submission, Subtask, WindowStarted
 from judge.model.results import Verdict
 
 START = datetime(2027, 1, 15, 18, tzinfo=UTC)
 PEOPLE = {"ann": 1, "bob": 2, "cy": 3, "guest": 4}
 PROBLEMS = {"a": 1, "b": 2}
+GROUPS = TeamGroup("north", "North"), TeamGroup("south", "South"), TeamGroup("visitors", "Visitors", category=1)
 
 
 def at(minutes):
@@ -28,15 +38,18 @@ def account(team):
 class Played:
     """Five hours, with the last one frozen, on the problems a and b."""
 
-    def __init__(self, extensions=(), **settings):
+    def __init__(self, extensions=(), groups=(), weights=(), **settings):
+        """`groups` gives each team's, by its name."""
         times = {"start": START, "duration": timedelta(hours=5), "freeze": timedelta(hours=1)}
         config = ContestConfig(
             settings=Settings(id="club", name="Club", **times | settings),
             problems=tuple(
-                ContestProblem(id=name, label=name.upper(), name=name, number=n) for name, n in PROBLEMS.items()
+                ContestProblem(id=name, label=name.upper(), name=name, number=n, weight=dict(weights).get(name, 1))
+                for name, n in PROBLEMS.items()
             ),
             languages=(ContestLanguage("python", "Python", (".py",)),),
             first_served=at(-60),
+            groups=GROUPS if groups else (),
         )
         teams = tuple(
             Team(
@@ -46,6 +59,7 @@ class Played:
                 person=person,
                 listed_in=ACCOUNTS,
                 extension=dict(extensions).get(name),
+                groups=dict(groups).get(name, ()),
             )
             for name, person in PEOPLE.items()
         )
@@ -65,10 +79,16 @@ class Played:
         config = self.contest.config
         self.apply(Edition(config=replace(config, settings=replace(config.settings, **settings))), minute)
 
-    def submit(self, team, minute, verdict=None, score=None, problem="a", **subtasks):
+    def submit(self, team, minute, verdict=None, score=None, problem="a", practice=False, **subtasks):
         number, times = len(self.contest.submissions) + 1, {"received_at": at(minute), "submitted_at": at(minute)}
         sent = Submission(
-            id=number, person=PEOPLE[team], problem=PROBLEMS[problem], source="x", language="python", **times
+            id=number,
+            person=PEOPLE[team],
+            problem=PROBLEMS[problem],
+            source="x",
+            language="python",
+            practice=practice,
+            **times,
         )
         self.apply(sent, minute)
         if verdict:
@@ -86,6 +106,15 @@ class Played:
             time_s=0.25,
         )
         self.apply(judging)
+
+    def begin(self, team, minute):
+        self.apply(WindowStarted(PEOPLE[team], time=at(minute)))
+
+    def extend(self, team, minute, minutes):
+        self.apply(ExtraTimeSet(PEOPLE[team], timedelta(minutes=minutes), time=at(minute)))
+
+    def events(self, viewer, token=None):
+        return self.feed.page(viewer, token, limit=10**6).events
 
     def after(self, minute):
         return max(at(minute), self.changes[-1].time)

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -10,26 +11,45 @@ from msgspec.structs import replace
 
 from judge.contest import api
 from judge.contest.api_objects import KINDS
+from judge.contest.awards import awards
+from judge.contest.ceremony import steps
 from judge.contest.files.event_feed import read_objects
 from judge.contest.files.feed_contest import contest_of
-from judge.contest.scoreboard import Ranking
+from judge.contest.files.values import parse_duration
+from judge.contest.scoreboard import Ranking, by_category
 from judge.errors import Refused
 from judge.model import record
-from judge.model.contest import JURY, PUBLIC
+from judge.model.contest import JURY, PUBLIC, Medals
 from judge.model.record import Clarification
 
 VIEWERS = JURY, PUBLIC, account("ann"), account("guest")
 REFERENCES = {"team_id": "teams", "from_team_id": "teams", "to_team_id": "teams", "problem_id": "problems",
               "language_id": "languages", "submission_id": "submissions", "reply_to_id": "clarifications"}  # fmt: skip
+SETUPS = (
+    {},
+    {
+        "groups": {"ann": ("north",), "bob": ("south",), "cy": ("north", "visitors")},
+        "medals": Medals(1, 1, 0),
+        "weights": {"b": 2},
+    },
+    {"window": timedelta(hours=3)},
+)
 CASES = [(seed, rule) for seed in range(3) for rule in ("icpc", "ioi", "best", "last")]
 
 
 def play(seed, rule, frozen_seed=0):
     """Contests that differ only in `frozen_seed` differ only in the frozen verdicts of teams other than ann."""
-    rng, frozen_rng, played = random.Random(seed), random.Random(frozen_seed), Played(rule=rule)
+    rng, frozen_rng = random.Random(seed), random.Random(frozen_seed)
+    played = Played(rule=rule, **SETUPS[seed])
     contest = played.contest
     for minute in range(-10, 310, 4):
         team, action, time = rng.choice(list(PEOPLE)), rng.random(), at(minute)
+        if minute in (30, 50, 74, 90) and contest.settings.window:
+            played.begin(list(PEOPLE)[len(contest.schedule.starts)], minute)
+        if minute == 282 and seed:
+            played.extend("bob", minute, 6)
+        if contest.settings.window and not contest.schedule.window_start(PEOPLE[team]):
+            continue
         number = rng.randint(1, len(contest.submissions) or 1)
         if action < 0.65 or not contest.submissions:
             number = played.submit(team, minute, problem=rng.choice("ab"))
@@ -51,30 +71,29 @@ def play(seed, rule, frozen_seed=0):
         elif minute < 200:
             start = rng.choice([0, 20])
             played.apply(record.Rescheduled(at(start), timedelta(minutes=300 - start), timedelta(hours=1), time=time))
+    played.apply(record.ClockPassed(time=at(310)))
     return played
-
-
-def events(played, viewer, token=None):
-    return played.feed.page(viewer, token, limit=10**6).events
 
 
 @pytest.mark.parametrize(("seed", "rule"), CASES)
 def test_no_frozen_verdict_changes_anything_that_others_see(seed, rule):
     one, other = play(seed, rule, frozen_seed=1), play(seed, rule, frozen_seed=2)
-    assert events(one, JURY) != events(other, JURY)
+    for played in one, other:
+        played.apply(record.Finalized(time=at(320)))
+    assert one.events(JURY) != other.events(JURY)
     assert one.board(public=True) == other.board(public=True)
     for viewer in PUBLIC, account("ann"):
-        assert events(one, viewer) == events(other, viewer)
+        assert one.events(viewer) == other.events(viewer)
 
 
-@pytest.mark.parametrize(("seed", "rule"), CASES[:6])
+@pytest.mark.parametrize(("seed", "rule"), CASES)
 def test_the_feed_refers_only_backwards_and_adds_up_to_the_collections(seed, rule):
     played = play(seed, rule)
     played.apply(record.Finalized(time=at(320)))
     played.apply(record.Thawed(time=at(330)))
     for viewer in VIEWERS:
         known = {kind: {} for kind in KINDS}
-        for event in (seen := events(played, viewer)):
+        for event in (seen := played.events(viewer)):
             if event["data"] is None:
                 del known[event["type"]][event["id"]]
                 continue
@@ -85,27 +104,58 @@ def test_the_feed_refers_only_backwards_and_adds_up_to_the_collections(seed, rul
         judged = [each["submission_id"] for each in known["judgements"].values()]
         assert len(set(judged)) == len(judged) and set(judged) <= set(known["submissions"])
         assert seen[-1]["data"]["end_of_updates"] and played.feed.page(viewer, seen[-1]["token"], 1).ended
-        assert events(played, viewer, seen[40]["token"]) == seen[41:]
+        assert played.events(viewer, seen[40]["token"]) == seen[41:]
 
 
-@pytest.mark.parametrize(("seed", "rule"), CASES[:8])
+@pytest.mark.parametrize(("seed", "rule"), CASES)
 def test_the_standings_of_the_feed_are_the_scoreboard(seed, rule, tmp_path):
     played, path = play(seed, rule), tmp_path / "feed"
     for viewer in JURY, PUBLIC:
-        path.write_text("".join(json.dumps(event) + "\n" for event in events(played, viewer)))
+        path.write_text("".join(json.dumps(event) + "\n" for event in played.events(viewer)))
         read = contest_of(read_objects(path, pytest.fail), "feed")
         board = Ranking(read, public=False).scoreboard(read.phase(at(400)))
         ours = played.board(public=viewer is PUBLIC)
         assert api.scoreboard_object(board, at(0))["rows"] == api.scoreboard_object(ours, at(0))["rows"]
+        assert list(map(api.award_object, awards(board))) == list(map(api.award_object, awards(ours)))
+
+
+@pytest.mark.parametrize(("seed", "rule"), [each for each in CASES if each[1] in ("ioi", "best")])
+def test_the_highest_score_of_a_solved_type_is_the_mark(seed, rule):
+    """That is how the ICPC tools score a problem, from the submissions within the contest's duration."""
+    played, best = play(seed, rule), Counter()
+    listed = {kind: {each.get("id"): each for each in played.feed.objects(JURY, kind)} for kind in KINDS}
+    for judgement in listed["judgements"].values():
+        sent = listed["submissions"][judgement["submission_id"]]
+        assert parse_duration(sent["contest_time"]) < parse_duration(listed["contest"]["club"]["duration"])
+        if listed["judgement-types"][judgement["judgement_type_id"]]["solved"]:
+            best |= {(sent["team_id"], sent["problem_id"]): judgement["score"]}
+    for row in played.board().rows:
+        assert [cell.score for cell in row.cells] == [best[row.team.id, problem] for problem in "ab"]
+
+
+@pytest.mark.parametrize(("seed", "rule"), CASES)
+def test_a_ceremony_leads_from_the_frozen_scoreboard_to_the_final_one(seed, rule):
+    played = play(seed, rule)
+    frozen, final = played.board(public=True), played.board()
+    played.apply(record.Thawed(time=at(320)))
+    assert Ranking(played.contest, public=True, thaws=False).scoreboard(frozen.phase) == frozen != final
+    rows, finished = list(by_category(frozen)[0]), []
+    for position, column, row, new_position in steps(frozen, final):
+        before = rows.pop(position)
+        assert [place for place in (0, 1) if before.cells[place] != row.cells[place]] == [column] * (column is not None)
+        rows.insert(new_position, row)
+        finished += [row.team] if column is None else []
+    assert [replace(row, rank=0) for row in rows] == [replace(row, rank=0) for row in by_category(final)[0]]
+    assert len(finished) == len(rows) and (rule == "last" or finished == [row.team for row in reversed(rows)])
 
 
 def test_before_the_start_nothing_names_a_problem():
     played = Played()
     played.apply(Clarification(id=1, time=at(-5), text="a hint", problem=1))
-    assert not {"problems", "clarifications"} & {event["type"] for event in events(played, account("ann"))}
+    assert not {"problems", "clarifications"} & {event["type"] for event in played.events(account("ann"))}
     assert not played.board(public=True).problems and not played.board(public=True).rows[0].cells
     played.apply(record.ClockPassed(time=at(0)))
-    assert [event["type"] for event in events(played, PUBLIC)][-4:] == [
+    assert [event["type"] for event in played.events(PUBLIC)][-4:] == [
         "state",
         "problems",
         "problems",
@@ -125,4 +175,4 @@ def test_a_question_and_its_answer_are_for_that_team_alone():
 def test_a_token_from_elsewhere_is_refused(token):
     played = Played()
     with pytest.raises(Refused, match="since_token"):
-        events(played, PUBLIC, token.format(prefix=events(played, PUBLIC)[0]["token"][:-1]))
+        played.events(PUBLIC, token.format(prefix=played.events(PUBLIC)[0]["token"][:-1]))

@@ -50,12 +50,12 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 
 class Server:
-    def __init__(self, w, *flags, contest="club", tls=None, **popen):
+    def __init__(self, w, *flags, contests=("club",), tls=None, **popen):
         self.w, self.tls = w, tls
         self._stdout, self._stderr = w.root / "stdout", w.root / "stderr"
         with self._stdout.open("w") as stdout, self._stderr.open("w") as stderr:
             self.process = w.start(
-                "serve", contest, "--port", 0, "-j", 1, *flags, stdout=stdout, stderr=stderr, **popen
+                "serve", *contests, "--port", 0, "-j", 1, *flags, stdout=stdout, stderr=stderr, **popen
             )
 
     def __enter__(self):

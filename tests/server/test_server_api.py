@@ -89,3 +89,29 @@ def test_a_key_that_would_not_be_honoured_is_refused(server):
     assert jury.send_json("", "PATCH", id="club", start_time=from_now(hours=1), duration="1:00:00").status == 400
     for path in "scoreboard?sortorder=1", "teams?group_id=1", "state?team_id=t1", "event-feed?types=teams":
         assert team.get(f"{API}/{path}").status == 400
+
+
+def test_a_team_gets_attachments_and_the_statement_in_its_language(server):
+    team = server.user("t1")
+    (attachment,) = team.get(f"{API}/problems/tusks").json["attachments"]
+    for path in "/api/" + attachment["href"], "/problems/tusks/attachments/tool.py":
+        reply = team.get(path)
+        assert (reply.text, reply.headers["Content-Type"]) == ("# the walrus's tool\n", "application/octet-stream")
+    assert team.get("/problems/tusks/attachments/../problem.yaml").status == 404
+    assert "valrossen" not in team.get("/problems/tusks").text
+    chosen = team.get("/problems/tusks?language=sv")
+    team.headers["Cookie"] += "; " + chosen.headers["Set-Cookie"].split(";")[0]
+    assert "valrossen" in chosen.text and "valrossen" in team.get("/problems/tusks").text
+    assert "valrossen" not in team.get("/problems/tusks?language=default").text
+
+
+def test_a_runner_ticks_off_a_balloon(server):
+    team, runner = server.user("t3"), server.user("runner")
+    assert team.verdict(team.submit(SUM_PY)) == "AC"
+
+    def is_waiting():
+        return "Team 3" in runner.get("/balloons").text.partition('id="delivered"')[0]
+
+    assert is_waiting()
+    assert runner.post("/balloons", team="t3", problem="tusks").status == 303 and not is_waiting()
+    assert runner.post("/balloons", team="t3", problem="tusks", undo="yes").status == 303 and is_waiting()

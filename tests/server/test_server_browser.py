@@ -118,8 +118,24 @@ def freeze_and_finish(jury, team):
     team.shows("?", ".mine")
     jury.press("Overview")
     end_in(timedelta(seconds=1))
+    hold_the_ceremony(jury)
     jury.press("Thaw", confirm=True)
     jury.press("Finalize", confirm=True)
     team.shows("Final", "#clock")
     team.shows("★", ".mine")
-    assert HOSTILE in team.text(".mine")
+    assert HOSTILE in team.text(".mine") and f"Winner\n{HOSTILE}" in team.text(".awards")
+
+
+def hold_the_ceremony(jury):
+    def press(*keys):
+        jury.find("body").send_keys(*keys)
+        return jury.text("#rows tr")
+
+    jury.press("Ceremony")
+    jury.shows("?", "#rows")
+    assert "★" not in press(Keys.SPACE, "n") and "★" in press(Keys.SPACE)
+    press(Keys.SPACE)
+    jury.browser.refresh()
+    jury.shows(f"{HOSTILE}\nWinner", "#award")
+    assert "★" not in press(Keys.LEFT, Keys.LEFT)
+    jury.open("/jury")

@@ -1,0 +1,68 @@
+"""Several contests at one address."""
+
+import json
+import re
+
+import pytest
+from hosting import Server, basic, password, write_contest
+
+from support import SUM_PY, Workspace
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, shared_cache):
+    """The finals have t1 and the jury as the club has them, t2 with another password, and no t3."""
+    w = Workspace(tmp_path_factory.mktemp("several"), shared_cache)
+    write_contest(w)
+    accounts = [each for each in json.loads((w.root / "club/accounts.yaml").read_text()) if each["id"] != "t3"]
+    accounts[1]["password"] = "only-for-the-finals"
+    w.tree(
+        "finals",
+        {"contest.yaml": "problems: [../club/tusks]\nlanguages: [python]", "accounts.json": json.dumps(accounts)},
+    )
+    with Server(w, contests=("club", "finals")) as running:
+        yield running
+
+
+def opens(client):
+    return [name for name in ("club", "finals") if client.get(f"/contests/{name}/problems").status == 200]
+
+
+def test_one_login_holds_wherever_the_username_and_the_password_are_the_same(server):
+    for name, own in ("t1", ["club", "finals"]), ("t2", ["club"]), ("t3", ["club"]):
+        client = server.user(name)
+        assert opens(client) == [each["id"] for each in client.get("/api/contests").json] == own
+        assert re.findall(r'href="/contests/(\w+)/"', client.get("/").text) == own
+    assert client.get("/api/contests/finals/problems").status == 401
+    assert server.user().post("/contests/finals/login", username="t3", password=password("t3")).status == 403
+    assert opens(server.user("t2", "only-for-the-finals")) == ["finals"]
+    client = server.user("t1")
+    assert client.post("/contests/finals/logout").status == 303 and opens(client) == []
+
+
+def test_work_stays_in_its_contest_and_so_does_every_link(server):
+    team, jury = server.user("t1"), server.user("jury")
+    sent = team.post("/contests/finals/problems/tusks/submit", source=SUM_PY, language="python")
+    assert sent.headers["Location"] == "/contests/finals/problems/tusks"
+    assert [len(team.get(f"/api/contests/{name}/submissions").json) for name in ("club", "finals")] == [0, 1]
+    assert team.get("/team/submission/1").headers["Location"] == "/contests/finals/submissions/1"
+    assert team.get("/contests/club/submissions/1").status == team.get("/contests/other/problems").status == 404
+    common = "problems problems/tusks submissions submissions/1 questions scoreboard"
+    for client, paths in (
+        (team, common),
+        (jury, f"{common} balloons jury jury/teams jury/rejudge jury/solutions jury/slips"),
+    ):
+        for path in paths.split():
+            page = client.get(f"/contests/finals/{path}")
+            places = re.findall(r'(?:href|action|src|data-source)="(/[^"]*)', page.text)
+            assert page.status == 200 and all(re.match(r"/contests/finals/|/site\.|/$", each) for each in places), path
+
+
+def test_a_reset_holds_in_each_contest_that_shared_the_password(server):
+    jury, earlier = server.user("jury"), server.user("press")
+    for name in "press", "t2":
+        assert jury.post("/contests/club/jury/password", username=name, password="a-new-password").status == 200
+    assert opens(earlier) == [] and opens(server.user("press", "a-new-password")) == ["club", "finals"]
+    assert server.user().get("/api/contests/finals", basic("press", password("press"))).status == 401
+    assert opens(server.user("t2", "a-new-password")) == ["club"]
+    jury.post("/contests/club/jury/password", username="t2", password=password("t2"))
