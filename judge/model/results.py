@@ -88,6 +88,7 @@ class Lateness(Struct, frozen=True, kw_only=True):
     flagged: bool = False  # the course site marked it late, and gave no time
     before_start: bool = False  # with either of these two, it loses all of its points
     after_end: bool = False
+    practice: bool = False  # it keeps its points, but is no part of any mark
     extension: datetime | None = None  # the student's own deadline, if they needed it
 
     @property

@@ -189,6 +189,7 @@ def _adjustment(adjustment: Adjustment) -> Document:
         "flagged_late": lateness.flagged,
         "before_start": lateness.before_start,
         "after_end": lateness.after_end,
+        "practice": lateness.practice,
         "extension": lateness.extension and lateness.extension.isoformat(),
         "rule": adjustment.rule,
         "reason": adjustment.reason or None,

@@ -108,6 +108,8 @@ def late_remark(lateness: Lateness, earned: Fraction | None) -> str:
 
 def _lateness(lateness: Lateness) -> str:
     extension = lateness.extension and f"extension to {date_and_time(lateness.extension)}"
+    if lateness.practice:
+        return "practice after the end"
     if lateness.before_start:
         return "handed in before the start"
     if lateness.after_end:
