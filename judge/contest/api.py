@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from judge.contest.lateness import lateness
-from judge.contest.marks import Work, mark, points
+from judge.contest.marks import Work, points
 from judge.contest.scoreboard import by_category
 from judge.model.contest import Account, ContestLanguage, ContestProblem, Organization, Phase, Settings, Team, TeamGroup
 from judge.model.live import Award, BoardCell, BoardRow, Scoreboard
@@ -178,23 +178,20 @@ def judgement_id(judging: Judging) -> str:
     return f"by-hand-{judging.by_hand.id}" if judging.by_hand else str(judging.id)
 
 
-def judgement_object(work: Work, submission: Submission, with_run_time: bool) -> Object:
+def judgement_object(work: Work, submission: Submission, so_far: Fraction | None, with_run_time: bool) -> Object:
     """Other tools take a problem's highest score, and know of no subtasks or marks by hand.
 
-    So under IOI rules the score is the mark that `work` gives, and a mark by hand is every judgement's score.
+    So the score is the problem's `so_far` where subtasks add up, and a mark by hand is every judgement's score.
     """
     settings, judging, started = work.settings, submission.judging, _time_of(work.settings, submission)
     assert judging
-    score, kind = points(work, submission), _RENAMED.get(judging.verdict, judging.verdict.value)
-    if settings.rule != "icpc" and score and score > 0 and kind != "AC":
-        kind = _PARTLY
-    if work.by_hand or (kind in ("AC", _PARTLY) and len(work.submissions) > 1):
-        score = mark(work).score
-    if settings.rule != "icpc" and work.by_hand and score and kind not in ("AC", "JE"):
+    score = work.by_hand.score if work.by_hand else so_far or points(work, submission)
+    kind = _RENAMED.get(judging.verdict, judging.verdict.value)
+    if settings.rule != "icpc" and score and score > 0 and kind not in ("AC", "JE"):
         kind = _PARTLY
     # The API has no subtasks. Without them, `judge standings` could not add up an IOI contest from its feed.
     subtasks = judging.subtasks if settings.rule == "ioi" and not work.by_hand else ()
-    share = lateness(settings, work.team, submission).share if _is_timed(submission) else 1
+    share = lateness(settings, work.team, submission).share
     return _without_nulls(
         id=judgement_id(judging),
         submission_id=str(submission.id),
@@ -252,15 +249,10 @@ def scoreboard_object(board: Scoreboard, now: datetime) -> Object:
 def _time_of(settings: Settings, submission: Submission) -> datetime:
     """A time within the contest, since other tools leave out the rest. A graded file may have none, or an earlier."""
     assert settings.start
-    if not _is_timed(submission):
+    if submission.practice or not submission.person:
         return submission.time
     time = min(submission.time, settings.end - timedelta(milliseconds=1)) if settings.end else submission.time
     return max(time, settings.start)
-
-
-def _is_timed(submission: Submission) -> bool:
-    """The contest's times do not bear on practice, or on the jury's solutions."""
-    return bool(submission.person and not submission.practice)
 
 
 def _times(settings: Settings, time: datetime, prefix: str = "") -> Object:

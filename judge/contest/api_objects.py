@@ -6,7 +6,7 @@ from typing import NamedTuple
 from judge.contest import api, visibility
 from judge.contest.api import Object
 from judge.contest.awards import awards
-from judge.contest.marks import is_after
+from judge.contest.marks import is_after, mark
 from judge.contest.state import Contest
 from judge.model.contest import JURY, PUBLIC, Account, ContestLanguage, Phase, Team
 from judge.model.live import Scoreboard
@@ -105,14 +105,14 @@ class ApiObjects:
             if not visibility.sees_verdict(viewer, contest, submission, self._phase):
                 return None
             by_hand = visibility.shown_mark_by_hand(viewer, contest, submission.cell)
-            return api.judgement_object(work._replace(by_hand=by_hand), submission, with_run_time=viewer.is_jury)
+            return api.judgement_object(work._replace(by_hand=by_hand), submission, so_far, viewer.is_jury)
 
         if not submission.judging or not contest.counts(submission):
             return None
-        work = contest.alone(submission)
-        if contest.settings.rule == "ioi":
-            cell = contest.work(submission.cell).submissions
-            work = work._replace(submissions=[each for each in cell if not is_after(each, submission)])
+        work, so_far = contest.alone(submission), None
+        if contest.settings.rule == "ioi" and submission.score:
+            scored = (each for each in contest.work(submission.cell).submissions if each.score)
+            so_far = mark(work._replace(submissions=[each for each in scored if not is_after(each, submission)])).score
         return "judgements", api.judgement_id(submission.judging), _versions(seen, submission.person)
 
     def clarification(self, clarification: Clarification) -> Item:
@@ -146,7 +146,7 @@ class ApiObjects:
             if kind == "submissions":
                 yield api.submission_object(work, each, with_files=True)
             elif each.judging and (viewer.is_jury or not each.is_pending):
-                yield api.judgement_object(work, each, with_run_time=viewer.is_jury)
+                yield api.judgement_object(work, each, None, with_run_time=viewer.is_jury)
 
 
 def award_items(jury: Scoreboard, public: Scoreboard) -> Iterator[Item]:

@@ -22,6 +22,8 @@ def is_within_contest(settings: Settings, submission: Submission) -> bool:
 
 def lateness(settings: Settings, team: Team, submission: Submission) -> Lateness:
     """Work with no time is on time unless a course site flagged it, which counts as a day without an extension."""
+    if submission.practice:
+        return Lateness(practice=True)
     extension = _extension(settings, team)
     if not submission.submitted_at:
         if not (submission.late and (settings.due or settings.late_penalty)):
@@ -43,7 +45,7 @@ def _is_early(settings: Settings, submission: Submission) -> bool:
 
 
 def _is_after_end(settings: Settings, submission: Submission) -> bool:
-    return submission.practice or bool((end := settings.end) and submission.time >= end)
+    return bool((end := settings.end) and submission.time >= end)
 
 
 def _days_late(settings: Settings, deadline: datetime, time: datetime) -> int:

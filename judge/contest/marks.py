@@ -78,7 +78,7 @@ def points(work: Work, submission: Submission) -> Fraction | None:
     """What one submission earns by itself, after any late penalty."""
     if (score := submission.score) is None:
         return None
-    late = ON_TIME if submission.practice else lateness(work.settings, work.team, submission)
+    late = lateness(work.settings, work.team, submission)
     return _capped(work, score) * late.share if late.penalty else _capped(work, score)
 
 
@@ -213,7 +213,8 @@ def _with_best_subtasks(work: Work, scored: Sequence[Submission], best: Mark) ->
         assert each.judging and found.score is not None
         subtasks, share = each.judging.subtasks, lateness(work.settings, work.team, each).share
         so_far = bests.setdefault(frozenset((name, most) for name, _, most in subtasks), {})
-        so_far |= {name: max(score * share, so_far.get(name, score * share)) for name, score, _ in subtasks}
+        earned = ((name, score if share == 1 else score * share) for name, score, _ in subtasks)
+        so_far |= {name: score for name, score in earned if name not in so_far or score > so_far[name]}
         total, minute = _capped(work, sum(so_far.values(), Fraction())), _minute(work.settings, each)
         if subtasks and total > found.score:
             found = replace(found, score=total, subtasks=tuple(so_far.items()), minute=minute, changed_by="ioi")

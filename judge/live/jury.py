@@ -108,8 +108,12 @@ class Jury:
             team = Team(username, name, groups=groups, person=person, listed_in=ADDED_BY_JURY)
             state.add(Edition(config=self._contest.config, teams=(team,)))
             state.add(record.TeamAdded(name, username, time=now(), by=self._by))
-            login = Login(Account(username, name, "team", username, person), password)
-            take_effect = self._logins.save_password(login, hashed, is_made=True, by=self._by)
+            account = Account(username, name, "team", username, person)
+            login = Login(account, password)
+            if shared := self._logins.made_elsewhere(account):  # it keeps the slip that it has
+                login, take_effect = shared
+            else:
+                take_effect = self._logins.save_password(login, hashed, is_made=True, by=self._by)
         take_effect()
         return login
 
@@ -145,6 +149,11 @@ class Jury:
             after = contest.schedule.settings_after(move)
             if not confirmed:
                 self._require_none_dropped(lambda person: contest.schedule.settings_of(person, after))
+                began = filter(None, map(contest.schedule.window_start, contest.teams))
+                if earlier := sum(time < start for time in began):
+                    raise Unconfirmed(
+                        f"{text.count(earlier, 'team')} began before this start, and could begin anew. Go on?"
+                    )
             self._state.add(move)
 
     def set_extra_time(self, team: str, extra: timedelta, confirmed: bool = False) -> None:

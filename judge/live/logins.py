@@ -12,6 +12,7 @@ import secrets
 import time
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -122,6 +123,15 @@ class Logins:
 
         return take_effect
 
+    def made_elsewhere(self, account: Account) -> tuple[Login, Callable[[], None]] | None:
+        """The login that the judge made for this team in another contest here, and what makes it hold in this one."""
+        for other in self._contests:
+            key = other._keys.get(account.username.casefold(), "")
+            if key in other._made and other._account(key).person == account.person:
+                login = Login(account, other._made[key].password)
+                return login, partial(self._change, key, login, other._hashes.get(key), is_made=True)
+        return None
+
     def _follows(self, other: "Logins", key: str, member: str) -> bool:
         """Whether a reset in the other contest holds here. One in this contest's files yields only to its own jury."""
         if key not in self._written:
@@ -129,9 +139,11 @@ class Logins:
         is_own_jury = member in self._logins and self._logins[member].account.is_jury
         return is_own_jury and all(self._password(each) == other._password(each) for each in (key, member))
 
-    def _change(self, key: str, login: Login, hashed: str, is_made: bool) -> None:
+    def _change(self, key: str, login: Login, hashed: str | None, is_made: bool) -> None:
         account = self._logins.get(key, login).account
-        self._hashes[key], self._logins[key] = hashed, Login(account, "")
+        if hashed:
+            self._hashes[key] = hashed
+        self._logins[key] = Login(account, "" if hashed else login.password)
         self._keys[account.username.casefold()] = key
         self._made.pop(key, None)
         if is_made:

@@ -10,7 +10,7 @@ from judge.contest.lateness import is_within_contest
 from judge.contest.log import describe
 from judge.contest.state import Contest
 from judge.contest.to_judge import outdated_verdicts
-from judge.contest.words import clock
+from judge.contest.words import clock, is_assignment
 from judge.downloads.roster import load_roster
 from judge.errors import UsageError
 from judge.live.files import ContestFiles
@@ -139,6 +139,8 @@ def notices(contest: Contest, reset: Sequence[str]) -> Iterator[str]:
         yield f"the end has moved, but the freeze still starts at {frozen.isoformat(timespec='seconds')}"
     if settings.freeze and settings.scoreboard == "private":
         yield "the freeze has no effect, since each team sees only its own marks; to show all, add `scoreboard: public`"
+    if any(settings.medals) and is_assignment(settings):
+        yield "`medals` has no effect on an assignment; for a contest, remove `due`, and add `scoreboard: public`"
     if added := [team.id for team in contest.teams.values() if team.listed_in == ADDED_BY_JURY]:
         yield f"the jury added {', '.join(added)}; that wins over the files"
     for person, extra in schedule.extra_by_jury.items():

@@ -51,10 +51,8 @@ def enrol(
         for team in teams:
             if old := earlier.get(team.id):
                 _check_change(assignment.contest, old, known[old.person], team, with_account.get(team.id), warn)
-    by_id = {team.id: team.person for team in teams}
-    logins = [
-        Login(replace(account, person=by_id.get(account.team or "", 0)), word) for account, word in in_files.logins
-    ]
+    by_id = {team.id: team for team in teams}
+    logins = [Login(_of_team(account, by_id.get(account.team or "")), word) for account, word in in_files.logins]
     own = {person: each.student for person, each in zip(people[len(authors) :], others, strict=True) if each.student}
     for person, username in _usernames(store, in_files, own).items():
         teams.append(Team(username, own[person].name, person=person, listed_in=roster))
@@ -66,6 +64,11 @@ def enrol(
         elif team.person not in enrolled:
             teams.append(replace(team, listed_in=""))
     return Enrolled(teams, logins)
+
+
+def _of_team(account: Account, team: Team | None) -> Account:
+    """One without a name has its team's, for the slips."""
+    return replace(account, name=account.name or team.name, person=team.person) if team else account
 
 
 def _as_author(team: Team, student: Author | None) -> Author:

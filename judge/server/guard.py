@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from judge.errors import suggestion
 from judge.model.contest import PUBLIC
@@ -56,7 +56,9 @@ async def handle(host: Host, route: Route, request: Request) -> Response:
         if is_api(request):
             raise HTTPException(401, "This needs a login.", _ASK_FOR_LOGIN)
         if route.method == "GET":
-            return visit.redirect(f"/login?next={quote(request.scope['path'])}")
+            return RedirectResponse(
+                f"{visit.site.root if named else ''}/login?next={quote(request.scope['path'])}", 303
+            )
         raise HTTPException(403, "You are no longer logged in. Log in again in another tab, then reload this page.")
     if route.method == "GET":
         return await route.handler(visit)

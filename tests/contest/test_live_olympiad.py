@@ -75,6 +75,8 @@ def test_a_window_opens_the_problems_for_its_team_and_outlasts_a_restart(w):
         assert refusal(live.try_out, ANN, "sum", files(SUM_PY)) == "missing"
         live.start_window(ANN)
         began = live.view(ANN).times().start
+        with pytest.raises(Unconfirmed, match="could begin anew"):
+            live.jury(JURY).reschedule(began + timedelta(seconds=1), None)
         judged(live, ANN, SUM_PY)
     with serve(w) as live:
         live.start_window(ANN)

@@ -58,6 +58,13 @@ def test_work_stays_in_its_contest_and_so_does_every_link(server):
             assert page.status == 200 and all(re.match(r"/contests/finals/|/site\.|/$", each) for each in places), path
 
 
+def test_a_team_that_is_added_to_both_keeps_one_slip(server):
+    jury = server.user("jury")
+    pages = (jury.post(f"/contests/{name}/jury/teams", name="Late", username="late") for name in ("club", "finals"))
+    (secret,) = {re.search(r'class="password">([^<]+)', page.text)[1] for page in pages}
+    assert opens(server.user("late", secret)) == ["club", "finals"]
+
+
 def test_a_reset_holds_in_each_contest_that_shared_the_password(server):
     jury, earlier = server.user("jury"), server.user("press")
     for name in "press", "t2":

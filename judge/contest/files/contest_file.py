@@ -151,8 +151,6 @@ def _keys_without_effect(fields: Fields, settings: Settings, names_a_rule: bool)
             yield "`extra_time` has no effect without an end or a `window`; to move a deadline, write `extensions`"
     if settings.window and settings.duration and settings.window > settings.duration:
         yield "`window` is longer than the contest, so every team's time ends with the contest's"
-    if any(settings.medals) and settings.due and settings.rule != "icpc":
-        yield "`medals` has no effect with `due`, since an assignment has no ranks"
 
 
 def _problem_doubts(problems: list[ListedProblem], settings: Settings) -> Iterator[str]:
