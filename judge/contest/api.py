@@ -207,12 +207,13 @@ def judgement_object(work: Work, submission: Submission, so_far: Fraction | None
 def clarification_object(
     settings: Settings, clarification: Clarification, teams: Sequence[Team], problem: ContestProblem | None
 ) -> Object:
-    """`teams` are those that it names. The two lists are from version 2026-01, which has no `to_team_id`."""
+    """`teams` are those that it names. The lists of version 2026-01 stand in where `to_team_id` cannot say it."""
     to_teams = [] if clarification.from_person else [team.id for team in teams]
+    to_team = to_teams.pop() if len(to_teams) == 1 and not clarification.to_groups else None
     return {
         "id": str(clarification.id),
         "from_team_id": teams[0].id if clarification.from_person else None,
-        "to_team_id": to_teams[0] if len(to_teams) == 1 and not clarification.to_groups else None,
+        "to_team_id": to_team,
         **_without_nulls(to_team_ids=to_teams or None, to_group_ids=list(clarification.to_groups) or None),
         "reply_to_id": clarification.reply_to and str(clarification.reply_to),
         "problem_id": problem and problem.id,

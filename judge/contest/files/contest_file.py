@@ -116,7 +116,7 @@ def read_contest_file(path: Path, warn: Callable[[str], None], among_others: boo
         written_id=fields.get(*_ID) or "",
         written_name=fields.get(*_NAME) or "",
         scoreboard=scoreboard,
-        needs_login=fields.get("public", kind=bool) is False,
+        needs_login=fields.get("public", parse=values.parse_switch) is False,
         extensions=_by_name(fields, "extensions", partial(values.parse_deadline, zone=settings.zone)),
         extra_time=_by_name(fields, "extra_time", values.parse_length),
         statement_language=fields.get("statement_language", parse=parse_language_code) or "",
@@ -194,7 +194,7 @@ def _settings(fields: Fields, default_id: str, warn: Callable[[str], None]) -> S
         window=window,
         max_submissions=most,
         submission_interval=fields.get("submission_interval", parse=values.parse_seconds) or None,
-        practice_after_end=bool(fields.get("practice_after_end", kind=bool)),
+        practice_after_end=bool(fields.get("practice_after_end", parse=values.parse_switch)),
         medals=_medals(fields),
     )
 
@@ -205,7 +205,7 @@ def _medals(fields: Fields) -> Medals:
     for key in medals.values:
         if key not in (*Medals._fields, "enabled"):
             fields.file.fail(("medals", key), f"medals: unknown key '{key}'; {suggestion(key, Medals._fields)}")
-    enabled = medals.get("enabled", kind=bool)
+    enabled = medals.get("enabled", parse=values.parse_switch)
     counts = [medals.get(metal, parse=values.parse_count) for metal in Medals._fields]
     if enabled and all(count is None for count in counts):
         return _DOMJUDGES_MEDALS

@@ -36,6 +36,15 @@ _MAX_DENOMINATOR = 10**6
 _MAX_CELLS = 500_000  # of the scoreboard, which takes memory for each
 
 
+class _Medals(Struct):
+    """As in this judge's own feed, or in DOMjudge's contest.yaml."""
+
+    enabled: bool = True
+    gold: int = 0
+    silver: int = 0
+    bronze: int = 0
+
+
 class _Contest(Struct):
     duration: str
     id: Id = "contest"
@@ -45,8 +54,8 @@ class _Contest(Struct):
     scoreboard_freeze_duration: str | None = None
     scoreboard_type: str | None = None
     penalty_time: int | str | None = None
-    rules: WrittenRule | None = None  # these two are only in this judge's own feed, like a judgement's subtasks
-    medals: dict[str, int] = {}
+    rules: WrittenRule | None = None  # only in this judge's own feed, like a judgement's subtasks
+    medals: _Medals | None = None
 
 
 class _State(Struct):
@@ -138,6 +147,7 @@ def _rows(objects: Objects) -> Iterator[Row]:
 
 def _edition(objects: Objects, contest: _Contest, state: _State) -> Edition:
     start, freeze = contest.start_time or state.started, contest.scoreboard_freeze_duration
+    medals = contest.medals
     settings = Settings(
         id=str(contest.id),
         name=_text(contest.formal_name or contest.name or contest.id),
@@ -146,7 +156,7 @@ def _edition(objects: Objects, contest: _Contest, state: _State) -> Edition:
         duration=parse_duration(contest.duration),
         freeze=parse_duration(freeze) if freeze else None,
         penalty_minutes=20 if contest.penalty_time is None else parse_penalty(str(contest.penalty_time)),
-        medals=Medals(*(contest.medals.get(metal, 0) for metal in Medals._fields)),
+        medals=Medals(medals.gold, medals.silver, medals.bronze) if medals and medals.enabled else Medals(),
     )
     groups = _read(objects, "groups", _Named)
     hidden = {name for name, group in groups.items() if group.hidden}

@@ -90,6 +90,12 @@ def parse_count(written: str) -> int:
     return int(written)
 
 
+def parse_switch(written: str) -> bool:
+    if written.lower() not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise ValueError(f"{written[:40]!r} is neither true nor false")
+    return written.lower() in ("true", "yes", "on", "1")
+
+
 def parse_seconds(written: str) -> timedelta:
     if not re.fullmatch(r"[0-9]{1,6}", written):
         raise ValueError(f"{written[:40]!r} is not a whole number of seconds, such as 60")
