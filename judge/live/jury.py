@@ -233,6 +233,9 @@ class Jury:
     def solutions(self) -> list[Solution]:
         return self._solutions.results()
 
+    def solutions_left_out(self) -> dict[int, list[str]]:
+        return self._solutions.left_out()
+
     def judge_solutions(self, problem: str | None = None) -> None:
         """Those that come with one problem, or with each, as it now is on disk."""
         if not (numbers := [each.number for each in self._contest.config.problems if problem in (None, each.id)]):

@@ -116,7 +116,9 @@ def _keep_serving_settings(assignment: Assignment, read: Settings) -> None:
 
 
 def _as_read(store: Store, files: ContestFiles, earlier: ContestConfig | None) -> ContestConfig:
-    return assignments.file_config(store.database, files.file, earlier) if files.file else earlier or _PRACTICE
+    if not files.file:
+        return earlier or _PRACTICE
+    return replace(assignments.file_config(store.database, files.file, earlier), settings=files.file.settings)
 
 
 def _listed_earlier(store: Store, contest: Contest | None) -> list[Student]:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from judge.authoring.verify.examples import example_job, mismatch
 from judge.engine.backend import Outcome
 from judge.engine.engine import Engine
+from judge.errors import UsageError
 from judge.live.dispatcher import Task
 from judge.live.judging import LiveJudge, judge_error
 from judge.live.problems import ServedProblem
@@ -38,7 +39,7 @@ class Solutions:
         """Those that come with these problems. Each takes the place of its earlier run."""
         with self._state.writing():
             for served in map(self._judge.problems.__getitem__, problems):
-                for example in served.package.all_examples:
+                for example in filter(self._is_offered, served.package.all_examples):
                     self._add(served, example.source)
         self.resume()
 
@@ -64,6 +65,20 @@ class Solutions:
             for each, (_, example) in zip(waiting, current, strict=True)
         ]
 
+    def left_out(self) -> dict[int, list[str]]:
+        """By problem, the names of its solutions in languages that no team can use."""
+        return {
+            number: [each.source.name for each in served.package.all_examples if not self._is_offered(each)]
+            for number, served in self._judge.problems.items()
+        }
+
+    def _is_offered(self, example: Example) -> bool:
+        try:
+            language = self._judge.session.catalog.of(example.source).id
+        except UsageError:
+            return False
+        return any(each.id == language for each in self._contest.config.languages)
+
     def _add(self, served: ServedProblem, source: Source) -> int:
         draft = Submission(
             person=0,
@@ -81,7 +96,7 @@ class Solutions:
         for number in contest.problems:
             own = [each for each in contest.solutions.values() if each.problem == number]
             latest = {each.name: each for each in own if each.id not in contest.expected}
-            examples = self._judge.problems[number].package.all_examples
+            examples = filter(self._is_offered, self._judge.problems[number].package.all_examples) if latest else ()
             found += [(latest[each.source.name], each) for each in examples if each.source.name in latest]
             sent = ((each, contest.expected[each.id]) for each in own if each.id in contest.expected)
             found += [(each, Example(Source(each.name, ()), expecting(verdict))) for each, verdict in sent]

@@ -31,10 +31,16 @@ Origin = Literal["files", "server"]
 
 
 def file_config(database: Database, file: ContestFile, earlier: ContestConfig | None = None) -> ContestConfig:
-    """What the file says, apart from its problems and languages, laid over what is stored."""
+    """What the file says, apart from its problems and languages, laid over what is stored.
+
+    An id that it does not write stays as a server last gave it, since that depends on what else was served.
+    """
+    settings = file.settings
+    if earlier and earlier.first_served and not (file.written_id or earlier.written_id):
+        settings = replace(settings, id=earlier.settings.id, name=file.written_name or earlier.settings.id)
     return replace(
-        earlier or ContestConfig(settings=file.settings),
-        settings=file.settings,
+        earlier or ContestConfig(settings=settings),
+        settings=settings,
         file=database.relative(file.path / "contest.yaml" if file.path.is_dir() else file.path),
         written_id=file.written_id,
         written_name=file.written_name,

@@ -185,7 +185,10 @@ async def set_verdict(visit: Visit) -> Response:
 
 async def solutions(visit: Visit) -> Response:
     return visit.page(
-        "solutions.html", solutions=await asyncio.to_thread(visit.jury.solutions), limits=visit.view.limits()
+        "solutions.html",
+        solutions=await asyncio.to_thread(visit.jury.solutions),
+        limits=visit.view.limits(),
+        left_out=visit.jury.solutions_left_out(),
     )
 
 

@@ -86,6 +86,7 @@ def _templates(local: Callable[[datetime], datetime]) -> Environment:
         "mebibytes": mebibytes,
         "size": text.size,
         "counted": text.count,
+        "first_few": text.first_few,
         "local": lambda moment, pattern="%a %d %b, %H:%M %Z": local(moment).strftime(pattern),
     }
     macros = templates.get_template("kept.html").module

@@ -23,6 +23,7 @@ def outcomes(live):
 
 def test_the_jury_tries_its_solutions_before_the_start_and_nobody_else_learns_of_them(w):
     examples = {"submissions/accepted/good.py": SUM_PY, "submissions/wrong_answer/lucky.py": f"{SUM_PY}\n# lucky"}
+    examples["submissions/accepted/other.c"] = "int main() {}"
     write_contest(w, minutes_in=-30, files=examples)
     with serve(w) as live:
         live.jury(JURY).judge_solutions()
@@ -32,6 +33,7 @@ def test_the_jury_tries_its_solutions_before_the_start_and_nobody_else_learns_of
             ("wrong_answer/lucky.py", "WA", "expected WA, got AC"),
             ("a.py", "WA", ""),
         ]
+        assert live.jury(JURY).solutions_left_out() == {1: ["accepted/other.c"]}
         assert [each["judgement_type_id"] for each in live.view(JURY).api("judgements")] == ["WA"]
         assert "submissions" not in {each["type"] for each in live.view(JURY).feed().events}
     write_contest(w, files=examples, tests={"sample/1": ("1 2\n", "3\n"), "secret/classified": ("2 1\n", "3\n")})

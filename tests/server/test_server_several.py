@@ -6,7 +6,7 @@ import re
 import pytest
 from hosting import Server, basic, password, write_contest
 
-from support import SUM_PY, Workspace
+from support import SUM_PY, Workspace, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -16,11 +16,9 @@ def server(tmp_path_factory, shared_cache):
     write_contest(w)
     accounts = [each for each in json.loads((w.root / "club/accounts.yaml").read_text()) if each["id"] != "t3"]
     accounts[1]["password"] = "only-for-the-finals"
-    w.tree(
-        "finals",
-        {"contest.yaml": "problems: [../club/tusks]\nlanguages: [python]", "accounts.json": json.dumps(accounts)},
-    )
-    with Server(w, contests=("club", "finals")) as running:
+    w.write("round2/finals.yaml", "problems: [../club/tusks]\nlanguages: [python]\nrules: best")
+    w.write("round2/accounts.json", json.dumps(accounts))
+    with Server(w, contests=("club", "round2/finals.yaml")) as running:
         yield running
 
 
@@ -73,3 +71,11 @@ def test_a_reset_holds_in_each_contest_that_shared_the_password(server):
     assert server.user().get("/api/contests/finals", basic("press", password("press"))).status == 401
     assert opens(server.user("t2", "a-new-password")) == ["club"]
     jury.post("/contests/club/jury/password", username="t2", password=password("t2"))
+
+
+def test_grading_one_of_them_meanwhile_leaves_its_id(server):
+    server.w.write("paper/Zoe.py", SUM_PY)
+    server.w.json("grade", "round2/finals.yaml", "paper")
+    jury = server.user("jury")
+    wait_until(lambda: "Zoe" in jury.get("/api/contests/finals/teams").text)
+    assert [each["id"] for each in jury.get("/api/contests").json] == ["club", "finals"]
