@@ -9,6 +9,7 @@ import asyncio
 import base64
 import itertools
 import json
+import os
 import random
 import re
 import resource
@@ -154,7 +155,7 @@ async def _load(server: Server, teams: int, seconds: int, tally: Tally) -> None:
         figures = (sorted(times)[int(share * (len(times) - 1))] * 1000 for share in (0.5, 0.95, 1))
         print(f"{kind:18}{len(times):7}", *(f"{each:8.1f}" for each in figures))
     print(f"event loop: {cpu / elapsed:.0%} of a core, {cpu / len(everything) * 1000:.2f} ms a request")
-    print(f"server's peak memory: {server.peak_mib():.0f} MiB")
+    print(f"server's peak memory: {server.peak_mib():.0f} MiB; the machine's load average: {os.getloadavg()[0]:.1f}")
 
 
 async def _idle(server: Server, root: Path, tally: Tally, rounds: int = 9) -> None:

@@ -157,7 +157,7 @@ class Jury:
             self._state.add(move)
 
     def set_extra_time(self, team: str, extra: timedelta, confirmed: bool = False) -> None:
-        """In place of what the team had. Raises Unconfirmed if submissions would stop counting, or after practice."""
+        """In place of what the team had. Raises Unconfirmed if submissions would stop counting, or after the end."""
         with self._state.writing():
             require_not_final(self._state)
             contest, person = self._contest, self._team(team).person
@@ -166,11 +166,8 @@ class Jury:
             own = contest.schedule.settings_of(person, extra=extra)
             if not confirmed:
                 self._require_none_dropped(lambda each: own if each == person else contest.settings_of(each))
-                has_seen_more = contest.schedule.thawed or any(each.practice for each in contest.submissions_of(person))
-                if has_seen_more and own.end and own.end > now():
-                    raise Unconfirmed(
-                        f"{team} has practised, or can have seen the thawed scoreboard. Let it compete again?"
-                    )
+                if self._state.phase().ended and own.end and own.end > now():
+                    raise Unconfirmed(f"{team} can have seen what was shown after the end. Let it compete again?")
             self._state.add(record.ExtraTimeSet(person, extra, time=now(), by=self._by))
 
     def _require_none_dropped(self, settings_of: Callable[[int], Settings]) -> None:

@@ -2,6 +2,7 @@
 
 const { rows: frozen, steps } = JSON.parse(document.getElementById("data").textContent);
 const body = document.getElementById("rows"), card = document.getElementById("award");
+const ROWS_IN_SIGHT = 40;
 const SLIDE = { delay: 600, duration: 900, easing: "ease-in-out", fill: "backwards" };
 
 function fill(row, state) {
@@ -72,7 +73,7 @@ function scrollToPlace(behavior) {
 function goTo(wanted, isAnimated) {
   const target = Math.max(0, Math.min(wanted, frames.length - 1)), { kind, step } = frames[target];
   const slides = isAnimated && kind === "reveal" && !matchMedia("(prefers-reduced-motion)").matches;
-  const passed = slides ? rows.slice(Math.min(step.at, step.to), Math.max(step.at, step.to) + 1) : [];
+  const passed = slides ? rows.filter((_, index) => Math.abs(index - step.at) < ROWS_IN_SIGHT) : [];
   for (const animation of document.getAnimations()) if (animation.effect.target.tagName === "TR") animation.cancel();
   const tops = passed.map((row) => row.offsetTop);
   while (shown < target) play(frames[++shown]);
