@@ -45,7 +45,7 @@ class LiveContest:
 
     def scoreboard(self, public: bool) -> Scoreboard:
         """With every team, for all who may see those."""
-        return self._state.scoreboard(public)
+        return self._state.recent_scoreboard(public)
 
     def jury(self, member: Account) -> Jury:
         return Jury(member, self._judge, self.logins, self._rejudging, self._solutions)

@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 
 from judge.contest import visibility
@@ -15,6 +16,7 @@ from judge.model.record import Change, Row, now
 from judge.record.store import Assignment, Store
 
 CANNOT_SAVE = "the judge cannot write to its disk, which may be full, so this was not saved; tell the jury"
+_TEAMS_FOR_A_SECOND = 1000
 
 
 class LiveState:
@@ -31,6 +33,7 @@ class LiveState:
         self.contest: Contest = self.assignment.contest
         self.feed = Feed(self.contest)
         self.rankings = self.feed.rankings
+        self._recent: dict[bool, tuple[Scoreboard, float]] = {}  # each with until when it will do
         self._ranks: tuple[Scoreboard | None, dict[int, int]] = None, {}
         self.feed.follow(self.assignment.last_change, None)
         for change in self.assignment.news():
@@ -44,10 +47,19 @@ class LiveState:
         with self.lock:
             return self.rankings[public].scoreboard(self.phase())
 
+    def recent_scoreboard(self, public: bool) -> Scoreboard:
+        """For pages. Ranking takes long where there are many teams, so it may lag a second for each thousand."""
+        with self.lock:
+            board, until = self._recent.get(public, (None, 0.0))
+            if not board or time.monotonic() >= until or board.phase != self.phase():
+                board = self.scoreboard(public)
+                self._recent[public] = board, time.monotonic() + len(board.rows) // _TEAMS_FOR_A_SECOND
+            return board
+
     def public_rank(self, person: int) -> int:
         """0 if the team has none."""
         with self.lock:
-            if (board := self.scoreboard(public=True)) is not self._ranks[0]:
+            if (board := self.recent_scoreboard(public=True)) is not self._ranks[0]:
                 self._ranks = board, {row.team.person: row.rank for row in board.rows}
             return self._ranks[1].get(person, 0)
 

@@ -118,7 +118,7 @@ class View:
         return {each.listed.number: each.problem.limits for each in self.served()}
 
     def scoreboard(self) -> Scoreboard:
-        board = self._state.scoreboard(public=not self._viewer.is_jury)
+        board = self._state.recent_scoreboard(public=not self._viewer.is_jury)
         return board if self.sees_other_teams() else only_own_row(board, self.own_row(), self.problems())
 
     def own_row(self) -> BoardRow | None:
@@ -137,7 +137,7 @@ class View:
         if not visibility.sees_balloons(self._viewer):
             raise Refused("forbidden", "only the jury and the balloon runners can see this")
         with self._state.lock:
-            return balloons(self._contest, self._state.scoreboard(public=True)) if self.sees_problems() else []
+            return balloons(self._contest, self._state.recent_scoreboard(public=True)) if self.sees_problems() else []
 
     def mark(self, problem: str) -> Mark | None:
         """The viewer's own, with its submissions as they may see them."""

@@ -3,14 +3,11 @@
 import gzip
 import hashlib
 import io
-import time
 import zipfile
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from judge.model.live import Scoreboard
-
-_TEAMS_FOR_A_SECOND = 1000
 
 
 class Document:
@@ -24,18 +21,16 @@ class Document:
 
 
 class ScoreboardDocument:
-    """Rendered again when the scoreboard changes. A large one waits a second for each thousand teams."""
+    """Rendered again when the scoreboard changes."""
 
     def __init__(self, current: Callable[[], Scoreboard], render: Callable[[Scoreboard], bytes]) -> None:
         self._current, self._render = current, render
         self._board: Scoreboard | None = None
         self._document = Document(b"")
-        self._next_look = 0.0
 
     def get(self) -> Document:
-        if time.monotonic() >= self._next_look and (board := self._current()) is not self._board:
+        if (board := self._current()) is not self._board:
             self._document, self._board = Document(self._render(board)), board
-            self._next_look = time.monotonic() + len(board.rows) // _TEAMS_FOR_A_SECOND
         return self._document
 
 
