@@ -34,4 +34,4 @@ def test_a_team_fetches_the_inputs_and_submits_outputs(w):
         team.call(
             "POST", "/problems/tusks/submit", form + b"--b--\r\n", {"Content-Type": "multipart/form-data; boundary=b"}
         )
-        assert team.verdict("3") == "WA"
+        assert team.verdict("3") == "APE"
