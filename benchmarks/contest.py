@@ -2,6 +2,7 @@
 
 Each team holds an event stream, fetches the scoreboard every 5 s, and refreshes its page every 30 s and when told
 to, as a browser does. Two teams a second open a problem, submit a new source, and load the whole scoreboard page.
+At the end the jury makes an announcement, which every team's page must fetch.
 """
 
 import argparse
@@ -31,6 +32,7 @@ _SOURCES = [(_SUM, "AC")] * 8 + [("print(0)\n", "WA")] * 7 + [("1 // 0\n", "RTE"
 _SOURCES += [(_BUSY.format(0.3) + "print(0)\n", "WA"), (_BUSY.format(9), "TLE")]
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 _PATIENCE_S = 30
+_ANNOUNCEMENT = "Lunch is served"
 
 
 class Tally:
@@ -38,6 +40,7 @@ class Tally:
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.errors: Counter[str] = Counter()
         self.expected: dict[str, str] = {}  # by the id of each submission that was acknowledged
+        self.is_announced = False
 
 
 class User:
@@ -46,6 +49,7 @@ class User:
         self._port, self._tally = port, tally
         self._connection, self._turn = Connection(port), asyncio.Lock()
         self._cookie: dict[str, str] = {}
+        self.has_announcement = False
         self.basic = {"Authorization": "Basic " + base64.b64encode(f"{name}:{PASSWORD}".encode()).decode()}
 
     async def fetch(self, kind: str, path: str, headers: Mapping[str, str] = {}, body: bytes | None = None) -> Reply:
@@ -93,10 +97,11 @@ class User:
         stream = Connection(self._port)
         try:
             reader = await stream.send("/events", self._cookie)
-            if b" 200 " in await reader.readline():
+            if b" 200 " in await reader.readuntil(b"\r\n\r\n"):
                 while data := await reader.read(1 << 16):
                     if b"data:" in data:
-                        await self.fetch("refresh", self.page, {"X-Refresh": "1"})
+                        reply = await self.fetch("refresh", self.page, {"X-Refresh": "1"})
+                        self.has_announcement = self._tally.is_announced and _ANNOUNCEMENT in reply.text
             self._tally.errors["stream ended"] += 1
         finally:
             stream.close()
@@ -146,8 +151,6 @@ async def _load(server: Server, teams: int, seconds: int, tally: Tally) -> None:
             source, verdict = rng.choice(_SOURCES)
             attempts.create_task(rng.choice(users[1:]).attempt(rng.choice(PROBLEMS), f"{source}# {number}\n", verdict))
             await asyncio.sleep(started + (number + 1) / 2 - time.monotonic())
-    for watcher in watchers:
-        watcher.cancel()
     cpu, elapsed = server.cpu_seconds() - cpu_before, time.monotonic() - started
     everything = [each for times in tally.seconds.values() for each in times]
     print(f"{'':18}{'count':>7}{'median':>9}{'95%':>9}{'worst':>9}  ms")
@@ -156,6 +159,21 @@ async def _load(server: Server, teams: int, seconds: int, tally: Tally) -> None:
         print(f"{kind:18}{len(times):7}", *(f"{each:8.1f}" for each in figures))
     print(f"event loop: {cpu / elapsed:.0%} of a core, {cpu / len(everything) * 1000:.2f} ms a request")
     print(f"server's peak memory: {server.peak_mib():.0f} MiB; the machine's load average: {os.getloadavg()[0]:.1f}")
+    await _announce(users, tally)
+    for watcher in watchers:
+        watcher.cancel()
+
+
+async def _announce(users: list[User], tally: Tally) -> None:
+    jury, *teams = users
+    tally.is_announced, started = True, time.monotonic()
+    await jury.fetch(
+        "api", "/api/contests/load/clarifications", jury.basic, json.dumps({"text": _ANNOUNCEMENT}).encode()
+    )
+    async with asyncio.timeout(_PATIENCE_S):
+        while not all(team.has_announcement for team in teams):
+            await asyncio.sleep(0.05)
+    print(f"an announcement is on the last team's page after {time.monotonic() - started:.1f} s")
 
 
 async def _idle(server: Server, root: Path, tally: Tally, rounds: int = 9) -> None:

@@ -16,6 +16,7 @@ from judge.model.live import Update
 from judge.server import limits
 
 _HEARTBEAT_S = 25  # sooner than a proxy gives up on a silent connection
+_PAGES_AT_ONCE, _TURN_S = 8, 0.005
 
 
 class Subscriber:
@@ -46,6 +47,15 @@ class Streams:
         self._subscribers: set[Subscriber] = set()
         self._clients: Counter[tuple[str, str]] = Counter()
         self._anonymous = 0
+        self._turns = asyncio.Semaphore(_PAGES_AT_ONCE)
+
+    async def wait_for_turn(self) -> None:
+        """Pages are told to refresh a few at a time, or thousands would hold up every other request for seconds.
+
+        A turn lasts at least one round of the event loop, so the busier that is, the fewer are told.
+        """
+        await self._turns.acquire()
+        asyncio.get_running_loop().call_later(_TURN_S, self._turns.release)
 
     def publish(self, contest: str, update: Update) -> None:
         for subscriber in self._subscribers:

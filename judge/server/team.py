@@ -28,6 +28,8 @@ async def events(visit: Visit) -> Response:
     async def messages() -> AsyncIterator[bytes]:
         changed = True  # something may have, since the page was made
         while subscriber.is_open:
+            if changed:
+                await visit.host.streams.wait_for_turn()
             yield b"data: changed\n\n" if changed else b":\n\n"
             await asyncio.sleep(_JURY_REFRESH_S if account.is_jury else 0)
             changed = await subscriber.wait()
