@@ -22,6 +22,8 @@ def is_within_contest(settings: Settings, submission: Submission) -> bool:
 
 def lateness(settings: Settings, team: Team, submission: Submission) -> Lateness:
     """Work with no time is on time unless a course site flagged it, which counts as a day without an extension."""
+    if submission.practice:
+        return Lateness(practice=True)
     extension = _extension(settings, team)
     if not submission.submitted_at:
         if not (submission.late and (settings.due or settings.late_penalty)):

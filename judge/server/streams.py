@@ -16,12 +16,13 @@ from judge.model.live import Update
 from judge.server import limits
 
 _HEARTBEAT_S = 25  # sooner than a proxy gives up on a silent connection
+_PAGES_AT_ONCE, _TURN_S = 8, 0.005
 
 
 class Subscriber:
-    def __init__(self, account: Account, address: str, ignored: str = "") -> None:
+    def __init__(self, contest: str, account: Account, address: str, ignored: str = "") -> None:
         """`ignored` is a topic that does not wake it."""
-        self.account, self.ignored = account, ignored
+        self.contest, self.account, self.ignored = contest, account, ignored
         self.client = (account.username, "" if account.username else address)
         self.is_open = True
         self.woken = asyncio.Event()
@@ -46,10 +47,20 @@ class Streams:
         self._subscribers: set[Subscriber] = set()
         self._clients: Counter[tuple[str, str]] = Counter()
         self._anonymous = 0
+        self._turns = asyncio.Semaphore(_PAGES_AT_ONCE)
 
-    def publish(self, update: Update) -> None:
+    async def wait_for_turn(self) -> None:
+        """Pages are told to refresh a few at a time, or thousands would hold up every other request for seconds.
+
+        A turn lasts at least one round of the event loop, so the busier that is, the fewer are told.
+        """
+        await self._turns.acquire()
+        asyncio.get_running_loop().call_later(_TURN_S, self._turns.release)
+
+    def publish(self, contest: str, update: Update) -> None:
         for subscriber in self._subscribers:
-            if update.topic != subscriber.ignored and may_be_told(subscriber.account, update):
+            is_wanted = subscriber.contest == contest and update.topic != subscriber.ignored
+            if is_wanted and may_be_told(subscriber.account, update):
                 subscriber.woken.set()
 
     def close(self, username: str | None = None) -> None:
