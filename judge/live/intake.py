@@ -12,7 +12,7 @@ from judge.contest.admission import allowance, stage
 from judge.contest.state import Contest
 from judge.contest.words import words_for
 from judge.errors import Refused, UsageError
-from judge.graders.sources import for_rules
+from judge.graders.sources import for_rules, telling_language
 from judge.languages.catalog import extension
 from judge.languages.outputs import require_outputs
 from judge.languages.sources import is_ignored_name
@@ -20,7 +20,7 @@ from judge.live.judging import LiveJudge
 from judge.live.problems import ServedProblem
 from judge.live.state import CANNOT_SAVE, LiveState
 from judge.model.contest import Account
-from judge.model.problem import MIB, OUTPUTS, Files, Source
+from judge.model.problem import MIB, OUTPUTS, Files, Source, header_extensions
 from judge.model.record import Cell, Clarification, Submission, WindowStarted, now
 from judge.record.store import source_digest
 
@@ -51,7 +51,10 @@ def checked_source(
     if served.problem.rules.output_only:
         language = OUTPUTS
     if not language:
-        suffixes = {extension(name) for name, _ in files} & judge.session.catalog.extensions
+        telling = telling_language(Source("", files), served.problem.rules).files
+        suffixes = {extension(name) for name, _ in telling} & judge.session.catalog.extensions
+        if not suffixes and header_extensions(served.problem.rules.file_names):
+            suffixes = {".cpp"}
         language = next((each.id for each in allowed.values() if suffixes and suffixes <= set(each.extensions)), None)
     if language not in allowed:
         raise Refused("invalid", f"choose one of this problem's languages: {', '.join(allowed)}")

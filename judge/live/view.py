@@ -22,7 +22,7 @@ from judge.live.problems import ServedProblem
 from judge.live.trials import Trials
 from judge.model.contest import Account, ContestLanguage, ContestProblem, Phase, Settings, Team, TeamGroup
 from judge.model.live import Balloon, BoardRow, Scoreboard, Trial
-from judge.model.problem import Files, Limits
+from judge.model.problem import Files, Limits, header_extensions
 from judge.model.record import Cell, Clarification, Judging, Submission, now
 from judge.model.results import Lateness, Result, Verdict
 
@@ -76,7 +76,9 @@ class View:
 
     def languages_of(self, problem: str) -> list[ContestLanguage]:
         rules = self.problem(problem).problem.rules
-        return [each for each in self.languages() if rules.takes(each.id)]
+        headers = tuple(sorted(header_extensions(rules.file_names)))
+        taken = (each for each in self.languages() if rules.takes(each.id))
+        return [replace(each, extensions=headers + each.extensions) if each.id == "cpp" else each for each in taken]
 
     def sees_other_teams(self) -> bool:
         return visibility.sees_other_teams(self._viewer, self._contest.settings, self.phase())

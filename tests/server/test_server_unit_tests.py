@@ -1,9 +1,9 @@
 import shutil
 
 import pytest
-from hosting import Server, write_contest
+from hosting import Server, write_contest, zipped
 
-from support import REPO
+from support import REPO, needs
 
 
 def test_a_team_is_judged_on_unit_tests_and_sees_only_the_samples(w):
@@ -34,3 +34,22 @@ def test_a_course_may_show_more_of_the_secret_tests(w, shown, sees_message):
         assert team.verdict(submission) == "WA"
         page = team.get(f"/submissions/{submission}").text
         assert "test_secret" in page and ("== 31337" in page) == sees_message and "cheats" not in page
+
+
+@needs("make")
+def test_a_team_hands_in_a_project_or_a_header_alone(w):
+    write_contest(w)
+    w.write("club/contest.yaml", "languages: [c, cpp]\n")
+    shutil.copytree(REPO / "examples/shell", w.root / "club/shell")
+    given = {"include/cpp/main.cpp": '#include <cstdio>\n#include "box.h"\nint main() { printf("%d", size); }'}
+    w.problem({"1": ("", "3")}, "file_name: box.h", given, "club/box")
+    project = {f"hw/{path.name}": path.read_text() for path in (REPO / "examples/shell/solution").iterdir()}
+    with Server(w) as server:
+        team = server.user("t1")
+        for problem, files in {"shell": project | {"hw/try.py": ""}, "box": {"Box (1).h": "int size = 3;"}}.items():
+            language = "c" if problem == "shell" else "cpp"
+            reply = team.send_json(
+                "/submissions", problem_id=problem, language_id=language, files=[{"data": zipped(files)}]
+            )
+            assert reply.status == 201, reply.text
+            assert team.verdict(reply.json["id"]) == "AC"

@@ -41,8 +41,8 @@ def read_people(folder: Path, warn: Callable[[str], None]) -> ContestPeople:
     values.refuse_repeats("username", [(each.need("username", "id"), each) for each in listed["accounts"]])
     hidden_groups = {each.need("id") for each in listed["groups"] if each.get("hidden", kind=bool)}
     for stem, known in _KEYS.items():
-        if not listed[stem] and (path := values.find_file(folder, stem)):
-            warn(f"{path}: is empty, so it describes no {stem}")
+        if not listed[stem] and (empty := values.find_file(folder, stem)):
+            warn(f"{empty}: is empty, so it describes no {stem}")
         for doubt in values.unknown_keys(listed[stem], known):
             warn(f"{values.find_file(folder, stem)}: {doubt}")
     teams = {each.need("id"): _team(each, hidden_groups) for each in listed["teams"]}
