@@ -88,8 +88,6 @@ def _crash(run: RunResult) -> str:
         message = f"crashed with signal {run.signal}" if run.signal else f"exited with status {run.exit_code}"
     if run.refused:
         message = f"{message} after it {REFUSALS[run.refused]}"  # the error follows, as this may not be its cause
-    elif b"Permission denied: '/dev/shm/" in run.stderr:
-        return f"{message} after it tried to share memory through /dev/shm, which is not allowed"
     elif re.search(_ALLOCATION_FAILED, run.stderr):
         return f"{message} after an allocation failed: it asked for more memory at once than there is"
     stderr = run.stderr.decode(errors="replace").strip()

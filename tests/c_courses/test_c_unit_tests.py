@@ -63,7 +63,7 @@ SETTINGS = "limits: {time_limit: 0.3}\nscoring: per-test\nfile_name: m.c\n"
 
 def problem_for(w, framework, settings="", files=None):
     if not INSTALLED[framework].exists():
-        pytest.skip(f"{framework} is not installed; .ci/run installs it")
+        pytest.skip(f"{framework} is not installed; see .ci/run")
     top, test, rest = FRAMEWORKS[framework]
     name = "test_m.c" if framework == "unity" else "test_m.cpp"
     own = {f"unity/{path.name}": path.read_bytes() for path in UNITY.iterdir()} if framework == "unity" else {}

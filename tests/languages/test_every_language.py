@@ -167,7 +167,6 @@ with multiprocessing.Lock() as held, ThreadPool(2) as pool:
 def test_a_refused_process_is_explained_and_hides_no_error(w):
     cases = {
         "pool.py": ("RE: tried to start another process", "import multiprocessing\nmultiprocessing.Pool(2)"),
-        "value.py": ("RE: tried to share memory", "import multiprocessing\nmultiprocessing.Value('i')"),
         "cls.py": ("RE: ZeroDivisionError", "import os\nos.system('cls')\n1 // 0"),
     }
     expect_all(w, cases)
