@@ -28,7 +28,7 @@ def stage(contest: Contest, person: int, now: datetime) -> Stage:
 
 
 def allowance(contest: Contest, cell: Cell, now: datetime) -> Allowance:
-    """One that does not count, as when the jury ignores it, uses nothing up. Practice has the interval, but no cap."""
+    """Practice, and a submission that the jury ignores, use up none of the cap. Both start the interval."""
     settings = contest.settings
     sent = [each for each in contest.work(cell).submissions if not each.path]
     left = None

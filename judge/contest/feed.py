@@ -99,9 +99,14 @@ class Feed:
             if kind in _ABOUT_TEAMS and not (sees_others or 0 != versions.person == viewer.person):
                 return None
             data = versions.seen_by(viewer)
-            return None if is_waiting and data and (kind == "problems" or data.get("problem_id")) else data
+            return None if is_waiting and data and self._is_about_problem(kind, data) else data
 
         return seen
+
+    def _is_about_problem(self, kind: str, data: Object) -> bool:
+        if kind == "clarifications":  # its `problem_id` is null once the problem has been removed
+            return bool(self._contest.clarifications[int(str(data["id"]))].problem)
+        return kind == "problems" or bool(data.get("problem_id"))
 
     def _token_prefix(self, viewer: Account) -> str:
         """A token is refused if it is from another contest, or from when the feed showed more or less."""

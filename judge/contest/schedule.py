@@ -120,9 +120,10 @@ class Schedule:
 
     def is_in_freeze(self, time: datetime | None, person: int = 0) -> bool:
         """Also after the thaw. With windows, it is the last part of this person's."""
-        start, freeze_start = self.settings.start, self.settings.freeze_start
-        if freeze_start and start and (began := self.window_start(person)):
-            freeze_start += began - start
+        settings, freeze_start = self.settings, self.settings.freeze_start
+        if freeze_start and settings.start and (began := self.window_start(person)):
+            assert settings.end and settings.freeze  # the end may cut the window short
+            freeze_start = min(freeze_start + (began - settings.start), settings.end - settings.freeze)
         return bool(freeze_start and time and time >= freeze_start)
 
     def freeze_after_moving(self, start: datetime, end: datetime | None) -> timedelta | None:

@@ -14,6 +14,7 @@ from judge.contest.words import words_for
 from judge.errors import Refused, UsageError
 from judge.graders.sources import for_rules, telling_language
 from judge.languages.catalog import extension
+from judge.languages.make import is_makefile
 from judge.languages.outputs import require_outputs
 from judge.languages.sources import is_ignored_name
 from judge.live.judging import LiveJudge
@@ -64,7 +65,9 @@ def checked_source(
     definition = judge.session.catalog.named(language)
     try:
         require_outputs(source, served.problem)
-        judge.session.builder.layout(for_rules(source, definition, served.problem.rules), definition)
+        judge.session.builder.layout(whole := for_rules(source, definition, served.problem.rules), definition)
+        if whole.make and not any(is_makefile(name) for name, _ in whole.files):
+            raise UsageError("this problem is built with make; choose your Makefile together with the code")
     except UsageError as error:
         raise Refused("invalid", str(error)) from None
     return source

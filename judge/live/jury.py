@@ -96,7 +96,17 @@ class Jury:
         username = checked_text(username, "username", _MAX_USERNAME)
         if as_id(username) != username:
             raise Refused("invalid", "a username may have only letters from A to Z, digits, _, - and .")
+        known = self._contest.config.groups
         groups = (self._group(group),) if group else ()
+        hidden = any(each.hidden for each in known if each.id == group)
+        if (
+            not group
+            and (shown := [each for each in known if not each.hidden])
+            and all(each.category for each in shown)
+        ):
+            raise Refused(
+                "invalid", "choose the team's group; with none, it would be ranked apart, ahead of every group"
+            )
         hashed, state = hash_password(password := new_password()), self._state
         with state.writing():
             require_not_final(state)
@@ -105,7 +115,7 @@ class Jury:
                 raise Refused("conflict", f"the username {username} is taken; choose another")
             author = Author(name, username, (Identity(name),), team=username)
             (person,) = identify(state.store, [author], lambda _: None, apart_from=self._contest.teams)
-            team = Team(username, name, groups=groups, person=person, listed_in=ADDED_BY_JURY)
+            team = Team(username, name, groups=groups, hidden=hidden, person=person, listed_in=ADDED_BY_JURY)
             state.add(Edition(config=self._contest.config, teams=(team,)))
             state.add(record.TeamAdded(name, username, time=now(), by=self._by))
             account = Account(username, name, "team", username, person)
@@ -147,7 +157,10 @@ class Jury:
             freeze, duration = contest.schedule.freeze_after_moving(start, end), end - start if end else None
             move = record.Rescheduled(start, duration, freeze, time=now(), by=self._by)
             after = contest.schedule.settings_after(move)
+            self._require_freeze_kept(after)
             if not confirmed:
+                if after.window and self._state.phase().ended and (not end or end > now()):
+                    raise Unconfirmed("Everyone can have read the problems since the end. Let windows begin again?")
                 self._require_none_dropped(lambda person: contest.schedule.settings_of(person, after))
                 began = filter(None, map(contest.schedule.window_start, contest.teams))
                 if earlier := sum(time < start for time in began):
@@ -169,6 +182,13 @@ class Jury:
                 if self._state.phase().ended and own.end and own.end > now():
                     raise Unconfirmed(f"{team} can have seen what was shown after the end. Let it compete again?")
             self._state.add(record.ExtraTimeSet(person, extra, time=now(), by=self._by))
+
+    def _require_freeze_kept(self, after: Settings) -> None:
+        """An end before the freeze leaves none, and with extra time, a frozen submission may count all the same."""
+        contest = self._contest
+        for each in () if after.freeze else filter(contest.is_frozen, contest.submissions.values()):
+            if contest.counts(each) and is_within_contest(contest.schedule.settings_of(each.person, after), each):
+                raise Refused("conflict", "this end would show frozen verdicts; keep it after the start of the freeze")
 
     def _require_none_dropped(self, settings_of: Callable[[int], Settings]) -> None:
         counted = filter(self._contest.counts, self._contest.submissions.values())

@@ -92,12 +92,21 @@ class Logins:
         for key, hashed in self._hashes.items():
             if password := self._file.passwords.get(_name_in_file(key, hashed)):
                 self._made[key] = Login(self._logins[key].account, password)
+        self._require_same_roles()
         self.reset = [
             login.account.username for key, login in zip(keys, from_files, strict=False) if key in self._hashes
         ]
         # A password that has matched its hash is remembered by a digest, so that each API call need not run scrypt.
         self._secret = secrets.token_hex(32)
         self._matched: dict[str, str] = {}
+
+    def _require_same_roles(self) -> None:
+        """A password that the judge makes holds in every contest, so a balloon runner's must not be a jury's too."""
+        for other in self._contests:
+            for key in sorted(self._made.keys() & other._made.keys()):
+                if (account := self._made[key].account).is_jury != other._made[key].account.is_jury:
+                    reason = f"the account {account.username} is of the jury in one contest, and not in another"
+                    raise UsageError(f"{reason}; give one of them another username")
 
     def made(self) -> list[Login]:
         """Those whose passwords the judge made, also for a reset or an added team."""

@@ -144,6 +144,7 @@ class TeamGroup(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str
     category: int = 0  # each category has a ranking of its own. DOMjudge calls this the sortorder
+    hidden: bool = False  # its teams are on no scoreboard
 
 
 class RosterFile(Struct, frozen=True, omit_defaults=True):

@@ -31,10 +31,13 @@ class LoginStore:
         known, wanted = self.usernames(), {(username.casefold(), person) for username, person in accounts}
         keys = {(username.casefold(), person): key for key, username, person in known}
         in_use, taken = {keys[each] for each in wanted if each in keys}, {key for key, _, _ in known}
-        spare = {person: key for key, _, person in known if person and key not in in_use}
+        people = self._store.people() if wanted - keys.keys() else {}
+        spare = {person: key for key, _, person in known if person in people and key not in in_use}
         for username, person in accounts:
             if (username.casefold(), person) not in keys:
-                key = spare.pop(person, None) or free_name(username.casefold(), taken)
+                # Teams of two contests are one person if they have one name, which is no reason to share a password.
+                is_renamed = person in spare and not (people[person].team and self._store.assignments_of(person)[1:])
+                key = spare.pop(person) if is_renamed else free_name(username.casefold(), taken)
                 self._database.execute("INSERT INTO usernames VALUES (?, ?, ?)", key, username, person)
                 keys[username.casefold(), person] = key
                 taken.add(key)

@@ -45,6 +45,38 @@ def test_the_jury_tries_its_solutions_before_the_start_and_nobody_else_learns_of
     assert w.json("history")["submissions"] == []
 
 
+def test_an_added_team_follows_its_group_and_cannot_displace_the_main_ranking(w):
+    write_contest(w)
+    w.write("club/groups.yaml", "- {id: official, sortorder: 1}\n- {id: system, hidden: true}")
+    w.write("club/teams.yaml", "- {id: ann, group_ids: [official]}\n- {id: bob, group_ids: [official]}")
+    with serve(w) as live:
+        assert refusal(live.jury(JURY).add_team, "Late", "late") == "invalid"
+        live.jury(JURY).add_team("Tester", "tester", "system")
+        assert [row.team.id for row in live.view(PUBLIC).scoreboard().rows] == ["ann", "bob"]
+
+
+def test_moving_the_end_shows_no_frozen_verdict_of_a_team_with_extra_time(w):
+    write_contest(w, minutes_in=245, more="scoreboard_freeze_duration: 1:00:00\nextra_time: {ann: '0:30:00'}\n")
+    with serve(w) as live:
+        judged(live, ANN, SUM_PY)
+        start = live.view(JURY).settings().start
+        assert refusal(live.jury(JURY).reschedule, start, start + timedelta(minutes=239), confirmed=True) == "conflict"
+
+
+def test_after_the_end_windows_open_again_only_if_confirmed_and_keep_their_messages(w):
+    write_contest(w, minutes_in=310, more="window: '1:00:00'\n")
+    w.problem(name="club/other")
+    with serve(w) as live:
+        jury, start = live.jury(JURY), live.view(JURY).settings().start
+        jury.answer("a hint", problem="other")
+        with pytest.raises(Unconfirmed, match="read the problems"):
+            jury.reschedule(start, start + timedelta(hours=9))
+        jury.reschedule(start, start + timedelta(hours=9), confirmed=True)
+    w.write("club/contest.yaml", (w.root / "club/contest.yaml").read_text() + "problems: [sum]\n")
+    with serve(w) as live:
+        assert [len(live.view(viewer).api("clarifications")) for viewer in (JURY, ANN, PUBLIC)] == [1, 0, 0]
+
+
 def test_extra_time_and_then_practice_on_final_results(w):
     write_contest(w, minutes_in=310, more="extra_time: {ann: '0:30:00'}\nmax_submissions: 1\n")
     with serve(w) as live:

@@ -44,6 +44,13 @@ def test_extra_time_after_a_thaw_freezes_the_scoreboard_again():
     assert played.cell("ann").solved and not played.cell("ann", public=True).solved
 
 
+def test_a_window_that_the_end_cuts_short_is_frozen_before_that_end():
+    played = Played(window=2 * HOUR)
+    played.begin("ann", 290)
+    sent = played.submit("ann", 295, "AC")
+    assert played.contest.is_frozen(played.contest.submissions[sent])
+
+
 def test_a_window_has_its_own_minutes_its_own_freeze_and_ends_with_the_contest():
     played = Played(window=2 * HOUR)
     played.begin("ann", 0)

@@ -63,6 +63,14 @@ def test_a_team_that_is_added_to_both_keeps_one_slip(server):
     assert opens(server.user("late", secret)) == ["club", "finals"]
 
 
+def test_teams_that_share_only_a_name_share_no_login(server):
+    jury, secrets = server.user("jury"), {}
+    for contest, username in ("club", "null1"), ("finals", "null2"):
+        page = jury.post(f"/contests/{contest}/jury/teams", name="Null Pointers", username=username)
+        secrets[username] = re.search(r'class="password">([^<]+)', page.text)[1]
+    assert [opens(server.user(*login)) for login in secrets.items()] == [["club"], ["finals"]]
+
+
 def test_a_reset_holds_in_each_contest_that_shared_the_password(server):
     jury, earlier = server.user("jury"), server.user("press")
     for name in "press", "t2":

@@ -46,6 +46,8 @@ def test_a_team_hands_in_a_project_or_a_header_alone(w):
     project = {f"hw/{path.name}": path.read_text() for path in (REPO / "examples/shell/solution").iterdir()}
     with Server(w) as server:
         team = server.user("t1")
+        pasted = team.post("/problems/shell/submit", source="int main() {}", language="c")
+        assert pasted.status == 400 and "Makefile" in pasted.text
         for problem, files in {"shell": project | {"hw/try.py": ""}, "box": {"Box (1).h": "int size = 3;"}}.items():
             language = "c" if problem == "shell" else "cpp"
             reply = team.send_json(

@@ -59,7 +59,7 @@ def read_people(folder: Path, warn: Callable[[str], None]) -> ContestPeople:
         logins,
         teams,
         tuple(Organization(*each) for each in organizations.items()),
-        tuple(TeamGroup(key, name, categories.get(key, 0)) for key, name in groups.items()),
+        tuple(TeamGroup(key, name, categories.get(key, 0), key in hidden_groups) for key, name in groups.items()),
     )
 
 

@@ -90,6 +90,8 @@ def _problem(result: Result, names_assignments: bool) -> str | None:
 def _status(listed: ListedSubmission) -> str:
     if listed.submission.ignored:
         return "ignored"
+    if listed.submission.practice:
+        return "practice"
     return "counts" if listed.counts else ("withdrawn" if listed.submission.withdrawn else "")
 
 
