@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: judge serve test test-quick lint bench clean
+.PHONY: judge serve test test-long test-quick lint bench clean
 
 # Through the environment, so that a name with spaces or quotes stays one word.
 export PROBLEM SOURCE CONTEST
@@ -19,7 +19,10 @@ serve: $(VENV)/.judge
 	@exec $(BIN)/judge serve $${CONTEST:+"$$CONTEST"}
 
 test: $(VENV)/.test
-	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder -rs
+	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder -rs -m "not long"
+
+test-long: $(VENV)/.test
+	$(BIN)/pytest -q -n 3 -rs -m long
 
 test-quick: $(VENV)/.test
 	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder -m "not slow"

@@ -54,6 +54,7 @@ def test_a_sound_checker_is_clean(w, name):
 
 
 @pytest.mark.parametrize("name", FLAWS)
+@pytest.mark.long
 def test_a_planted_flaw_is_found_once(w, name):
     kind, old, new, expected = FLAWS[name]
     report = audit(w, kind.write(w, old, new))

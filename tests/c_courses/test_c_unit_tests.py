@@ -72,7 +72,9 @@ def problem_for(w, framework, settings="", files=None):
     return w.tree("m", {name: content for name, content in (own | (files or {})).items() if content is not None})
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize(
+    "framework", [pytest.param(name, marks=[pytest.mark.long] if "catch" in name else []) for name in FRAMEWORKS]
+)
 def test_each_test_is_a_row_and_a_failure_costs_only_its_own(w, framework):
     problem = problem_for(w, framework)
     assert "Later" in w.judge("run", problem, w.write("right.c", RIGHT)).stderr  # which is left out

@@ -100,6 +100,7 @@ def test_a_contest_is_judged_on_a_worker(w, machines):
     assert (result["verdict"], result["worker"].rpartition("/")[2]) == ("AC", "far")
 
 
+@pytest.mark.long
 def test_workers_that_die_freeze_lose_their_cache_or_join_late(w, machines):
     machines.scheduler()
     doomed, frozen = machines.worker("doomed"), machines.worker("frozen", threads=2)
@@ -120,6 +121,7 @@ def test_workers_that_die_freeze_lose_their_cache_or_join_late(w, machines):
     assert re.search(r"worker frozen \S+ has stopped answering", stderr)
 
 
+@pytest.mark.long
 def test_the_client_killed_and_then_the_scheduler(w, machines):
     scheduler = machines.scheduler()
     machines.worker("first")
@@ -143,6 +145,7 @@ def test_the_client_killed_and_then_the_scheduler(w, machines):
     assert sum(report["runs"].values()) == 3 * 16
 
 
+@pytest.mark.long
 def test_a_job_that_keeps_killing_its_workers_is_a_judge_error(w, machines):
     machines.scheduler()
     machines.worker("restarted", nanny=True)
@@ -224,6 +227,7 @@ def test_workers_of_different_speeds_are_named():
     assert "worker c is 25% slower than a" in speed_gap({"a": 1.0, "b": 1.1, "c": 1.25})
 
 
+@pytest.mark.long
 def test_a_worker_that_breaks_is_dismissed(w, machines):
     machines.scheduler()
     machines.worker("sound"), machines.worker("broken")

@@ -257,6 +257,7 @@ def test_the_time_of_the_pipe_and_of_the_test_is_not_charged(w):
     assert result["time_s"] < 0.2
 
 
+@pytest.mark.long
 def test_a_submission_that_sleeps_is_stopped(w):
     folder = problem(w, "import m\ndef test_a(): m.act()", "def act(): pass")
     w.expect("TLE", "m.py", "import time\ndef act(): time.sleep(60)", "--time-limit", 0.1, problem=folder)

@@ -33,6 +33,7 @@ def with_share(frame):
 """
 
 
+@pytest.mark.long
 def test_values_and_changes_in_place_reach_the_test(w):
     settings = "unit_tests: test_m.py\nfile_name: m.py\nscoring: per-test\nlimits: {time_limit: 10, memory: 512}"
     problem = w.problem({}, settings, {"test_m.py": TESTS, "solution.py": RIGHT})

@@ -126,6 +126,7 @@ public class Calc {
 """
 
 
+@pytest.mark.long
 def test_both_junits_in_one_file_and_each_fault_costs_one_test(w, quick_java):
     settings = "unit_tests: CalcTest.java\nscoring: per-test\ndisabled_tests: run\nlimits: {time_limit: 1}"
     folder = w.problem({}, settings, {"CalcTest.java": MIXED_TESTS, "solution.java": MIXED_SOLUTION})

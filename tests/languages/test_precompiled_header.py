@@ -39,6 +39,7 @@ def test_it_is_made_for_the_second_source_and_changes_no_verdict(w):
 
 
 @needs("g++")
+@pytest.mark.long
 def test_the_real_header_is_made_for_two_sources_in_one_command(w):
     w.env["JUDGE_CACHE"] = str(w.root / "cache")
     main = INCLUDE + "int main() { long a, b; std::cin >> a >> b; std::cout << %s; }"
