@@ -2,6 +2,8 @@
 
 import sys
 
+import pytest
+
 TESTS = """\
 import numpy as np
 import pandas as pd
