@@ -90,8 +90,11 @@ class Session(OneProcess):
     def cpu_s(self, pids: list[int]) -> float:
         return super().cpu_s(pids) + sum(map(usage.children_cpu_seconds, pids))
 
+    def kill_all(self) -> None:
+        self._kernel.kill(-self.leader)  # on macOS, orphans do not become our children
+        super().kill_all()
+
     def _kill(self) -> None:
-        self._kernel.kill(-self.leader)
         if self.status is None:
             self._kernel.kill(self.leader)
         for pid in usage.children(os.getpid()):
