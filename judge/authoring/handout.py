@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from judge.authoring.attachments import attached
 from judge.authoring.export.tree import Tree, as_yaml, require_empty_folder, under, write
 from judge.errors import UsageError
 from judge.formats.native.settings import FORMAT
@@ -66,7 +67,7 @@ def _files(session: Session, package: Package) -> Tree:
     for language, files in package.rules.included.items():
         if language != "pypy" or files != package.rules.included.get("python"):
             tree |= under(f"include/{language}", dict(files))
-    tree |= jars
+    tree |= jars | under("attachments", dict(attached(package)))
     tree["problem.yaml"] = as_yaml(_handout_settings(package, problem.limits, samples, test_files, list(jars)))
     _refuse_the_solver(package, tree)
     return tree

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from checkers.outcome import AnswerNeeded
+from judge.authoring.attachments import attachments_of
 from judge.errors import JudgeError, UsageError
 from judge.graders import checking
 from judge.graders.submission import CompiledSubmission
@@ -16,7 +17,6 @@ from judge.graders.worker import Worker
 from judge.languages.catalog import OUTPUTS_LANGUAGE, Language
 from judge.languages.compiler import CompileError
 from judge.languages.toolchain import MissingToolchain
-from judge.live.attachments import attachments_of
 from judge.model.contest import ContestLanguage, ContestProblem
 from judge.model.package import Package, Sample
 from judge.model.problem import Files, Problem, Test

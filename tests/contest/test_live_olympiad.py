@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from club import ANN, BOB, JURY, files, judged, refusal, serve, write_contest
 
+from judge.authoring.attachments import attachments_of
 from judge.errors import UsageError
-from judge.live.attachments import attachments_of
 from judge.live.files import Serving, read_contests
 from judge.live.intake import Unconfirmed
 from judge.model.contest import PUBLIC

@@ -31,9 +31,10 @@ def test_the_status_and_stderr_count_and_a_crash_is_no_status(w, verdict, source
 
 
 def test_a_handout_expects_the_same_ending_and_an_export_is_refused(w):
-    problem = usage_problem(w)
+    problem = usage_problem(w, USAGE | {"attachments/tool.py": "tool"})
     assert "usage: sum A B (sample/1)" in w.judge("show", problem).stdout
     assert w.judge("handout", problem, "-o", "out").returncode == 0
+    assert (w.root / "out/attachments/tool.py").read_text() == "tool"
     w.expect("AC", "a.py", RIGHT, problem="out")
     w.expect("WA", "b.py", "import sys; sys.exit(1)", problem="out")
     assert "exit status or stderr" in w.judge("export", problem, "-o", "kattis").stderr

@@ -17,10 +17,10 @@ def attachments_of(package: Package) -> Files:
 
     What another format builds with a submission is left out, since that is often a secret grader.
     """
-    return tuple((dict(_provided(package)) | dict(_attached(package))).items())
+    return tuple((dict(_provided(package)) | dict(attached(package))).items())
 
 
-def _attached(package: Package) -> Iterator[tuple[str, bytes]]:
+def attached(package: Package) -> Iterator[tuple[str, bytes]]:
     folder, left = Folder(Path(package.folders[0]), package.location, ()), _MAX_BYTES
     if not (top := folder.find(*_FOLDERS)) or not top.is_dir():
         return
