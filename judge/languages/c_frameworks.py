@@ -47,16 +47,9 @@ def _choose_googletest(test: str) -> Choice:
     return Choice(env=(("GTEST_FILTER", test or "*"),))
 
 
-def _choose_catch(test: str) -> Choice:
-    """A `*` at either end stays a wildcard, so other tests may run too. The driver heeds only its own."""
-    escaped = re.sub(r'^.|[\\,\[\]"~]', r"\\\g<0>", test)
-    return Choice((escaped or "*", "--out", os.devnull))
-
-
 def _choose_doctest(test: str) -> Choice:
-    name = re.sub(r"[\\,]", "?", test.partition(" ")[2])
-    chosen = (f"--test-case={name}", "--case-sensitive") if test else ("--list-test-cases", "--no-skip")
-    return Choice((*chosen, "--no-breaks", f"--out={os.devnull}"))
+    listing = () if test else ("--list-test-cases", "--no-skip")
+    return Choice((*listing, "--no-breaks", f"--out={os.devnull}"))
 
 
 _CATCH_2 = Framework(
@@ -65,7 +58,7 @@ _CATCH_2 = Framework(
     headers=r"(.*/)?catch\.hpp",
     own_files=r"(.*/)?catch\.hpp",
     entry=("catch2/catch.hpp", "catch.hpp"),
-    choose=_choose_catch,
+    choose=lambda _: Choice(("[judge_wanted]", "--out", os.devnull)),
     install="install it (apt install catch2, on Debian 12), or put catch.hpp in the problem's folder",
     implementation=rb"(?m)^[ \t]*#[ \t]*define[ \t]+CATCH_CONFIG_(MAIN|RUNNER)\b.*",
     disabled=rb"\[(\.|!hide)\]|(?<=[\"\]]\[)\.",

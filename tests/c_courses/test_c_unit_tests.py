@@ -84,6 +84,18 @@ def test_each_test_is_a_row_and_a_failure_costs_only_its_own(w, framework):
     assert "7" in reason and f"(test_m.{'c' if framework == 'unity' else 'cpp'}, line " in reason
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("framework", ["catch2", "catch3", "doctest"])
+def test_a_crash_costs_no_test_with_a_similar_name(w, framework):
+    twin = '"operator*", "[other]"' if framework == "catch3" else '"operator*"' if framework == "doctest" else '"*"'
+    crashing = "".join(
+        f"TEST_CASE({name}) {{ CHECK(twice(2) == 4); }}\n" for name in ('"operator*="', '"OPERATOR*"', twin)
+    )
+    tests = FRAMEWORKS[framework][0] + crashing + 'TEST_CASE("operator*") { CHECK(twice(5) == 10); }\n'
+    result = w.expect("RE", "flawed.c", FLAWED, problem=problem_for(w, framework, files={"test_m.cpp": tests}))
+    assert verdicts(result) == ["RE", "RE", "RE", "AC"]
+
+
 @pytest.mark.parametrize("framework", ["doctest", "unity"])
 def test_disabled_tests_can_be_run(w, framework):
     result = w.expect("AC", "a.c", RIGHT, problem=problem_for(w, framework, "disabled_tests: run\n"))

@@ -1,4 +1,5 @@
-// Reports one test of Catch2, version 2 or 3, which the arguments choose. The test file's own `main` is used, if any.
+// Reports one test of Catch2, version 2 or 3. The test file's own `main` is used, if it has one.
+// The arguments choose by a tag that only that test is given, since a name such as "operator*" would match others too.
 #include "report.h"
 
 #define CATCH_CONFIG_RUNNER
@@ -11,11 +12,16 @@ namespace {
 using Listener = Catch::EventListenerBase;
 using Handled = void;
 const Catch::TestCaseInfo &info_of(const Catch::TestCaseHandle &test) { return test.getTestCaseInfo(); }
+void add_tag(Catch::TestCaseInfo &test, const char *tag) { test.tags.emplace_back(tag); }
 #else
 using Listener = Catch::TestEventListenerBase;
 using Handled = bool;
 const Catch::TestCaseInfo &info_of(const Catch::TestCase &test) { return test; }
+void add_tag(Catch::TestCaseInfo &test, const char *tag) { test.lcaseTags.emplace_back(tag); }
 #endif
+
+// Two tests may have one name.
+std::string id_of(const Catch::TestCaseInfo &test) { return std::to_string(test.lineInfo.line) + " " + test.name; }
 
 struct Reporter : Listener {
   using Listener::Listener;
@@ -24,14 +30,16 @@ struct Reporter : Listener {
   Catch::SourceLineInfo place{"", 0};
 
   void testRunStarting(const Catch::TestRunInfo &) override {
-    if (!judge_is_listing()) return;
-    for (const auto &test : Catch::getRegistryHub().getTestCaseRegistry().getAllTests())
-      judge_list(info_of(test).name.c_str(), info_of(test).name.c_str());
-    judge_finish();
+    for (const auto &each : Catch::getRegistryHub().getTestCaseRegistry().getAllTests()) {
+      auto &test = const_cast<Catch::TestCaseInfo &>(info_of(each));
+      if (judge_is_listing()) judge_list(id_of(test).c_str(), test.name.c_str());
+      if (judge_is_wanted(id_of(test).c_str())) add_tag(test, "judge_wanted");
+    }
+    if (judge_is_listing()) judge_finish();
   }
 
   void testCaseStarting(const Catch::TestCaseInfo &test) override {
-    is_wanted = judge_is_wanted(test.name.c_str());
+    is_wanted = judge_is_wanted(id_of(test).c_str());
     if (is_wanted && test.isHidden()) judge_finish();
   }
 
