@@ -114,6 +114,10 @@ async def retry(visit: Visit) -> Response:
 
 async def backup(visit: Visit) -> Response:
     """The copy is removed once it is open, so none is left behind, however the download ends."""
+    if not visit.is_jury_of_all:
+        raise HTTPException(
+            403, "A backup holds every contest here, so log in as the jury of each, or run `judge backup`."
+        )
 
     def opened() -> BinaryIO:
         with snapshot(visit.live.db, Path(tempfile.gettempdir())) as copy:

@@ -15,7 +15,7 @@ from judge.live.jury import Jury
 from judge.model.contest import Account, TeamGroup
 from judge.model.record import Clarification
 from judge.server.documents import Document
-from judge.server.host import Host
+from judge.server.host import Host, logged_in
 from judge.server.site import Site
 
 
@@ -48,6 +48,11 @@ class Visit:
     @property
     def jury(self) -> Jury:
         return self.live.jury(self.account)
+
+    @property
+    def is_jury_of_all(self) -> bool:
+        """Of every contest that is served here."""
+        return all(logged_in(site, self.request.cookies)[0].is_jury for site in self.host.sites.values())
 
     @property
     def address(self) -> str:

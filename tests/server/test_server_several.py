@@ -11,11 +11,12 @@ from support import SUM_PY, Workspace, wait_until
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, shared_cache):
-    """The finals have t1 and the jury as the club has them, t2 with another password, and no t3."""
+    """The finals have t1 and the jury as the club has them, t2 with another password, no t3, and one more juror."""
     w = Workspace(tmp_path_factory.mktemp("several"), shared_cache)
     write_contest(w)
     accounts = [each for each in json.loads((w.root / "club/accounts.yaml").read_text()) if each["id"] != "t3"]
     accounts[1]["password"] = "only-for-the-finals"
+    accounts.append({"id": "guest", "username": "guest", "password": password("guest"), "type": "judge"})
     w.write("round2/finals.yaml", "problems: [../club/tusks]\nlanguages: [python]\nrules: best")
     w.write("round2/accounts.json", json.dumps(accounts))
     with Server(w, contests=("club", "round2/finals.yaml")) as running:
@@ -54,6 +55,13 @@ def test_work_stays_in_its_contest_and_so_does_every_link(server):
             page = client.get(f"/contests/finals/{path}")
             places = re.findall(r'(?:href|action|src|data-source)="(/[^"]*)', page.text)
             assert page.status == 200 and all(re.match(r"/contests/finals/|/site\.|/$", each) for each in places), path
+
+
+def test_the_jury_of_one_contest_cannot_download_the_work_of_another(server):
+    for name, status in ("guest", 403), ("jury", 200):
+        client = server.user(name)
+        assert client.get("/contests/finals/jury/backup").status == status
+        assert ("Download a backup" in client.get("/contests/finals/jury").text) == (status == 200)
 
 
 def test_a_team_that_is_added_to_both_keeps_one_slip(server):
