@@ -34,9 +34,8 @@ def attached(package: Package) -> Iterator[tuple[str, bytes]]:
 
 
 def _provided(package: Package) -> Iterator[tuple[str, bytes]]:
-    included, solution = package.rules.included if package.native else {}, package.solution
+    included, solution = package.rules.distinct_included if package.native else {}, package.solution
     secret = [content for name, content in solution.files if name == solution.entry] if solution else []
     for language, files in included.items():
-        if language != "pypy" or files != included.get("python"):
-            prefix = "" if language == "default" else f"{language}/"
-            yield from ((prefix + name, content) for name, content in files if content not in secret)
+        prefix = "" if language == "default" else f"{language}/"
+        yield from ((prefix + name, content) for name, content in files if content not in secret)

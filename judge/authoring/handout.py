@@ -64,9 +64,8 @@ def _files(session: Session, package: Package) -> Tree:
     tree, test_files = _unit_tests(package, plan.files, problem.tests) if plan else (_test_data(samples), [])
     tree |= _statement(session, package)
     tree |= _program("checker", package.checker) | _program("interactor", package.rules.interactor)
-    for language, files in package.rules.included.items():
-        if language != "pypy" or files != package.rules.included.get("python"):
-            tree |= under(f"include/{language}", dict(files))
+    for language, files in package.rules.distinct_included.items():
+        tree |= under(f"include/{language}", dict(files))
     tree |= jars | under("attachments", dict(attached(package)))
     tree["problem.yaml"] = as_yaml(_handout_settings(package, problem.limits, samples, test_files, list(jars)))
     _refuse_the_solver(package, tree)

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from judge.languages import make
 from judge.languages.catalog import C_FAMILY, Language
-from judge.languages.compiler import OWN_FOLDER, CompileError, Compiler
+from judge.languages.compiler import CompileError, Compiler
 from judge.languages.layout import Layout
+from judge.languages.program import OWN_FOLDER
 from judge.model.problem import Source
 
 _WEAK_MAIN = f"{OWN_FOLDER}/weak_main.h"

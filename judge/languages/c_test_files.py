@@ -27,7 +27,8 @@ def included_by(tests: Files, submitted: Files, expected: Collection[str]) -> Fi
 
     A test reaches only an `expected` name, so that a file called vector or stdio.h takes no header's place.
     """
-    left = {name: content for name, content in submitted if name not in dict(tests)}
+    taken = dict(tests)
+    left = {name: content for name, content in submitted if name not in taken}
     found: dict[str, bytes] = {}
     unread = [(content, False) for _, content in tests]
     while unread:

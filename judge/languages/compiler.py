@@ -13,7 +13,7 @@ from judge.errors import JudgeError
 from judge.languages.blame import ENDING_SIGNALS, machine_fault
 from judge.languages.classify import failure_of
 from judge.languages.layout import Layout
-from judge.languages.program import environment, placeholders, wall_limit
+from judge.languages.program import OWN_FOLDER, environment, placeholders, wall_limit
 from judge.languages.toolchain import Toolchain, fill
 from judge.model.problem import MIB, Limits
 from judge.sandbox import streams
@@ -22,7 +22,6 @@ from judge.sandbox.command import Command, RunResult
 from judge.sandbox.visibility import View
 
 LIMITS = Limits(time_s=30, memory=2048 * MIB, output=4 * MIB, scratch=256 * MIB)
-OWN_FOLDER = ".judge"  # for what the judge adds; hidden, so that its files are not taken for the compiler's products
 _MESSAGE_BYTES = 6000
 _INTERRUPTED = r"(?m)^[\w+-]+: fatal error: (Killed|Terminated|Hangup|Interrupt) signal"
 

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from judge import text
 from judge.languages.catalog import extension
-from judge.languages.compiler import OWN_FOLDER, CompileError
+from judge.languages.compiler import CompileError
+from judge.languages.program import OWN_FOLDER
 from judge.languages.sources import MAKEFILE
 from judge.languages.toolchain import MissingToolchain, Toolchain
 from judge.model.problem import C_EXTENSIONS, Files, Source

@@ -15,6 +15,7 @@ from judge.sandbox.visibility import View
 
 # For a problem's own programs: its checker, validators, generator and solver.
 FOREVER_S = 10**7
+OWN_FOLDER = ".judge"  # for what the judge adds; hidden, so that its files are not taken for the compiler's products
 _USER = {"USER": "judge", "LOGNAME": "judge"}  # which a shell shows in its prompt
 _MAX_STACK_MIB = 1024  # the JVM refuses more
 _SMALLER_HEAPS = (0.75, 0.5)  # of the memory limit
@@ -50,7 +51,7 @@ class Program(Struct, frozen=True):
         code = () if language.id == SCRIPTS else (*language.extensions, *HEADERS, ".class", ".o")
         is_run_there = not code or self.source.make
         names = [name for name in self.files if not name.endswith(code) and (is_run_there or name != "program")]
-        names = [name for name in names if not name.startswith(".judge/")]
+        names = [name for name in names if not name.startswith(f"{OWN_FOLDER}/")]
         inside = self.source.make_in and f"{self.source.make_in}/"
         names = [name for name in names if name.startswith(inside)]
         return tuple((name.removeprefix(inside), Path(self.folder, name).read_bytes()) for name in names)

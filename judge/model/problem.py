@@ -153,6 +153,12 @@ class Rules(Struct, frozen=True, kw_only=True):
     checks_memory: bool = False  # a leak or a bad access in C or C++ is RE
     kept_streams: Literal["", "apart", "merged"] = ""  # each test's result holds them, with stderr apart or in stdout
 
+    @property
+    def distinct_included(self) -> dict[str, Files]:
+        """Without PyPy's files, where they only repeat Python's."""
+        python = self.included.get("python")
+        return {language: files for language, files in self.included.items() if language != "pypy" or files != python}
+
     def takes(self, language: str) -> bool:
         if self.output_only or language == OUTPUTS:
             return self.output_only and language == OUTPUTS

@@ -33,9 +33,8 @@ def provided_lines(package: Package) -> Iterator[tuple[str, str]]:
     if rules.languages or rules.file_names:
         names = f"as {', '.join(rules.file_names)}" if rules.file_names else ""
         yield "Submit", ", ".join(filter(None, [" or ".join(rules.languages or ()), names]))
-    for language, files in rules.included.items():
-        if language != "pypy" or files != rules.included.get("python"):
-            yield "Given", f"{', '.join(name for name, _ in files)} ({language})"
+    for language, files in rules.distinct_included.items():
+        yield "Given", f"{', '.join(name for name, _ in files)} ({language})"
     if rules.make:
         yield "Build", f"`make` must make {rules.make}"
     for language, flags in rules.compile_flags.items():

@@ -75,9 +75,8 @@ class Sandbox:
 
     def start(self, command: Command, fds: Sequence[int]) -> None:
         """`fds` are its input, its output, and any more that it gets from descriptor 3 on."""
-        if (
-            command.processes and command.output
-        ):  # or on some kernels, processes that print at once overwrite each other
+        if command.processes and command.output:
+            # Or on some kernels, processes that print at once overwrite each other.
             fcntl.fcntl(fds[1], fcntl.F_SETFL, os.O_APPEND)
         if self.scratch:
             self._send({} if command is self._repeatable else to_builtins(command, builtin_types=[bytes]), fds)

@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 from judge.live.view import View
 from judge.reports.scoreboard import ScoreboardTable
 from judge.server.documents import Document
-from judge.server.host import cookie_name, logged_in, session_tokens
+from judge.server.host import cookie_name, session_tokens
 from judge.server.visit import Role, Visit
 
 _FOR_EVER = "max-age=31536000, immutable"  # a page names the version in the address
@@ -36,7 +36,7 @@ async def home(visit: Visit) -> Response:
 
 async def contests(visit: Visit, status: int = 200, username: str = "") -> Response:
     """Where several are served. One who is logged in sees only those that they have an account in."""
-    accounts = {site: logged_in(site, visit.request.cookies)[0] for site in visit.host.sites.values()}
+    accounts = {site: visit.account_in(site) for site in visit.host.sites.values()}
     own = {site: account for site, account in accounts.items() if account.username} or accounts
     views = {site: site.live.view(account) for site, account in own.items()}
     return visit.page(

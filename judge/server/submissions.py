@@ -9,7 +9,6 @@ from judge import text
 from judge.errors import Refused
 from judge.model.record import Submission
 from judge.server.documents import zipped
-from judge.server.host import logged_in
 from judge.server.visit import Visit, as_number
 
 _PAGE = 100
@@ -59,6 +58,6 @@ async def domjudge_link(visit: Visit) -> Response:
     path = f"/submissions/{visit.number}"
     for site in visit.host.sites.values():
         with contextlib.suppress(Refused):
-            site.live.view(logged_in(site, visit.request.cookies)[0]).submission(visit.number)
+            site.live.view(visit.account_in(site)).submission(visit.number)
             return RedirectResponse(site.root + path, 303)
     return visit.redirect(path)

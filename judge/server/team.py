@@ -34,9 +34,8 @@ async def events(visit: Visit) -> Response:
             await asyncio.sleep(_JURY_REFRESH_S if account.is_jury else 0)
             changed = await subscriber.wait()
 
-    subscriber = Subscriber(
-        visit.site.id, account, visit.address, ignored="scoreboard"
-    )  # that page asks at its own pace
+    # The scoreboard's page asks at its own pace.
+    subscriber = Subscriber(visit.site.id, account, visit.address, ignored="scoreboard")
     return Stream(visit.host.streams, subscriber, messages(), "text/event-stream")
 
 

@@ -52,7 +52,7 @@ class Visit:
     @property
     def is_jury_of_all(self) -> bool:
         """Of every contest that is served here."""
-        return all(logged_in(site, self.request.cookies)[0].is_jury for site in self.host.sites.values())
+        return all(self.account_in(site).is_jury for site in self.host.sites.values())
 
     @property
     def address(self) -> str:
@@ -76,6 +76,10 @@ class Visit:
     def number(self) -> int:
         """The id in the path."""
         return as_number(self.path("id"))
+
+    def account_in(self, site: Site) -> Account:
+        """As whom the browser is logged in to any contest here."""
+        return logged_in(site, self.request.cookies)[0]
 
     def path(self, name: str) -> str:
         return str(self.request.path_params[name])
